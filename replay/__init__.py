@@ -1,0 +1,52 @@
+"""Record an Android flow once, and replay it on other devices."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from replay.base.errors import Ambiguous, Conflict, NotFound, Refusal, Unverified
+    from replay.evidence.describe import describe
+    from replay.evidence.effects.derive import describe_effect
+    from replay.evidence.effects.verify import verify
+    from replay.evidence.locate import locate
+    from replay.evidence.target import Target
+    from replay.screen import Screen
+
+__all__ = [
+    "Ambiguous",
+    "Conflict",
+    "NotFound",
+    "Refusal",
+    "Screen",
+    "Target",
+    "Unverified",
+    "describe",
+    "describe_effect",
+    "locate",
+    "verify",
+]
+
+# Exports are lazy so that `replay --help` and an idle pytest plugin load no image or device library.
+_HOMES = {
+    "Ambiguous": "replay.base.errors",
+    "Conflict": "replay.base.errors",
+    "NotFound": "replay.base.errors",
+    "Refusal": "replay.base.errors",
+    "Screen": "replay.screen",
+    "Target": "replay.evidence.target",
+    "Unverified": "replay.base.errors",
+    "describe": "replay.evidence.describe",
+    "describe_effect": "replay.evidence.effects.derive",
+    "locate": "replay.evidence.locate",
+    "verify": "replay.evidence.effects.verify",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'replay' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

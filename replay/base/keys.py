@@ -1,0 +1,25 @@
+"""The keys that a scenario can press, with their codes in android.view.KeyEvent."""
+
+KEY_CODES = {
+    "back": 4,
+    "home": 3,
+    "recents": 187,
+    "menu": 82,
+    "enter": 66,
+    "tab": 61,
+    "escape": 111,
+    "backspace": 67,
+    "delete": 112,
+    "space": 62,
+    "search": 84,
+    "up": 19,
+    "down": 20,
+    "left": 21,
+    "right": 22,
+    "center": 23,
+    "volume_up": 24,
+    "volume_down": 25,
+    "power": 26,
+    "camera": 27,
+    "play_pause": 85,
+}

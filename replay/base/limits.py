@@ -1,0 +1,16 @@
+"""Limits on input. Each is far above real use, and going beyond one is refused at once."""
+
+SCENARIO_BYTES = 2_000_000
+TABLE_BYTES = 10_000_000
+YAML_DEPTH = 50
+YAML_NODES = 200_000
+"""Counted with aliases expanded, which stops a small file from standing for a huge one."""
+FLOW_DEPTH = 20
+REPEATS = 1_000
+
+TREE_BYTES = 50_000_000
+TREE_NODES = 100_000
+TREE_DEPTH = 250
+IMAGE_PIXELS = 50_000_000
+
+REGEX_SECONDS = 0.25

@@ -1,0 +1,37 @@
+"""What sets one device, or one configuration of it, apart from another."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """A device as it is now."""
+
+    model: str = ""
+    manufacturer: str = ""
+    sdk: int = 0
+    size: tuple[int, int] = (0, 0)
+    """In pixels, unrotated, with any override applied."""
+    density: int = 160
+    locale: str = ""
+    """A BCP 47 tag: the app's language where one was set, or else the system's."""
+    dark: bool = False
+    font_scale: float = 1.0
+    gesture_navigation: bool = False
+    long_press_seconds: float = 0.4
+
+    @property
+    def tablet(self) -> bool:
+        """Android's own line: a smallest width of 600 dp."""
+        return min(self.size) * 160 / self.density >= 600
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configuration:
+    """Settings to run under. None leaves a setting as the device has it."""
+
+    font_scale: float | None = None
+    dark: bool | None = None
+    rotation: int | None = None
+    density: int | None = None
+    language: str | None = None

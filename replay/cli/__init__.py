@@ -1,0 +1,1 @@
+"""The `replay` command, one module a subcommand."""

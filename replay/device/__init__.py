@@ -1,0 +1,1 @@
+"""The small Device protocol, and Android behind it."""

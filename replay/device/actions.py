@@ -1,0 +1,99 @@
+"""What can be done to a device. Each is sent at most once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from replay.screen import Node, Point, Rect
+
+
+@dataclass(frozen=True, slots=True)
+class Tap:
+    point: Point
+
+
+@dataclass(frozen=True, slots=True)
+class DoubleTap:
+    point: Point
+
+
+@dataclass(frozen=True, slots=True)
+class LongPress:
+    point: Point
+    seconds: float | None = None
+    """None holds comfortably past the device's own long-press timeout."""
+
+
+@dataclass(frozen=True, slots=True)
+class Swipe:
+    start: Point
+    end: Point
+    fling: bool = True
+    """False comes to rest before lifting, so that a list moves no further than the finger."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drag:
+    """Press until the thing is picked up, move, and let go."""
+
+    start: Point
+    end: Point
+
+
+@dataclass(frozen=True, slots=True)
+class Pinch:
+    box: Rect
+    scale: float
+    """Above 1 spreads the fingers; below 1 closes them."""
+    node: Node | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PressKey:
+    key: str
+    """A name from `replay.base.keys.KEY_CODES`."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetText:
+    """Replace the content of this field of the latest reading. With no node, type keys into whatever has focus."""
+
+    node: Node | None
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    package: str
+    stop: bool = True
+    clear: bool = False
+    activity: str | None = None
+    grant: tuple[str, ...] = ()
+    revoke: tuple[str, ...] = ()
+    arguments: Mapping[str, str | int | float | bool] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    package: str
+
+
+@dataclass(frozen=True, slots=True)
+class Install:
+    apk: Path
+
+
+@dataclass(frozen=True, slots=True)
+class OpenLink:
+    url: str
+    package: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rotate:
+    rotation: int
+    """Quarter turns from the natural orientation, as in `Screen.rotation`."""
+
+
+Touch = Tap | DoubleTap | LongPress | Swipe | Drag | Pinch
+Action = Touch | PressKey | SetText | Launch | Stop | Install | OpenLink | Rotate

@@ -1,0 +1,52 @@
+"""All that the step loop and the recorder ask of a device."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from replay.base.traits import Configuration, Traits
+from replay.device.actions import Action
+from replay.screen import Screen
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    """A crash or a hang, of the app under test or of something else."""
+
+    kind: Literal["crash", "anr"]
+    process: str
+    log: str
+
+
+class Device(Protocol):
+    """Every call ends by its deadline, with a result or a DeviceError."""
+
+    @property
+    def name(self) -> str:
+        """As the user gave it: a serial, HOST:PORT or virtual:PROFILE."""
+
+    @property
+    def traits(self) -> Traits: ...
+
+    def read(self, *, pixels: bool) -> Screen:
+        """The tree, windows, keyboard, foreground app and toast, fetched side by side with a screenshot if asked.
+
+        Empty or garbled answers and lost connections are retried here. A secure screen comes without pixels.
+        """
+
+    def perform(self, action: Action) -> None:
+        """Send the action once. Raises DeliveryUnknown if it may or may not have arrived."""
+
+    def watch(self, package: str) -> None:
+        """Start afresh for a scenario of this app: `trouble` and `logcat` report only what comes later."""
+
+    def trouble(self) -> Trouble | None:
+        """The watched app's crash or ANR, from the log, whether or not a dialog shows it."""
+
+    def logcat(self) -> str:
+        """The end of the log since `watch`; empty if it cannot be read."""
+
+    def configure(self, configuration: Configuration, package: str) -> None:
+        """Apply these settings, and put back any that an earlier call or a Rotate changed and this one leaves out."""
+
+    def close(self) -> None:
+        """Restore every setting that was changed, and stop the on-device server."""

@@ -1,0 +1,1 @@
+"""What a step changed, and whether a live step changed the same."""

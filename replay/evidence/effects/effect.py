@@ -1,0 +1,57 @@
+"""What a step is expected to change."""
+
+from dataclasses import dataclass, field
+
+from replay.evidence.target import Target, Text
+from replay.screen import Point, Screen
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Transition:
+    """The screens around a recorded step."""
+
+    before: Screen
+    after: Screen
+    point: Point | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    """Everything named must come about. With a recording that bears it out, it is as tolerant as a recorded target.
+
+    An effect that names nothing has nothing to look for, and leaves its step unchecked.
+    """
+
+    appears: tuple[Target, ...] = ()
+    """Controls that show afterwards and did not before. With `checked` or `text`, that is a change of state."""
+    vanishes: tuple[Target, ...] = ()
+    app: str | None = None
+    """The package that comes to the foreground."""
+    toast: Text | None = None
+    pixels: bool = False
+    """The picture changes around the touch, as it did in the recording."""
+    recording: Transition | None = field(default=None, compare=False, repr=False)
+
+    def __bool__(self) -> bool:
+        return bool(self.appears or self.vanishes or self.app or self.toast or self.pixels)
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """What the step did, as far as its effect depends on it."""
+
+    kind: str
+    """The step's key in YAML: "tap", "type", "swipe" and so on."""
+    point: Point | None = None
+    """Where the touch landed on the screen before."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """An effect that showed."""
+
+    explanation: str
+    drift: bool = False
+    unchecked: bool = False
+    """There was nothing to look for."""
+    used_pixels: bool = False

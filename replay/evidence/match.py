@@ -1,0 +1,29 @@
+"""What locating found."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from replay.base.errors import Candidate
+from replay.screen import Node, Point, Rect
+
+EvidenceKind = Literal["tree", "windows", "pixels", "ocr", "point"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    """The one control that the evidence singles out."""
+
+    point: Point
+    """Where to touch it."""
+    box: Rect
+    """The part of it that is on the screen."""
+    node: Node | None = None
+    """The node that takes the touch; None for a spot that the tree does not know."""
+    drift: bool = False
+    """Neither the recorded id nor the recorded label singled it out; other evidence did."""
+    explanation: str = ""
+    evidence: tuple[EvidenceKind, ...] = ("tree",)
+    rivals: tuple[Candidate, ...] = ()
+    """The runners-up, best first."""
+    clipped: bool = False
+    """So little of it shows at the edge of a scrolling container that it should be scrolled in first."""

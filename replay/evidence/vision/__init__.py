@@ -1,0 +1,1 @@
+"""Finding by pixels what the tree cannot single out."""

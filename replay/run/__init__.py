@@ -1,0 +1,1 @@
+"""The step loop: inspect, capture, reconcile, approve, act, verify."""

@@ -1,0 +1,1 @@
+"""Scenarios on disk: steps, YAML, the snapshot store and format versions."""

@@ -1,0 +1,8 @@
+"""One moment of a device's display: its UI tree, its windows and its pixels."""
+
+from replay.screen.geometry import Point, Rect
+from replay.screen.node import Node
+from replay.screen.screen import Screen
+from replay.screen.window import Window
+
+__all__ = ["Node", "Point", "Rect", "Screen", "Window"]

@@ -1,0 +1,103 @@
+"""Hierarchy XML, as uiautomator2, `uiautomator dump` and Appium write it."""
+
+import re
+from collections.abc import Sequence
+
+from lxml import etree
+
+from replay.base import limits
+from replay.base.errors import BadFile
+from replay.screen.geometry import Rect
+from replay.screen.node import Node
+
+_NUMBER = re.compile(r"-?\d{1,10}")
+_STRAY_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+_TEXTS = {"class": "class_name", "package": "package", "resource-id": "resource_id", "text": "text"}
+_TEXTS |= {"content-desc": "desc", "hint": "hint"}
+_FLAGS = {name: name for name in ("checkable", "checked", "clickable", "focusable", "focused", "scrollable")}
+_FLAGS |= {"selected": "selected", "password": "password", "long-clickable": "long_clickable"}
+
+
+def parse_hierarchy(xml: bytes) -> tuple[list[Node], int]:
+    """The root node of each window, and the rotation. A dump that was cut short is refused, never half read."""
+    start, end = xml.find(b"<hierarchy"), xml.rfind(b"</hierarchy>")
+    if start < 0:
+        raise BadFile("holds no <hierarchy> element")
+    body = xml[start : end + len(b"</hierarchy>")] if end > 0 else xml[start : xml.rfind(b">") + 1]
+    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    try:
+        top = etree.fromstring(_STRAY_AMPERSAND.sub(b"&amp;", body), parser)
+    except etree.XMLSyntaxError as error:
+        raise BadFile(f"is not a whole hierarchy: {error.msg}") from None
+    roots: list[Node] = []
+    pending: list[tuple[etree._Element, Node | None]] = [(element, None) for element in reversed(top)]
+    count = 0
+    while pending:
+        element, parent = pending.pop()
+        if not isinstance(element.tag, str):
+            continue
+        count += 1
+        if count > limits.TREE_NODES:
+            raise BadFile(f"has more than the limit of {limits.TREE_NODES:,} nodes")
+        node = _node(element, parent)
+        (parent.children if parent else roots).append(node)
+        pending.extend((child, node) for child in reversed(element))
+    return roots, _integer(top.get("rotation")) or 0
+
+
+def write_hierarchy(roots: Sequence[Node], rotation: int) -> bytes:
+    """XML that `parse_hierarchy` reads back to the same nodes. Attributes at their defaults are left out."""
+    top = etree.Element("hierarchy", rotation=str(rotation))
+    pending = [(root, top) for root in reversed(roots)]
+    while pending:
+        node, parent = pending.pop()
+        element = etree.SubElement(parent, "node", _attributes(node))
+        pending.extend((child, element) for child in reversed(node.children))
+    return etree.tostring(top, encoding="utf-8")
+
+
+def _integer(text: str | None) -> int | None:
+    return int(text) if text and _NUMBER.fullmatch(text) else None
+
+
+def _node(element: etree._Element, parent: Node | None) -> Node:
+    get = element.get
+    corners = _NUMBER.findall(get("bounds", ""))
+    return Node(
+        bounds=Rect(*map(int, corners)) if len(corners) == 4 else Rect(0, 0, 0, 0),
+        class_name=get("class", ""),
+        package=get("package", ""),
+        resource_id=get("resource-id", ""),
+        text=get("text", ""),
+        desc=get("content-desc", ""),
+        hint=get("hint", ""),
+        checkable=get("checkable") == "true",
+        checked=get("checked") == "true",
+        clickable=get("clickable") == "true",
+        long_clickable=get("long-clickable") == "true",
+        enabled=get("enabled") != "false",
+        focusable=get("focusable") == "true",
+        focused=get("focused") == "true",
+        scrollable=get("scrollable") == "true",
+        selected=get("selected") == "true",
+        password=get("password") == "true",
+        visible=(get("visible-to-user") or get("displayed")) != "false",
+        index=_integer(get("index")) or 0,
+        drawing_order=_integer(get("drawing-order")),
+        parent=parent,
+    )
+
+
+def _attributes(node: Node) -> dict[str, str]:
+    attributes = {name: getattr(node, field) for name, field in _TEXTS.items() if getattr(node, field)}
+    attributes |= {name: "true" for name, field in _FLAGS.items() if getattr(node, field)}
+    if not node.enabled:
+        attributes["enabled"] = "false"
+    if not node.visible:
+        attributes["visible-to-user"] = "false"
+    if node.index:
+        attributes["index"] = str(node.index)
+    if node.drawing_order is not None:
+        attributes["drawing-order"] = str(node.drawing_order)
+    attributes["bounds"] = "[{},{}][{},{}]".format(*node.bounds)
+    return attributes

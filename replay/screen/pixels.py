@@ -1,0 +1,64 @@
+"""A screenshot, decoded only as far as someone looks at it."""
+
+import io
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from replay.base import limits
+from replay.base.errors import BadFile
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL import Image
+
+
+class Pixels:
+    """An RGB image in the coordinates of the tree."""
+
+    def __init__(self, size: tuple[int, int], draw: "Callable[[], Image.Image]", encoded: bytes | None = None) -> None:
+        self.size = size
+        self.encoded = encoded
+        """The PNG or JPEG that it came from, if there is one."""
+        self._draw = draw
+
+    @classmethod
+    def decode(cls, encoded: bytes) -> Self:
+        """Read the header now, and the rest on first use."""
+        from PIL import Image
+
+        try:
+            size = Image.open(io.BytesIO(encoded)).size
+        except (OSError, ValueError, Image.DecompressionBombError):
+            raise BadFile("is not an image that can be read") from None
+        if size[0] * size[1] > limits.IMAGE_PIXELS:
+            raise BadFile(f"has more than the limit of {limits.IMAGE_PIXELS:,} pixels")
+
+        def draw() -> Image.Image:
+            try:
+                return Image.open(io.BytesIO(encoded)).convert("RGB")
+            except (OSError, SyntaxError, ValueError) as error:
+                raise BadFile(f"a screenshot is damaged: {error}") from None
+
+        return cls(size, draw, encoded)
+
+    @classmethod
+    def of(cls, image: "Image.Image") -> Self:
+        return cls(image.size, lambda: image.convert("RGB"))
+
+    @cached_property
+    def image(self) -> "Image.Image":
+        return self._draw()
+
+    @cached_property
+    def rgb(self) -> "NDArray[np.uint8]":
+        import numpy as np
+
+        return np.asarray(self.image)
+
+    @cached_property
+    def grey(self) -> "NDArray[np.uint8]":
+        import numpy as np
+
+        return np.asarray(self.image.convert("L"))

@@ -1,0 +1,112 @@
+"""Everything that is known about one moment of the display."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, TypeVar, cast
+
+from replay.base import limits
+from replay.base.errors import BadFile, Place
+from replay.base.files import read_bytes
+from replay.screen.geometry import Rect
+from replay.screen.hierarchy import parse_hierarchy
+from replay.screen.node import Node
+from replay.screen.pixels import Pixels
+from replay.screen.window import Window
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """A saved capture has only a tree and pixels. A live device adds the rest."""
+
+    roots: Sequence[Node]
+    """One node for each window, in no particular order."""
+    size: tuple[int, int]
+    rotation: int = 0
+    pixels: Pixels | None = None
+    density: int | None = None
+    """Dots per inch; 160 makes a pixel one dp."""
+    keyboard: Rect | None = None
+    """Where the soft keyboard is, if it is known to be shown."""
+    windows: Sequence[Window] = ()
+    """Topmost first; empty if unknown."""
+    package: str = ""
+    """The foreground app, if known."""
+    activity: str = ""
+    toast: str = ""
+    """The latest toast since the last action."""
+    _derived: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for order, node in enumerate(self.nodes):
+            node.order = order
+
+    @classmethod
+    def load(
+        cls,
+        tree: str | PathLike[str],
+        image: str | PathLike[str] | None = None,
+        *,
+        density: int | None = None,
+        keyboard: tuple[int, int, int, int] | None = None,
+        windows: Sequence[Window] = (),
+    ) -> Self:
+        """Read a hierarchy XML file and, if given, the screenshot of the same moment."""
+        roots, rotation = _read(Path(tree), parse_hierarchy)
+        pixels = _read(Path(image), Pixels.decode) if image else None
+        size = pixels.size if pixels else _extent(roots)
+        return cls(roots, size, rotation, pixels, density, Rect(*keyboard) if keyboard else None, tuple(windows))
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Every node, in document order."""
+        return [node for root in self.roots for node in root.walk()]
+
+    @property
+    def bounds(self) -> Rect:
+        return Rect(0, 0, *self.size)
+
+    @property
+    def secure(self) -> bool:
+        """A window forbids screenshots, so only the tree can be trusted."""
+        return any(window.secure for window in self.windows)
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Equal for two readings whose trees say the same. Not stable between processes."""
+        return hash(frozenset(tuple(map(_appearance, root.walk())) for root in self.roots))
+
+    def with_pixels(self, pixels: Pixels | None) -> Self:
+        """The same nodes with other pixels, or with none."""
+        other = replace(self, pixels=pixels)
+        object.__setattr__(other, "_derived", self._derived)
+        return other
+
+    def derived(self, analyse: "Callable[[Screen], T]") -> T:
+        """The result of an analysis of the tree and windows, computed once. It must not depend on the pixels."""
+        if analyse not in self._derived:
+            self._derived[analyse] = analyse(self)
+        return cast(T, self._derived[analyse])
+
+
+def _appearance(node: Node) -> tuple[object, ...]:
+    states = node.checked, node.enabled, node.focused, node.selected, node.visible, node.clickable
+    return node.bounds, node.class_name, node.resource_id, node.text, node.desc, len(node.children), states
+
+
+def _extent(roots: Sequence[Node]) -> tuple[int, int]:
+    width = max((root.bounds.right for root in roots), default=0)
+    height = max((root.bounds.bottom for root in roots), default=0)
+    return max(width, 1), max(height, 1)
+
+
+def _read(path: Path, parse: Callable[[bytes], T]) -> T:
+    content = read_bytes(path, limits.TREE_BYTES)
+    try:
+        return parse(content)
+    except BadFile as error:
+        raise BadFile(error.problem, Place(path)) from None

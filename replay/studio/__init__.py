@@ -1,0 +1,1 @@
+"""The local web page that records and inspects a live device."""

@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real captures and samples, which belong to their publishers and are not in this repository."""
+    folder = Path(os.environ.get("REPLAY_SHARED") or Path(__file__).parents[2] / "shared")
+    if not (folder / "screens").is_dir():
+        pytest.skip("the real captures are not at ../shared or $REPLAY_SHARED")
+    return folder
