@@ -1,0 +1,128 @@
+"""The one stream of events that a replay emits. Reports read nothing else.
+
+Texts have been scrubbed of secrets. Screens are masked on request, since most are never stored.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from replay.base.errors import Box, Candidate, Place
+from replay.scenario.steps import Step
+from replay.screen import Point, Screen
+
+StepStatus = Literal["passed", "drift", "unchecked", "skipped", "manual", "failed"]
+ScenarioStatus = Literal["passed", "failed", "device trouble", "interrupted"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    kind: str
+    """The error's class: NotFound, Ambiguous, Conflict, Unverified, NotApproved, AppError, DeviceError or BadFile."""
+    category: str
+    exit_status: int
+    reason: str
+    expected: str = ""
+    seen: str = ""
+    candidates: tuple[Candidate, ...] = ()
+    message: str = ""
+    """All of it as text, beginning with file, line and step."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepResult:
+    number: str
+    """As `--from` takes it: "4"; inside a sub-flow, group or repeat "4.2"; "setup.1"; "teardown.1"."""
+    title: str
+    place: Place | None
+    status: StepStatus
+    seconds: float
+    acted: bool = False
+    """The step's own action was sent."""
+    point: Point | None = None
+    box: Box | None = None
+    evidence: tuple[str, ...] = ()
+    explanation: str = ""
+    """How the target was singled out."""
+    effect: str = ""
+    """What showed that the step worked."""
+    drift: tuple[Literal["target", "effect"], ...] = ()
+    rivals: tuple[Candidate, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Interruptions handled, approvals, takeovers and secure screens."""
+    waiting: tuple[str, ...] = ()
+    """What each reading showed, with repeats folded."""
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScenarioResult:
+    name: str
+    path: Path | None
+    device: str
+    variant: str = ""
+    """The data row and device configuration, where there are several."""
+    status: ScenarioStatus
+    seconds: float
+    steps: tuple[StepResult, ...]
+    failure: Failure | None = None
+    logcat: str = ""
+    """Kept only on failure."""
+    next_step: str | None = None
+    """Where `--from` would go on after a failure or an interruption."""
+    earlier_failures: tuple[Failure, ...] = ()
+    """From the tries before this one. A pass that has any is flaky."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepScreens:
+    """What a step saw. Listeners must not keep it: a long run's memory stays flat."""
+
+    step: Step
+    """With its override and snapshot applied. Its variables are filled in, so scrub whatever is taken from it."""
+    before: Screen | None = None
+    """The reading that was acted on, or refused."""
+    after: Screen | None = None
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    """PNGs by name, already masked: screenshots that the scenario asked for, and baseline comparisons."""
+    mask: Callable[[Screen], Screen]
+    """Apply this to a live screen before any of it is stored or shown."""
+    scrub: Callable[[str], str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScenarioStarted:
+    name: str
+    path: Path | None
+    device: str
+    variant: str = ""
+    steps: int = 0
+    """How many top-level steps it has; 0 if unknown."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepStarted:
+    scenario: ScenarioStarted
+    number: str
+    title: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepFinished:
+    """A sub-flow, group or repeat has no events of its own, unless it is skipped or fails by itself."""
+
+    scenario: ScenarioStarted
+    result: StepResult
+    screens: StepScreens
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScenarioFinished:
+    scenario: ScenarioStarted
+    result: ScenarioResult
+
+
+Event = ScenarioStarted | StepStarted | StepFinished | ScenarioFinished
+Listener = Callable[[Event], None]
+"""Called on the thread that drives the device; with several devices, from several threads at once."""
