@@ -1,1 +1,1 @@
-"""Finding by pixels what the tree cannot single out."""
+"""What pixels alone can say: ink, text, likeness, and where a recorded spot is on another screen."""

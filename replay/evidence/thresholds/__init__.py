@@ -1,0 +1,1 @@
+"""Every number that a verdict depends on, each with its reason."""

@@ -1,0 +1,112 @@
+"""Reading drawn text."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import cv2
+import numpy as np
+
+from replay.evidence.thresholds import vision as thresholds
+from replay.evidence.vision import ink, models
+from replay.evidence.vision.ink import Array
+from replay.evidence.vision.lines import line_boxes
+from replay.screen import Rect
+from replay.screen.pixels import Pixels
+
+_LINE_HEIGHT = 48
+_NARROWEST, _WIDEST = 32, 3200
+_DETECTOR_STRIDE = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    text: str
+    confidence: float
+    """The mean over its characters, from 0 to 1; 0 if nothing was read."""
+    box: Rect = Rect(0, 0, 0, 0)
+    """The ink that was read."""
+
+
+def read_line(pixels: Pixels, box: Rect, most_lines: int | None = None) -> Reading:
+    """The text in a control's box. Several lines are joined by spaces."""
+    readings = read_lines(pixels, box, most_lines)
+    if not readings:
+        return Reading("", 0.0)
+    whole = readings[0].box
+    for reading in readings:
+        whole = whole.union(reading.box)
+    confidence = np.average([each.confidence for each in readings], weights=[len(each.text) for each in readings])
+    return Reading(" ".join(reading.text for reading in readings), float(confidence), whole)
+
+
+def read_lines(pixels: Pixels, box: Rect, most_lines: int | None = None) -> list[Reading]:
+    """Each line of text in a control's box, from the top. Time grows with the length of what is read."""
+    box = ink.on_image(pixels, box)
+    lines = line_boxes(ink.crop(pixels, box))[:most_lines]
+    readings = (read_ink(pixels, ink.shifted(line, box.left, box.top)) for line in lines)
+    return [reading for reading in readings if reading.text]
+
+
+def read_ink(pixels: Pixels, line: Rect) -> Reading:
+    """Read a box that is already trimmed to one line."""
+    rgb = ink.crop(pixels, line.grow(1))
+    if not rgb.size:
+        return Reading("", 0.0)
+    margin = round(thresholds.LINE_MARGIN * line.height)
+    padded = cv2.copyMakeBorder(rgb, *[margin] * 4, cv2.BORDER_CONSTANT, value=ink.border_colour(rgb))
+    height, width = padded.shape[:2]
+    size = min(max(round(width * _LINE_HEIGHT / height), _NARROWEST), _WIDEST), _LINE_HEIGHT
+    scaled = cv2.resize(padded, size, interpolation=cv2.INTER_AREA if height > _LINE_HEIGHT else cv2.INTER_CUBIC)
+    return Reading(*_decode(scaled.tobytes()), line)
+
+
+def read_region(pixels: Pixels, box: Rect | None = None) -> list[Reading]:
+    """Every line of text anywhere in the box or the image, from the top. A whole screen takes a second or two."""
+    box = ink.on_image(pixels, box or Rect(0, 0, *pixels.size))
+    readings = (reading for line in _detect_lines(pixels, box) for reading in read_lines(pixels, line))
+    return sorted(readings, key=lambda reading: (reading.box.top, reading.box.left))
+
+
+def can_read(text: str) -> bool:
+    """Whether the model knows the text's script: Latin, Greek, Chinese and Japanese."""
+    letters = [letter for letter in unicodedata.normalize("NFKC", text) if letter.isalnum()]
+    known = sum(letter.isascii() or letter in _known_letters() for letter in letters)
+    return bool(letters) and known >= thresholds.READABLE_SHARE * len(letters)
+
+
+@cache
+def _known_letters() -> frozenset[str]:
+    return frozenset(models.alphabet())
+
+
+# A step reads the same unchanged line on every attempt, and so does the next step.
+@lru_cache(maxsize=128)
+def _decode(line: bytes) -> tuple[str, float]:
+    likelihoods = models.recognise(np.frombuffer(line, np.uint8).reshape(_LINE_HEIGHT, -1, 3))
+    best = likelihoods.argmax(axis=1)
+    columns = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+    text = "".join(models.alphabet()[index] for index in best[columns]).strip()
+    return (text, float(likelihoods[columns, best[columns]].mean())) if text else ("", 0.0)
+
+
+def _detect_lines(pixels: Pixels, box: Rect) -> list[Rect]:
+    if ink.is_blank(pixels, box):
+        return []
+    scale = min(1.0, thresholds.TEXT_SEARCH_SIDE / max(pixels.size))
+    width, height = (max(1, round(side * scale / _DETECTOR_STRIDE)) * _DETECTOR_STRIDE for side in _sides(box))
+    reduced: Array = cv2.resize(ink.crop(pixels, box), (width, height), interpolation=cv2.INTER_AREA)
+    cores = (models.detect(reduced) > thresholds.TEXT_LIKELIHOOD).astype(np.uint8)
+    across, down = box.width / width, box.height / height
+    lines = []
+    for left, top, wide, high, _ in cv2.connectedComponentsWithStats(cores)[2][1:].tolist():
+        # The detector marks a line shrunk by a distance that follows from its area and perimeter.
+        shrunk = 0.8 * wide * high / (wide + high) + 1
+        edges = (left - shrunk) * across, (top - shrunk) * down, (left + wide + shrunk) * across
+        line = Rect(*map(round, edges), round((top + high + shrunk) * down))
+        lines.append(ink.shifted(line, box.left, box.top).clip(box))
+    return lines
+
+
+def _sides(box: Rect) -> tuple[int, int]:
+    return box.width, box.height
