@@ -1,0 +1,179 @@
+"""A screen as it may be stored: with what is private taken out of its tree and its pixels alike."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import regex
+
+from replay.base import limits
+from replay.base.errors import BadFile
+from replay.base.text import quoted
+from replay.scenario.privacy import system
+from replay.scenario.privacy.fields import picked, secret_fields, shows_hint
+from replay.scenario.privacy.secrets import MASK, Secrets, mask_spans
+from replay.scenario.settings import Privacy
+from replay.screen import Node, Rect, Screen
+from replay.screen.pixels import Pixels
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+MASK_COLOUR = (118, 124, 136)
+LEFT_OUT_COLOUR = (208, 211, 217)
+_CROP_MARGIN = 8
+
+
+def mask_screen(screen: Screen, privacy: Privacy, secrets: Secrets) -> Screen:
+    """A new screen with copied nodes. Its pixels are drawn on first use, and there are none if `keep` is "none"."""
+    fields = secret_fields(screen, privacy)
+    hidden = _hidden_nodes(screen, fields, privacy, secrets)
+    masked = [node.bounds for node in hidden]
+    emptied: list[Node] = []
+    bars: list[Rect] = []
+    if not privacy.status_bar:
+        emptied, bars = system.status_bar(screen)
+    if any(node.focused for field in fields for node in field.walk()):
+        keyboards, keys = system.keyboard(screen)
+        emptied += keyboards
+        masked += keys
+    toast = scrub_text(screen.toast, privacy, secrets)
+    if toast != screen.toast:
+        masked += _toast_boxes(screen)
+    keeps_pixels = screen.pixels is not None and privacy.keep != "none"
+    return replace(
+        screen,
+        roots=_copy(screen.roots, hidden, emptied, fields, privacy, secrets),
+        pixels=_painted(screen.pixels, masked, bars) if screen.pixels and keeps_pixels else None,
+        windows=tuple(replace(window, title=secrets.scrub(window.title)) for window in screen.windows),
+        toast=toast,
+    )
+
+
+def kept_pixels(screen: Screen, privacy: Privacy, target: tuple[int, int, int, int] | None) -> Screen:
+    """The screen with the pixels that `keep` allows. A crop keeps its place on a blank picture of the same size."""
+    pixels = screen.pixels
+    if pixels is None or privacy.keep == "screens":
+        return screen
+    if privacy.keep == "none" or target is None:
+        return screen.with_pixels(None)
+    box = Rect(*target).grow(_CROP_MARGIN).clip(Rect(0, 0, *pixels.size))
+    if box.empty:
+        return screen.with_pixels(None)
+
+    def draw() -> "Image.Image":
+        from PIL import Image
+
+        image = Image.new("RGB", pixels.size, LEFT_OUT_COLOUR)
+        image.paste(pixels.image.crop(box), box[:2])
+        return image
+
+    return screen.with_pixels(Pixels(pixels.size, draw))
+
+
+def scrub_text(text: str, privacy: Privacy, secrets: Secrets) -> str:
+    """The text without secrets, and without what `mask_text` finds."""
+    text = secrets.scrub(text)
+    if not text or not privacy.mask_text:
+        return text
+    spans: list[tuple[int, int]] = []
+    for pattern in privacy.mask_text:
+        try:
+            spans += [found.span() for found in regex.finditer(pattern, text, timeout=limits.REGEX_SECONDS) if found[0]]
+        except TimeoutError:
+            return MASK
+        except regex.error as error:
+            raise BadFile(f"the mask {quoted(pattern)} is not a regular expression: {error}") from None
+    return mask_spans(text, spans)
+
+
+def hidden_texts(screen: Screen, privacy: Privacy) -> list[str]:
+    """What masking takes out of the tree, so that a message which quotes the screen can leave it out too."""
+    fields = secret_fields(screen, privacy)
+    texts = []
+    for node in _hidden_nodes(screen, fields, replace(privacy, mask_text=()), Secrets()):
+        if not (node in fields and shows_hint(node)):
+            texts += [node.text] if node in fields else [node.text, node.desc]
+    return [text for text in texts if text.strip()]
+
+
+def _hidden_nodes(screen: Screen, fields: Collection[Node], privacy: Privacy, secrets: Secrets) -> set[Node]:
+    # The screenshot may be a moment newer than the tree, so a field with focus is never taken to be empty.
+    hidden = {field for field in fields if field.focused or not shows_hint(field)}
+    whole = picked(privacy.mask, screen) | {field for field in hidden if field.role != "field" and not field.password}
+    if not privacy.status_bar:
+        whole.update(system.notifications(screen))
+    for node in screen.nodes:
+        if node in whole or node.parent in whole:
+            whole.add(node)
+        elif any(scrub_text(text, privacy, secrets) != text for text in (node.text, node.desc, node.hint)):
+            hidden.add(node)
+    return hidden | whole
+
+
+def _copy(
+    roots: Sequence[Node],
+    hidden: Collection[Node],
+    emptied: Collection[Node],
+    fields: Collection[Node],
+    privacy: Privacy,
+    secrets: Secrets,
+) -> list[Node]:
+    repeating = _ancestors_that_repeat(hidden)
+    copies: dict[Node, Node] = {}
+    for root in roots:
+        for node in [root] if root in emptied else root.walk():
+            parent = copies[node.parent] if node.parent else None
+            copy = copies[node] = replace(node, parent=parent, children=[])
+            if parent:
+                parent.children.append(copy)
+            if node in hidden or node in repeating or node in emptied:
+                copy.text = MASK if node.text else ""
+                copy.hint = scrub_text(node.hint, privacy, secrets)
+                copy.desc = MASK if node.desc else ""
+            if node in fields and node in hidden and node.role == "field":
+                _keep_names(copy, node, privacy, secrets)
+    return [copies[root] for root in roots]
+
+
+def _keep_names(copy: Node, field: Node, privacy: Privacy, secrets: Secrets) -> None:
+    """A masked field is still a target, so it keeps what it is called."""
+    if shows_hint(field):
+        copy.text, copy.hint = "", scrub_text(field.text, privacy, secrets)
+    if not field.text or shows_hint(field) or field.text not in field.desc:
+        copy.desc = scrub_text(field.desc, privacy, secrets)
+
+
+def _ancestors_that_repeat(hidden: Collection[Node]) -> set[Node]:
+    """Compose and Flutter join the texts of a row into the description of the row."""
+    return {
+        ancestor
+        for node in hidden
+        if len(node.text) > 2 and not shows_hint(node)
+        for ancestor in node.ancestors()
+        if node.text in ancestor.desc or node.text in ancestor.text
+    }
+
+
+def _toast_boxes(screen: Screen) -> list[Rect]:
+    width, height = screen.size
+    frames = [window.frame for window in screen.windows if window.kind == "toast"]
+    return frames or [Rect(0, height * 3 // 4, width, height)]
+
+
+def _painted(pixels: Pixels, masked: Sequence[Rect], bars: Sequence[Rect]) -> Pixels:
+    def draw() -> "Image.Image":
+        from PIL import ImageStat
+
+        image = pixels.image.copy()
+        image.info.clear()
+        whole = Rect(0, 0, *image.size)
+        for bar in bars:
+            if not (box := bar.clip(whole)).empty:
+                image.paste(tuple(ImageStat.Stat(image.crop(box)).median), box)
+        for mask in masked:
+            if not (box := mask.clip(whole)).empty:
+                image.paste(MASK_COLOUR, box)
+        return image
+
+    return Pixels(pixels.size, draw)
