@@ -18,7 +18,9 @@ class Match:
     box: Rect
     """The part of it that is on the screen."""
     node: Node | None = None
-    """The node that takes the touch; None for a spot that the tree does not know."""
+    """The recorded control, or the node that written fields name; None for a spot that the tree does not know."""
+    taker: Node | None = None
+    """The node that takes the touch: `node`, or the clickable wrapper of which `node` is a label or an icon."""
     drift: bool = False
     """Neither the recorded id nor the recorded label singled it out; other evidence did."""
     explanation: str = ""

@@ -1,0 +1,133 @@
+"""The controls of a screen. A clickable wrapper and the labels and icons inside it are one control."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from replay.base.text import normalise, quoted
+from replay.evidence.thresholds import locating as thresholds
+from replay.screen import Node, Rect, Screen
+
+_ADAPTER_VIEWS = ("ListView", "GridView")
+_ALWAYS_INTERACTIVE = ("field", "slider", "button", "tab", "dropdown")
+
+
+@dataclass(eq=False)
+class Control:
+    """Something that a person would touch or read as one thing."""
+
+    node: Node
+    """The node that takes the touch, or the lone label or picture."""
+    box: Rect
+    """The part of it that is on the screen."""
+    interactive: bool
+    outer: "Control | None"
+    """The interactive control that it lies in, as a button lies in a card."""
+    parts: list[Node] = field(default_factory=list)
+    """Its node and the descendants that are not controls of their own, in document order."""
+
+    @cached_property
+    def role(self) -> str:
+        if self.node.role != "view":
+            return self.node.role
+        # Compose tells the role of a clickable through an empty child.
+        marked = (part.role for part in self.parts if part.role in ("button", "radio", "switch", "checkbox"))
+        return next(marked, "button" if self.interactive else "view")
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Its texts, then its descriptions and hints. Never what was typed, nor a word for its state."""
+        texts = [caption(part) for part in self.parts]
+        others = [normalise(text) for part in self.parts for text in (part.desc, part.hint) if text]
+        return list(dict.fromkeys(filter(None, texts + others)))
+
+    @property
+    def label(self) -> str:
+        return self.labels[0] if self.labels else ""
+
+    @property
+    def summary(self) -> str:
+        """What it is, for a person."""
+        if self.label:
+            return f"{self.role} {quoted(self.label, 40)}"
+        return f"{self.role} with id {self.node.id}" if self.node.id else f"unlabelled {self.role}"
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What one pass over a tree finds."""
+
+    controls: list[Control]
+    boxes: dict[Node, Rect]
+    """The part that is on the screen, for each node that has one, in document order."""
+    owners: dict[Node, Control]
+
+
+def controls(screen: Screen) -> list[Control]:
+    """Every control that is on the screen, in document order."""
+    return screen.derived(survey).controls
+
+
+def control_of(node: Node, screen: Screen) -> Control | None:
+    """The control that the node is part of. A plain container is part of none."""
+    return screen.derived(survey).owners.get(node)
+
+
+def shown_boxes(screen: Screen) -> dict[Node, Rect]:
+    return screen.derived(survey).boxes
+
+
+def caption(node: Node) -> str:
+    """The node's text, unless that is a value: what was typed, a slider's position, a switch's ON or OFF."""
+    if not node.text or node.password or node.role in ("field", "slider", "progress"):
+        return ""
+    text = normalise(node.text)
+    return "" if node.role == "switch" and text.casefold() in ("on", "off") else text
+
+
+def survey(screen: Screen) -> Survey:
+    found = Survey([], {}, {})
+    largest = thresholds.BACKDROP_SHARE * screen.bounds.area
+    pending: list[tuple[Node, Rect, Control | None]] = [(root, screen.bounds, None) for root in reversed(screen.roots)]
+    while pending:
+        node, view, outer = pending.pop()
+        box = node.bounds.clip(view)
+        if node.visible and not box.empty:
+            found.boxes[node] = box
+            owner = _owner(node, box, outer, largest)
+            if owner:
+                owner.parts.append(node)
+                found.owners[node] = owner
+                if owner.node is node:
+                    found.controls.append(owner)
+            if owner and owner.interactive:
+                outer = owner
+            if node.scrollable:
+                view = box
+        pending.extend((child, view, outer) for child in reversed(node.children))
+    return found
+
+
+def _owner(node: Node, box: Rect, outer: Control | None, largest: float) -> Control | None:
+    if _takes_touches(node, box, outer, largest):
+        if outer and outer.box == box and outer.role != "field" and node.role != "field":
+            return outer
+        return Control(node, box, True, outer)
+    if outer:
+        return outer
+    if node.text or node.desc or not node.children:
+        return Control(node, box, False, None)
+    return None
+
+
+def _takes_touches(node: Node, box: Rect, outer: Control | None, largest: float) -> bool:
+    role = node.role
+    if role == "field":
+        return True
+    if node.children and (role in ("list", "web") or box.area > largest):
+        return False
+    if node.clickable or node.long_clickable:
+        return True
+    # An adapter view takes the clicks for its rows, which are not always marked.
+    if node.parent and node.parent.class_name.endswith(_ADAPTER_VIEWS):
+        return True
+    return outer is None and (node.checkable or role in _ALWAYS_INTERACTIVE)

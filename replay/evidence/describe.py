@@ -1,0 +1,45 @@
+"""What the recorder keeps of a touch."""
+
+from dataclasses import replace
+
+from replay.base.errors import NotFound
+from replay.evidence.controls import Control
+from replay.evidence.naming import selector_for
+from replay.evidence.target import Recording, Target
+from replay.evidence.touch import control_at, is_surface, node_at
+from replay.screen import Point, Screen
+
+
+def describe(screen: Screen, x: int, y: int) -> Target:
+    """The shortest readable selector that is unique on the screen, backed by the screen itself."""
+    point = x, y
+    if not screen.bounds.holds(point):
+        raise NotFound(f"the point {x}, {y} is outside the screen of {screen.size[0]} × {screen.size[1]}")
+    control = touched_control(screen, point)
+    target = selector_for(control.node, screen) if control else _describe_gap(screen, point)
+    return replace(target, recording=Recording(screen, point))
+
+
+def touched_control(screen: Screen, point: Point) -> Control | None:
+    """The control that took the touch, or None where the tree has a gap."""
+    control = control_at(screen, point)
+    return None if control is None or is_surface(control, screen) else control
+
+
+def _describe_gap(screen: Screen, point: Point) -> Target:
+    surface = node_at(screen, point)
+    within = selector_for(surface, screen) if surface else None
+    if within and not (within.id or within.desc or within.role == "web"):
+        within = None
+    return Target(drawn=_name_of_spot(screen, point), within=within)
+
+
+def _name_of_spot(screen: Screen, point: Point) -> str:
+    if screen.pixels is not None:
+        from replay.evidence.vision.spot import describe_spot
+
+        try:
+            return describe_spot(screen, point).name
+        except NotFound:
+            return "empty spot"
+    return "spot"

@@ -1,0 +1,125 @@
+"""The shortest readable selector that picks one control, each proposal being checked against the screen."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from replay.base.errors import Candidate
+from replay.base.text import normalise
+from replay.evidence.controls import Control, caption, control_of, controls, shown_boxes
+from replay.evidence.relations import beside, nearest
+from replay.evidence.rows import row_of, row_texts
+from replay.evidence.select import find_all, find_choices
+from replay.evidence.show import show
+from replay.evidence.stability import is_generated, is_volatile
+from replay.evidence.target import Target
+from replay.evidence.thresholds import locating as thresholds
+from replay.screen import Node, Screen
+
+
+def selector_for(node: Node, screen: Screen) -> Target:
+    """A written target that picks this node. For the node of a control, one that picks any part of that control."""
+    control = control_of(node, screen)
+    parts = control.parts if control and control.node is node else [node]
+    for proposal in _proposals(node, parts, screen):
+        found = find_choices(proposal, screen)
+        if len(found) == 1 and found[0] in parts:
+            return proposal
+    for name in (*_names(parts, screen), Target(role=_role(node, screen))):
+        for index, match in enumerate(find_all(name, screen)):
+            if match in parts:
+                return replace(name, index=index)
+    x, y = node.bounds.centre
+    return Target(point=(round(x / screen.size[0], 3), round(y / screen.size[1], 3)))
+
+
+def candidate(node: Node, screen: Screen, evidence: str = "") -> Candidate:
+    """The node as an entry in a refusal, with a selector to paste."""
+    control = control_of(node, screen)
+    summary = control.summary if control else f"{node.role} with id {node.id}" if node.id else node.role
+    box = shown_boxes(screen).get(node, node.bounds)
+    return Candidate(summary, box, show(selector_for(node, screen)), evidence)
+
+
+def is_readable(text: str) -> bool:
+    """Fit for a selector: stable, short, and more than an icon font's glyph or the dots that stand for an emoji."""
+    has_word = any(letter.isalnum() or letter in "+-−×÷=*#<>" for letter in text)
+    return has_word and len(text) <= thresholds.LONGEST_LABEL and not is_volatile(text)
+
+
+def _proposals(node: Node, parts: list[Node], screen: Screen) -> Iterator[Target]:
+    names = _names(parts, screen)
+    role = _role(node, screen)
+    ids = [name for name in names if name.id]
+    labels = [name for name in names if not name.id]
+    # An id that every row has says nothing of which row was meant, even while the list has only one.
+    yield from (labels + ids if _is_in_list(node, screen) else names)
+    yield from (replace(label, id=name.id) for label in labels for name in ids)
+    bases = (labels + ids)[: thresholds.NAMES_TRIED] or [Target(role=role)]
+    rows = [text for text in row_texts(node, screen) if is_readable(text)][: thresholds.NAMES_TRIED]
+    yield from (replace(base, row=text) for base in bases for text in rows)
+    yield from (replace(name, role=role) for name in names)
+    if not names and role not in ("view", "text", "image", "button"):
+        yield Target(role=role)
+    holders = [Target(id=holder.id) for holder in node.ancestors() if holder.id and not is_generated(holder.id)]
+    values = [Target(text=text) for text in map(caption, parts) if _is_value(text)][: thresholds.NAMES_TRIED]
+    yield from values
+    yield from (replace(base, within=holder) for base in bases + values for holder in holders[: thresholds.NAMES_TRIED])
+    yield from (replace(base, row=text) for base in bases for text in row_texts(node, screen) if _is_value(text))
+    for side, anchor in _anchors(node, screen):
+        yield from (replace(base, **{side: anchor}) for base in bases)  # type: ignore[arg-type]
+
+
+def _names(parts: list[Node], screen: Screen) -> list[Target]:
+    """Single fields that name the control: its own id first, as that survives translation."""
+    ids = [Target(id=part.id) for part in parts if part.id and not is_generated(part.id)]
+    own = ids[:1] if parts[0].id and ids and ids[0].id == parts[0].id else []
+    if parts[0].resource_id.startswith("android:"):
+        own = []
+    labels = [Target(text=text) for text in map(caption, parts) if is_readable(text)]
+    labels += [Target(desc=normalise(part.desc)) for part in parts if is_readable(normalise(part.desc))]
+    labels += [Target(hint=normalise(part.hint)) for part in parts if is_readable(normalise(part.hint))]
+    return list(dict.fromkeys(own + labels[: thresholds.NAMES_TRIED] + ids[: thresholds.NAMES_TRIED]))
+
+
+def _is_value(text: str) -> bool:
+    """A number or a date reads better than an index, where nothing steadier tells a key or a row from the next."""
+    return is_volatile(text) and len(text) <= thresholds.LONGEST_LABEL and "••" not in text
+
+
+def _is_in_list(node: Node, screen: Screen) -> bool:
+    row = row_of(node, screen)
+    return bool(row and row.parent and row.parent.class_name.endswith(("RecyclerView", "ListView", "GridView")))
+
+
+def _role(node: Node, screen: Screen) -> str:
+    control = control_of(node, screen)
+    return control.role if control and control.node is node else node.role
+
+
+def _anchors(node: Node, screen: Screen) -> Iterator[tuple[str, Target]]:
+    """The nearest label on each side that is unique on the screen."""
+    boxes = shown_boxes(screen)
+    if node not in boxes:
+        return
+    marks = screen.derived(_landmarks)
+    for side, opposite in (("right_of", "left_of"), ("below", "above"), ("left_of", "right_of"), ("above", "below")):
+        fitting = [mark for mark in marks if beside(boxes[node], side, boxes[mark])]
+        for mark in islice(nearest(fitting, opposite, boxes[node], boxes), 1):
+            yield side, marks[mark]
+
+
+def _landmarks(screen: Screen) -> dict[Node, Target]:
+    marks = {}
+    for control in controls(screen):
+        for name in _label_names(control):
+            found = find_all(name, screen)
+            if len(found) == 1:
+                marks[found[0]] = name
+                break
+    return marks
+
+
+def _label_names(control: Control) -> list[Target]:
+    texts = [Target(text=text) for text in map(caption, control.parts) if is_readable(text)]
+    return texts + [Target(desc=normalise(part.desc)) for part in control.parts if is_readable(normalise(part.desc))]

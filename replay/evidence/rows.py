@@ -1,0 +1,123 @@
+"""Rows and cards: the repeated pieces of a screen, in which like controls are told apart."""
+
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass, field
+
+from replay.base.text import normalise
+from replay.evidence.controls import caption, control_of, shown_boxes
+from replay.evidence.thresholds import locating as thresholds
+from replay.screen import Node, Screen
+
+
+@dataclass(frozen=True)
+class _Rows:
+    item_of: dict[Node, Node]
+    """The nearest list item or repeated card that each node lies in, or is."""
+    labelled: list[Node]
+    """The nodes with a text or description, by their top edge."""
+    tallest: int
+    inside: dict[Node, list[Node]] = field(default_factory=dict)
+
+
+def row_of(node: Node, screen: Screen) -> Node | None:
+    """The list item or repeated card that the node lies in, or is."""
+    return screen.derived(_find_rows).item_of.get(node)
+
+
+def row_texts(node: Node, screen: Screen) -> list[str]:
+    """The texts, then the descriptions, in the node's row, apart from those of its own control."""
+    mates = row_mates(node, screen)
+    texts = [caption(mate) for mate in mates] + [normalise(mate.desc) for mate in mates]
+    return list(dict.fromkeys(filter(None, texts)))
+
+
+def row_mates(node: Node, screen: Screen) -> list[Node]:
+    """The labelled nodes of other controls in the node's row. Where the tree has no rows, those level with it."""
+    rows = screen.derived(_find_rows)
+    control = control_of(node, screen)
+    item = rows.item_of.get(node)
+    for holder in (item, control.outer.node if control and control.outer else None):
+        if holder is not None:
+            mates = _others(_labelled_inside(holder, rows, screen), node, screen)
+            if mates:
+                return mates
+    level = _others(_level_with(node, rows, screen), node, screen)
+    if item is not None:
+        # Compose leaves out containers, so that the pieces of a row are all children of the list.
+        return [mate for mate in level if mate.parent is item.parent and not mate.clickable]
+    return [mate for mate in level if mate.root is node.root]
+
+
+def _others(nodes: list[Node], node: Node, screen: Screen) -> list[Node]:
+    own = control_of(node, screen)
+    return [other for other in nodes if other is not node and (own is None or control_of(other, screen) is not own)]
+
+
+def _labelled_inside(holder: Node, rows: _Rows, screen: Screen) -> list[Node]:
+    if holder not in rows.inside:
+        boxes = shown_boxes(screen)
+        rows.inside[holder] = [node for node in holder.walk() if node in boxes and (node.desc or caption(node))]
+    return rows.inside[holder]
+
+
+def _level_with(node: Node, rows: _Rows, screen: Screen) -> list[Node]:
+    box = node.bounds
+    start = bisect_left(rows.labelled, box.top - rows.tallest, key=_top)
+    end = bisect_left(rows.labelled, box.bottom, key=_top)
+    level = []
+    for other in rows.labelled[start:end]:
+        shared = min(box.bottom, other.bounds.bottom) - max(box.top, other.bounds.top)
+        if 2 * shared >= min(box.height, other.bounds.height) and not other.bounds.contains(box):
+            level.append(other)
+    return level
+
+
+def _top(node: Node) -> int:
+    return node.bounds.top
+
+
+def _find_rows(screen: Screen) -> _Rows:
+    boxes = shown_boxes(screen)
+    labelled = [node for node in boxes if node.desc or caption(node)]
+    first_label: dict[Node, Node] = {}
+    for label in labelled:
+        for holder in label.ancestors():
+            if holder in first_label:
+                break
+            first_label[holder] = label
+    largest = thresholds.BACKDROP_SHARE * screen.bounds.area
+    item_of: dict[Node, Node] = {}
+    for node in screen.nodes:
+        around = item_of.get(node)
+        items = _items(node, first_label) if node.children else set()
+        for child in node.children:
+            if child in items and child.bounds.area <= largest:
+                item_of[child] = child
+            elif around is not None:
+                item_of[child] = around
+    leaves = sorted((node for node in labelled if not node.children or node.text), key=_top)
+    return _Rows(item_of, leaves, max((node.bounds.height for node in leaves), default=0))
+
+
+def _items(parent: Node, first_label: dict[Node, Node]) -> set[Node]:
+    """The children of a list, or those that repeat one layout."""
+    if _is_list(parent):
+        return set(parent.children)
+    layouts = {child: _layout(child, first_label[child]) for child in parent.children if child in first_label}
+    counts = Counter(layouts.values())
+    repeated = {layout[:2] for layout, count in counts.items() if count > 1}
+    return {child for child in parent.children if child.children and (child.class_name, child.id) in repeated}
+
+
+def _is_list(node: Node) -> bool:
+    if node.class_name.endswith(("RecyclerView", "ListView", "GridView")):
+        return True
+    # A ScrollView has one child, which holds the rows.
+    scrolls = node.role == "list" or (node.parent and node.parent.role == "list" and len(node.parent.children) == 1)
+    return bool(scrolls) and len(node.children) > 1 and not node.clickable
+
+
+def _layout(item: Node, label: Node) -> tuple[object, ...]:
+    indent = (label.bounds.left - item.bounds.left) // (2 * thresholds.SAME_OFFSET)
+    return item.class_name, item.id, label.class_name, label.id, indent, label.bounds.height

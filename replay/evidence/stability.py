@@ -1,0 +1,43 @@
+"""Which texts and ids will still be there on the next run."""
+
+import re
+from functools import lru_cache
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_VOLATILE = re.compile(
+    rf"""
+      \d:\d\d                                        # a time or a duration
+    | \d[./-]\d\d?[./-]\d | \d\s?[年月日]              # a date
+    | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b
+    | [$€£¥₹₽₩]\s?\d | \d\s?[$€£¥₹₽₩%°元]             # an amount
+    | \d[.,]\d | \d{{4}}                              # a measurement or a serial number
+    | ^\d+\s | \(\d+\) | \d\s?(?:/|of)\s?\d           # a count
+    | \b\d+\s?(?:s|m|h|d|w|y|secs?|mins?|hrs?|[kmg]b|(?:second|minute|hour|day|week|month|year|item)s?)\b
+    | \bjust\ now\b | \bago$
+    | ••                                             # a password or a mask
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_GENERATED = re.compile(
+    r"""
+      ^\d+$ | \d{5} | ^0x[0-9a-f]+$ | obfuscated | name\ removed
+    | (?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{8}            # a hash or a UUID
+    | ^:r\w+:$ | ^(?:ember|mat-[a-z-]+|mui|radix|react-select)-?:?\w?\d+   # counters of web frameworks
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_MINIFIED = re.compile(r"(?!ok$|no$|go$|up$|on$|to$|id$)[a-z][a-z0-9_]?|[a-z](?:[0-9_][a-z]|[a-z]_)")
+
+
+@lru_cache(maxsize=16384)
+def is_volatile(text: str) -> bool:
+    """The text holds a value that moves by itself: a time, date, amount, count or bare number."""
+    bare_number = any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
+    return bare_number or _VOLATILE.search(text) is not None
+
+
+@lru_cache(maxsize=16384)
+def is_generated(resource_id: str) -> bool:
+    """A tool made the id up, so the next build may give it to another control."""
+    name = resource_id.rpartition(":id/")[2]
+    return bool(_GENERATED.search(name) or _MINIFIED.fullmatch(name))

@@ -1,0 +1,99 @@
+"""Which control a finger lands on, and where on a control to put one."""
+
+from replay.evidence.controls import Control, control_of, controls, shown_boxes
+from replay.evidence.thresholds import locating as thresholds
+from replay.screen import Node, Point, Rect, Screen
+
+
+def control_at(screen: Screen, point: Point) -> Control | None:
+    """The control on top at the point."""
+    window = _window_at(screen, point)
+    under = [control for control in controls(screen) if control.box.holds(point) and control.node.root is window]
+    exposed = [control for control in under if not any(_is_over(other.node, control.node) for other in under)]
+    exposed = [control for control in exposed if not _is_behind_drawer(control.node, point)]
+    return min(exposed, key=_touch_rank, default=None)
+
+
+def node_at(screen: Screen, point: Point) -> Node | None:
+    """The smallest node at the point, in the window on top."""
+    window = _window_at(screen, point)
+    boxes = shown_boxes(screen)
+    under = [node for node in window.walk() if node in boxes and boxes[node].holds(point)] if window else []
+    return min(reversed(under), key=lambda node: boxes[node].area, default=None)
+
+
+def is_surface(control: Control, screen: Screen) -> bool:
+    """The tree says nothing of what is drawn on it: a canvas, a map, a game, an opaque WebView."""
+    if len(control.parts) > 1 or control.role in ("field", "slider") or control.node.text:
+        return False
+    if control.node.role in ("view", "web", "list") and not control.interactive and not control.labels:
+        return control.box.area > thresholds.GAP_SHARE * screen.bounds.area
+    share = thresholds.BACKDROP_SHARE if control.node.role in ("button", "image") else 2 * thresholds.GAP_SHARE
+    return control.box.area > share * screen.bounds.area
+
+
+def clear_point(control: Control, wanted: Point, screen: Screen) -> Point:
+    """The wanted point, or another on the control if one of the controls inside it would take that touch."""
+    inner = [other.box for other in controls(screen) if other.outer is control]
+    if control.box.holds(wanted) and not any(box.holds(wanted) for box in inner):
+        return wanted
+    boxes = shown_boxes(screen)
+    labels = [boxes[part].centre for part in control.parts if part.text or part.desc]
+    steps = (0.5, 0.3, 0.7, 0.1, 0.9, 0.02, 0.98)
+    grid = [control.box.at(across, down) for down in steps for across in steps]
+    free = (point for point in labels + grid if control.box.holds(point) and not any(box.holds(point) for box in inner))
+    return next(free, control.box.centre)
+
+
+def taker_of(node: Node, screen: Screen) -> Node:
+    """The node that takes a touch on this one."""
+    control = control_of(node, screen)
+    return control.node if control else node
+
+
+def _touch_rank(control: Control) -> tuple[bool, int, int]:
+    # A touch falls through a label or a picture to whatever is clickable under it.
+    return not control.interactive, control.box.area, -control.node.order
+
+
+def _window_at(screen: Screen, point: Point) -> Node | None:
+    """A dump does not tell the stacking order, but it leaves out hidden windows: the smaller one is on top."""
+    roots = [root for root in screen.roots if root.bounds.holds(point)]
+    for window in screen.windows:
+        if window.kind != "wallpaper" and window.takes_touch(point):
+            roots = [root for root in roots if root.package == window.package] or roots
+            break
+    if len(roots) > 1:
+        owners = {control.node.root for control in controls(screen) if control.box.holds(point)}
+        roots = [root for root in roots if root in owners] or roots
+    if not roots:
+        roots = [control.node.root for control in controls(screen) if control.box.holds(point)]
+    return min(reversed(roots), key=lambda root: root.bounds.area, default=None)
+
+
+def _is_over(upper: Node, lower: Node) -> bool:
+    """The upper one is clickable and drawn later. Children are listed by position, so only drawing-order tells."""
+    if upper is lower or not upper.clickable:
+        return False
+    branches = {node.parent: node for node in (lower, *lower.ancestors())}
+    for node in (upper, *upper.ancestors()):
+        other = branches.get(node.parent)
+        if other is not None:
+            return bool(node.drawing_order and other.drawing_order and node.drawing_order > other.drawing_order)
+    return False
+
+
+def _is_behind_drawer(node: Node, point: Point) -> bool:
+    branch = node
+    for parent in node.ancestors():
+        if parent.class_name.endswith("DrawerLayout"):
+            drawers = [child for child in parent.children if _is_drawer(child, parent.bounds)]
+            if branch not in drawers and any(drawer.bounds.holds(point) for drawer in drawers):
+                return True
+        branch = parent
+    return False
+
+
+def _is_drawer(node: Node, layout: Rect) -> bool:
+    at_side = node.bounds.left == layout.left or node.bounds.right == layout.right
+    return node.visible and bool(node.children) and at_side and node.bounds.width < layout.width

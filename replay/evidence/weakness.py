@@ -1,0 +1,21 @@
+"""Why a recorded target may not last, and what would mend that in the app."""
+
+from replay.evidence.stability import is_volatile
+from replay.evidence.target import Target
+
+_GIVE_ID = "an android:id (in Compose a testTag, with testTagsAsResourceId)"
+
+
+def weakness(target: Target) -> str | None:
+    """One sentence that names the fix, or None for a sound target."""
+    if target.drawn is not None:
+        return "only its pixels identify it, as the UI tree has nothing there; expose it to accessibility services"
+    if target.point is not None:
+        return f"it is a bare point; give the control {_GIVE_ID}"
+    if target.index is not None:
+        return "only its position tells it from its twins; give each a contentDescription that names its item"
+    if any(isinstance(text, str) and is_volatile(text) for text in (target.text, target.row)):
+        return f"it is named by a value that may change; give it {_GIVE_ID}"
+    if not (target.id or target.text or target.desc or target.hint):
+        return f"it has no id and no label; give it a contentDescription or {_GIVE_ID}"
+    return None
