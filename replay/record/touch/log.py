@@ -16,6 +16,8 @@ from replay.record.touch.listing import Axis, InputDevice, Raw, panels
 COMMON_PHONE = Display((1080, 2400), density=420)
 _EMULATOR_SPAN, _EMULATOR_PRESSURE = 32768, 0x400
 _LARGEST_PIXEL_SPAN = 4096
+# Panels report past their range for the keys printed below old screens. Much further, and the listing is another's.
+_OVERSHOOT = 1.25
 
 
 class Log:
@@ -102,7 +104,8 @@ class Log:
         if listed is None:
             spans = self._likely_spans(reach, emulator=_EMULATOR_PRESSURE in seen[codes.MT_PRESSURE])
             listed = InputDevice(axes={x: Axis(0, spans[0] - 1), y: Axis(0, spans[1] - 1)})
-            listed.has_touch_button = codes.UP in button or not multi_touch
+        if not path or listed.path != path:
+            listed = replace(listed, has_touch_button=codes.UP in button or not multi_touch)
         # The listing was taken at another time, so the log knows better how things stood at its start.
         values = {code: value for code, value in listed.values.items() if code != codes.MT_SLOT}
         if 0 in seen[codes.MT_PRESSURE] and any(seen[codes.MT_PRESSURE]) and _starts_lifted(events):
@@ -130,15 +133,14 @@ def _listed_panel(
     path: str, listing: list[InputDevice], multi_touch: bool, reach: tuple[int, int]
 ) -> InputDevice | None:
     """The panel at this path. Where the log or the listing names no path, the likeliest that the positions fit."""
-    candidates = [panel for panel in panels(listing) if panel.multi_touch == multi_touch]
-    for panel in candidates:
-        if path and panel.path == path:
-            return panel
-    for panel in candidates:
-        across, down = panel.ranges
-        if not (path and panel.path) and reach[0] <= across.high and reach[1] <= down.high:
-            return panel
-    return None
+    candidates = [
+        panel
+        for panel in panels(listing)
+        if panel.multi_touch == multi_touch
+        and (panel.path == path or not (path and panel.path))
+        and all(furthest <= axis.high * _OVERSHOOT for furthest, axis in zip(reach, panel.ranges, strict=True))
+    ]
+    return candidates[0] if candidates else None
 
 
 def _starts_lifted(events: list[Event]) -> bool:

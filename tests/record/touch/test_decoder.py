@@ -106,7 +106,7 @@ def test_lost_events_cancel_the_gesture_and_spare_the_next():
     assert kinds(frame(1, id=1, x=5, y=5) + lost + press(3, 7, 7)) == ["cancelled", "cancelled", "tap"]
 
 
-@pytest.mark.parametrize(("rotation", "point"), enumerate([(100, 300), (300, 900), (900, 1700), (1700, 100)]))
+@pytest.mark.parametrize(("rotation", "point"), [(0, (100, 300)), (1, (300, 900)), (2, (900, 1700)), (3, (1700, 100))])
 def test_rotations(rotation, point):
     [tap] = decode(press(1, 100, 300), SCREEN.turned(rotation))
     assert (tap["x"], tap["y"]) == point
