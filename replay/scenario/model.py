@@ -5,18 +5,38 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from replay.scenario.steps import Popup, Step
+from replay.scenario.values import Note, Package, Tag, VariableName
+
+FORMAT = 1
+"""The newest version of the scenario format that this release reads, and the one that it writes."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scenario:
+    """A flow to replay."""
+
     path: Path
-    name: str
-    app: str | None = None
-    tags: tuple[str, ...] = ()
-    variables: Mapping[str, str] = field(default_factory=dict)
+    name: Note
+    """A title for reports. Without it, the file's name."""
+    app: Package | None = None
+    """The app under test."""
+    tags: tuple[Tag, ...] = ()
+    """They become pytest marks."""
+    variables: Mapping[VariableName, str] = field(default_factory=dict)
+    """Defaults. A data row, a caller or the command line can give other values."""
     data: tuple[Mapping[str, str], ...] = ()
     """One run for each row, whose cells become variables."""
+    table: Path | None = None
+    """The CSV or TSV file that `data` names, as written."""
     popups: tuple[Popup, ...] = ()
+    """Things to close whenever they appear."""
     setup: tuple[Step, ...] = ()
+    """Steps to take first."""
     steps: tuple[Step, ...] = ()
+    """The test itself."""
     teardown: tuple[Step, ...] = ()
+    """Steps to take last, even after a failure."""
+
+    @property
+    def all_steps(self) -> tuple[Step, ...]:
+        return (*self.setup, *self.steps, *self.teardown)

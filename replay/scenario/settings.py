@@ -1,13 +1,29 @@
 """A project's settings, from `[tool.android-replay]` in its pyproject.toml."""
 
+import os
+import re
+import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
+from replay.base import limits
+from replay.base.errors import BadFile, Place
+from replay.base.traits import Configuration
 from replay.evidence.target import Target
+from replay.scenario.language.nodes import Pairs, Position, from_value
+from replay.scenario.language.records import Keys, slots_of
+from replay.scenario.problems import Problems, fold
 from replay.scenario.steps import Popup
+from replay.scenario.textfile import TextFile
+from replay.scenario.values import Between, Note, RegexSource, Seconds
 
 PixelPolicy = Literal["check", "needed", "never"]
+Keep = Literal["screens", "crops", "none"]
+
+TABLE = "android-replay"
+FOLDERS = {"scenarios": "scenarios", "snapshots": "snapshots", "results": "replay-results"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,9 +32,9 @@ class Privacy:
 
     secret_fields: tuple[Target, ...] = ()
     mask: tuple[Target, ...] = ()
-    mask_text: tuple[str, ...] = ()
+    mask_text: tuple[Annotated[str, RegexSource()], ...] = ()
     """Regular expressions."""
-    keep: Literal["screens", "crops", "none"] = "screens"
+    keep: Keep = "screens"
     status_bar: bool = False
     """Keep the status bar and notifications."""
 
@@ -30,11 +46,94 @@ class Settings:
     scenarios: Path
     snapshots: Path
     results: Path
-    devices: tuple[str, ...] = ()
-    timeout: float = 10.0
+    devices: tuple[Note, ...] = ()
+    timeout: Seconds = 10.0
     pixels: PixelPolicy = "check"
     strict: bool = False
     keep_screens: bool = False
     """Store the screens of passing steps too."""
+    permissions: Literal["allow", "deny", "once", "fail"] = "deny"
+    """The answer to a permission prompt that no step speaks of."""
+    reruns: Annotated[int, Between(0, 10)] = 0
+    matrix: tuple[Configuration, ...] = ()
     popups: tuple[Popup, ...] = ()
     privacy: Privacy = field(default_factory=Privacy)
+
+
+def load_settings(start: Path) -> Settings:
+    """The settings of the project that a file or folder is in, or the defaults if it is in none."""
+    start = Path(os.path.abspath(start))  # noqa: PTH100 - `resolve` would follow a linked folder out of its project
+    folder = start if start.is_dir() else start.parent
+    # The nearest table wins, since a repository may hold several Python packages. A checkout's edge ends the search.
+    projects = []
+    for parent in (folder, *folder.parents):
+        if (file := parent / "pyproject.toml").is_file():
+            projects.append(parent)
+            if (values := _read(file)) is not None:
+                return _settings(parent, values)
+        if (parent / ".git").exists():
+            break
+    beside = next((parent.parent for parent in (folder, *folder.parents) if parent.name == FOLDERS["scenarios"]), None)
+    if projects and not (beside and beside.is_relative_to(projects[0])):
+        return _settings(folder if (folder / FOLDERS["scenarios"]).is_dir() else projects[0], {})
+    return _settings(beside or folder, {})
+
+
+def read_toml(path: Path) -> tuple[TextFile, dict[str, Any]]:
+    file = TextFile.read(path, limits.SCENARIO_BYTES)
+    try:
+        return file, tomllib.loads(file.unix_text)
+    except tomllib.TOMLDecodeError as error:
+        problem, _, where = str(error).partition(" (at ")
+        numbers = map(int, re.findall(r"\d+", where))
+        problem = problem.replace("Cannot overwrite a value", "this key is given twice")
+        raise BadFile(f"is not valid TOML: {problem}", Place(path, *numbers)) from None
+    except RecursionError:
+        raise BadFile("is nested too deeply", Place(path)) from None
+
+
+def our_table(document: dict[str, Any]) -> object | None:
+    tools = [tables for key, tables in document.items() if fold(key) == "tool" and isinstance(tables, dict)]
+    return next((table for tables in tools for key, table in tables.items() if fold(key) == fold(TABLE)), None)
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    file, document = read_toml(path)
+    table = our_table(document)
+    if table is None:
+        return None
+    node = from_value(table, path, _key_finder(file.unix_text))
+    if not isinstance(node, Pairs):
+        raise node.error(f"`tool.{TABLE}` must be a table: [tool.{TABLE}]")
+    keys = Keys(f"[tool.{TABLE}]", {name: slot for name, slot in slots_of(Settings).items() if name != "root"})
+    problems = Problems()
+    values = keys.decode(node, problems)
+    problems.raise_any()
+    return values
+
+
+def _key_finder(text: str) -> Callable[[str], Position]:
+    """tomllib keeps no positions, so each key is looked for in our tables' text, onwards from the one before."""
+    ours, lines = False, []
+    for line in text.split("\n"):
+        if re.match(r"\s*\[+[^\],]*\]+\s*(#|$)", line):
+            ours = fold(TABLE) in fold(line)
+        lines.append(line if (ours or fold(TABLE) in fold(line)) and not line.lstrip().startswith("#") else "")
+    searched = "\n".join(lines)
+    offset = 0
+
+    def find(key: str) -> Position:
+        nonlocal offset
+        pattern = re.compile(rf"""(?<![\w-]){re.escape(key)}(?=["']?[ \t]*[=.\]])""")
+        found = pattern.search(searched, offset) or pattern.search(searched)
+        if not found:
+            return -1, -1
+        offset = found.end()
+        return searched.count("\n", 0, found.start()), found.start() - searched.rfind("\n", 0, found.start()) - 1
+
+    return find
+
+
+def _settings(root: Path, values: dict[str, Any]) -> Settings:
+    folders = {key: Path(os.path.normpath(root / values.get(key, name))) for key, name in FOLDERS.items()}
+    return Settings(root=root, **(values | folders))

@@ -1,15 +1,36 @@
-"""Every kind of step, defined once. Parsing, writing, the JSON Schema and the reference page derive from here."""
+"""Every kind of step, defined once. Parsing, writing, the JSON Schema and the reference page derive from here.
 
-from collections.abc import Mapping
+In YAML, the value of a step's `key` is the first field that its class declares. Docstrings are the published help.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from replay.base.errors import Place
 from replay.evidence.effects.effect import Effect
 from replay.evidence.target import Target, Text
+from replay.scenario.values import (
+    Between,
+    Color,
+    KeyName,
+    Language,
+    Note,
+    OnOff,
+    Package,
+    Sdk,
+    Seconds,
+    Share,
+    SnapshotName,
+    Times,
+    VariableName,
+)
 
 Direction = Literal["up", "down", "left", "right"]
+PermissionKind = Literal[
+    "camera", "microphone", "location", "contacts", "notifications", "media", "phone", "sms", "calendar", "nearby"
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,12 +38,19 @@ class DeviceFilter:
     """Traits that a device must all have."""
 
     model: Text | None = None
+    """As `replay devices` shows it, in any letter case."""
     manufacturer: Text | None = None
+    """In any letter case."""
     form: Literal["phone", "tablet"] | None = None
-    language: str | None = None
+    """A tablet is at least 600 dp on its short side."""
+    language: Language | None = None
+    """`de` matches `de-AT` too; `pt-BR` matches only itself."""
     dark: bool | None = None
-    min_sdk: int | None = None
-    max_sdk: int | None = None
+    """Whether dark mode is on."""
+    min_sdk: Sdk | None = None
+    """The lowest API level."""
+    max_sdk: Sdk | None = None
+    """The highest API level."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,9 +58,13 @@ class Condition:
     """Everything given must hold, on the screen as it is now."""
 
     visible: Target | None = None
+    """This control shows."""
     not_visible: Target | None = None
+    """No such control shows."""
     device: DeviceFilter | None = None
-    variables: Mapping[str, Text] = field(default_factory=dict)
+    """The device has these traits."""
+    variables: Mapping[VariableName, Text] = field(default_factory=dict)
+    """Each of these variables has this value."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,10 +80,15 @@ class Step:
     key: ClassVar[str]
 
     name: str | None = None
-    timeout: float | None = None
+    """A title for reports."""
+    timeout: Seconds | None = None
+    """How long the step may take, in place of the project's `timeout`."""
     optional: bool = False
+    """Skip the step if its target is not found, or its assertion does not hold."""
     when: Condition | None = None
+    """Take the step only if this holds."""
     overrides: tuple[Override, ...] = ()
+    """Other values for some devices. The first that matches is used."""
     place: Place | None = field(default=None, compare=False)
 
 
@@ -60,59 +97,85 @@ class ActionStep(Step):
     """A step that does something to the device."""
 
     expect: Effect | None = None
-    """None asks only that something changes. An empty Effect (`expect: nothing`) leaves the step unchecked."""
+    """What must show afterwards. Without it, something must change; `nothing` leaves the step unchecked."""
     risky: bool = False
-    review: str | None = None
-    """Why the recorder doubts this step."""
-    snapshot: str | None = None
+    """The step cannot be undone, so it needs a match without drift, or a person's yes."""
+    review: Note | None = None
+    """Why the recorder doubts this step. Delete the key once you have looked."""
+    snapshot: SnapshotName | None = None
+    """The recorded screens that back the step's target and effect."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Launch(ActionStep):
+    """Start the app."""
+
     key = "launch"
     mode: Literal["keep", "restart", "clear"] = "restart"
-    app: str | None = None
+    """`keep` brings it forward as it is, `restart` stops it first, and `clear` also deletes its data."""
+    app: Package | None = None
+    """In place of the scenario's `app`."""
     activity: str | None = None
+    """In place of the launcher activity."""
     permissions: Mapping[str, Literal["allow", "deny"]] = field(default_factory=dict)
+    """Runtime permissions to grant or revoke first."""
     arguments: Mapping[str, str | int | float | bool] = field(default_factory=dict)
+    """Intent extras. Each is a string unless written as `{int: 3}`, `{float: 1.5}` or `{bool: true}`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Install(ActionStep):
+    """Install an APK."""
+
     key = "install"
     apk: Path
+    """Relative to this file."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stop(ActionStep):
+    """Force-stop the app."""
+
     key = "stop"
-    app: str | None = None
+    app: Package | None = None
+    """In place of the scenario's `app`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class OpenLink(ActionStep):
+    """Open a deep link or a web address."""
+
     key = "open_link"
     url: str
-    app: str | None = None
+    """The link."""
+    app: Package | None = None
+    """The app that must handle it."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tap(ActionStep):
+    """Tap a control once."""
+
     key = "tap"
     target: Target
 
 
 @dataclass(frozen=True, kw_only=True)
 class DoubleTap(ActionStep):
+    """Tap a control twice, quickly."""
+
     key = "double_tap"
     target: Target
 
 
 @dataclass(frozen=True, kw_only=True)
 class LongPress(ActionStep):
+    """Touch a control and hold."""
+
     key = "long_press"
     target: Target
-    seconds: float | None = None
+    seconds: Annotated[float, Between(0.05, 60, "seconds")] | None = None
+    """How long to hold. Without it, long enough for the device to count it as a long press."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,14 +184,17 @@ class Type(ActionStep):
 
     key = "type"
     text: str = field(repr=False)
+    """Write `${env:NAME}` for a secret."""
     into: Target | None = None
-    """None means the field that has focus."""
+    """The field. Without it, the one that has focus."""
     enter: bool = False
     """Press the keyboard's action key afterwards."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Clear(ActionStep):
+    """Empty a field."""
+
     key = "clear"
     target: Target
 
@@ -139,27 +205,35 @@ class SetSwitch(ActionStep):
 
     key = "set"
     target: Target
-    to: bool
+    to: Annotated[bool, OnOff()]
+    """The state that it must end in."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Press(ActionStep):
+    """Press a key."""
+
     key = "press"
-    button: str
+    button: KeyName
 
 
 @dataclass(frozen=True, kw_only=True)
 class HideKeyboard(ActionStep):
+    """Close the soft keyboard, if it is open."""
+
     key = "hide_keyboard"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Swipe(ActionStep):
+    """Swipe across a control or the screen."""
+
     key = "swipe"
     direction: Direction
     """The way that the finger moves."""
     target: Target | None = None
-    distance: float = 0.6
+    """The control to swipe on."""
+    distance: Annotated[float, Between(0.01, 1)] = 0.6
     """As a fraction of the target's, or else the screen's, extent along the swipe."""
 
 
@@ -170,26 +244,35 @@ class ScrollTo(ActionStep):
     key = "scroll_to"
     target: Target
     direction: Direction | None = None
-    """Where the target lies; None tries both ways."""
+    """Where the target lies. Without it, both ways are tried."""
     container: Target | None = None
+    """The list to scroll, where there are several."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Drag(ActionStep):
+    """Drag one control onto another."""
+
     key = "drag"
     target: Target
     to: Target
+    """Where to let go."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pinch(ActionStep):
+    """Pinch or spread two fingers on a control."""
+
     key = "pinch"
     target: Target
-    scale: float
+    scale: Annotated[float, Between(0.01, 100)]
+    """Above 1 zooms in, and below 1 zooms out."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rotate(ActionStep):
+    """Turn the display."""
+
     key = "rotate"
     orientation: Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape"]
 
@@ -200,13 +283,18 @@ class Permission(ActionStep):
 
     key = "permission"
     answer: Literal["allow", "deny", "once"]
+    about: PermissionKind | None = None
+    """Which permission the answer is for, so that prompts may come in any order."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class WaitFor(Step):
+    """Wait until a control shows."""
+
     key = "wait_for"
     target: Target
     gone: bool = False
+    """Wait until it no longer shows."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -215,6 +303,7 @@ class Screenshot(Step):
 
     key = "screenshot"
     title: str
+    """Its name in the report."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -223,7 +312,8 @@ class Read(Step):
 
     key = "read"
     target: Target
-    into: str
+    into: VariableName
+    """The variable."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -233,25 +323,34 @@ class Assertion(Step):
 
 @dataclass(frozen=True, kw_only=True)
 class AssertVisible(Assertion):
+    """The control shows."""
+
     key = "assert_visible"
     target: Target
 
 
 @dataclass(frozen=True, kw_only=True)
 class AssertNotVisible(Assertion):
+    """No such control shows."""
+
     key = "assert_not_visible"
     target: Target
 
 
 @dataclass(frozen=True, kw_only=True)
 class AssertText(Assertion):
+    """The control has this text."""
+
     key = "assert_text"
     target: Target
     equals: Text
+    """The whole text."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class AssertState(Assertion):
+    """The control is in each state that is given."""
+
     key = "assert_state"
     target: Target
     checked: bool | None = None
@@ -262,47 +361,65 @@ class AssertState(Assertion):
 
 @dataclass(frozen=True, kw_only=True)
 class AssertCount(Assertion):
+    """This many controls match."""
+
     key = "assert_count"
     target: Target
-    equals: int
+    equals: Annotated[int, Between(0, 100_000)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class AssertToast(Assertion):
+    """A toast with this text has shown since the last action."""
+
     key = "assert_toast"
     text: Text
 
 
 @dataclass(frozen=True, kw_only=True)
 class AssertApp(Assertion):
+    """This app is in the foreground."""
+
     key = "assert_app"
-    package: str
+    package: Package
 
 
 @dataclass(frozen=True, kw_only=True)
 class AssertColor(Assertion):
+    """The control has this colour."""
+
     key = "assert_color"
     target: Target
-    equals: str
-    """#rrggbb."""
-    tolerance: int = 16
+    equals: Color
+    """`"#rrggbb"`, in quotes."""
+    tolerance: Annotated[int, Between(0, 255)] = 16
+    """How far each of red, green and blue may be off."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class AssertScreenshot(Assertion):
+    """The screen or a control looks like its baseline for this device. A missing baseline fails."""
+
     key = "assert_screenshot"
     baseline: str
+    """The baseline's name."""
     target: Target | None = None
+    """Compare only this control."""
     masks: tuple[Target, ...] = ()
-    tolerance: float = 0.001
+    """Controls to leave out."""
+    tolerance: Share = 0.001
     """The share of pixels that may differ."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunFlow(Step):
+    """Take the steps of another file."""
+
     key = "run"
     flow: Path
-    arguments: Mapping[str, str] = field(default_factory=dict)
+    """Relative to this file."""
+    arguments: Mapping[VariableName, str] = field(default_factory=dict)
+    """Variables for that file."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -315,12 +432,14 @@ class Group(Step):
 
 @dataclass(frozen=True, kw_only=True)
 class Repeat(Step):
-    """Take the steps `times` times; with `until`, stop once it holds and fail if it never does."""
+    """Take some steps several times."""
 
     key = "repeat"
-    times: int
+    times: Times
+    """How often; with `until`, how often at most."""
     steps: tuple[Step, ...]
     until: Condition | None = None
+    """Stop once this holds, and fail if it never does."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -328,6 +447,24 @@ class Popup:
     """Something that may appear at any time, and the control that closes it."""
 
     when: Target
+    """What shows that it is there."""
     tap: Target
-    times: int = 3
+    """What closes it."""
+    times: Times = 3
     """How often it may be closed in one scenario."""
+
+
+STEP_KINDS: Mapping[str, type[Step]] = {
+    kind.key: kind
+    for kind in list(globals().values())
+    if isinstance(kind, type) and issubclass(kind, Step) and hasattr(kind, "key")
+}
+
+
+def walk(steps: Iterable[Step]) -> Iterator[Step]:
+    """Each step as it stands in the file, then its overrides and the steps inside it. Sub-flows are not opened."""
+    for step in steps:
+        yield step
+        yield from walk(override.step for override in step.overrides)
+        if isinstance(step, Group | Repeat):
+            yield from walk(step.steps)

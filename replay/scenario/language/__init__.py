@@ -1,0 +1,1 @@
+"""The YAML form of the step definitions: reading, writing, the JSON Schema and the reference page."""

@@ -1,0 +1,58 @@
+"""What makes a value invalid although each of its fields is fine alone."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from replay.base.traits import Configuration
+from replay.evidence.effects.effect import Effect
+from replay.evidence.target import Target
+from replay.scenario import steps
+from replay.scenario.values import Between, Language, OneOf, Package
+from replay.screen.roles import ROLES
+
+BORROWED_TYPES: Mapping[type, dict[str, Any]] = {
+    Target: {"role": Annotated[str, OneOf(ROLES)]},
+    Effect: {"app": Package},
+    Configuration: {
+        "font_scale": Annotated[float, Between(0.5, 3)],
+        "rotation": Annotated[int, Between(0, 3, "quarter turns")],
+        "density": Annotated[int, Between(72, 1000)],
+        "language": Language,
+    },
+}
+"""Narrower types for fields of classes that know nothing of files."""
+
+_NO_TARGET = Target()
+
+
+def problem_with(record: object) -> str | None:
+    match record:
+        case Target() if _says_nothing(record):
+            return "this selector is empty; give a text, an id or another key"
+        case Effect() if not record:
+            return "this expectation is empty; name what appears or vanishes, or write `expect: nothing`"
+        case steps.Condition() if record == steps.Condition():
+            return "this condition is empty; give `visible`, `not_visible`, `device` or `variables`"
+        case steps.DeviceFilter() if record == steps.DeviceFilter():
+            return "this device filter is empty; give a trait such as `form: tablet`"
+        case steps.DeviceFilter(min_sdk=int(lowest), max_sdk=int(highest)) if lowest > highest:
+            return "`min_sdk` is above `max_sdk`, so no device can match"
+        case steps.AssertState(checked=None, enabled=None, selected=None, focused=None):
+            return "`assert_state` asserts nothing; give `checked`, `enabled`, `selected` or `focused` beside it"
+        case steps.Group(steps=()) | steps.Repeat(steps=()):
+            return f"`{record.key}` holds no steps"
+        case steps.Group() | steps.Repeat() if record.overrides:
+            return f"`{record.key}` takes no overrides; put them on its steps, or use `when: {{device: ...}}`"
+        case steps.Pinch(scale=1):
+            return "a `scale` of 1 moves nothing; go above 1 to zoom in, or below to zoom out"
+        case steps.OpenLink(url="") | steps.AssertScreenshot(baseline="") | steps.Screenshot(title=""):
+            return f"`{record.key}` cannot be empty"
+    return None
+
+
+def _says_nothing(target: Target) -> bool:
+    if target.id or target.text or target.desc:
+        return False
+    blanks: dict[str, Any] = {name: None for name, value in vars(target).items() if value == ""}
+    return replace(target, index=None, **blanks) == _NO_TARGET

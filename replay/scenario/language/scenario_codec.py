@@ -1,0 +1,93 @@
+"""The top level of a scenario file."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from replay.base.text import quoted
+from replay.scenario.language.codecs import CellCodec, Codec, ListCodec, MapCodec, PathCodec, Schema, scalar_text
+from replay.scenario.language.emit import Value
+from replay.scenario.language.nodes import Items, Node, Pairs, Scalar
+from replay.scenario.language.records import Keys, Slot, codec_for, slots_of
+from replay.scenario.model import FORMAT, Scenario
+from replay.scenario.problems import Problems, fold
+from replay.scenario.tables import read_table
+from replay.scenario.values import VariableName
+from replay.scenario.variables import Cell
+
+
+class _FormatCodec(Codec):
+    label = f"`{FORMAT}`"
+
+    def decode(self, node: Node, key: str) -> Any:
+        text = scalar_text(node, key, "a whole number")
+        if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
+            raise node.error(f"`format` takes a whole number, not {quoted(text)}; this release writes {FORMAT}")
+        if int(text) > FORMAT:
+            raise node.error(f"format {text} is newer than this release reads ({FORMAT}); upgrade android-replay")
+        return int(text)
+
+    def schema(self) -> Schema:
+        return {"const": FORMAT}
+
+
+class _DataCodec(Codec):
+    """Rows, or the path of a file that holds them."""
+
+    label = "list of mappings, or the path of a CSV or TSV file"
+
+    def __init__(self) -> None:
+        self._rows = ListCodec(MapCodec(codec_for(VariableName), CellCodec()), block=True)
+
+    def decode(self, node: Node, key: str) -> Any:
+        if isinstance(node, Scalar):
+            return PathCodec().decode(node, key)
+        rows = self._rows.decode(node, key)
+        assert isinstance(node, Items)
+        if not rows or not all(rows):
+            raise node.error("`data` needs at least one row, and no empty ones")
+        return tuple({name: Cell(value) for name, value in row.items()} for row in rows)
+
+    def encode(self, value: Any) -> Value:
+        return self._rows.encode(value)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [{"type": "string"}, self._rows.schema()]}
+
+
+@cache
+def scenario_keys() -> Keys:
+    slots = {"format": Slot("format", _FormatCodec(), FORMAT)}
+    slots |= {name: slot for name, slot in slots_of(Scenario).items() if name not in ("path", "table")}
+    slots["name"] = Slot("name", slots["name"].codec, None)
+    slots["data"] = Slot("data", _DataCodec(), ())
+    return Keys("a scenario", slots)
+
+
+def decode_scenario(root: Node, path: Path) -> Scenario:
+    if not isinstance(root, Pairs):
+        found = "is empty" if root.blank else "is not a scenario"
+        raise root.error(f"{found}; a scenario has `format: {FORMAT}`, `app:` and a list under `steps:`")
+    # A newer format may have keys that we do not know, and its version is then the only thing worth saying.
+    for key, value in root.pairs:
+        if fold(key.text) == "format":
+            _FormatCodec().decode(value, "format")
+    problems = Problems()
+    values = scenario_keys().decode(root, problems)
+    values.pop("format", None)
+    if isinstance(values.get("data"), Path):
+        with problems:
+            values |= {"table": values["data"], "data": read_table(path.parent / values["data"])}
+    problems.raise_any()
+    return Scenario(path=path, name=values.pop("name", path.stem), **values)
+
+
+def encode_scenario(scenario: Scenario) -> dict[str, Value]:
+    written: dict[str, Value] = {"format": FORMAT}
+    for key, slot in scenario_keys().slots.items():
+        value = getattr(scenario, key, slot.default)
+        if key == "data" and scenario.table:
+            written[key] = scenario.table.as_posix()
+        elif key == "steps" or value != (scenario.path.stem if key == "name" else slot.default):
+            written[key] = slot.codec.encode(value)
+    return written

@@ -1,0 +1,182 @@
+"""A step in YAML: one key that names its kind and holds its main field, with the other fields beside it."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from functools import cache
+from typing import Any
+
+from replay.base.text import quoted
+from replay.scenario.language.codecs import ChoiceCodec, Codec, ListCodec, Schema
+from replay.scenario.language.emit import Block, Value, Word
+from replay.scenario.language.nodes import Items, Node, Pairs, Scalar
+from replay.scenario.language.records import Keys, Slot, checked, codec_for, definition, slots_of
+from replay.scenario.problems import Problems, fold, nearest, suggestion
+from replay.scenario.steps import STEP_KINDS, ActionStep, DeviceFilter, Override, Step
+
+# The keys that every step may have, in the order in which they are written after its own.
+COMMON_KEYS = ("name", "when", "optional", "timeout", "risky", "expect", "review", "snapshot", "overrides")
+_KINDS = {fold(key): kind for key, kind in STEP_KINDS.items()}
+
+
+class _NoValue(Codec):
+    label = "no value"
+
+    def decode(self, node: Node, key: str) -> Any:
+        raise node.error(f"`{key}` takes no value")
+
+    def schema(self) -> Schema:
+        return {"type": "null"}
+
+
+class _Undecoded(_NoValue):
+    """Overrides are read once the step that they change is known."""
+
+    def decode(self, node: Node, key: str) -> Any:
+        return node
+
+
+@cache
+def keys_of(kind: type[Step]) -> Keys:
+    slots = slots_of(kind)
+    inherited = {field.name for field in fields(ActionStep)}
+    main, *others = [slot for name, slot in slots.items() if name not in inherited] or [Slot("", _NoValue(), None)]
+    common = [slots[key] for key in COMMON_KEYS if key in slots]
+    return Keys(f"`{kind.key}`", {kind.key: main} | {slot.name: slot for slot in (*others, *common)})
+
+
+@cache
+def _reading_keys(kind: type[Step], in_override: bool) -> Keys:
+    slots = {key: slot for key, slot in keys_of(kind).slots.items() if key != "overrides"}
+    if in_override:
+        slots["device"] = Slot("device", codec_for(DeviceFilter), None)
+        slots["without"] = Slot("without", _Undecoded(), None)
+    else:
+        slots["overrides"] = Slot("overrides", _Undecoded(), None)
+    return Keys(f"`{kind.key}`", slots)
+
+
+def step_keys(step: Step) -> dict[str, Value]:
+    """The step as a mapping, its kind first."""
+    written: dict[str, Value] = {step.key: None}
+    for key, slot in keys_of(type(step)).slots.items():
+        value = getattr(step, slot.name, None)
+        if key == "overrides" and value:
+            written[key] = Block(override_keys(step, override) for override in step.overrides)
+        elif value is not None and (key == step.key or value != slot.default):
+            written[key] = slot.codec.encode(value)
+    return written
+
+
+def override_keys(base: Step, override: Override) -> dict[str, Value]:
+    """The override as a mapping of what differs from its step."""
+    own, inherited = step_keys(replace(override.step, overrides=())), step_keys(replace(base, overrides=()))
+    passed_on = _passed_on(type(base), type(override.step))
+    inherited = {key: value for key, value in inherited.items() if key in passed_on}
+    written = {"device": codec_for(DeviceFilter).encode(override.device)}
+    written |= {key: value for key, value in own.items() if key not in inherited or repr(inherited[key]) != repr(value)}
+    if dropped := [key for key in inherited if key not in own]:
+        written["without"] = list(dropped)
+    return written
+
+
+def _passed_on(base: type[Step], kind: type[Step]) -> set[str]:
+    """The keys that an override inherits. One of another kind keeps only those that steps have in common."""
+    keys = set(keys_of(kind).slots) - {"overrides"}
+    return keys if kind is base else keys & set(keys_of(base).slots) & set(COMMON_KEYS)
+
+
+class StepCodec(Codec):
+    label = "step"
+
+    def decode(self, node: Node, key: str) -> Any:
+        pairs = _as_pairs(node)
+        kind = _kind_in(pairs)
+        if kind is None:
+            raise _no_kind(pairs)
+        found = _decode_keys(kind, pairs, in_override=False)
+        listed = found.pop("overrides", None)
+        step = _build(kind, found, pairs)
+        if listed is None:
+            return step
+        overrides = ListCodec(OverrideCodec(step), block=True).decode(listed, "overrides")
+        return checked(replace(step, overrides=overrides), pairs)
+
+    def encode(self, value: Any) -> Value:
+        written = step_keys(value)
+        return Word(value.key) if written == {value.key: None} else written
+
+    def schema(self) -> Schema:
+        return definition(Step)
+
+
+class OverrideCodec(Codec):
+    label = "override"
+
+    def __init__(self, base: Step | None = None) -> None:
+        self._base = base
+
+    def decode(self, node: Node, key: str) -> Any:
+        assert self._base is not None
+        if not isinstance(node, Pairs):
+            raise node.error("an override is a mapping with `device` and the keys that differ")
+        kind = _kind_in(node) or type(self._base)
+        found = _decode_keys(kind, node, in_override=True)
+        if "device" not in found:
+            raise node.error("an override needs `device`, such as `device: {form: tablet}`")
+        slots = keys_of(kind).slots
+        kept = _passed_on(type(self._base), kind)
+        if any(fold(name.text) == fold(kind.key) for name, _ in node.pairs):
+            kept -= {kind.key}
+        if without := found.pop("without", None):
+            kept -= set(ListCodec(ChoiceCodec(slots)).decode(without, "without"))
+        inherited = {slots[key].name: getattr(self._base, slots[key].name) for key in kept if slots[key].name}
+        return Override(device=found.pop("device"), step=_build(kind, inherited | found, node))
+
+    def schema(self) -> Schema:
+        return definition(Override)
+
+
+def _as_pairs(node: Node) -> Pairs:
+    if isinstance(node, Pairs) and node.pairs:
+        return node
+    if isinstance(node, Items | Pairs) or node.blank:
+        raise node.error("a step is a key and its value, such as `- tap: Save`")
+    assert isinstance(node, Scalar)
+    first = node.text.replace(":", " ").split(" ")[0]
+    if fold(first) in _KINDS and fold(node.text) not in _KINDS and first != node.text:
+        raise node.error(f"put a colon and a space after `{first}`")
+    return Pairs(node.path, node.start, node.end, pairs=[(node, Scalar(node.path, node.start, node.end, ""))])
+
+
+def _kind_in(node: Pairs) -> type[Step] | None:
+    named = [key for key, _ in node.pairs if fold(key.text) in _KINDS]
+    for other in named[1:]:
+        if fold(other.text) != fold(named[0].text):
+            raise other.error(f"`{named[0].text}` and `{other.text}` are two steps; start each with its own `- `")
+    return _KINDS[fold(named[0].text)] if named else None
+
+
+def _no_kind(node: Pairs) -> Exception:
+    fields_of_steps = {fold(key) for kind in STEP_KINDS.values() for key in keys_of(kind).slots}
+    strangers = [key for key, _ in node.pairs if fold(key.text) not in fields_of_steps]
+    if not strangers:
+        first = node.pairs[0][0]
+        return first.error(f"`{first.text}` is not a step; if it belongs to the step above, remove its `- `")
+    key = next((key for key in strangers if nearest(key.text, STEP_KINDS)), strangers[0])
+    return key.error(f"there is no step {quoted(key.text)}; {suggestion(key.text, STEP_KINDS)}")
+
+
+def _decode_keys(kind: type[Step], node: Pairs, *, in_override: bool) -> dict[str, Any]:
+    keys = _reading_keys(kind, in_override)
+    pairs = node.pairs
+    if not keys.slots[kind.key].required:
+        pairs = [(key, value) for key, value in pairs if not (value.blank and fold(key.text) == fold(kind.key))]
+    problems = Problems()
+    found = keys.decode(Pairs(node.path, node.start, node.end, node.flow, pairs), problems)
+    problems.raise_any()
+    return found
+
+
+def _build(kind: type[Step], found: Mapping[str, Any], node: Node) -> Any:
+    keys_of(kind).require(found, node)
+    return checked(kind(**found, place=node.place), node)

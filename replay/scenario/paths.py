@@ -1,0 +1,73 @@
+"""Where a scenario, its snapshots and its baselines live."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from replay.base.errors import UsageError
+from replay.base.files import file_name
+from replay.base.text import quoted
+from replay.base.traits import Traits
+from replay.scenario.settings import FOLDERS, Settings, load_settings
+
+_UNSAFE = re.compile(r'[<>:"|?*\x00-\x1f\x7f]|^[. ]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+_LONGEST_NAME = 200
+_BASELINES = "baselines"
+
+
+def scenario_path(settings: Settings, name: str) -> Path:
+    """The file for a name such as `checkout` or `cart/empty`. It is valid on every system, and inside `scenarios/`."""
+    parts = re.split(r"[/\\]", name)
+    if any(_UNSAFE.search(part) or len(part.encode(errors="replace")) > _LONGEST_NAME for part in parts):
+        raise UsageError(f"{quoted(name)} cannot name a scenario; use a name such as checkout or cart/empty")
+    if len(parts) > 1 and parts[0] == settings.scenarios.name:
+        del parts[0]
+    if not parts[-1].lower().endswith((".yaml", ".yml")):
+        parts[-1] += ".yaml"
+    return settings.scenarios.joinpath(*parts)
+
+
+def snapshot_folder(settings: Settings, scenario_path: Path) -> Path:
+    """`scenarios/cart/empty.yaml` has `snapshots/cart/empty/`, whichever folder the command was run from."""
+    path = Path(os.path.abspath(scenario_path))  # noqa: PTH100 - links are followed only if this finds nothing
+    if folder := _inside(settings, path):
+        return folder
+    own = load_settings(path)
+    return _inside(own, path) or path.parent / FOLDERS["snapshots"] / _stem(path)
+
+
+def baseline_path(settings: Settings, scenario_path: Path, name: str, traits: Traits, rotation: int) -> Path:
+    """The picture that `assert_screenshot` compares with. Whatever changes the rendering is part of its name."""
+    parts = [
+        _distinct_name(traits.model or "device"),
+        f"api{traits.sdk}",
+        "{}x{}".format(*traits.size),
+        f"{traits.density}dpi",
+        file_name(traits.locale) if traits.locale else "",
+        "dark" if traits.dark else "",
+        f"font{traits.font_scale:g}" if traits.font_scale != 1 else "",
+        f"rotation{rotation}" if rotation else "",
+    ]
+    file = "-".join(filter(None, parts)) + ".png"
+    return snapshot_folder(settings, scenario_path) / _BASELINES / _distinct_name(name) / file
+
+
+def _inside(settings: Settings, path: Path) -> Path | None:
+    for file, scenarios in ((path, settings.scenarios), (path.resolve(), settings.scenarios.resolve())):
+        if file.is_relative_to(scenarios):
+            return settings.snapshots / file.parent.relative_to(scenarios) / _stem(file)
+    return None
+
+
+def _stem(path: Path) -> str:
+    """The stem of `...yaml` would be `..`."""
+    return path.stem if path.stem.strip(".") else path.name
+
+
+def _distinct_name(text: str) -> str:
+    """A file name that no other text is given, but for spaces becoming hyphens."""
+    name = file_name(text)
+    if name == text.replace(" ", "-"):
+        return name
+    return f"{name}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:6]}"

@@ -1,0 +1,128 @@
+"""From a step as it is written to the step to take on this device, now."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from replay.base import limits
+from replay.base.errors import BadFile, Place
+from replay.base.text import normalise, quoted
+from replay.base.traits import Traits
+from replay.evidence.effects.effect import Transition
+from replay.evidence.target import Recording, Regex, Target, Text
+from replay.scenario.model import Scenario
+from replay.scenario.settings import Settings
+from replay.scenario.steps import ActionStep, AssertColor, Condition, DeviceFilter, Popup, Read, Repeat, RunFlow, Step
+from replay.scenario.store import Snapshot, SnapshotStore
+from replay.scenario.values import COLOR
+from replay.scenario.variables import fill, map_leaves, spelling
+
+T = TypeVar("T")
+AnyStep = TypeVar("AnyStep", bound=Step)
+
+# The fields that can hold a recorded target, and which of the snapshot's points each was touched at.
+_POINT_OF_FIELD = {"target": 0, "into": 0, "to": 1}
+# Android still reports these languages by their withdrawn codes on some versions.
+_OLD_LANGUAGE_CODES = {"iw": "he", "in": "id", "ji": "yi"}
+
+
+def prepare_step(step: Step, *, variables: Mapping[str, str], traits: Traits, settings: Settings) -> Step:
+    """The first matching override or the step itself, with its variables, absolute paths and recordings.
+
+    The steps inside a `group` or `repeat` are left for their own turn.
+    """
+    for override in step.overrides:
+        if device_matches(fill(override.device, variables, step.place), traits):
+            step = replace(override.step, place=override.step.place or step.place)
+            break
+    step = _respell(fill(replace(step, overrides=()), variables, step.place), variables)
+    step = anchor_paths(step, step.place.path.parent if step.place else Path())
+    if isinstance(step, AssertColor) and not re.fullmatch(COLOR.pattern, step.equals):
+        raise BadFile(f"`equals` takes a colour such as #1a73e8, not {quoted(step.equals)}", step.place)
+    if isinstance(step, ActionStep) and step.snapshot and step.place:
+        return attach_snapshot(step, SnapshotStore.of(settings, step.place.path).load(step.snapshot))
+    return step
+
+
+def prepare_popups(scenario: Scenario, variables: Mapping[str, str], settings: Settings) -> tuple[Popup, ...]:
+    """The scenario's pop-ups, then the project's."""
+    own = anchor_paths(fill(scenario.popups, variables, Place(scenario.path)), scenario.path.parent)
+    shared = anchor_paths(fill(settings.popups, variables, Place(settings.root / "pyproject.toml")), settings.root)
+    return (*own, *shared)
+
+
+def attach_snapshot(step: AnyStep, snapshot: Snapshot) -> AnyStep:
+    changes: dict[str, Any] = {}
+    for name, number in _POINT_OF_FIELD.items():
+        target = getattr(step, name, None)
+        if isinstance(target, Target) and number < len(snapshot.points):
+            changes[name] = replace(target, recording=Recording(snapshot.before, snapshot.points[number]))
+    if isinstance(step, ActionStep) and step.expect is not None and snapshot.after:
+        point = snapshot.points[0] if snapshot.points else None
+        changes["expect"] = replace(step.expect, recording=Transition(snapshot.before, snapshot.after, point))
+    return replace(step, **changes)
+
+
+def anchor_paths(value: T, folder: Path) -> T:
+    """A step or selector whose paths no longer depend on the file that it came from."""
+
+    def anchored(item: object) -> object:
+        return Path(os.path.normpath(folder.absolute() / item)) if isinstance(item, Path) else item
+
+    return map_leaves(value, anchored)
+
+
+def device_matches(wanted: DeviceFilter, traits: Traits) -> bool:
+    return (
+        _name_matches(wanted.model, traits.model)
+        and _name_matches(wanted.manufacturer, traits.manufacturer)
+        and wanted.form in (None, "tablet" if traits.tablet else "phone")
+        and (wanted.language is None or _language_matches(wanted.language, traits.locale))
+        and wanted.dark in (None, traits.dark)
+        and (wanted.min_sdk is None or traits.sdk >= wanted.min_sdk)
+        and (wanted.max_sdk is None or traits.sdk <= wanted.max_sdk)
+    )
+
+
+def _name_matches(wanted: Text | None, name: str) -> bool:
+    if isinstance(wanted, Regex):
+        import regex
+
+        try:
+            return bool(regex.fullmatch(wanted.pattern, name, regex.IGNORECASE, timeout=limits.REGEX_SECONDS))
+        except TimeoutError:
+            raise BadFile(f"the regular expression {quoted(wanted.pattern)} takes too long") from None
+    return wanted is None or _plain_name(wanted) == _plain_name(name)
+
+
+def _plain_name(name: str) -> str:
+    """adb lists `Pixel 8` as `Pixel_8`."""
+    return normalise(name.replace("_", " ")).casefold()
+
+
+def _language_matches(wanted: str, locale: str) -> bool:
+    language, *narrower = re.split("[-_]", wanted.lower())
+    spoken, *details = re.split("[-_]", locale.lower())
+    same = _OLD_LANGUAGE_CODES.get(language, language) == _OLD_LANGUAGE_CODES.get(spoken, spoken)
+    return same and set(narrower) <= set(details)
+
+
+def _respell(step: Step, variables: Mapping[str, str]) -> Step:
+    """Variables that the step names outside `${}`, spelled as they are known, so that a plain look-up finds them."""
+
+    def known(values: Mapping[str, T]) -> dict[str, T]:
+        return {spelling(name, variables) or name: value for name, value in values.items()}
+
+    def respelled(condition: Condition | None) -> Condition | None:
+        return condition and replace(condition, variables=known(condition.variables))
+
+    if isinstance(step, Read):
+        step = replace(step, into=spelling(step.into, variables) or step.into)
+    elif isinstance(step, RunFlow):
+        step = replace(step, arguments=known(step.arguments))
+    elif isinstance(step, Repeat):
+        step = replace(step, until=respelled(step.until))
+    return replace(step, when=respelled(step.when))

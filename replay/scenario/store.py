@@ -1,0 +1,239 @@
+"""The snapshots of one scenario.
+
+Each step has a small manifest. Trees and pictures are files named by their content, so equal ones are stored once.
+"""
+
+import gzip
+import hashlib
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from re import fullmatch
+from typing import Self
+
+from replay.base import limits
+from replay.base.errors import BadFile, Place
+from replay.base.files import read_bytes, write_whole
+from replay.base.text import quoted
+from replay.scenario import pictures
+from replay.scenario.manifest import PART_NAME, Manifest, StoredScreen, read_manifest
+from replay.scenario.paths import snapshot_folder
+from replay.scenario.settings import Keep, Settings
+from replay.scenario.values import SNAPSHOT
+from replay.screen import Point, Rect, Screen
+from replay.screen.hierarchy import parse_hierarchy, write_hierarchy
+
+_TREE = "xml.gz"
+_PICTURE = "webp"
+_GZIP_WINDOW = 31
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    action: str
+    """The step's key in YAML."""
+    before: Screen
+    after: Screen | None
+    points: tuple[Point, ...] = ()
+    """Where the finger landed and, for a drag, where it let go."""
+
+
+class SnapshotStore:
+    def __init__(self, folder: Path, keep: Keep = "screens") -> None:
+        self.folder = folder
+        self.keep = keep
+
+    @classmethod
+    def of(cls, settings: Settings, scenario_path: Path) -> Self:
+        return cls(snapshot_folder(settings, scenario_path), settings.privacy.keep)
+
+    def save(self, action: str, before: Screen, after: Screen | None, points: Sequence[Point] = ()) -> str:
+        """Store screens that are already masked. The manifest goes last, so a snapshot that exists is whole."""
+        touched = tuple((int(x), int(y)) for x, y in points)
+        stored_after = self._store_screen(after, touched) if after else None
+        encoded = Manifest(action, touched, self._store_screen(before, touched), stored_after).encode()
+        reference = f"{action}-{_digest(encoded)[:8]}"
+        write_whole(self._manifest_path(reference), encoded)
+        return reference
+
+    def load(self, reference: str) -> Snapshot:
+        """Pictures are decoded only when they are looked at."""
+        manifest = self._manifest(reference)
+        after = self._load_screen(manifest.after) if manifest.after else None
+        return Snapshot(manifest.action, self._load_screen(manifest.before), after, manifest.points)
+
+    def verify(self, reference: str) -> None:
+        """Raise what `load` would for a missing, damaged or newer file, without parsing trees or pictures."""
+        for name in self._manifest(reference).parts():
+            self._read_part(name)
+
+    def files(self, reference: str) -> list[Path]:
+        parts = dict.fromkeys(self._manifest(reference).parts())
+        return [*(self.folder / name for name in parts), self._manifest_path(reference)]
+
+    def copy(self, reference: str, other: "SnapshotStore") -> str:
+        """Put a snapshot into another store as it is, with no second loss of quality."""
+        self.verify(reference)
+        for path in self.files(reference):
+            write_whole(other.folder / path.name, read_bytes(path, limits.TREE_BYTES))
+        return reference
+
+    def references(self) -> list[str]:
+        """Every file here that is named as `save` names them, whether or not it can be read."""
+        return sorted(path.stem for path in self.folder.glob("*.json") if fullmatch(r"[a-z_]+-[0-9a-f]{8}", path.stem))
+
+    def rewrite(self, change: Callable[[Screen], Screen]) -> list[str]:
+        """Pass every stored screen through `change`, and return the references of the snapshots that changed.
+
+        References stay the same, and the files that were replaced are deleted. `change` returns its argument to leave
+        a screen as it is. Pictures beyond what `keep` allows are dropped as well.
+        """
+        changed = []
+        for reference in self.references():
+            old = self._manifest(reference)
+            after = self._rewrite_screen(old.after, old.points, change) if old.after else None
+            new = replace(old, before=self._rewrite_screen(old.before, old.points, change), after=after)
+            if new != old:
+                write_whole(self._manifest_path(reference), new.encode())
+                changed.append(reference)
+        self.prune(self.references())
+        return changed
+
+    def unused(self, used: Iterable[str]) -> list[Path]:
+        """The files that none of these snapshots needs and that are provably ours, manifests first."""
+        keep, needed, manifests = set(used), set(), []
+        for reference in sorted(keep | set(self.references())):
+            path = self._manifest_path(reference)
+            if not path.exists():
+                continue
+            try:
+                parts = set(read_manifest(path).parts())
+            except BadFile:
+                # It may need any file here, so nothing can be shown to be unused.
+                return []
+            if reference in keep or path.is_symlink():
+                needed |= parts
+            else:
+                manifests.append(path)
+        others = sorted(path for path in self.folder.glob("*") if path.name not in needed)
+        return manifests + [path for path in others if self._is_our_part(path)]
+
+    def prune(self, used: Iterable[str]) -> list[Path]:
+        """Delete the unused files, and return them."""
+        unused = self.unused(used)
+        for path in unused:
+            try:
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise BadFile(f"cannot be deleted: {error.strerror}", Place(path)) from None
+        if unused and not self.folder.is_symlink() and not any(self.folder.iterdir()):
+            self.folder.rmdir()
+        return unused
+
+    def _manifest_path(self, reference: str) -> Path:
+        if not fullmatch(SNAPSHOT.pattern, reference):
+            raise BadFile(f"{quoted(reference)} is not the name of a snapshot", Place(self.folder))
+        return self.folder / f"{reference}.json"
+
+    def _manifest(self, reference: str) -> Manifest:
+        path = self._manifest_path(reference)
+        if not path.exists():
+            advice = "restore it, record the step again, or delete the step's `snapshot` key"
+            raise BadFile(f"this snapshot is missing; {advice}", Place(path))
+        return read_manifest(path)
+
+    def _store_screen(self, screen: Screen, points: Sequence[Point]) -> StoredScreen:
+        picture = None
+        crops: list[tuple[Rect, str]] = []
+        if screen.pixels and self.keep != "none":
+            for box in dict.fromkeys(pictures.crop_box(screen.pixels.size, point) for point in points):
+                crops.append((box, self._store_part(pictures.crop(screen.pixels, box), _PICTURE)))
+            if self.keep == "screens":
+                picture = self._store_part(pictures.reduce(screen.pixels), _PICTURE)
+        return StoredScreen(
+            tree=self._store_part(write_hierarchy(screen.roots, screen.rotation), _TREE),
+            picture=picture,
+            crops=tuple(crops),
+            size=screen.size,
+            density=screen.density,
+            keyboard=screen.keyboard,
+            package=screen.package,
+            activity=screen.activity,
+            toast=screen.toast,
+            windows=tuple(screen.windows),
+        )
+
+    def _load_screen(self, stored: StoredScreen) -> Screen:
+        xml = self._read_part(stored.tree)
+        try:
+            screen = _parse_screen(xml, replace(stored, picture=None, crops=()))
+        except BadFile as error:
+            raise BadFile(error.problem, Place(self.folder / stored.tree)) from None
+        if not (stored.picture or stored.crops):
+            return screen
+        reduced = self._read_part(stored.picture) if stored.picture else None
+        crops = [(box, self._read_part(name)) for box, name in stored.crops]
+        return screen.with_pixels(pictures.assemble(stored.size, reduced, crops))
+
+    def _rewrite_screen(
+        self, stored: StoredScreen, points: Sequence[Point], change: Callable[[Screen], Screen]
+    ) -> StoredScreen:
+        screen = self._load_screen(stored)
+        changed = change(screen)
+        result = stored if changed is screen else self._store_screen(changed, points)
+        if changed.pixels is screen.pixels:
+            result = replace(result, picture=stored.picture, crops=stored.crops)
+        picture = result.picture if stored.picture and self.keep == "screens" else None
+        return replace(result, picture=picture, crops=() if self.keep == "none" else result.crops)
+
+    def _store_part(self, content: bytes, suffix: str) -> str:
+        # A tree is named before it is compressed, since zlib's output differs between machines.
+        path = self.folder / f"{_digest(content)}.{suffix}"
+        if not self._is_our_part(path):
+            write_whole(path, gzip.compress(content, mtime=0) if suffix == _TREE else content)
+        return path.name
+
+    def _read_part(self, name: str) -> bytes:
+        path = self.folder / name
+        content = read_bytes(path, limits.TREE_BYTES)
+        if name.endswith(_TREE):
+            try:
+                content = zlib.decompressobj(_GZIP_WINDOW).decompress(content, limits.TREE_BYTES)
+            except zlib.error:
+                content = b""
+        if not name.startswith(_digest(content)):
+            raise BadFile("is damaged: its content is not what was recorded; restore it or record again", Place(path))
+        return content
+
+    def _is_our_part(self, path: Path) -> bool:
+        """A file whose name is the digest of its own content was written by nobody else."""
+        if not PART_NAME.fullmatch(path.name) or path.is_symlink():
+            return False
+        try:
+            self._read_part(path.name)
+        except BadFile:
+            return False
+        return True
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+# A step's "after" is the next step's "before". The cache is small so that a long scenario takes no more memory.
+@lru_cache(maxsize=4)
+def _parse_screen(xml: bytes, stored: StoredScreen) -> Screen:
+    roots, rotation = parse_hierarchy(xml)
+    return Screen(
+        roots,
+        stored.size,
+        rotation,
+        density=stored.density,
+        keyboard=stored.keyboard,
+        windows=stored.windows,
+        package=stored.package,
+        activity=stored.activity,
+        toast=stored.toast,
+    )

@@ -1,0 +1,91 @@
+"""Data tables, as spreadsheets export them: a header of variable names, then one row a run."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from replay.base import limits
+from replay.base.errors import BadFile, Place
+from replay.base.text import quoted
+from replay.scenario.problems import Problems, fold
+from replay.scenario.textfile import TextFile
+from replay.scenario.values import VARIABLE
+from replay.scenario.variables import Cell, references
+
+Row = tuple[int, list[str]]
+"""A line number and its cells."""
+
+_DELIMITERS = ",;\t|"
+_EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+
+
+def read_table(path: Path) -> tuple[Mapping[str, str], ...]:
+    text = TextFile.read(path, limits.TABLE_BYTES).unix_text
+    if "\0" in text:
+        raise BadFile("is not a text file; export the table as CSV", Place(path))
+    if declared := _EXCEL_DELIMITER.match(text):
+        rows = _rows("\n" + text[declared.end() :], declared.group(1), path)
+    else:
+        rows = _rows(text, _delimiter(text), path)
+    if len(rows) < 2:
+        raise BadFile("needs a header of variable names and at least one row", Place(path))
+    (header_line, header), *body = rows
+    names = _names(header, Place(path, header_line))
+    problems, table = Problems(), []
+    for line, cells in body:
+        with problems:
+            table.append(_record(names, cells, Place(path, line)))
+    problems.raise_any()
+    return tuple(table)
+
+
+def _delimiter(text: str) -> str:
+    """The one that splits the header most often. A lone column is split by nothing."""
+    header = next((line for line in text.split("\n") if line.strip()), "")
+    unquoted = re.sub(r'"[^"]*"', "", header)
+    best = max(_DELIMITERS, key=unquoted.count)
+    return best if best in unquoted else "\0"
+
+
+def _rows(text: str, delimiter: str, path: Path) -> list[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                rows.append((line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise BadFile(f"is not valid CSV: {error}; check the quotes in this row", Place(path, line)) from None
+    return rows
+
+
+def _names(header: list[str], place: Place) -> list[str]:
+    names = [name.strip() for name in header]
+    seen = set()
+    for name in filter(None, names):
+        if not re.fullmatch(VARIABLE.pattern, name):
+            raise BadFile(f"the heading {quoted(name)} cannot name a variable; the header must be the first row", place)
+        if fold(name) in seen:
+            raise BadFile(f"the heading {quoted(name)} is given twice", place)
+        seen.add(fold(name))
+    return names
+
+
+def _record(names: list[str], cells: list[str], place: Place) -> dict[str, str]:
+    named = max(column for column, name in enumerate(names, 1) if name)
+    if len(cells) < named or any(cell.strip() for cell in cells[len(names) :]):
+        raise BadFile(f"this row has {len(cells)} cells, but the header has {named}", place)
+    record: dict[str, str] = {}
+    for column, (name, cell) in enumerate(zip(names, cells, strict=False), 1):
+        if name:
+            record[name] = Cell(cell)
+        elif cell.strip():
+            raise BadFile(f"column {column} has a value but no heading; the header must be the first row", place)
+        try:
+            references(cell)
+        except BadFile as error:
+            raise BadFile(error.problem, place) from None
+    return record

@@ -1,0 +1,62 @@
+"""What a field's type cannot say alone. Each marker goes into `Annotated`, and is both checked and published."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from replay.base import limits
+from replay.base.keys import KEY_CODES
+
+
+@dataclass(frozen=True)
+class Between:
+    low: float
+    high: float
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class OneOf:
+    choices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Text of a fixed form. Where variables are allowed, a text that holds one is let through."""
+
+    label: str
+    pattern: str
+    example: str
+    variables: bool = False
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Text in which `${` means nothing."""
+
+
+@dataclass(frozen=True)
+class RegexSource:
+    """Text that is itself a regular expression."""
+
+
+@dataclass(frozen=True)
+class OnOff:
+    """A boolean that reads best as `on` or `off`."""
+
+
+COLOR = Shape("colour", r"#[0-9a-fA-F]{6}", '"#1a73e8", in quotes', variables=True)
+SNAPSHOT = Shape("snapshot name", r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}", "tap-3fa91c0e")
+VARIABLE = Shape("variable name", r"[^\s${}:]([^${}:\n]*[^\s${}:])?", "order_id")
+
+Seconds = Annotated[float, Between(0, 3600, "seconds")]
+Share = Annotated[float, Between(0, 1)]
+Times = Annotated[int, Between(1, limits.REPEATS)]
+Sdk = Annotated[int, Between(1, 999)]
+Color = Annotated[str, COLOR]
+KeyName = Annotated[str, OneOf(tuple(KEY_CODES))]
+Language = Annotated[str, Shape("language", r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", "de or pt-BR")]
+Package = Annotated[str, Shape("package", r"[A-Za-z]\w*(\.\w+)*", "com.example.shop", variables=True)]
+SnapshotName = Annotated[str, SNAPSHOT]
+Tag = Annotated[str, Shape("tag", r"[^\s,]+", "smoke")]
+VariableName = Annotated[str, VARIABLE]
+Note = Annotated[str, Verbatim()]

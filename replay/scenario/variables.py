@@ -1,0 +1,162 @@
+"""`${name}` and `${env:NAME}` in a scenario's texts. Values are put in once, and nothing is evaluated."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from replay.base.errors import BadFile, Place
+from replay.base.text import quoted
+from replay.evidence.target import Regex
+from replay.scenario.model import Scenario
+from replay.scenario.problems import fold, nearest
+from replay.scenario.values import VARIABLE
+
+T = TypeVar("T")
+
+ENVIRONMENT = "env:"
+# `$${` would be the usual escape, but then a price could not be written `$${total}`.
+_DOLLAR = "$"
+_REFERENCE = re.compile(r"\$\{(?:([^{}]*)\})?")
+_NAME = re.compile(rf"\$|{ENVIRONMENT}[A-Za-z_][A-Za-z0-9_]*|{VARIABLE.pattern}")
+# Nested steps are filled when their turn comes, and a reviewer's note is not a template.
+_LEFT_ALONE = frozenset({"steps", "overrides", "review"})
+_LONGEST_VALUE = 1_000_000
+
+
+class Cell(str):
+    """A value from a data table. It may hold `${env:NAME}`, where one from Python or a screen is taken as it is."""
+
+
+def references(text: str) -> list[str]:
+    """The names that the text uses, those of the environment with their `env:`."""
+    if "${" not in text:
+        return []
+    return [name for name in map(_name, _REFERENCE.finditer(text)) if name != _DOLLAR]
+
+
+def substitute(text: str, value_of: Callable[[str], str]) -> str:
+    def value(found: re.Match[str]) -> str:
+        name = _name(found)
+        return _DOLLAR if name == _DOLLAR else value_of(name)
+
+    return _REFERENCE.sub(value, text) if "${" in text else text
+
+
+def escape(value: T) -> T:
+    """A text, target, effect or step that was captured from a screen, made to stand for itself."""
+    return map_texts(value, lambda text, _: text.replace("${", "${$}{"))
+
+
+def fill(value: T, variables: Mapping[str, str], place: Place | None = None) -> T:
+    """A text, target, effect or step with its variables put in. In a regular expression they match literally."""
+
+    def filled(text: str, in_regex: bool) -> str:
+        quote = re.escape if in_regex else str
+        return substitute(text, lambda name: quote(look_up(name, variables)))
+
+    try:
+        return map_texts(value, filled)
+    except BadFile as error:
+        raise BadFile(error.problem, place) from None
+
+
+def names_in(value: object) -> list[str]:
+    names: list[str] = []
+
+    def note(text: str, _: bool) -> str:
+        names.extend(references(text))
+        return text
+
+    map_texts(value, note)
+    return names
+
+
+def spelling(name: str, variables: Mapping[str, object]) -> str | None:
+    """The variable that the name means. As with keys, `First Name` in a table's header is `${first_name}`."""
+    if name in variables:
+        return name
+    return next((known for known in variables if fold(known) == fold(name)), None)
+
+
+def look_up(name: str, variables: Mapping[str, str]) -> str:
+    if name.startswith(ENVIRONMENT):
+        variable = name.removeprefix(ENVIRONMENT)
+        # A CI service gives an empty string for a secret that it withholds.
+        if not os.environ.get(variable):
+            raise BadFile(f"the environment variable {variable} is {'empty' if variable in os.environ else 'not set'}")
+        return os.environ[variable]
+    known = spelling(name, variables)
+    if known is None:
+        close = nearest(name, variables)
+        hint = f"did you mean ${{{close}}}?" if close else "give it under `variables:`, in `data:` or as an argument"
+        raise BadFile(f"the variable ${{{name}}} has no value; {hint}")
+    return str(variables[known])
+
+
+def templates_of(scenario: Scenario, given: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Every variable at the start of a run, as a template, ordered so that each may use those before it."""
+    supplied = {spelling(name, scenario.variables) or name: value for name, value in (given or {}).items()}
+    cells = {name: value for name, value in supplied.items() if isinstance(value, Cell)}
+    literals = {name: escape(str(value)) for name, value in supplied.items() if name not in cells}
+    plain_cells = {name: value for name, value in cells.items() if _stands_alone(value)}
+    defaults = {name: value for name, value in scenario.variables.items() if name not in supplied}
+    return literals | plain_cells | defaults | cells
+
+
+def bind_variables(scenario: Scenario, given: Mapping[str, str] | None = None) -> dict[str, str]:
+    """The variables at the start of a run: those given, and the file's own for the rest."""
+    bound: dict[str, str] = {}
+    for name, template in templates_of(scenario, given).items():
+        bound[name] = bounded(name, fill(template, bound, Place(scenario.path)), Place(scenario.path))
+    return bound
+
+
+def bounded(name: str, value: str, place: Place) -> str:
+    """Variables that each repeat the one before could otherwise double without end."""
+    if len(value) > _LONGEST_VALUE:
+        raise BadFile(f"the variable ${{{name}}} is longer than the limit of {_LONGEST_VALUE:,} characters", place)
+    return str(value)
+
+
+def map_texts(value: T, change: Callable[[str, bool], str]) -> T:
+    """The value with each of its texts changed. `change` is also told whether the text is a regular expression."""
+
+    def leaf(item: object) -> object:
+        if isinstance(item, Regex):
+            return Regex(change(item.pattern, True))
+        if isinstance(item, Path):
+            return Path(change(item.as_posix(), False))
+        return change(item, False) if isinstance(item, str) else item
+
+    return map_leaves(value, leaf)
+
+
+def map_leaves(value: T, change: Callable[[object], object]) -> T:
+    """The value with `change` applied to everything in it that is not a step, a selector or a collection."""
+    result: Any
+    if isinstance(value, tuple):
+        result = tuple(map_leaves(item, change) for item in value)
+    elif isinstance(value, Mapping):
+        result = {name: map_leaves(item, change) for name, item in value.items()}
+    elif is_dataclass(value) and not isinstance(value, Regex | type):
+        names = (field.name for field in fields(value) if field.compare and field.name not in _LEFT_ALONE)
+        held = {name: item for name in names if (item := getattr(value, name)) is not None}
+        result = replace(value, **{name: map_leaves(item, change) for name, item in held.items()})
+    else:
+        result = change(value)
+    return cast(T, result)
+
+
+def _stands_alone(template: str) -> bool:
+    return all(name.startswith(ENVIRONMENT) for name in references(template))
+
+
+def _name(found: re.Match[str]) -> str:
+    name = found.group(1)
+    if name is None or not _NAME.fullmatch(name):
+        shown = quoted(found.string[found.start() :], 30)
+        raise BadFile(f"{shown} is not a variable; write ${{name}}, ${{env:NAME}}, or ${{$}}{{ for a literal ${{")
+    return name
