@@ -60,6 +60,8 @@ class SetText:
 
     node: Node | None
     text: str = field(repr=False)
+    point: Point | None = None
+    """Where to tap first if the field lacks the focus. None is its centre."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,47 @@
+"""The `--device` argument, and opening what it names. The driver is imported only when a device is wanted."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING
+
+from replay.base.text import printable
+
+if TYPE_CHECKING:
+    from replay.device.android import AndroidDevice
+    from replay.device.pool import DevicePool, Phone
+
+_FORMS = "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL or virtual:PROFILE[+FAULT]"
+
+
+def add_device_argument(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
+    """`arguments.device` is then a name or None; with `several`, a list of names."""
+    if several:
+        summary = f"{_FORMS}, or `all`; may be repeated (default: the only attached device)"
+        parser.add_argument("-d", "--device", action="append", default=[], help=summary)
+    else:
+        parser.add_argument("-d", "--device", help=f"{_FORMS} (default: the only attached device)")
+
+
+def device_pool() -> "DevicePool":
+    """A pool that can start virtual phones, and says when it waits for a device. Use it in a `with`."""
+    from replay.device.pool import DevicePool
+
+    return DevicePool(_start_virtual, on_wait=_tell)
+
+
+@contextmanager
+def open_device(spec: str | None, *, steady: bool = True) -> "Iterator[AndroidDevice]":
+    with device_pool() as pool:
+        yield pool.open(spec or "", steady=steady)
+
+
+def _start_virtual(name: str) -> "AbstractContextManager[Phone]":
+    from replay import virtual
+
+    return virtual.start(name)
+
+
+def _tell(message: str) -> None:
+    print(f"replay: {printable(message)}", file=sys.stderr)

@@ -1,0 +1,197 @@
+"""An Android phone or emulator, behind the Device protocol. `pool.DevicePool` opens one."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from replay.base.errors import DeviceError
+from replay.base.traits import Configuration, Traits
+from replay.device import actions
+from replay.device.actions import Action
+from replay.device.apps import Apps
+from replay.device.automator import Automator
+from replay.device.conditions import OLDEST_SDK, Conditions, read_traits
+from replay.device.failures import NotSent, at_most_once
+from replay.device.journal import Journal
+from replay.device.link import Lines, Link
+from replay.device.lockscreen import unlock
+from replay.device.logs import Log
+from replay.device.outputs import parse_uptime
+from replay.device.protocol import Trouble
+from replay.device.reader import Reader
+from replay.device.settings import Settings
+from replay.device.staleness import still_applies
+from replay.device.touch import Fingers
+from replay.device.typist import Typist
+from replay.screen import Screen
+
+_SENDS = 4
+
+
+class AndroidDevice:
+    """Readings and `shell` may come from several threads at once; actions come from one."""
+
+    def __init__(self, link: Link, journal: Path | None = None, *, steady: bool = True) -> None:
+        """Wake and prepare the device. With `steady`, also turn off its animations and auto-rotation."""
+        self.link = link
+        self.automator = Automator(link)
+        self.reader = Reader(link, self.automator)
+        self._log = Log(link)
+        self._latest: Screen | None = None
+        self._uiautomator: Any = None
+        self._closing = threading.Lock()
+        self._undo = ExitStack()
+        self._after_close = self._undo.enter_context(ExitStack())
+        self._undo.callback(link.close)
+        try:
+            self._conditions = self._prepare(journal, steady)
+        except BaseException:
+            self.close()
+            raise
+        self._fingers = Fingers(self.automator, link.patience, self.traits.long_press_seconds)
+        self._typist = Typist(self.automator, self._fingers, self.reader)
+        self._apps = Apps(link, self._conditions.after_clear)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"AndroidDevice({self.name!r})"
+
+    @property
+    def name(self) -> str:
+        return self.link.name
+
+    @property
+    def traits(self) -> Traits:
+        return self._conditions.traits
+
+    @property
+    def refused_settings(self) -> Sequence[str]:
+        return self._conditions.refused
+
+    @property
+    def uiautomator(self) -> Any:
+        """The `uiautomator2.Device`, on the same server. Its calls have none of this driver's guarantees."""
+        if self._uiautomator is None:
+            import uiautomator2
+
+            self.link.insist(self.automator.ensure)
+            self._uiautomator = uiautomator2.Device(self.link.server.client.device(self.link.serial))
+            # It starts a server of its own if it ever finds ours gone.
+            self._undo.callback(self._uiautomator.stop_uiautomator, wait=False)
+        return self._uiautomator
+
+    def read(self, *, pixels: bool) -> Screen:
+        self._latest = screen = self.reader.read(pixels=pixels)
+        return screen
+
+    def perform(self, action: Action) -> None:
+        for _ in range(_SENDS):
+            try:
+                self._send(action)
+            except NotSent as failure:
+                reason = str(failure)
+            else:
+                return
+            # A reading mends the connection. That can take long, and the action was meant for the screen before it.
+            screen = self.reader.read(pixels=False)
+            if self._latest and not still_applies(action, self._latest, screen):
+                raise DeviceError(f"the screen changed while {self.name} was out of reach, so nothing was sent")
+        raise DeviceError(f"nothing could be sent to {self.name}: {reason}")
+
+    def watch(self, package: str) -> None:
+        self._log.watch(package)
+
+    def trouble(self) -> Trouble | None:
+        return self._log.trouble()
+
+    def logcat(self) -> str:
+        return self._log.tail()
+
+    def configure(self, configuration: Configuration, package: str) -> None:
+        self._conditions.configure(configuration, package)
+
+    def forget_toast(self) -> None:
+        """Readings show only later toasts. Every action does this by itself."""
+
+        def attempt() -> None:
+            self.automator.ensure()
+            self.automator.call(("clearLastToast",))
+
+        self.link.insist(attempt)
+
+    def shell(self, words: Sequence[str]) -> str:
+        """Run a command, at most once, and return its output and then its errors. Each word is quoted."""
+
+        def attempt() -> str:
+            with at_most_once():
+                output = self.link.run_once(words)
+            return output.text + output.errors
+
+        return self.link.insist(attempt)
+
+    def stream(self, words: Sequence[str]) -> Lines:
+        """The lines of a command that keeps running. They end when it does, or on `close` or a lost connection."""
+        return self._undo.enter_context(self.link.insist(lambda: self.link.stream(words)))
+
+    def uptime(self) -> float:
+        """Seconds on the clock of getevent's timestamps. /proc/uptime is another: it also counts deep sleep."""
+        seconds = parse_uptime(self.link.run("dumpsys", "power").text)
+        if seconds is None:
+            raise DeviceError(f"`dumpsys power` on {self.name} does not tell the time")
+        return seconds
+
+    def when_closed(self, callback: Callable[[], object]) -> None:
+        """Call this after the device has been put back as it was."""
+        self._after_close.callback(callback)
+
+    def close(self) -> None:
+        with self._closing:
+            self._undo.close()
+
+    def _prepare(self, journal: Path | None, steady: bool) -> Conditions:
+        link = self.link
+        identity = link.beside(lambda: link.run("settings", "get", "secure", "android_id").text.strip())
+        traits = read_traits(link)
+        if 0 < traits.sdk < OLDEST_SDK:
+            raise DeviceError(f"{self.name} has API level {traits.sdk}; Android 7 (level {OLDEST_SDK}) is the oldest")
+        settings = Settings(link, Journal(journal, identity.result()))
+        self._undo.callback(_if_reachable, settings.restore)
+        self._undo.callback(_if_reachable, self.automator.stop)
+        started = link.beside(lambda: link.insist(self.automator.ensure))
+        awake = link.beside(lambda: unlock(link))
+        if settings.adopt_leftovers():
+            settings.restore()
+            traits = read_traits(link)
+        conditions = Conditions(link, settings, traits)
+        conditions.prepare(steady=steady)
+        awake.result()
+        started.result()
+        if steady and conditions.turns_freely:
+            conditions.freeze(self.read(pixels=False).rotation)
+        return conditions
+
+    def _send(self, action: Action) -> None:
+        match action:
+            case actions.SetText():
+                self._typist.perform(action)
+            case actions.Launch() | actions.Stop() | actions.Install() | actions.OpenLink():
+                self.forget_toast()
+                self._apps.perform(action)
+            case actions.Rotate(rotation):
+                self.forget_toast()
+                self._conditions.rotate(rotation)
+            case _:
+                self._fingers.perform(action)
+
+
+def _if_reachable(tidy: Callable[[], None]) -> None:
+    """A lost device has no server left to stop, and the journal keeps its settings for the next run."""
+    with suppress(DeviceError):
+        tidy()

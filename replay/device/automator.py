@@ -1,0 +1,248 @@
+"""uiautomator2's on-device server. Its own client resends failed calls and ignores timeouts, so we call it directly."""
+
+import hashlib
+import io
+import json
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from replay.base.errors import DeviceError
+from replay.device.adb import Channel, Refused
+from replay.device.failures import NoAnswer, NotSent, Silence, Unreachable
+from replay.device.link import Lines, Link
+from replay.device.patience import Deadline
+
+Call = tuple[Any, ...]
+"""A method's name, then its arguments."""
+
+PORT = 9008
+# Under these the server writes each request, with any typed text, to the device's log.
+LOG_TAGS = ("UIAutomatorStub", "UiObject", "UiDevice")
+
+_JAR = "/data/local/tmp/u2.jar"
+_LAUNCH = ("app_process", "/", "com.wetest.uia2.Main", "-p", str(PORT))
+_BROKEN = ("UiAutomation not connected", "DeadObjectException", "DeadSystem")
+_STOP_SECONDS = 2.0
+_LONGEST_HEAD = 16_384
+
+
+class InjectionRefused(DeviceError):
+    """The phone does not let adb send input."""
+
+    fix = (
+        'In Developer options, turn on "USB debugging (Security settings)" on Xiaomi, Redmi and POCO, or '
+        '"Disable permission monitoring" on OPPO, realme and OnePlus, then restart the phone'
+    )
+
+
+class RivalServer(DeviceError):
+    """Android allows one automation client at a time."""
+
+    fix = (
+        "Stop Appium, Maestro, `uiautomator dump` or the instrumented test that is using the device, "
+        "or restart the device"
+    )
+
+
+class NoSuchObject(DeviceError):
+    """A selector matched nothing, so the call did nothing."""
+
+
+class Automator:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._lock = threading.Lock()
+        self._process: _Process | None = None
+        self._up = False
+        self._jar_checked = False
+        self._suspect = False
+
+    @property
+    def borrowed(self) -> bool:
+        """Someone else started the server. It is used, and left running."""
+        return self._up and self._process is None
+
+    def ensure(self) -> None:
+        """Start the server unless it is known to be up."""
+        with self._lock:
+            if self._up:
+                return
+            if self._suspect:
+                self._evict()
+            if not self._answers():
+                self._launch()
+            self._up = True
+
+    def distrust(self) -> None:
+        """Have the next `ensure` replace the server, which also ends any request that is stuck in it."""
+        self._suspect = True
+        self._up = False
+
+    def stop(self) -> None:
+        with self._lock:
+            self._up = False
+            if self._process:
+                self._hang_up()
+                self._await_exit()
+
+    def call(self, *calls: Call, seconds: float | None = None) -> list[Any]:
+        """Send one request, once. The server runs its calls in order, so several cost one round trip."""
+        if not self._up:
+            raise NotSent("the automation server is not running")
+        requests = [
+            {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+            for number, (method, *params) in enumerate(calls, 1)
+        ]
+        try:
+            body = self._http("POST /jsonrpc/0", json.dumps(requests if len(calls) > 1 else requests[0]), seconds)
+        except Silence:
+            self.distrust()
+            raise
+        except NoAnswer:
+            self._up = False
+            raise
+        return [self._result(answer) for answer in _answers(body, len(calls))]
+
+    def _result(self, answer: dict[str, Any]) -> Any:
+        if "error" not in answer:
+            return answer["result"]
+        # The error may quote the request, so only the exception's name is passed on.
+        error = json.dumps(answer["error"])
+        if "INJECT_EVENTS" in error:
+            raise InjectionRefused(f"{self._link.name} refuses injected input. {InjectionRefused.fix}")
+        if "UiObjectNotFoundException" in error:
+            raise NoSuchObject("the control is no longer on the screen")
+        if any(sign in error for sign in _BROKEN):
+            self.distrust()
+        name = re.search(r"\b(?:java|android|androidx|com)\.[\w.$]+(?:Exception|Error)\b", error)
+        raise NoAnswer(f"the automation server failed with {name[0] if name else 'an error'}")
+
+    def _http(self, request: str, body: str = "", seconds: float | None = None) -> bytes:
+        # A new stream each time: a failure to open it proves that nothing was sent, which a reused one never could.
+        with self._link.channel(seconds) as channel:
+            try:
+                channel.request(f"tcp:{PORT}")
+            except Refused:
+                raise NotSent("the automation server is not running") from None
+            except NoAnswer as failure:
+                raise Unreachable(str(failure)) from None
+            head = f"{request} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+            channel.send(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+            return _read_response(channel)
+
+    def _answers(self, seconds: float | None = None) -> bool:
+        try:
+            return self._http("GET /ping", seconds=seconds) == b"pong"
+        except Unreachable:
+            raise
+        except NoAnswer:
+            return False
+
+    def _launch(self) -> None:
+        self._hang_up()
+        self._install()
+        self._process = process = _Process(self._link.stream(_LAUNCH, environment=f"CLASSPATH={_JAR}"))
+        deadline = Deadline(self._link.patience.start)
+        while not self._answers():
+            ended = process.ended.wait(0.03)
+            if any("already registered" in line for line in process.output):
+                self._hang_up()
+                raise RivalServer(f"another automation tool holds {self._link.name}. {RivalServer.fix}")
+            if ended or deadline.passed:
+                self._jar_checked = False
+                raise NoAnswer(f"the automation server did not start: {_cause(process.output)}")
+
+    def _install(self) -> None:
+        if self._jar_checked:
+            return
+        jar, digest = _jar()
+        if digest not in self._link.run_once(["toybox", "md5sum", _JAR]).text:
+            self._link.push(io.BytesIO(jar), _JAR, self._link.patience.install)
+        self._jar_checked = True
+
+    def _evict(self) -> None:
+        self._hang_up()
+        # One that we did not start, or whose stream was lost with the network, can only be asked to go.
+        with suppress(NoAnswer):
+            self._http("GET /stop", seconds=_STOP_SECONDS)
+        self._await_exit()
+        self._suspect = False
+
+    def _hang_up(self) -> None:
+        if self._process:
+            self._process.lines.close()
+            self._process = None
+
+    def _await_exit(self) -> None:
+        deadline = Deadline(_STOP_SECONDS)
+        with suppress(NoAnswer):
+            while self._answers(_STOP_SECONDS) and not deadline.passed:
+                time.sleep(0.01)
+
+
+class _Process:
+    """The server lives as long as its stream is open, and would block if nobody read its output."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        self.ended = threading.Event()
+        self._output: deque[str] = deque(maxlen=100)
+        threading.Thread(target=self._drain, name="replay-automator", daemon=True).start()
+
+    @property
+    def output(self) -> Sequence[str]:
+        return self._output.copy()
+
+    def _drain(self) -> None:
+        for line in self.lines:
+            self._output.append(line)
+        self.ended.set()
+
+
+def _cause(output: Sequence[str]) -> str:
+    errors = [line for line in output if "Exception" in line or "Error" in line]
+    return (errors or output or ["it printed nothing"])[-1].strip()[:300]
+
+
+@cache
+def _jar() -> tuple[bytes, str]:
+    # Found without importing uiautomator2, which is slow.
+    package = find_spec("uiautomator2")
+    if not package or not package.origin:
+        raise DeviceError("the uiautomator2 package is not installed")
+    jar = (Path(package.origin).parent / "assets" / "u2.jar").read_bytes()
+    return jar, hashlib.md5(jar, usedforsecurity=False).hexdigest()
+
+
+def _read_response(channel: Channel) -> bytes:
+    received = b""
+    while b"\r\n\r\n" not in received:
+        chunk = channel.receive()
+        if not chunk or len(received) > _LONGEST_HEAD:
+            raise NoAnswer("the automation server closed the connection without an answer")
+        received += chunk
+    head, _, body = received.partition(b"\r\n\r\n")
+    length = re.search(rb"(?im)^content-length: *(\d{1,10})", head)
+    if not re.match(rb"HTTP/1\.[01] 200", head) or not length:
+        raise NoAnswer("the automation server answered with an HTTP error")
+    return body + channel.exactly(int(length[1]) - len(body))
+
+
+def _answers(body: bytes, count: int) -> list[dict[str, Any]]:
+    try:
+        parsed = json.loads(body.decode())
+    except (ValueError, RecursionError):
+        parsed = None
+    answers = parsed if isinstance(parsed, list) else [parsed]
+    whole = all(isinstance(answer, dict) and ("result" in answer or "error" in answer) for answer in answers)
+    if not whole or len(answers) != count:
+        raise NoAnswer("the automation server's answer was garbled")
+    return answers

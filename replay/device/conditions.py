@@ -1,0 +1,130 @@
+"""The conditions that a run needs, and the configurations that a matrix asks for."""
+
+from dataclasses import replace
+
+from replay.base.errors import DeviceError
+from replay.base.traits import Configuration, Traits
+from replay.device import outputs
+from replay.device.apps import checked_package
+from replay.device.automator import LOG_TAGS
+from replay.device.link import Link
+from replay.device.settings import ANIMATIONS, AUTO_ROTATE, FONT_SCALE, ROTATION, Settings
+
+OLDEST_SDK = 24
+_APP_LANGUAGES_SDK = 33
+
+# On any charger, and for half an hour on the battery.
+_AWAKE = {"global/stay_on_while_plugged_in": "7", "system/screen_off_timeout": "1800000"}
+_QUIET_LOG = {f"prop/log.tag.{tag}": "W" for tag in LOG_TAGS}
+_STILL = dict.fromkeys(ANIMATIONS, "0")
+
+_QUESTIONS = (
+    ("getprop",),
+    ("wm", "size"),
+    ("wm", "density"),
+    ("am", "get-config"),
+    ("settings", "get", "system", "font_scale"),
+    ("settings", "get", "secure", "navigation_mode"),
+    ("settings", "get", "secure", "long_press_timeout"),
+)
+
+
+def read_traits(link: Link) -> Traits:
+    answers = link.each(lambda words: link.run(*words).text, _QUESTIONS)
+    getprop, size, density, config, font_scale, navigation, long_press = answers
+    properties = outputs.parse_properties(getprop)
+    physical, override = outputs.parse_density(density)
+    locale = outputs.parse_locale(config) or properties.get("persist.sys.locale") or properties.get("ro.product.locale")
+    return Traits(
+        model=properties.get("ro.product.model", ""),
+        manufacturer=properties.get("ro.product.manufacturer", ""),
+        sdk=int(outputs.parse_number(properties.get("ro.build.version.sdk", ""), 0)),
+        size=outputs.parse_size(size) or (0, 0),
+        density=override or physical or 160,
+        locale=locale or "",
+        dark=outputs.parse_dark(config),
+        font_scale=outputs.parse_number(font_scale, 1.0),
+        gesture_navigation=navigation.strip() == "2",
+        long_press_seconds=outputs.parse_number(long_press, 400) / 1000,
+    )
+
+
+class Conditions:
+    def __init__(self, link: Link, settings: Settings, traits: Traits) -> None:
+        self.traits = traits
+        self.refused: list[str] = []
+        """Settings that the device would not let us change, and that a run can do without."""
+        self._link = link
+        self._settings = settings
+        self._own_traits = traits
+        self._frozen: dict[str, str] = {}
+        self._configured: dict[str, str] = {}
+
+    def prepare(self, *, steady: bool) -> None:
+        wanted = _AWAKE | _QUIET_LOG | (_STILL if steady else {})
+        self._settings.fetch([*wanted, AUTO_ROTATE, ROTATION] if steady else wanted)
+        self.refused += self._settings.change(wanted)
+
+    @property
+    def turns_freely(self) -> bool:
+        return self._settings.fetch([AUTO_ROTATE])[AUTO_ROTATE] == "1"
+
+    def freeze(self, rotation: int) -> None:
+        """Keep a bumped phone from turning between a reading and the touch."""
+        self._frozen = _held_at(rotation)
+        # In this order, or the screen would turn to the rotation that was last locked.
+        for key, value in self._frozen.items():
+            self.refused += self._settings.change({key: value})
+
+    def rotate(self, rotation: int) -> None:
+        # Android itself rewrites this when an app forces the screen upright.
+        self._settings.forget(ROTATION)
+        self._configured |= _held_at(rotation)
+        self._require(_held_at(rotation))
+
+    def configure(self, configuration: Configuration, package: str) -> None:
+        if configuration.language and self.traits.sdk < _APP_LANGUAGES_SDK:
+            raise DeviceError(f"{self._link.name} cannot set an app's language, which needs Android 13 or later")
+        wanted = _values(configuration, package)
+        dropped = self._configured.keys() - wanted.keys()
+        self._configured |= wanted
+        self._settings.restore(dropped - self._frozen.keys())
+        self._require({key: value for key, value in self._frozen.items() if key in dropped} | wanted)
+        self._configured = wanted
+        own = self._own_traits
+        self.traits = replace(
+            own,
+            font_scale=configuration.font_scale or own.font_scale,
+            dark=own.dark if configuration.dark is None else configuration.dark,
+            density=configuration.density or own.density,
+            locale=configuration.language or own.locale,
+        )
+
+    def after_clear(self, package: str) -> None:
+        """An app's language goes with its data."""
+        key = f"locale/{package}"
+        self._settings.forget(key)
+        if key in self._configured:
+            self._require({key: self._configured[key]})
+
+    def _require(self, values: dict[str, str]) -> None:
+        if refused := self._settings.change(values):
+            names = ", ".join(f"{key} to {values[key]}" for key in refused)
+            raise DeviceError(f"{self._link.name} refused to set {names}; `replay doctor` may name the fix")
+
+
+def _held_at(rotation: int) -> dict[str, str]:
+    return {ROTATION: str(rotation % 4), AUTO_ROTATE: "0"}
+
+
+def _values(configuration: Configuration, package: str) -> dict[str, str]:
+    values = {} if configuration.rotation is None else _held_at(configuration.rotation)
+    if configuration.font_scale:
+        values[FONT_SCALE] = str(float(configuration.font_scale))
+    if configuration.dark is not None:
+        values["night"] = "yes" if configuration.dark else "no"
+    if configuration.density:
+        values["density"] = str(configuration.density)
+    if configuration.language:
+        values[f"locale/{checked_package(package)}"] = configuration.language
+    return values

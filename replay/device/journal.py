@@ -1,0 +1,50 @@
+"""The settings that a run has changed, kept on the host so that the next run can restore them after a kill."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from replay.base.errors import BadFile, DeviceError
+from replay.base.files import write_whole
+
+_FORMAT = 1
+
+
+@dataclass
+class Change:
+    original: str | None
+    written: list[str | None] = field(default_factory=list)
+    """Each value that we may have left there. Any other was set by someone else since, and stays."""
+
+
+class Journal:
+    def __init__(self, path: Path | None, identity: str) -> None:
+        """The identity tells apart the devices that one serial can stand for, such as a wiped emulator."""
+        self._path = path
+        self._identity = identity
+
+    def load(self) -> dict[str, Change]:
+        if not self._path:
+            return {}
+        try:
+            saved = json.loads(self._path.read_bytes())
+            if saved["format"] != _FORMAT or saved["device"] != self._identity:
+                return {}
+            return {key: Change(entry["original"], list(entry["written"])) for key, entry in saved["changes"].items()}
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            return {}
+
+    def save(self, changes: dict[str, Change]) -> None:
+        if not self._path:
+            return
+        if not changes:
+            with suppress(OSError):
+                self._path.unlink()
+            return
+        entries = {key: asdict(change) for key, change in changes.items()}
+        content = json.dumps({"format": _FORMAT, "device": self._identity, "changes": entries}, indent=1)
+        try:
+            write_whole(self._path, content.encode())
+        except BadFile as error:
+            raise DeviceError(f"{error}; set REPLAY_STATE_DIR to a folder that can be written") from None

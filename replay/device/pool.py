@@ -1,0 +1,217 @@
+"""Finding, leasing and opening devices."""
+
+import builtins
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+from replay.base.errors import DeviceError, UsageError
+from replay.base.text import quoted
+from replay.device.adb import AdbServer, server_at
+from replay.device.android import AndroidDevice
+from replay.device.leases import Lease
+from replay.device.link import Link
+from replay.device.outputs import Listed
+from replay.device.patience import Deadline, Patience
+from replay.device.private import shared_server
+from replay.device.specs import ALL, VIRTUAL, Spec, is_network_serial, parse_spec
+
+READY = "device"
+
+_PASSING_STATES = ("connecting", "authorizing")
+_ADVICE = {
+    "unauthorized": 'Unlock it and accept "Allow USB debugging"; if nothing asks, plug it in again',
+    "offline": "Plug it in again or run `adb reconnect offline`; an emulator may still be starting",
+    "no permissions": "Add a udev rule for it and join the plugdev group, then plug it in again",
+}
+_NO_DEVICE = (
+    "no device is attached. Plug in a phone with USB debugging on, or start an emulator. "
+    "To try without one, name the device virtual:phone"
+)
+
+
+class Phone(Protocol):
+    """A simulated phone, which listens as a phone does after `adb tcpip`."""
+
+    @property
+    def address(self) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Attached:
+    name: str
+    """As `--device` takes it."""
+    state: str
+    """adb's word for it: `READY`, unauthorized, offline, ..."""
+    model: str = ""
+    holder: str = ""
+    """Who has it leased, if anyone."""
+
+    @property
+    def advice(self) -> str:
+        return "" if self.state == READY else _ADVICE.get(self.state, "Let it finish starting Android")
+
+
+class DevicePool:
+    """Closing the pool closes every device that it opened. All methods may be called from any thread."""
+
+    def __init__(
+        self,
+        start_virtual: Callable[[str], AbstractContextManager[Phone]] | None = None,
+        *,
+        patience: Patience | None = None,
+        on_wait: Callable[[str], None] | None = None,
+    ) -> None:
+        """`on_wait` is told who holds a device that `open` has to wait for."""
+        self._start_virtual = start_virtual
+        self._patience = patience or Patience()
+        self._on_wait = on_wait
+        self._lock = threading.Lock()
+        self._open: dict[AndroidDevice, Phone | None] = {}
+        self._servers = ExitStack()
+        self._private: AdbServer | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with ExitStack() as stack, self._lock:
+            stack.enter_context(self._servers.pop_all())
+            self._private = None
+            for device in self._open:
+                stack.callback(device.close)
+
+    def list(self, server: str = "") -> builtins.list[Attached]:
+        """The devices of the default adb server, or of one given as adb://HOST[:PORT]."""
+        spec = parse_spec(server)
+        return [_attached(spec, listed) for listed in server_at(spec.server).devices()]
+
+    def resolve(self, specs: Sequence[str]) -> builtins.list[str]:
+        """One name for each device meant, in order. `all` is every ready device; no spec is the only one attached."""
+        names: builtins.list[str] = []
+        for text in specs or [os.environ.get("ANDROID_SERIAL", "")]:
+            if text.startswith(VIRTUAL):
+                names.append(text)
+            else:
+                names += [name for name in self._expand(parse_spec(text)) if name not in names]
+        return names
+
+    def open(self, spec: str, *, steady: bool = True, wait: float | None = None) -> AndroidDevice:
+        """Lease and prepare one device. `steady=False` leaves animations and auto-rotation on, for a person's use.
+
+        `wait` overrides how long to wait for the lease, after which `leases.Busy` is raised.
+        """
+        with ExitStack() as stack:
+            if spec.startswith(VIRTUAL):
+                return self._open_phone(stack, stack.enter_context(self._start(spec)), spec, steady)
+            name, *others = self.resolve([spec] if spec else [])
+            if others:
+                raise UsageError(f"{spec} means several devices, and this needs one: {', '.join([name, *others])}")
+            if name.startswith(VIRTUAL):
+                return self.open(name, steady=steady)
+            parsed = parse_spec(name)
+            lease = Lease(parsed.server, parsed.serial)
+            stack.enter_context(lease.hold(name, self._patience.lease if wait is None else wait, self._on_wait))
+            link = Link(server_at(parsed.server), parsed.serial, name, self._patience)
+            return self._open_link(stack, link, lease.journal, steady, None)
+
+    def attach(self, phone: Phone, *, name: str = "virtual:phone", steady: bool = True) -> AndroidDevice:
+        """Open a virtual phone that the caller started, and will stop."""
+        with ExitStack() as stack:
+            return self._open_phone(stack, phone, name, steady)
+
+    def virtual_phone(self, device: AndroidDevice) -> Any:
+        """The simulated phone behind an open device; None for a real one."""
+        return self._open.get(device)
+
+    def _expand(self, spec: Spec) -> builtins.list[str]:
+        if spec.serial not in ("", ALL):
+            return [self._require(spec).name]
+        attached = self.list(spec.prefix)
+        if not attached:
+            raise DeviceError(f"no device is attached to {spec.prefix.rstrip('/')}" if spec.prefix else _NO_DEVICE)
+        if spec.serial != ALL and len(attached) > 1:
+            raise UsageError(f"several devices are attached, so name one: {_summary(attached)}")
+        ready = [device.name for device in attached if device.state == READY]
+        if not ready:
+            raise DeviceError("\n".join(map(_not_ready, attached)))
+        return ready
+
+    def _require(self, spec: Spec) -> Attached:
+        server = server_at(spec.server)
+        device = _attached(spec, self._reach(server, spec.serial))
+        if device.state != READY:
+            raise DeviceError(_not_ready(device))
+        return device
+
+    def _reach(self, server: AdbServer, serial: str) -> Listed:
+        said = ""
+        if is_network_serial(serial) and (state := server.state(serial)) in (None, "offline"):
+            if state:
+                server.disconnect(serial)
+            said = server.connect(serial)
+        deadline = Deadline(self._patience.call)
+        while True:
+            devices = server.devices()
+            listed = next((device for device in devices if device.serial == serial), None)
+            if listed and (listed.state not in _PASSING_STATES or deadline.passed):
+                return listed
+            if not listed:
+                others = f"attached: {', '.join(device.serial for device in devices)}" if devices else "none is"
+                raise DeviceError(f"adb {said}" if said else f"no device {quoted(serial)} is attached ({others})")
+            time.sleep(0.05)
+
+    def _start(self, spec: str) -> AbstractContextManager[Phone]:
+        if not self._start_virtual:
+            raise UsageError(f"{spec}: virtual phones are not available here")
+        try:
+            return self._start_virtual(spec.removeprefix(VIRTUAL))
+        except ValueError as error:
+            raise UsageError(f"{spec}: {error}") from None
+
+    def _open_phone(self, stack: ExitStack, phone: Phone, name: str, steady: bool) -> AndroidDevice:
+        with self._lock:
+            self._private = server = self._private or self._servers.enter_context(shared_server()).server
+        stack.callback(server.disconnect, phone.address)
+        state = self._reach(server, phone.address).state
+        if state != READY:
+            raise DeviceError(_not_ready(Attached(name, state)))
+        # Nobody else can reach it and it ends with this process, so it needs neither lease nor journal.
+        return self._open_link(stack, Link(server, phone.address, name, self._patience), None, steady, phone)
+
+    def _open_link(
+        self, stack: ExitStack, link: Link, journal: Path | None, steady: bool, phone: Phone | None
+    ) -> AndroidDevice:
+        device = AndroidDevice(link, journal, steady=steady)
+        device.when_closed(stack.pop_all().close)
+        device.when_closed(partial(self._forget, device))
+        with self._lock:
+            self._open[device] = phone
+        return device
+
+    def _forget(self, device: AndroidDevice) -> None:
+        with self._lock:
+            self._open.pop(device, None)
+
+
+def _attached(spec: Spec, listed: Listed) -> Attached:
+    holder = Lease(spec.server, listed.serial).holder()
+    return Attached(spec.prefix + listed.serial, listed.state, listed.model, holder)
+
+
+def _not_ready(device: Attached) -> str:
+    state = {"unauthorized": "is unauthorised", "no permissions": "is closed to this user by the system"}
+    return f"{device.name} {state.get(device.state, f'is {device.state}')}. {device.advice}"
+
+
+def _summary(devices: Sequence[Attached]) -> str:
+    return ", ".join(f"{device.name} ({device.model or device.state})" for device in devices)

@@ -1,0 +1,37 @@
+"""Whether an action that was chosen on one reading may still go out after a later one."""
+
+from replay.device import actions
+from replay.device.actions import Action
+from replay.screen import Point, Screen
+
+
+def still_applies(action: Action, chosen_on: Screen, now: Screen) -> bool:
+    match action:
+        case actions.Tap(point) | actions.DoubleTap(point) | actions.LongPress(point):
+            points = [point]
+        case actions.Swipe(start, end) | actions.Drag(start, end):
+            points = [start, end]
+        case actions.Pinch(box):
+            points = [box.centre]
+        case actions.SetText(node):
+            points = [node.bounds.centre] if node else []
+        case actions.PressKey():
+            points = []
+        case _:
+            return True
+    return _outline(chosen_on) == _outline(now) and all(_at(chosen_on, point) == _at(now, point) for point in points)
+
+
+def _outline(screen: Screen) -> object:
+    windows = [(window.title, window.frame) for window in screen.windows if window.kind != "toast"]
+    focus = {node.bounds for node in screen.nodes if node.focused}
+    return screen.rotation, screen.activity, windows, focus
+
+
+def _at(screen: Screen, point: Point) -> object:
+    """All that lies level with the point, since a row's button is known by the label beside it."""
+    return {
+        (node.class_name, node.resource_id, node.text, node.desc, node.bounds, node.checked, node.enabled)
+        for node in screen.nodes
+        if node.bounds.top <= point[1] < node.bounds.bottom
+    }

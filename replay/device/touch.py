@@ -1,0 +1,87 @@
+"""Touches and keys, as calls to the on-device server."""
+
+import math
+import time
+
+from replay.base.errors import DeliveryUnknown, UsageError
+from replay.base.keys import KEY_CODES
+from replay.base.text import quoted
+from replay.device.actions import DoubleTap, Drag, LongPress, Pinch, PressKey, Swipe, Tap, Touch
+from replay.device.automator import Automator, Call
+from replay.device.failures import already_begun, at_most_once
+from replay.device.patience import Patience
+from replay.device.selectors import selector
+from replay.screen import Point
+
+# Longer than two frames, for games that poll the touch state. uiautomator2 holds for 100 ms.
+_TAP_MS = 40
+# Android wants 40 to 300 ms between the taps; the round trip adds to this.
+_DOUBLE_TAP_GAP = 0.045
+# A step of a gesture takes at least this long.
+_STEP_SECONDS = 0.005
+_FLING_STEPS = 12
+# Resting for this many steps outlasts the 100 ms over which Android measures velocity.
+_SLOW_STEPS = 24
+# Fingers keep this share of a box's side away from its edges, where the system has gestures of its own.
+_PINCH_MARGIN = 0.1
+
+
+class Fingers:
+    def __init__(self, automator: Automator, patience: Patience, long_press_seconds: float) -> None:
+        self._automator = automator
+        self._patience = patience
+        self._hold = long_press_seconds * 1.5 + 0.1
+
+    def perform(self, action: Touch | PressKey) -> None:
+        match action:
+            case Tap(point):
+                self.send(_click(point, _TAP_MS))
+            case DoubleTap(point):
+                self.send(_click(point, _TAP_MS))
+                time.sleep(_DOUBLE_TAP_GAP)
+                with already_begun():
+                    self.send(_click(point, _TAP_MS))
+            case LongPress(point, seconds):
+                hold = seconds or self._hold
+                self.send(_click(point, round(hold * 1000)), lasting=hold)
+            case Swipe(start, end, fling=True):
+                self.send(("swipe", *start, *end, _FLING_STEPS))
+            case Swipe(start, end):
+                self.send(_path(start, end, end))
+            case Drag(start, end):
+                # The server's own `drag` knows only the default long-press timeout, and lets go short of the end.
+                rests = math.ceil(self._hold / ((_SLOW_STEPS - 1) * _STEP_SECONDS))
+                self.send(_path(*[start] * (rests + 1), end, end), lasting=self._hold)
+            case Pinch():
+                self.send(_pinch(action))
+            case PressKey(key):
+                if key not in KEY_CODES:
+                    raise UsageError(f"there is no key {quoted(key)}; the keys are {', '.join(KEY_CODES)}")
+                self.send(("pressKeyCode", KEY_CODES[key]))
+
+    def send(self, *calls: Call, lasting: float = 0) -> None:
+        """Send the calls once, in one request that first forgets the latest toast."""
+        with at_most_once():
+            _, *results = self._automator.call(("clearLastToast",), *calls, seconds=self._patience.call + lasting)
+        if False in results:
+            # Android also says this of input that closed the window which received it.
+            raise DeliveryUnknown("Android did not confirm the input")
+
+
+def _click(point: Point, milliseconds: int) -> Call:
+    return "click", *point, milliseconds
+
+
+def _path(*points: Point) -> Call:
+    return "swipePoints", [coordinate for point in points for coordinate in point], _SLOW_STEPS
+
+
+def _pinch(pinch: Pinch) -> Call:
+    """Two fingers along the box's longer side, whose distance changes by the scale."""
+    wide = 0.5 - _PINCH_MARGIN
+    spreads = (wide / pinch.scale, wide) if pinch.scale > 1 else (wide, wide * pinch.scale)
+    along = [0.5 + side * spread for spread in spreads for side in (-1, 1)]
+    across = pinch.box.width >= pinch.box.height
+    points = [pinch.box.at(share, 0.5) if across else pinch.box.at(0.5, share) for share in along]
+    # The call demands a selector, but never looks it up.
+    return "gesture", selector(), *({"x": x, "y": y} for x, y in points), _SLOW_STEPS

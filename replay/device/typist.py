@@ -1,0 +1,100 @@
+"""Text entry, by the accessibility action or by key events. The text reaches no clipboard, shell, log or error."""
+
+import string
+import time
+
+from replay.base.errors import Unverified, UsageError
+from replay.device.actions import SetText, Tap
+from replay.device.automator import Automator, NoSuchObject
+from replay.device.failures import NotSent, at_most_once
+from replay.device.patience import Deadline
+from replay.device.reader import Reader
+from replay.device.selectors import address, is_like, lookalikes
+from replay.device.touch import Fingers
+from replay.screen import Node, Point
+
+_FOCUS_SECONDS = 3.0
+_SECONDS_A_KEY = 0.1
+
+# Android's virtual keyboard has the US layout: each key's code, with its plain and its shifted character.
+_SHIFT = 1
+_KEYS = {7 + digit: str(digit) + shifted for digit, shifted in enumerate(")!@#$%^&*(")}
+_KEYS |= {29 + number: letter + letter.upper() for number, letter in enumerate(string.ascii_lowercase)}
+_KEYS |= {55: ",<", 56: ".>", 61: "\t", 62: " ", 66: "\n", 68: "`~", 69: "-_", 70: "=+", 71: "[{", 72: "]}"}
+_KEYS |= {73: "\\|", 74: ";:", 75: "'\"", 76: "/?"}
+_STROKES = {character: (code, _SHIFT * shifted) for code, key in _KEYS.items() for shifted, character in enumerate(key)}
+
+
+class Typist:
+    def __init__(self, automator: Automator, fingers: Fingers, reader: Reader) -> None:
+        self._automator = automator
+        self._fingers = fingers
+        self._reader = reader
+
+    def perform(self, action: SetText) -> None:
+        if action.node is None:
+            self._press_keys(action.text)
+        elif action.node.focused:
+            self._set(action.node, action.text)
+        else:
+            self._focus_and_set(action.node, action.point or action.node.bounds.centre, action.text)
+
+    def _press_keys(self, text: str) -> None:
+        if not _STROKES.keys() >= set(text):
+            raise UsageError("key events can type only ASCII text; name the field, which takes any text")
+        strokes = [("pressKeyCode", *_STROKES[character]) for character in text]
+        self._fingers.send(*strokes, lasting=len(text) * _SECONDS_A_KEY)
+
+    def _focus_and_set(self, field: Node, point: Point, text: str) -> None:
+        # Flutter takes text only into the focused field, and a key that follows must go there too.
+        self._fingers.perform(Tap(point))
+        if field.resource_id and len(lookalikes(field)) == 1:
+            try:
+                self._set(field, text)
+            except NotSent:
+                pass
+            else:
+                return
+        deadline = Deadline(_FOCUS_SECONDS)
+        while True:
+            # The tap is never repeated: once it is out, a lost connection leads only back to this reading.
+            screen = self._reader.read(pixels=False)
+            if focused := next((node for node in screen.nodes if _is_now(field, node)), None):
+                try:
+                    self._set(focused, text)
+                except NotSent:
+                    pass
+                else:
+                    return
+            if deadline.passed:
+                raise Unverified("the field did not take the focus when tapped, so nothing was typed")
+            time.sleep(0.02)
+
+    def _set(self, field: Node, text: str) -> None:
+        try:
+            with at_most_once():
+                _, taken = self._automator.call(("clearLastToast",), ("setText", address(field), text))
+        except NoSuchObject:
+            raise Unverified("the field left the screen, so nothing was typed") from None
+        if not taken:
+            raise Unverified("the control does not accept text")
+
+
+def _is_now(field: Node, node: Node) -> bool:
+    """Whether this node of a later reading is the tapped field, focused. The keyboard may have moved everything."""
+    if not (node.focused and is_like(field, node) and node.password == field.password):
+        return False
+    former = next((twin for twin in lookalikes(field) if twin.focused), None)
+    if former is None or _path(node) == _path(field):
+        return True
+    # Until the tap takes effect, the field that had the focus still has it.
+    return _labels(node) == _labels(field) != _labels(former) or node.bounds == field.bounds
+
+
+def _path(node: Node) -> list[int]:
+    return [node.index, *(ancestor.index for ancestor in node.ancestors())]
+
+
+def _labels(field: Node) -> list[tuple[str, str, str]]:
+    # Compose keeps a field's label in a child.
+    return [(node.text, node.hint, node.desc) for node in field.walk()]
