@@ -135,5 +135,6 @@ def _key_finder(text: str) -> Callable[[str], Position]:
 
 
 def _settings(root: Path, values: dict[str, Any]) -> Settings:
-    folders = {key: Path(os.path.normpath(root / values.get(key, name))) for key, name in FOLDERS.items()}
-    return Settings(root=root, **(values | folders))
+    for key, name in FOLDERS.items():
+        values[key] = Path(os.path.normpath(root / values.get(key, name)))
+    return Settings(root=root, **values)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 import yaml
@@ -33,6 +33,8 @@ class Node:
     path: Path
     start: Position
     end: Position
+    alias: bool = field(default=False, kw_only=True)
+    """It is written as `*name`, so what it holds stands elsewhere in the file."""
 
     @property
     def place(self) -> Place:
@@ -134,7 +136,7 @@ class _Composer:
                 raise self._error(event, f"*{event.anchor} refers to no anchor; text that starts with * needs quotes")
             node, size, height = self._anchors[event.anchor]
             self._admit(event, size, depth + height)
-            return node
+            return replace(node, start=_position(event.start_mark), end=_position(event.end_mark), alias=True)
         if getattr(event, "tag", None):
             raise self._error(event, "YAML tags are not read; text that starts with ! needs quotes")
         count, deepest = self._count, self._deepest

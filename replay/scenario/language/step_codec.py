@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from replay.base.text import quoted
 from replay.scenario.language.codecs import ChoiceCodec, Codec, ListCodec, Schema
@@ -35,24 +35,28 @@ class _Undecoded(_NoValue):
         return node
 
 
-@cache
 def keys_of(kind: type[Step]) -> Keys:
-    slots = slots_of(kind)
+    return _keys_of(kind.key)
+
+
+@cache
+def _keys_of(key: str) -> Keys:
+    slots = slots_of(cast(type, STEP_KINDS[key]))
     inherited = {field.name for field in fields(ActionStep)}
     main, *others = [slot for name, slot in slots.items() if name not in inherited] or [Slot("", _NoValue(), None)]
-    common = [slots[key] for key in COMMON_KEYS if key in slots]
-    return Keys(f"`{kind.key}`", {kind.key: main} | {slot.name: slot for slot in (*others, *common)})
+    common = [slots[name] for name in COMMON_KEYS if name in slots]
+    return Keys(f"`{key}`", {key: main} | {slot.name: slot for slot in (*others, *common)})
 
 
 @cache
-def _reading_keys(kind: type[Step], in_override: bool) -> Keys:
-    slots = {key: slot for key, slot in keys_of(kind).slots.items() if key != "overrides"}
+def _reading_keys(key: str, in_override: bool) -> Keys:
+    slots = {name: slot for name, slot in _keys_of(key).slots.items() if name != "overrides"}
     if in_override:
         slots["device"] = Slot("device", codec_for(DeviceFilter), None)
         slots["without"] = Slot("without", _Undecoded(), None)
     else:
         slots["overrides"] = Slot("overrides", _Undecoded(), None)
-    return Keys(f"`{kind.key}`", slots)
+    return Keys(f"`{key}`", slots)
 
 
 def step_keys(step: Step) -> dict[str, Value]:
@@ -167,7 +171,7 @@ def _no_kind(node: Pairs) -> Exception:
 
 
 def _decode_keys(kind: type[Step], node: Pairs, *, in_override: bool) -> dict[str, Any]:
-    keys = _reading_keys(kind, in_override)
+    keys = _reading_keys(kind.key, in_override)
     pairs = node.pairs
     if not keys.slots[kind.key].required:
         pairs = [(key, value) for key, value in pairs if not (value.blank and fold(key.text) == fold(kind.key))]
