@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from replay.base.text import normalise
+from replay.evidence.select import find_all
 from replay.evidence.target import Target
 from replay.scenario.settings import Privacy
 from replay.screen import Node, Screen
@@ -69,12 +70,7 @@ def shows_hint(node: Node) -> bool:
 
 def picked(targets: Iterable[Target], screen: Screen) -> set[Node]:
     """Every node that one of the selectors fits, reachable or not."""
-    nodes: set[Node] = set()
-    for target in targets:
-        from replay.evidence.select import select
-
-        nodes.update(select(target, screen))
-    return nodes
+    return {node for target in targets for node in find_all(target, screen)}
 
 
 def _takes_text(node: Node) -> bool:

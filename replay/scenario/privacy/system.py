@@ -3,12 +3,12 @@
 import re
 from functools import reduce
 
+from replay.evidence.system import is_keyboard
 from replay.screen import Node, Rect, Screen
 
 _SYSTEM_UI = "com.android.systemui"
 _NOTIFICATION_ID = re.compile(r"(?i)notification_?(row|stack|panel|shade)|status_bar_latest_event|heads_?up")
 _NOTIFICATION_WINDOW = re.compile(r"(?i)notification_?shade|heads_?up|^StatusBar$")
-_KEYBOARD_PACKAGE = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime\b")
 # On old releases the status bar's window grows to hold the shade, and is then no longer just a bar.
 _TALLEST_BAR = 0.15
 
@@ -39,13 +39,7 @@ def notifications(screen: Screen) -> list[Node]:
 def keyboard(screen: Screen) -> tuple[list[Node], list[Rect]]:
     """Its windows in the tree, and where it is drawn."""
     windows = [window for window in screen.windows if window.kind == "keyboard"]
-    packages = {window.package for window in windows}
-    roots = [
-        root
-        for root in screen.roots
-        if (root.package in packages or _KEYBOARD_PACKAGE.search(root.package))
-        and not any(node.focused and node.role == "field" for node in root.walk())
-    ]
+    roots = [root for root in screen.roots if is_keyboard(root, screen)]
     if screen.keyboard:
         return roots, [screen.keyboard]
     # A keyboard's window is often as large as the screen, so its keys say better where it is.

@@ -1,0 +1,99 @@
+// One try of one scenario: its timeline, its steps, and the chosen step.
+
+// A try that ended outside any step gets one more entry, for its end.
+function entriesOf(attempt) {
+  const endsInAStep = attempt.status === "passed" || attempt.steps.some((step) => step.status === "failed");
+  const end = { number: "", title: "End of the scenario", status: attempt.status, seconds: 0, failure: attempt.failure };
+  return endsInAStep && attempt.steps.length ? attempt.steps : [...attempt.steps, { ...end, end: true }];
+}
+
+function verdictPanel(attempt, step) {
+  const { failure } = step;
+  const status = failure ? failureStatus(failure) : step.status;
+  let [word, headline, reason] = [step.status, STEP_HEADLINES[step.status], step.drift ? driftOf(step) : ""];
+  if (failure || step.status === "interrupted") [word, headline, reason] = endWords({ ...attempt, failure });
+  const action = step.acted ? "The action was sent once." : "Its action was not sent.";
+  const where = [`Step ${step.number}`, placeOf(step), duration(step.seconds)].filter(Boolean).join(" · ");
+  return html(
+    "div",
+    { class: `panel verdict ${tone(status)}` },
+    html("div", { class: "row" }, badge(status, word), html("h2", {}, headline)),
+    reason && html("p", { class: "reason" }, capitalised(reason)),
+    !step.end &&
+      html(
+        "p",
+        {},
+        html("code", {}, step.title),
+        html("span", { class: "muted" }, ` · ${where}`, failure && step.acted && ` · ${action}`),
+      ),
+  );
+}
+
+// Links to the same scenario on the other devices, and to its other tries on this one.
+function siblings(index) {
+  const attempt = run.tries[index];
+  const same = run.tries
+    .map((other, otherIndex) => ({ other, otherIndex }))
+    .filter(({ other }) => other.label === attempt.label && other.path === attempt.path)
+    .sort((one, two) => one.other.device.localeCompare(two.other.device));
+  const chip = ({ other, otherIndex }) =>
+    html(
+      "a",
+      { class: "chip", href: linkTo(otherIndex), "aria-current": otherIndex === index && "page" },
+      icon(other.verdict),
+      other.device,
+      other.superseded && html("span", { class: "muted" }, "earlier try"),
+    );
+  return html("nav", { class: "row", "aria-label": "Devices" }, same.map(chip));
+}
+
+// Returns the element, and a function that shows one of its steps.
+function detail(index) {
+  const attempt = run.tries[index];
+  const entries = entriesOf(attempt);
+  const link = (step, stepIndex, attributes, ...content) =>
+    html("a", { class: tone(step.status), href: linkTo(index, stepIndex), title: step.title, ...attributes }, content);
+  const total = entries.reduce((sum, step) => sum + step.seconds, 0) || 1;
+  const bars = entries.map((step, stepIndex) => {
+    const share = step.seconds / total;
+    return link(step, stepIndex, { tabindex: -1, style: { "flex-grow": share * 1000 } }, share > 0.015 && step.number);
+  });
+  const items = entries.map((step, stepIndex) =>
+    link(
+      step,
+      stepIndex,
+      {},
+      icon(step.status),
+      html("span", { class: "muted" }, step.number),
+      html("span", { class: "cut" }, step.title),
+      !step.end && html("span", { class: "muted" }, duration(step.seconds)),
+    ),
+  );
+  const pane = html("section", { class: "step", "aria-label": "Step" });
+  const heading = html(
+    "header",
+    { class: "heading" },
+    html(
+      "div",
+      { class: "row" },
+      html("a", { href: "#all" }, "All scenarios"),
+      html("span", { class: "muted" }, "/"),
+      html("h1", {}, attempt.label),
+      badge(attempt.verdict),
+      html("span", { class: "muted spacer" }, duration(attempt.seconds)),
+      siblings(index),
+    ),
+    html("div", { class: "timeline", "aria-hidden": "true" }, bars),
+  );
+  function show(wanted) {
+    const chosen = Math.min(wanted, entries.length - 1);
+    const step = entries[chosen];
+    for (const links of [bars, items]) {
+      links.forEach((one, at) => (at === chosen ? one.setAttribute("aria-current", "step") : one.removeAttribute("aria-current")));
+    }
+    pane.replaceChildren(verdictPanel(attempt, step), evidence(attempt, step, step.failure));
+    items[chosen].scrollIntoView({ block: "nearest" });
+  }
+  const list = html("nav", { class: "steps", "aria-label": "Steps" }, items);
+  return { element: html("div", { class: "detail" }, heading, list, pane), index, count: entries.length, show };
+}

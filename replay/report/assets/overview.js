@@ -1,0 +1,146 @@
+// The whole run: what failed, what is in doubt, and the table of scenarios by devices.
+
+const finals = run.tries.map((attempt, index) => ({ attempt, index })).filter(({ attempt }) => !attempt.superseded);
+const severity = (attempt) => run.verdicts.indexOf(attempt.verdict);
+const tableFilter = { text: "", verdict: null };
+
+// One cause is one entry, however many scenarios and devices met it. The most widespread comes first.
+function grouped(places, keyOf) {
+  const groups = new Map();
+  for (const place of places) {
+    const key = JSON.stringify(keyOf(place));
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(place);
+  }
+  return [...groups.values()].sort((one, other) => other.length - one.length);
+}
+
+const failureGroups = grouped(
+  finals
+    .filter(({ attempt }) => attempt.status !== "passed")
+    .map((place) => ({ ...place, stepIndex: tellingStep(place.attempt) }))
+    .map((place) => ({ ...place, step: place.attempt.steps[place.stepIndex] })),
+  ({ attempt, step }) => [attempt.failure?.category, step ? [placeOf(step), step.title] : attempt.failure?.reason],
+);
+
+function stepGroups(wanted) {
+  const places = finals.flatMap((place) =>
+    place.attempt.steps.flatMap((step, stepIndex) => (step.status === wanted ? [{ ...place, step, stepIndex }] : [])),
+  );
+  return grouped(places, ({ attempt, step }) => [placeOf(step) || attempt.label, step.title]);
+}
+
+const driftGroups = stepGroups("drift");
+
+function whereChips(group) {
+  const chip = ({ attempt, index, stepIndex }) =>
+    html(
+      "a",
+      { class: "chip", href: linkTo(index, stepIndex) },
+      html("span", { class: "cut" }, attempt.label),
+      html("span", { class: "muted cut" }, attempt.device),
+    );
+  return html("div", { class: "row" }, someOf(group, 5, chip));
+}
+
+function stepLine(step) {
+  return html("p", {}, html("code", {}, step.title), " ", html("span", { class: "muted" }, placeOf(step)));
+}
+
+function problemCard(group) {
+  const { attempt, index, step, stepIndex } = group[0];
+  const drifted = step?.status === "drift";
+  const status = drifted ? "drift" : attempt.status;
+  const [word, headline, reason] = drifted ? ["drift", STEP_HEADLINES.drift, driftOf(step)] : endWords(attempt);
+  const title = html("h3", {}, html("a", { href: linkTo(index, stepIndex) }, headline));
+  const text = [html("div", { class: "row" }, badge(status, word), title), step && stepLine(step)];
+  return html(
+    "article",
+    { class: `panel problem ${tone(status)}` },
+    html("div", {}, text, html("p", { class: "muted" }, reason.split("\n")[0]), whereChips(group)),
+    thumbnail(step),
+  );
+}
+
+// How a try that did not pass ended: a word, a headline and the reason.
+function endWords({ failure, cut_short }) {
+  if (failure) return [failure.category, failureWords(failure)[0], failure.reason];
+  const reason = cut_short ? "The process was killed, or was still running when this page was built." : "";
+  return ["interrupted", "The run ended before this scenario did", reason];
+}
+
+function section(title, note, content) {
+  return html("section", {}, html("div", { class: "row" }, html("h2", {}, title), note), content);
+}
+
+function doubts(title, groups, describe) {
+  if (!groups.length) return null;
+  const entry = (group) => html("div", { class: "doubt row" }, describe(group[0]), whereChips(group));
+  return section(title, null, html("div", { class: "panel" }, someOf(groups, 5, entry)));
+}
+
+function tableCell(index) {
+  if (index === null) return html("td");
+  const attempt = run.tries[index];
+  const word = attempt.verdict === "failed" ? (attempt.failure?.category ?? "failed") : attempt.verdict;
+  const text = attempt.verdict === "passed" ? duration(attempt.seconds) : word;
+  return html("td", {}, html("a", { class: tone(attempt.verdict), href: linkTo(index) }, icon(attempt.verdict), text));
+}
+
+function table(verdictCounts) {
+  const rows = run.rows
+    .map((row) => ({ ...row, attempts: row.cells.filter((index) => index !== null).map((index) => run.tries[index]) }))
+    .map((row) => ({ ...row, worst: Math.min(...row.attempts.map(severity)) }))
+    .sort((one, other) => one.worst - other.worst || one.name.localeCompare(other.name, "en", { numeric: true }));
+  const elements = rows.map((row) => html("tr", {}, html("th", { scope: "row" }, row.name), row.cells.map(tableCell)));
+  const nothing = html("p", { class: "empty" }, "No scenario fits the filter.");
+  const buttons = verdictCounts.map(([verdict, count]) => {
+    const onclick = () => apply({ verdict: tableFilter.verdict === verdict ? null : verdict });
+    return html("button", { type: "button", class: "chip", onclick }, icon(verdict), `${count} ${verdict}`);
+  });
+  function apply(change) {
+    const { text, verdict } = Object.assign(tableFilter, change);
+    rows.forEach((row, index) => {
+      const fits = !verdict || row.attempts.some((attempt) => attempt.verdict === verdict);
+      elements[index].hidden = !(fits && row.name.toLowerCase().includes(text.toLowerCase()));
+    });
+    buttons.forEach((button, index) => button.setAttribute("aria-pressed", verdictCounts[index][0] === verdict));
+    nothing.hidden = elements.some((element) => !element.hidden);
+  }
+  apply({});
+  const label = "Filter scenarios";
+  const oninput = (event) => apply({ text: event.target.value });
+  const search = html("input", { type: "search", placeholder: label, "aria-label": label, value: tableFilter.text, oninput });
+  const head = html("tr", {}, ["Scenario", ...run.devices].map((name) => html("th", { scope: "col" }, name)));
+  const matrix = html("table", { class: "matrix" }, html("thead", {}, head), html("tbody", {}, elements));
+  const controls = [html("span", { class: "spacer" }), buttons, search];
+  return section("Scenarios by devices", controls, html("div", { class: "panel table" }, matrix, nothing));
+}
+
+function overview() {
+  const counts = run.verdicts
+    .map((verdict) => [verdict, finals.filter(({ attempt }) => attempt.verdict === verdict).length])
+    .filter(([, count]) => count);
+  const scope = `${counted(run.rows.length, "scenario")} on ${counted(run.devices.length, "device")}`;
+  const causes = failureGroups.length ? `, with ${counted(failureGroups.length, "place")} to look at` : "";
+  const shares = counts.map(([verdict, count]) => html("span", { class: tone(verdict), style: { "flex-grow": count } }));
+  const flaky = finals.filter(({ attempt }) => attempt.verdict === "flaky").map((place) => [place]);
+  const review = html("span", { class: "muted" }, "Accept or reject it with ", html("code", {}, "replay review"));
+  return html(
+    "div",
+    { class: "overview" },
+    html(
+      "section",
+      {},
+      html("h1", {}, icon(counts[0]?.[0] ?? "skipped"), run.totals),
+      html("p", { class: "muted" }, scope + causes),
+      html("div", { class: "share" }, shares),
+    ),
+    failureGroups.length > 0 && section("Failures", null, someOf(failureGroups, 6, problemCard)),
+    driftGroups.length > 0 && section("Drift", review, someOf(driftGroups, 3, problemCard)),
+    doubts("Flaky", flaky, ({ attempt }) => html("p", {}, `At first: ${attempt.earlier_failures[0].reason}`)),
+    doubts("Manual steps", stepGroups("manual"), ({ step }) => stepLine(step)),
+    doubts("Unchecked steps", stepGroups("unchecked"), ({ step }) => stepLine(step)),
+    run.rows.length > 0 && table(counts),
+  );
+}

@@ -1,0 +1,100 @@
+// A stored screen with its marks, drawn as SVG in the device's own coordinates.
+
+const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
+
+function boxAttributes([left, top, right, bottom]) {
+  return { x: left, y: top, width: Math.max(0, right - left), height: Math.max(0, bottom - top) };
+}
+
+function outlined(tag, attributes, kind) {
+  return [svg(tag, { ...attributes, class: "halo" }), svg(tag, { ...attributes, class: `mark ${kind}` })];
+}
+
+function numberTag(box, number, kind, unit) {
+  const side = unit * 6.5;
+  const [x, y] = [Math.max(0, box[0]), Math.max(0, box[1] - side)];
+  return svg(
+    "g",
+    { class: `tag ${kind}` },
+    svg("rect", { x, y, width: side, height: side, rx: unit }),
+    svg("text", { x: x + side / 2, y: y + side / 2, "font-size": unit * 4.6 }, String(number)),
+  );
+}
+
+// With no pixels kept, the tree stands in for them.
+function wireframe(screen, unit) {
+  return screen.nodes.map(([box, , text]) =>
+    svg(
+      "svg",
+      boxAttributes(box),
+      svg("rect", { class: "wire", width: "100%", height: "100%" }),
+      svg("text", { class: "wire-text", x: unit, y: "50%", "font-size": unit * 3.8 }, text),
+    ),
+  );
+}
+
+const candidateKind = (failure, index) => (failure?.category === "conflict" && index === 0 ? "conflict" : "rival");
+
+function drawing(view, failure) {
+  const screen = run.screens[view.screen];
+  const [width, height] = screen.size;
+  const unit = Math.sqrt(width * height) / 145;
+  return svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
+    screen.picture ? svg("image", { href: screen.picture, width, height }) : wireframe(screen, unit),
+    (view.candidates ?? []).map((box, index) => [
+      outlined("rect", boxAttributes(box), candidateKind(failure, index)),
+      numberTag(box, index + 1, candidateKind(failure, index), unit),
+    ]),
+    view.box && outlined("rect", boxAttributes(view.box), "target"),
+    view.point && outlined("circle", { cx: view.point[0], cy: view.point[1], r: unit * 3 }, "touch"),
+  );
+}
+
+// The band of the screen around what matters.
+function thumbnail(step) {
+  const view = step?.views?.[step.failure && step.views["actual after"] ? "actual after" : "actual"];
+  if (!run.screens[view?.screen]) return null;
+  const [width, height] = run.screens[view.screen].size;
+  const band = Math.min(height, (width * 120) / 190);
+  const box = view.box ?? view.candidates[0];
+  const picture = drawing(view, step.failure);
+  const top = box ? Math.min(Math.max(0, (box[1] + box[3] - band) / 2), height - band) : 0;
+  if (box) picture.setAttribute("viewBox", `0 ${top} ${width} ${band}`);
+  picture.classList.add("thumbnail");
+  return picture;
+}
+
+function zoom(view, failure, style) {
+  const dialog = html("dialog", { class: "zoom", style, onclick: () => dialog.close(), onclose: () => dialog.remove() });
+  dialog.append(drawing(view, failure));
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+// Returns the element, and a function that points out a box on it, or nothing.
+function shot(title, view, failure, readout) {
+  const screen = run.screens[view.screen];
+  const caption = html("figcaption", { class: "caption cut" }, title, screen && !screen.picture && " (tree only)");
+  if (!screen) {
+    const missing = html("p", { class: "panel empty" }, "This screen is missing from the run's folder.");
+    return { element: html("figure", {}, caption, missing), point() {} };
+  }
+  const picture = drawing(view, failure);
+  const pointer = picture.appendChild(svg("rect", { class: "mark pointed" }));
+  const point = (box) => fill(pointer, boxAttributes(box ?? [0, 0, 0, 0]), []);
+  function show(node) {
+    point(node?.[0]);
+    readout.textContent = node?.[1] ?? "";
+  }
+  function hover(event) {
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+    const under = screen.nodes.filter(([box]) => box[0] <= x && x < box[2] && box[1] <= y && y < box[3]);
+    show(under.sort((one, other) => area(one[0]) - area(other[0]))[0]);
+  }
+  const style = { "--ratio": screen.size[0] / screen.size[1] };
+  const events = { onclick: () => zoom(view, failure, style), onpointermove: hover, onpointerleave: () => show() };
+  const button = html("button", { type: "button", "aria-label": `Enlarge: ${title}`, ...events }, picture);
+  return { element: html("figure", { class: "shot", style }, caption, button), point };
+}

@@ -1,0 +1,79 @@
+"""The folders of saved runs: making one, finding one, and keeping their number bounded."""
+
+import json
+import re
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from replay.base.errors import BadFile, Place, UsageError
+from replay.base.files import read_bytes, write_whole
+from replay.report.records import FORMAT
+from replay.scenario.settings import Settings
+
+MANIFEST = "run.json"
+REPORT = "report.html"
+KEPT_RUNS = 20
+
+_KIND = "android-replay run"
+_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
+_MANIFEST_BYTES = 10_000
+# A run with no report may still be going on in another process.
+_ABANDONED_AFTER_SECONDS = 24 * 3600
+
+
+def start_run(settings: Settings) -> Path:
+    """A new, empty run under `settings.results`. The oldest runs make way for it."""
+    if not settings.results.exists():
+        write_whole(settings.results / ".gitignore", b"*\n")
+    started = datetime.now(UTC)
+    folder = settings.results / f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    manifest = {"kind": _KIND, "format": FORMAT, "started": started.isoformat(), "project": settings.root.name}
+    write_whole(folder / MANIFEST, json.dumps(manifest, indent=2).encode())
+    for old in saved_runs(settings.results)[:-KEPT_RUNS]:
+        with suppress(OSError):
+            if (old / REPORT).exists() or time.time() - old.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                shutil.rmtree(old)
+    return folder
+
+
+def saved_runs(results: Path) -> list[Path]:
+    """Oldest first. A folder counts only if both its name and its manifest are ours."""
+    started: dict[Path, str] = {}
+    for folder in results.iterdir() if results.is_dir() else ():
+        if _NAME.fullmatch(folder.name) and not folder.is_symlink():
+            with suppress(BadFile):
+                started[folder] = read_manifest(folder)["started"]
+    return sorted(started, key=started.__getitem__)
+
+
+def find_run(settings: Settings, given: str | None) -> Path:
+    """The run with this path or name, or the latest. A folder of runs stands for its latest."""
+    for place in [Path(given), settings.results / given] if given else [settings.results]:
+        folder = place.parent if place.name in (MANIFEST, REPORT) else place
+        if (folder / MANIFEST).is_file():
+            read_manifest(folder)
+            return folder
+        if runs := saved_runs(folder):
+            return runs[-1]
+    if given:
+        raise UsageError(f"{given} is not a saved run; give a folder that holds a {MANIFEST}")
+    raise UsageError(f"there is no saved run in {settings.results}; `replay run` and pytest save theirs there")
+
+
+def read_manifest(folder: Path) -> dict[str, str]:
+    path = folder / MANIFEST
+    try:
+        manifest = json.loads(read_bytes(path, _MANIFEST_BYTES))
+        ours = manifest["kind"] == _KIND and isinstance(manifest["format"], int)
+        facts = {"started": str(manifest["started"]), "project": str(manifest["project"])}
+    except (ValueError, KeyError, TypeError):
+        ours = False
+    if not ours:
+        raise BadFile("is not the manifest of a saved run", Place(path))
+    if manifest["format"] > FORMAT:
+        raise BadFile(f"has format {manifest['format']}, and this release reads {FORMAT}; upgrade it", Place(path))
+    return facts

@@ -1,0 +1,132 @@
+"""The HTML report: one file that holds its styles, script, data and pictures.
+
+The page gets everything from the run as JSON and shows it through `textContent`. Its policy allows only its own script
+and styles, and no request to a network.
+"""
+
+import base64
+import hashlib
+import io
+import json
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from replay.base import limits
+from replay.base.errors import BadFile
+from replay.base.files import read_bytes, write_whole
+from replay.report import summary
+from replay.report.changes import node_line, telling_nodes
+from replay.report.folders import REPORT
+from replay.report.reading import SavedRun, SavedTry, read_run
+from replay.report.records import Record, to_record
+from replay.report.screens import SCREENS, load_screen
+from replay.screen.pixels import Pixels
+
+EMBEDDED_BYTES = 20_000_000
+"""Past this, pictures are linked from the run's folder, so that a huge run still opens quickly."""
+
+_STYLES = ("base.css", "report.css")
+_SCRIPTS = ("dom.js", "wording.js", "screens.js", "overview.js", "evidence.js", "detail.js", "main.js")
+_STORED_NAME = re.compile(r"[0-9a-f]{16}")
+_LONGEST_SIDE = 1200
+_MOST_NODES = 400
+_LOGCAT_CHARACTERS = 20_000
+
+
+def asset(name: str) -> str:
+    return files("replay.report").joinpath("assets", name).read_text(encoding="utf-8")
+
+
+def write_report(folder: Path) -> Path:
+    """Build the page from whatever the run has saved so far, and return its path."""
+    path = folder / REPORT
+    write_whole(path, render(read_run(folder)).encode())
+    return path
+
+
+def render(run: SavedRun) -> str:
+    style = "\n".join(map(asset, _STYLES))
+    script = "\n".join(['"use strict";', *map(asset, _SCRIPTS)])
+    policy = (
+        f"default-src 'none'; img-src data: file: 'self'; style-src {_hash(style)}; script-src {_hash(script)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    data = json.dumps(_page_data(run), separators=(",", ":")).replace("<", "\\u003c")
+    parts = {"policy": policy, "style": style, "data": data, "script": script}
+    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], asset("report.html"))
+
+
+def _page_data(run: SavedRun) -> Record:
+    devices, rows = summary.grid(run.results)
+    position = {id(saved.result): index for index, saved in enumerate(run.tries)}
+    return {
+        "project": run.project,
+        "started": run.started,
+        "folder": summary.command_line([summary.shown_path(run.folder.resolve())]),
+        "totals": summary.totals(run.results),
+        "verdicts": summary.VERDICTS,
+        "devices": devices,
+        "rows": [{"name": name, "cells": [position.get(id(cell)) for cell in cells]} for name, cells in rows],
+        "tries": [_try_data(saved) for saved in run.tries],
+        "screens": _screens_data(run),
+    }
+
+
+def _try_data(saved: SavedTry) -> Record:
+    record: Record = to_record(saved.result, Path())
+    record["steps"] = [
+        _without_blanks({**step, **stored}) for step, stored in zip(record["steps"], saved.evidence, strict=True)
+    ]
+    if len(saved.result.logcat) > _LOGCAT_CHARACTERS:
+        record["logcat"] = "…\n" + saved.result.logcat[-_LOGCAT_CHARACTERS:].partition("\n")[2]
+    named = {"label": summary.label(saved.result), "verdict": summary.verdict(saved.result)}
+    return {**record, **named, "rerun": saved.rerun, "cut_short": saved.cut_short}
+
+
+def _without_blanks(record: Record) -> Record:
+    return {key: value for key, value in record.items() if value or key == "seconds"}
+
+
+def _screens_data(run: SavedRun) -> Record:
+    """By name, each stored screen's size, picture and nodes. Failures come first when there is no room for all."""
+    steps = [pair for saved in run.tries for pair in zip(saved.result.steps, saved.evidence, strict=True)]
+    names: dict[str, None] = {}
+    for _, stored in sorted(steps, key=lambda pair: (pair[0].status != "failed", not pair[0].drift)):
+        names |= dict.fromkeys(view["screen"] for view in stored.get("views", {}).values())
+        names |= dict.fromkeys(stored.get("pictures", {}).values())
+    screens: Record = {}
+    room = EMBEDDED_BYTES
+    for name in filter(_STORED_NAME.fullmatch, names):
+        try:
+            screens[name] = _screen_data(run.folder / SCREENS / name, embed=room > 0)
+        except BadFile:
+            continue  # The page says that this screen is missing, and shows the rest.
+        room -= len(json.dumps(screens[name]))
+    return screens
+
+
+def _screen_data(stem: Path, *, embed: bool) -> Record:
+    tree, image = stem.with_suffix(".xml"), stem.with_suffix(".png")
+    data: dict[str, Any] = {"nodes": []}
+    pixels = Pixels.decode(read_bytes(image, limits.TREE_BYTES)) if image.exists() else None
+    if pixels:
+        data |= {"size": pixels.size, "picture": _data_address(pixels) if embed else f"{SCREENS}/{image.name}"}
+    if pixels is None or (embed and tree.exists()):
+        screen = load_screen(tree)
+        nodes = [[node.bounds, node_line(node), node.text or node.desc] for node in telling_nodes(screen)]
+        data |= {"size": screen.size, "nodes": nodes[:_MOST_NODES], "activity": screen.activity or screen.package}
+    return data
+
+
+def _data_address(pixels: Pixels) -> str:
+    small = pixels.image.copy()
+    small.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    encoded = io.BytesIO()
+    small.save(encoded, "WEBP", quality=80, method=1)
+    return f"data:image/webp;base64,{base64.b64encode(encoded.getvalue()).decode()}"
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

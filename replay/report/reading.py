@@ -1,0 +1,71 @@
+"""Read a saved run back, whether it finished or was killed."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from replay.base.errors import BadFile, Place
+from replay.base.files import read_bytes
+from replay.report.folders import read_manifest
+from replay.report.records import Record, result_from, step_from
+from replay.run.events import ScenarioResult
+
+TRIES = "tries"
+_TRY_BYTES = 500_000_000
+
+
+@dataclass(frozen=True)
+class SavedTry:
+    """One try of one scenario on one device."""
+
+    result: ScenarioResult
+    """Its paths are relative to the project."""
+    evidence: tuple[Record, ...]
+    """For each step, what `evidence.save_evidence` returned."""
+    rerun: str = ""
+    cut_short: bool = False
+    """The process ended, or is still going on, before the verdict."""
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    folder: Path
+    started: str
+    project: str
+    tries: tuple[SavedTry, ...]
+    """In the order in which they began."""
+
+    @property
+    def results(self) -> list[ScenarioResult]:
+        """The verdicts: every try but those that were repeated."""
+        return [saved.result for saved in self.tries if not saved.result.superseded]
+
+
+def read_run(folder: Path) -> SavedRun:
+    manifest = read_manifest(folder)
+    tries = (_read_try(path) for path in sorted((folder / TRIES).glob("*.jsonl")))
+    return SavedRun(folder, manifest["started"], manifest["project"], tuple(filter(None, tries)))
+
+
+def _read_try(path: Path) -> SavedTry | None:
+    try:
+        records = list(_records(path))
+        if not records:
+            return None
+        steps = [record for record in records if record["event"] == "step"]
+        last = records[-1]
+        cut_short = last["event"] != "finished"
+        if cut_short:
+            seconds = sum(step["seconds"] for step in steps)
+            last = {**records[0], "status": "interrupted", "seconds": seconds}
+        result = result_from(last, map(step_from, steps))
+        return SavedTry(result, tuple(step["stored"] for step in steps), last.get("rerun", ""), cut_short)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise BadFile(f"is damaged ({type(error).__name__}: {error})", Place(path)) from None
+
+
+def _records(path: Path) -> Iterator[Record]:
+    # Whatever follows the last line break is a line that a kill or a full disk cut short.
+    for line in read_bytes(path, _TRY_BYTES).split(b"\n")[:-1]:
+        yield json.loads(line)

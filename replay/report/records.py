@@ -1,0 +1,89 @@
+"""Results as JSON values and back. Paths are relative to the project, so that they hold on another machine."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from replay.base.errors import Candidate, Place
+from replay.report import summary
+from replay.run.events import Failure, ScenarioResult, StepResult
+
+FORMAT = 1
+"""Of a saved run, and of what `replay run --json` prints."""
+
+Record = dict[str, Any]
+
+
+def to_record(value: object, root: Path) -> Any:
+    if is_dataclass(value):
+        return {field.name: to_record(getattr(value, field.name), root) for field in fields(value)}
+    if isinstance(value, Mapping):
+        return {key: to_record(item, root) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [to_record(item, root) for item in value]
+    if isinstance(value, Path):
+        return relative_path(value, root)
+    if isinstance(value, str):
+        return value.replace(f"{root}{os.sep}", "") if root.name else value
+    return round(value, 3) if isinstance(value, float) else value
+
+
+def relative_path(path: Path, root: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, root)).as_posix()
+    except ValueError:
+        # On Windows, no relative path leads to another drive.
+        return path.as_posix()
+
+
+def results_json(results: Iterable[ScenarioResult], root: Path, run: Path | None = None) -> str:
+    """What `replay run --json` prints."""
+    results = summary.final(results)
+    document = {
+        "format": FORMAT,
+        "passed": bool(results) and all(result.status == "passed" for result in results),
+        "run": relative_path(run, root) if run else None,
+        "results": [{"verdict": summary.verdict(result), **to_record(result, root)} for result in results],
+    }
+    return json.dumps(document, indent=2)
+
+
+def step_from(record: Record) -> StepResult:
+    place = record.get("place")
+    return StepResult(
+        **{
+            **_known(StepResult, record),
+            "place": Place(Path(place["path"]), place["line"], place["column"]) if place else None,
+            "rivals": tuple(map(_candidate_from, record.get("rivals", ()))),
+            "failure": _failure_from(record["failure"]) if record.get("failure") else None,
+        }
+    )
+
+
+def result_from(record: Record, steps: Iterable[StepResult]) -> ScenarioResult:
+    return ScenarioResult(
+        **{
+            **_known(ScenarioResult, record),
+            "path": Path(record["path"]) if record.get("path") else None,
+            "steps": tuple(steps),
+            "failure": _failure_from(record["failure"]) if record.get("failure") else None,
+            "earlier_failures": tuple(map(_failure_from, record.get("earlier_failures", ()))),
+        }
+    )
+
+
+def _failure_from(record: Record) -> Failure:
+    return Failure(**{**_known(Failure, record), "candidates": tuple(map(_candidate_from, record["candidates"]))})
+
+
+def _candidate_from(record: Record) -> Candidate:
+    return Candidate(**_known(Candidate, record))
+
+
+def _known(kind: type, record: Record) -> Record:
+    """A later release may add keys within one format, and they are ignored."""
+    values = {field.name: record[field.name] for field in fields(kind) if field.name in record}
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}

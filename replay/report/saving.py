@@ -1,0 +1,113 @@
+"""Write a run to its folder as it happens.
+
+Each try has a file of its own that grows by a line an event, so threads and processes never share a file, and a killed
+run loses at most its last line.
+"""
+
+import json
+import sys
+import time
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from replay.base.errors import BadFile, Place
+from replay.base.text import printable
+from replay.report.changes import tree_changes
+from replay.report.reading import TRIES
+from replay.report.records import Record, relative_path, to_record
+from replay.report.screens import save_picture, save_screen
+from replay.report.summary import rerun_command
+from replay.report.views import step_views
+from replay.run.events import Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished
+from replay.scenario.settings import Settings
+
+_COMPARED = {"before": ("recorded", "actual"), "after": ("recorded after", "actual after")}
+_COMPARED |= {"step": ("actual", "actual after")}
+
+
+class RunWriter:
+    """A listener. Any number of them, in any number of processes, may write to one folder from `start_run`."""
+
+    def __init__(
+        self, folder: Path, settings: Settings, *, rerun: Callable[[ScenarioResult], str] = rerun_command
+    ) -> None:
+        """`rerun` gives the command that repeats a result, whose path it gets relative to the project."""
+        self.folder = folder
+        self._settings = settings
+        self._rerun = rerun
+        self._files: dict[int, Path] = {}
+        self._warned = False
+
+    def __call__(self, event: Event) -> None:
+        try:
+            self._save(event)
+        except BadFile as error:
+            self._warn(error)
+
+    def _save(self, event: Event) -> None:
+        root = self._settings.root
+        match event:
+            case ScenarioStarted():
+                path = self.folder / TRIES / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.jsonl"
+                self._files[id(event)] = path
+                _append(path, {"event": "started", **to_record(event, root)})
+            case StepFinished():
+                record = {"event": "step", **to_record(event.result, root), "stored": self._store(event)}
+                _append(self._files[id(event.scenario)], record)
+            case ScenarioFinished():
+                source = Path(relative_path(event.result.path, root)) if event.result.path else None
+                rerun = self._rerun(replace(event.result, path=source))
+                record = {"event": "finished", **to_record(replace(event.result, steps=()), root), "rerun": rerun}
+                _append(self._files.pop(id(event.scenario)), record)
+
+    def _store(self, event: StepFinished) -> Record:
+        """The step's screens, its trees' changes and its pictures, as far as they are wanted and allowed."""
+        result, stored = event.result, Record()
+        doubtful = result.status == "failed" or bool(result.drift)
+        try:
+            if event.screens.pictures and self._settings.privacy.keep == "screens":
+                pictures = event.screens.pictures.items()
+                stored["pictures"] = {
+                    event.screens.scrub(name): save_picture(self.folder, png) for name, png in pictures
+                }
+            if doubtful or (self._settings.keep_screens and result.status != "skipped"):
+                stored |= self._store_views(event)
+        except BadFile as error:
+            self._warn(error)
+        return stored
+
+    def _store_views(self, event: StepFinished) -> Record:
+        views = step_views(event, self._settings.privacy)
+        return {
+            "views": {
+                name: {**vars(view), "screen": save_screen(self.folder, view.screen)} for name, view in views.items()
+            },
+            "changes": {
+                name: tree_changes(views[first].screen, views[second].screen)
+                for name, (first, second) in _COMPARED.items()
+                if first in views and second in views
+            },
+        }
+
+    def _warn(self, error: BadFile) -> None:
+        """A full disk costs the report, never the verdict."""
+        if not self._warned:
+            self._warned = True
+            print(f"replay: the saved run is incomplete: {printable(str(error))}", file=sys.stderr)
+
+
+def _append(path: Path, record: Record) -> None:
+    try:
+        path.parent.mkdir(exist_ok=True)
+        with path.open("ab") as file:
+            whole = file.tell()
+            try:
+                file.write(json.dumps(record).encode() + b"\n")
+                file.flush()
+            except OSError:
+                file.truncate(whole)
+                raise
+    except OSError as error:
+        raise BadFile(f"cannot be written: {error.strerror}", Place(path)) from None

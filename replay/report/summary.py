@@ -1,0 +1,159 @@
+"""Results as plain text: a verdict's word, a failure, the closing table and its lists. Every line is safe to print."""
+
+import os
+import shlex
+import subprocess
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rich.cells import cell_len
+
+from replay.base.text import printable
+from replay.run.events import ScenarioResult, StepResult
+
+# Worst first. A scenario that passed is called by the most doubtful thing about it.
+VERDICTS = ("failed", "device trouble", "interrupted", "flaky", "drift", "manual", "unchecked", "passed")
+
+_LIST_HEADINGS = {
+    "drift": "Drift (found by other evidence than what was recorded; see `replay review`)",
+    "unchecked": "Unchecked (no effect to look for)",
+    "manual": "Manual (done by a person)",
+}
+
+
+def verdict(result: ScenarioResult) -> str:
+    if result.status != "passed":
+        return result.status
+    found = {step.status for step in result.steps} | ({"flaky"} if result.earlier_failures else set())
+    return next((word for word in VERDICTS if word in found - {"failed"}), "passed")
+
+
+def final(results: Iterable[ScenarioResult]) -> list[ScenarioResult]:
+    """Without the tries that were repeated."""
+    return [result for result in results if not result.superseded]
+
+
+def label(result: ScenarioResult) -> str:
+    return f"{result.name} [{result.variant}]" if result.variant else result.name
+
+
+def failed_step(result: ScenarioResult) -> StepResult | None:
+    return next((step for step in result.steps if step.status == "failed"), None)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def command_line(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def rerun_command(result: ScenarioResult) -> str:
+    """Empty for steps that came from no file."""
+    if result.path is None:
+        return ""
+    path = shown_path(result.path)
+    if result.path.suffix == ".py":
+        return command_line(["pytest", result.name if "::" in result.name else path, "--replay-device", result.device])
+    return command_line(["replay", "run", path, "--device", result.device])
+
+
+def shown_path(path: Path) -> str:
+    """Relative to the working folder where it lies below it."""
+    here = Path.cwd()
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def failure_text(result: ScenarioResult) -> str:
+    """Where it failed, what was expected and seen, the candidates, the waiting log and how to run it again."""
+    if result.failure is None:
+        return ""
+    lines = (result.failure.message or result.failure.reason).splitlines()
+    if step := failed_step(result):
+        lines += [f"  note: {note}" for note in step.notes]
+        if len(step.waiting) > 1:
+            lines += ["  while waiting:", *(f"    {line}" for line in step.waiting)]
+    if command := rerun_command(result):
+        lines.append(f"  run it again: {command}")
+    return "\n".join(map(printable, lines))
+
+
+def grid(results: Iterable[ScenarioResult]) -> tuple[list[str], list[tuple[str, list[ScenarioResult | None]]]]:
+    """The devices, and for each scenario its result on each. A scenario that ran twice on a device has two rows."""
+    results = final(results)
+    devices = sorted({result.device for result in results})
+    rows: dict[tuple[Path | None, str, int], dict[str, ScenarioResult]] = {}
+    seen: Counter[tuple[Path | None, str, str]] = Counter()
+    for result in results:
+        key = result.path, label(result), result.device
+        rows.setdefault((result.path, label(result), seen[key]), {})[result.device] = result
+        seen[key] += 1
+    return devices, [(name, [cells.get(device) for device in devices]) for (_, name, _), cells in rows.items()]
+
+
+def cell_text(result: ScenarioResult | None) -> str:
+    if result is None:
+        return "-"
+    if result.status == "failed" and result.failure:
+        step = failed_step(result)
+        return f"FAILED {result.failure.category}" + (f", step {step.number}" if step else "")
+    return f"{verdict(result)} {result.seconds:.1f}s"
+
+
+def table_lines(results: Iterable[ScenarioResult]) -> list[str]:
+    devices, rows = grid(results)
+    table = [["Scenario", *devices], *([name, *map(cell_text, cells)] for name, cells in rows)]
+    table = [[one_line(cell) for cell in row] for row in table]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    return [
+        "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in table
+    ]
+
+
+def lists(results: Iterable[ScenarioResult]) -> dict[str, list[str]]:
+    """By heading, what passed with a doubt. A step that several devices or scenarios share is listed once."""
+    results = final(results)
+    found = {heading: _step_list(results, status) for status, heading in _LIST_HEADINGS.items()}
+    found["Flaky (passed after failing)"] = [
+        one_line(f"{label(result)} on {result.device}: first {result.earlier_failures[0].reason}")
+        for result in results
+        if verdict(result) == "flaky"
+    ]
+    return {heading: lines for heading, lines in found.items() if lines}
+
+
+def totals(results: Iterable[ScenarioResult]) -> str:
+    """As "1 failed, 7 passed (2 with drift)"."""
+    results = final(results)
+    statuses = Counter(result.status for result in results)
+    parts = [f"{statuses[status]} {status}" for status in VERDICTS if statuses[status]]  # type: ignore[index]
+    passed = [result for result in results if result.status == "passed"]
+    doubts = {
+        "flaky": sum(bool(result.earlier_failures) for result in passed),
+        "with drift": sum(any(step.status == "drift" for step in result.steps) for result in passed),
+    }
+    remark = ", ".join(f"{count} {doubt}" for doubt, count in doubts.items() if count)
+    return (", ".join(parts) or "No scenario ran") + (f" ({remark})" if remark else "")
+
+
+def summary_lines(results: Iterable[ScenarioResult]) -> list[str]:
+    """The table of scenarios by devices, the lists and the totals."""
+    results = final(results)
+    lines = table_lines(results) if results else []
+    for heading, entries in lists(results).items():
+        lines += ["", heading, *(f"  {entry}" for entry in entries)]
+    return [*lines, "", totals(results)]
+
+
+def _step_list(results: Sequence[ScenarioResult], status: str) -> list[str]:
+    devices: dict[str, dict[str, None]] = {}
+    for result in results:
+        for step in result.steps:
+            if step.status == status or (status == "drift" and step.drift):
+                where = f"{shown_path(step.place.path)}:{step.place.line}" if step.place else label(result)
+                why = f": {step.explanation if 'target' in step.drift else step.effect}" if status == "drift" else ""
+                devices.setdefault(f"{where}  {step.title}{why}", {})[result.device] = None
+    return [one_line(entry) + f"  ({one_line(', '.join(names))})" for entry, names in devices.items()]
