@@ -1,0 +1,1 @@
+"""The simulated operating system: windows, input and the built-in apps."""

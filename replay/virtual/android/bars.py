@@ -1,0 +1,72 @@
+"""System UI: the status bar, the navigation bar and the lock screen."""
+
+import time
+from typing import TYPE_CHECKING
+
+from replay.virtual.ui.layout import Layout
+from replay.virtual.ui.view import Handler, View, Window
+from replay.virtual.ui.widgets import DARK, LIGHT, MIDDLE, START, Kit, column, even, icon, row, spacer, stack
+
+if TYPE_CHECKING:
+    from replay.virtual.android.system import System
+
+SYSTEM_UI = "com.android.systemui"
+
+
+def system_bars(system: "System") -> list[Window]:
+    config = system.config
+    kit = Kit(DARK if config.night or system.locked or system.foreground is system.launcher else LIGHT, {})
+    layout = Layout(config.scale, 1, {})
+    status = row(
+        kit.label(time.strftime("%H:%M"), 14, id="clock", desc=time.strftime("%H:%M"), bold=True, at=START),
+        spacer(),
+        icon("wifi", kit.palette.text, 15, id="wifi_signal", desc="Wifi signal full."),
+        icon("battery", kit.palette.text, 16, id="battery", desc="Battery 100 percent."),
+        id="status_bar_contents",
+        pad=(18, 0, 16, 0),
+        gap=4,
+    )
+    status_root = layout.fill(stack(stack(status, id="status_bar")), config.status_bar)
+    navigation = stack(_navigation(system, kit.palette.muted), id="navigation_bar_frame")
+    return [
+        Window("StatusBar", SYSTEM_UI, status_root, "STATUS_BAR", focusable=False),
+        Window("NavigationBar0", SYSTEM_UI, layout.fill(navigation, config.navigation_bar), "NAVIGATION_BAR", False),
+    ]
+
+
+def _navigation(system: "System", colour: str) -> View:
+    if system.profile.gestures:
+        return View("android.view.View", id="home_handle", width=108, height=4, radius=2, fill=colour, at=MIDDLE)
+
+    def button(name: str, resource: str, desc: str, tap: Handler) -> View:
+        look = {"width": None, "height": None, "at": None, "grow": 2, "pad": even(13)}
+        return icon(name, colour, 48, name=name, id=resource, desc=desc, tap=tap, **look)
+
+    buttons = [
+        spacer(),
+        button("nav-back", "back", "Back", system.keys.back),
+        button("nav-home", "home", "Home", system.keys.home),
+        button("nav-recents", "recent_apps", "Overview", system.keys.recents),
+        spacer(),
+    ]
+    if system.config.navigation_bar.top:
+        return row(*buttons, id="nav_buttons")
+    return column(*reversed(buttons), id="nav_buttons")
+
+
+def keyguard(system: "System") -> Window:
+    kit = Kit(DARK, {})
+    secure = "pin-lock" in system.faults
+    content = column(
+        icon("lock", DARK.text, 32, id="lock_icon", desc="Device locked"),
+        kit.label(time.strftime("%H:%M"), 64, id="lockscreen_clock_view", centred=True),
+        kit.note("Enter your PIN" if secure else "Swipe up to open", id="keyguard_indication_text", centred=True),
+        id="keyguard_pin_view" if secure else "keyguard_status_view",
+        at=(0.5, 0.25),
+        gap=12,
+    )
+    root = stack(content, id="notification_panel", name="keyguard", fill="#1c1f3a", trap=True)
+    Layout(system.config.scale, 1, {}).fill(root, system.config.screen)
+    return Window(
+        "NotificationShade" if system.profile.api >= 30 else "StatusBar", SYSTEM_UI, root, "NOTIFICATION_SHADE"
+    )

@@ -1,0 +1,1 @@
+"""The on-device uiautomator2 server."""

@@ -1,0 +1,51 @@
+"""What can be wrong with a virtual phone, and the `PROFILE[+FAULT...]` spec that asks for it."""
+
+from typing import NamedTuple
+
+from replay.virtual.profiles import PROFILES, Profile
+
+
+class Fault(NamedTuple):
+    step: str  # the gesture of CHECKOUT that it strikes; empty where it holds from the start
+    description: str
+
+
+FAULTS = {
+    "overlay": Fault("checkout", "Gift wrap brings a banner over Checkout that the tree does not admit to"),
+    "stale-tree": Fault("place-order", "Accepting the terms replaces Place order, which stays in the tree"),
+    "invisible-text": Fault("guest", "Continue as guest is drawn in the background's colour"),
+    "twin": Fault("checkout", "Two equal Checkout buttons stand side by side"),
+    "dead-button": Fault("pickup-continue", "Continue does nothing"),
+    "wrong-screen": Fault("open-cart", "The cart button opens a wish list that holds the same items"),
+    "wrong-row": Fault("add-far", "Add puts the item of the row above into the cart"),
+    "stuck-switch": Fault("gift-wrap", "The switch stays off"),
+    "dropped-keys": Fault("type-name", "The name field loses every fourth character"),
+    "crash": Fault("place-order", "The app crashes, with Android's dialog and logcat lines"),
+    "slow": Fault("guest", "Nothing happens for 1 s, then the list loads for 1.5 s"),
+    "spinner": Fault("gift-wrap", "The cart opens under a scrim and a spinner, which go after 2 s"),
+    "permission": Fault("pin", "The map asks for the location permission, unless it was granted"),
+    "ticking-clock": Fault("add-near", "From the list on, a countdown in the toolbar changes ten times a second"),
+    "secure": Fault("name", "The payment page sets FLAG_SECURE"),
+    "redesign": Fault("guest", "Controls are renamed, moved and restyled, Place order among them"),
+    "heads-up": Fault("open-cart", "A notification covers the toolbar for 3 s"),
+    "save-password": Fault("add-near", "Android offers to save a password after the sign-in page"),
+    "promo": Fault("add-near", "The app opens a pop-up over the list"),
+    "anr": Fault("place-order", "The app freezes, and Android says that it is not responding"),
+    "system-anr": Fault("open-cart", "Android says that System UI is not responding"),
+    "pin-lock": Fault("", "The phone is locked with a PIN"),
+    "asleep": Fault("", "The screen is off, behind a lock screen that needs no PIN"),
+    "slept": Fault("", "After hours of deep sleep, /proc/uptime is far ahead of getevent's clock"),
+    "unauthorized": Fault("", "USB debugging has not been allowed"),
+    "no-injection": Fault("", "Injected input and writes to settings are refused, as on Xiaomi phones"),
+    "rival-server": Fault("", "Appium's server holds the one UiAutomation connection"),
+}
+
+
+def parse_spec(spec: str) -> tuple[Profile, frozenset[str]]:
+    profile, *faults = spec.split("+")
+    if profile not in PROFILES:
+        raise ValueError(f"There is no virtual profile {profile!r}. Choose from: {', '.join(PROFILES)}.")
+    for fault in faults:
+        if fault not in FAULTS:
+            raise ValueError(f"There is no virtual fault {fault!r}. Choose from: {', '.join(FAULTS)}.")
+    return PROFILES[profile], frozenset(faults)

@@ -1,0 +1,1 @@
+"""The device shell and its commands."""

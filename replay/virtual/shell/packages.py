@@ -1,0 +1,210 @@
+"""The activity and package managers: `am` and `pm`."""
+
+import io
+import zipfile
+
+from replay.virtual.android.apps import App
+from replay.virtual.android.config import KEYBOARD_PACKAGE
+from replay.virtual.android.system import COLD_START, RIVAL
+from replay.virtual.shell.call import Call, Failure, command, lines
+
+CLEAR_TASK = 0x8000
+_EXTRAS = {"--es": str, "-e": str, "--ez": str, "--ei": int, "--el": int, "--ef": float}
+
+
+def installed(call: Call, package: str) -> App | None:
+    app = call.system.apps.get(package)
+    return app if app and app.installed else None
+
+
+@command("am", waits=True)
+def activity_manager(call: Call) -> str | None:
+    if call.args[:1] in (["start"], ["start-activity"]):
+        return _start(call)
+    call.option("--user")
+    with call.system as system:
+        match call.args:
+            case ["force-stop", package]:
+                if package in system.apps or package == RIVAL:
+                    system.kill(package)
+                return None
+            case ["get-config"]:
+                return _configuration(call)
+            case ["get-current-user"]:
+                return lines("0")
+    call.refuse()
+    return None
+
+
+def _configuration(call: Call) -> str:
+    config, profile = call.system.config, call.system.profile
+    width, height = (int(side / config.scale) for side in config.size)
+    locale = profile.locale.replace("id-", "in-").replace("-", "-r")  # resource qualifiers keep Java's old code
+    qualifiers = [
+        f"mcc310-mnc260-{locale}-ldltr-sw{min(width, height)}dp-w{width}dp-h{height}dp",
+        "large" if min(width, height) >= 600 else "normal",
+        f"long-notround-lowdr-nowidecg-{'land' if width > height else 'port'}-{'night' if config.night else 'notnight'}",
+        {240: "hdpi", 320: "xhdpi", 480: "xxhdpi"}.get(config.density, f"{config.density}dpi"),
+        f"finger-keysexposed-nokeys-navhidden-nonav-{max(config.size)}x{min(config.size)}-v{profile.api}",
+    ]
+    return lines(f"config: {'-'.join(qualifiers)}", "abi: arm64-v8a")
+
+
+def _take_extras(call: Call) -> dict[str, str]:
+    extras: dict[str, str] = {}
+    words, call.args = iter(call.args), []
+    for word in words:
+        if word in _EXTRAS:
+            key, value = next(words, ""), next(words, "")
+            extras[key] = str(_EXTRAS[word](value))
+        else:
+            call.args.append(word)
+    return extras
+
+
+def _resolve(call: Call) -> tuple[App | None, str, str]:
+    """The app that an intent's words lead to, its link, and the intent as Android prints it."""
+    call.option("--user")
+    action, category, link = call.option("-a"), call.option("-c"), call.option("-d") or ""
+    component, package = call.option("-n"), call.option("-p")
+    for word in call.args[1:]:
+        if word.startswith("-"):
+            call.refuse(f"java.lang.IllegalArgumentException: Unknown option: {word}")
+        link, component, package = (
+            (word, component, package)
+            if ":" in word
+            else (link, word, package)
+            if "/" in word
+            else (link, component, word)
+        )
+    parts = {"act": action, "cat": category and f"[{category}]", "dat": link, "pkg": package, "cmp": component}
+    intent = "Intent { " + "".join(f"{key}={value} " for key, value in parts.items() if value) + "}"
+    apps = [app for app in call.system.apps.values() if app.installed and package in (None, app.package)]
+    if component:
+        apps = [app for app in apps if component in (app.component, app.title)]
+    elif link:
+        apps = [app for app in apps if link.startswith(f"{app.scheme}://")]
+    elif action == "android.settings.SETTINGS":
+        apps = [app for app in apps if app.label == "Settings"]
+    elif category == "android.intent.category.HOME":
+        apps = [call.system.launcher]
+    else:
+        apps = [app for app in apps if package and app.label]
+    return next(iter(apps), None), link, intent
+
+
+def _start(call: Call) -> str:
+    extras = _take_extras(call)
+    wait, restart = call.flag("-W"), call.flag("-S")
+    restart |= call.flag("--activity-clear-task") | bool(int(call.option("-f") or "0", 0) & CLEAR_TASK)
+    with call.system as system:
+        app, link, intent = _resolve(call)
+        call.terminal.out(lines(f"Starting: {intent}").encode())
+        if app is None and " cmp=" in intent:
+            raise Failure(f"Error type 3\nError: Activity class {{{intent.split('cmp=')[1][:-2]}}} does not exist.")
+        if app is None:  # older releases say so, and still exit with 0
+            raise Failure(f"Error: Activity not started, unable to resolve {intent}", int(system.profile.api >= 34))
+        if restart:
+            system.kill(app.package)
+        cold = app.package not in system.processes
+        system.launch(app, link, extras)
+    if not wait:
+        return ""
+    call.terminal.closed.wait(COLD_START * cold)
+    took = round(COLD_START * 1000) if cold else 40
+    state = f"LaunchState: {'COLD' if cold else 'HOT'}"
+    return lines(
+        "Status: ok", state, f"Activity: {app.component}", f"TotalTime: {took}", f"WaitTime: {took}", "Complete"
+    )
+
+
+@command("monkey", changes=True)
+def monkey(call: Call) -> str:
+    app = installed(call, call.option("-p") or "")
+    if app is None:
+        raise Failure("** No activities found to run, monkey aborted.", 252)
+    call.system.config.freeze_rotation(None)  # its well-known side effect
+    call.system.launch(app)
+    return lines("Events injected: 1")
+
+
+@command("pm", waits=True)
+def package_manager(call: Call) -> str | None:
+    call.option("--user")
+    if call.args[:1] == ["install"]:
+        return _install(call)
+    with call.system as system:
+        match call.args:
+            case ["list", "packages", *rest]:
+                return _list(call, rest)
+            case ["resolve-activity" | "query-activities" as verb, *_] if call.flag("--brief"):
+                return _describe_activity(call, verb)
+            case ["path", package]:
+                if not installed(call, package):
+                    raise Failure("")
+                return lines(f"package:/data/app/{package}-1/base.apk")
+            case ["clear" | "uninstall" as verb, package]:
+                app = installed(call, package)
+                if app is None or (verb == "uninstall" and app.built_in):
+                    raise Failure("Failed" if verb == "clear" else "Failure [DELETE_FAILED_INTERNAL_ERROR]")
+                system.kill(package)
+                app.clear()
+                app.installed = verb == "clear"
+                system.changed()
+                return lines("Success")
+            case ["grant" | "revoke" as verb, package, permission]:
+                _set_permission(call, package, permission, verb == "grant")
+                return None
+    call.refuse()
+    return None
+
+
+def _list(call: Call, words: list[str]) -> str:
+    names = [app.package for app in call.system.apps.values() if app.installed and not (app.built_in and "-3" in words)]
+    names += [] if "-3" in words else ["android", "com.android.systemui", KEYBOARD_PACKAGE]
+    names += [RIVAL, f"{RIVAL}.test"] if "rival-server" in call.system.faults else []
+    wanted = next((word for word in words if not word.startswith("-")), "")
+    return lines(*(f"package:{name}" for name in names if wanted in name))
+
+
+def _describe_activity(call: Call, verb: str) -> str:
+    app, _, _ = _resolve(call)
+    if app is None:
+        return lines("No activity found" if verb == "resolve-activity" else "No activities found")
+    found = ["priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false", app.component]
+    if verb == "resolve-activity":
+        return lines(*found)
+    return lines("1 activities found:", "  Activity #0:", *(f"    {line}" for line in found))
+
+
+def _set_permission(call: Call, package: str, permission: str, granted: bool) -> None:
+    app, preface = installed(call, package), f"\nException occurred while executing '{call.args[0]}':\njava.lang."
+    if app is None:
+        raise Failure(f"{preface}IllegalArgumentException: Unknown package: {package}", 255)
+    if permission not in app.permissions:
+        raise Failure(f"{preface}SecurityException: Package {package} has not requested permission {permission}", 255)
+    if granted:
+        app.granted.add(permission)
+    elif permission in app.granted:
+        app.granted.remove(permission)
+        call.system.kill(package)  # Android ends a process that loses a permission
+
+
+def _install(call: Call) -> str:
+    """Any archive with a manifest counts as a build of the phone's one app."""
+    size = call.option("-S")
+    content = call.terminal.read(int(size)) if size else call.system.files.get(call.args[-1])
+    if content is None:
+        raise Failure(f"Error: Unable to open file: {call.args[-1]}", 255)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            archive.getinfo("AndroidManifest.xml")
+    except (zipfile.BadZipFile, KeyError):
+        raise Failure("Failure [INSTALL_PARSE_FAILED_NOT_APK: Failed to parse the package]") from None
+    with call.system as system:
+        for app in (app for app in system.apps.values() if not app.built_in):
+            system.kill(app.package)
+            app.installed = True
+            app.granted.update(app.permissions if "-g" in call.args else ())
+        system.changed()
+    return lines("Success")

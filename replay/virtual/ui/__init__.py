@@ -1,0 +1,1 @@
+"""A small view toolkit: layout in dp, drawing, and the accessibility tree."""
