@@ -26,3 +26,47 @@ TEXT_SEARCH_SIDE = 1280
 
 HASH_WEIGHT = 0.35
 """The hashes' share in a likeness. They forgive stroke weight, while correlation tells fine shapes apart."""
+
+# Cutting a screen into marks. Lengths are in dp.
+
+SKETCH_SCALE = 1.5
+"""Pixels a dp in the reduced image. Small text keeps its shape, and a stored half-size screenshot has about as many."""
+PHONE_WIDTH = 400
+TABLET_WIDTH = 800
+"""The shorter side that is assumed when a capture has no density. Phones run from 360 to 430."""
+EDGE_CONTRAST = 20
+"""The weakest step in colour that is an edge: text behind a dialog's shade has more, a card's shadow less."""
+EDGE_SHARE_OF_PEAK = 0.3
+"""An edge this much weaker than one beside it is ringing, or the ground that an icon lies on."""
+RULE_LENGTH = 60
+"""A straight edge this long is a divider, an underline or a frame. Icons stop at 56, the size of a floating button."""
+LARGEST_MARK = 130
+"""Anything taller is a picture or a panel, and is matched by a patch around the touch."""
+WORD_GAP = 0.62
+"""A space is under half the height of its line. An icon stands further than this from its label."""
+DOT = 7
+"""The dots and bars of menu icons, accents and punctuation are no thicker."""
+
+# The spot under a touch
+
+FINGER_REACH = 24
+"""Half of Android's smallest touch target: a finger this near to a mark may have meant it."""
+PATCH = 56
+"""The side of the square that stands for a touch on a picture, where no mark can be cut out."""
+SURE_READING = 0.85
+"""Drawn words are read with more confidence than this. Icons and unknown scripts mostly get less."""
+
+# Whether two marks show the same thing
+
+WORTH_A_LOOK = 0.55
+SAME_PICTURE = 0.9
+IDENTICAL = 0.985
+SIMILAR_PICTURE = 0.75
+LANDMARK = 0.75
+MOST_READINGS = 4
+NEIGHBOURS = 12
+LABEL_REACH = 32
+IN_PLACE = 12
+CLEAR_MARGIN = 0.12
+GOOD_SUPPORT = 0.5
+SOME_SUPPORT = 0.2

@@ -16,6 +16,8 @@ Colour = tuple[int, int, int]
 # Crops are too small to gain from threads, and several devices replay side by side.
 cv2.setNumThreads(1)
 
+FLAT = 1e-3
+"""Keeps a blank crop from dividing by zero."""
 _COLOUR_SAMPLES = 20_000
 
 

@@ -34,7 +34,10 @@ def likeness(pixels_a: Pixels, box_a: Rect, pixels_b: Pixels, box_b: Rect) -> fl
 
 def look_of(pixels: Pixels, box: Rect) -> Look | None:
     """What `likeness` compares, for a caller that holds one crop against many. None if the crop is blank."""
-    rgb = ink.crop(pixels, box)
+    return look_of_crop(ink.crop(pixels, box))
+
+
+def look_of_crop(rgb: Array) -> Look | None:
     if not rgb.size:
         return None
     strength = ink.contrast(rgb, ink.border_colour(rgb))

@@ -1,0 +1,114 @@
+"""How two readings of one device differ: as a whole, in what they name, and in where their lists stand."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from replay.evidence.effects.noise import content, label_of
+from replay.evidence.thresholds import effects as thresholds
+from replay.screen import Node, Screen
+
+Signature = tuple[str, str, str, bool, bool, bool]
+
+
+@dataclass(frozen=True)
+class Names:
+    """What a screen has, wherever it stands and however often."""
+
+    ids: frozenset[str]
+    labels: frozenset[str]
+
+
+def names(screen: Screen) -> Names:
+    return screen.derived(_names)
+
+
+def signature(node: Node) -> Signature:
+    return node.class_name, node.id, label_of(node), node.checked, node.selected, node.enabled
+
+
+def tally(screen: Screen) -> Counter[Signature]:
+    return screen.derived(_tally)
+
+
+def fresh_nodes(before: Screen, after: Screen) -> list[Node]:
+    """The nodes of which there are more than there were, state for state."""
+    gained = tally(after) - tally(before)
+    return [node for node in content(after) if signature(node) in gained]
+
+
+def is_navigation(before: Screen, after: Screen) -> bool:
+    """Another screen has replaced this one, or has been laid over it."""
+    was, now = names(before), names(after)
+    kept = len(was.ids & now.ids) + len(was.labels & now.labels)
+    most = max(len(each.ids) + len(each.labels) for each in (was, now))
+    return kept < thresholds.NAVIGATION_KEPT * most
+
+
+def scroller_of(node: Node) -> Node | None:
+    return next((holder for holder in node.ancestors() if holder.scrollable or holder.role == "list"), None)
+
+
+def scroll_between(before: Screen, after: Screen) -> tuple[int, int] | None:
+    """Which way the rows went, as signs across and down, if a list moved and nothing else happened."""
+    was, now = before.derived(_anchors), after.derived(_anchors)
+    shifts = Counter(_direction(was[key], now[key]) for key in was.keys() & now.keys())
+    del shifts[0, 0]
+    if len(shifts) != 1 or not only_lists_differ(before, after):
+        return None
+    direction = next(iter(shifts))
+    # What scrolls in does so behind the rows that stayed. An inserted row pushes them from among them instead.
+    stayed = [now[key] for key in was.keys() & now.keys() if _direction(was[key], now[key]) == direction]
+    arrived = [node for key, node in now.items() if key not in was]
+    last = min(_along(node, direction) for node in stayed)
+    if any(_along(node, direction) > last + node.bounds.height for node in arrived):
+        return None
+    if any(
+        _direction(was[key], now[key]) == (0, 0) and _share_list(now[key], stayed[0]) for key in was.keys() & now.keys()
+    ):
+        return None
+    return direction
+
+
+def only_lists_differ(before: Screen, after: Screen) -> bool:
+    return before.derived(_frame) == after.derived(_frame)
+
+
+def _names(screen: Screen) -> Names:
+    nodes = content(screen)
+    ids = {node.id for node in nodes if node.id}
+    return Names(frozenset(ids), frozenset(label.casefold() for label in map(label_of, nodes) if label))
+
+
+def _tally(screen: Screen) -> Counter[Signature]:
+    return Counter(map(signature, content(screen)))
+
+
+def _frame(screen: Screen) -> Counter[Signature]:
+    return Counter(signature(node) for node in content(screen) if label_of(node) and not scroller_of(node))
+
+
+def _anchors(screen: Screen) -> dict[Signature, Node]:
+    """The labels in lists that can be told from all others."""
+    counts = tally(screen)
+    labelled = (node for node in content(screen) if label_of(node) and counts[signature(node)] == 1)
+    return {signature(node): node for node in labelled if scroller_of(node)}
+
+
+def _direction(was: Node, now: Node) -> tuple[int, int]:
+    """The edge of a list cuts a row short, so the side that moved further is the true one."""
+    left, top, right, bottom = (new - old for old, new in zip(was.bounds, now.bounds, strict=True))
+    across, down = max(left, right, key=abs), max(top, bottom, key=abs)
+    if max(abs(across), abs(down)) < thresholds.MOVED:
+        return 0, 0
+    if abs(down) >= abs(across):
+        return 0, 1 if down > 0 else -1
+    return 1 if across > 0 else -1, 0
+
+
+def _along(node: Node, direction: tuple[int, int]) -> int:
+    x, y = node.bounds.centre
+    return x * direction[0] + y * direction[1]
+
+
+def _share_list(one: Node, other: Node) -> bool:
+    return scroller_of(one) is scroller_of(other)

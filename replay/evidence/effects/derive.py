@@ -1,0 +1,121 @@
+"""What the recorder keeps of a step's outcome."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from replay.base.text import normalise
+from replay.evidence.effects import proposals
+from replay.evidence.effects.comparison import is_navigation, only_lists_differ, scroll_between
+from replay.evidence.effects.effect import Act, Effect, Transition
+from replay.evidence.effects.noise import content, foreground, has_keyboard
+from replay.evidence.select import find_all
+from replay.evidence.target import Regex, Target, Text
+from replay.evidence.thresholds import effects as thresholds
+from replay.screen import Screen
+
+Holds = Callable[[Effect], bool]
+
+
+def describe_effect(before: Screen, after: Screen, *, step: Act | None = None) -> Effect:
+    """Up to three short selectors that tell this outcome from others, backed by the two screens."""
+    recording = Transition(before, after, step.point if step else None)
+    return replace(choose(recording, step.kind if step else "tap"), recording=recording)
+
+
+def choose(recording: Transition, kind: str, holds: Holds = lambda _: True) -> Effect:
+    """The most telling of what changed, among the parts that `holds` accepts."""
+    before, after, point = recording.before, recording.after, recording.point
+    app = foreground(after) if foreground(after) != foreground(before) else ""
+    if "launcher" in app:
+        # No two home screens are alike.
+        return Effect(app=app)
+    if kind == "swipe" and _has_flung(before, after):
+        return Effect()
+
+    def appearing(targets: Iterable[Target]) -> Iterator[Target]:
+        return (target for target in targets if holds(Effect(appears=(target,))))
+
+    toast = _toast(after.toast) if after.toast and holds(Effect(toast=_toast(after.toast))) else None
+    appears = _appears(recording, appearing)
+    if not appears and kind != "type":
+        appears = tuple(islice(appearing(proposals.new_values(before, after, point)), 1))
+    if appears or toast:
+        return Effect(appears=appears[: thresholds.MOST_SELECTORS - bool(toast)], toast=toast)
+    fallbacks = chain(
+        (Effect(vanishes=(target,)) for target in _vanished(recording)),
+        (Effect(appears=(target,)) for target in proposals.focused(before, after)),
+        [Effect(app=app)] if app else [],
+        _redrawn(recording) if kind != "type" else [],
+    )
+    return next(filter(holds, fallbacks), Effect())
+
+
+def _appears(recording: Transition, appearing: Callable[[Iterable[Target]], Iterator[Target]]) -> tuple[Target, ...]:
+    """What happened to the touched control says most; then which screen it is; then what else is new."""
+    before, after, point = recording.before, recording.after, recording.point
+    local: list[Target] = []
+    if not is_navigation(before, after):
+        local += islice(appearing(proposals.turned(before, after, point)), 1)
+        local += islice(appearing(proposals.in_touched_row(before, after, point)), 1)
+        if local:
+            return _distinct(local, after, thresholds.MOST_SELECTORS)
+    echo = list(islice(appearing(proposals.echoes(before, after, point)), 1))
+    heading = islice(appearing(proposals.headings(before, after)), 1)
+    others = _distinct(
+        chain(heading, appearing(proposals.newcomers(before, after))), after, thresholds.NEW_THINGS_NAMED
+    )
+    return _distinct([*others[:1], *echo, *others[1:]], after, thresholds.MOST_SELECTORS)
+
+
+def _distinct(targets: Iterable[Target], screen: Screen, most: int) -> tuple[Target, ...]:
+    """The first few that name different things."""
+    kept: list[Target] = []
+    for target in targets:
+        nodes = set(find_all(target, screen))
+        if all(nodes.isdisjoint(find_all(other, screen)) for other in kept):
+            kept.append(target)
+        if len(kept) == most:
+            break
+    return tuple(kept)
+
+
+def _vanished(recording: Transition) -> Iterator[Target]:
+    """What went, the touched row first. Rows that only made room for the keyboard did not go."""
+    before, after = recording.before, recording.after
+    if has_keyboard(after) and not has_keyboard(before):
+        return
+    touched = (Target(text=label) for label in proposals.touched_labels(before, recording.point))
+    yield from (target for target in touched if proposals.is_new(target, after, before))
+    yield from proposals.newcomers(after, before)
+    yield from proposals.new_values(after, before, recording.point)
+
+
+def _has_flung(before: Screen, after: Screen) -> bool:
+    """A list went so far that no row stayed. Where it stops is a matter of the device."""
+    paged = any("Pager" in node.class_name and node.scrollable for node in content(before))
+    unrelated = only_lists_differ(before, after) and scroll_between(before, after) is None
+    return unrelated and not paged and is_navigation(before, after)
+
+
+def _redrawn(recording: Transition) -> Iterator[Effect]:
+    if (
+        recording.before.secure
+        or recording.after.secure
+        or has_keyboard(recording.before) != has_keyboard(recording.after)
+    ):
+        return
+    if recording.before.pixels and recording.after.pixels:
+        from replay.evidence.effects.picture import redrawn
+
+        if redrawn(recording.before, recording.after, recording.point):
+            yield Effect(pixels=True)
+
+
+def _toast(text: str) -> Text:
+    """Numbers in a toast are times and serials as often as not, so any number will do."""
+    pieces = re.split(r"\d+(?:[.,:/-]\d+)*", normalise(text))
+    if len(pieces) == 1:
+        return pieces[0]
+    return Regex(r"[\d.,:/-]+".join(re.escape(piece).replace("\\ ", " ") for piece in pieces))

@@ -1,0 +1,88 @@
+"""What on a screen says something about the app, and what changes by itself."""
+
+import re
+from functools import lru_cache
+
+from replay.base.text import normalise
+from replay.evidence.controls import shown_boxes
+from replay.evidence.system import is_keyboard, is_system
+from replay.screen import Node, Rect, Screen
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TICKING = re.compile(
+    rf"""
+      \d[:：]\d\d | \d\s?[ap]\.?m\b                                    # a time or a duration
+    | \d[./-]\d\d?[./-]\d | \d\s?[年月日秒] | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b   # a date
+    | \d\s?(?:s|secs?|seconds?|mins?|minutes?)\b                       # a countdown
+    | \bjust\ now\b | \bago$
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CALENDAR = re.compile(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|good (?:morning|afternoon|evening|night))\b", re.IGNORECASE
+)
+_ADVERT = re.compile(r"(?:^|[_.])(?i:ads?|advert\w*|admob|sponsored)(?:$|[_.A-Z])|[a-z]Ads?(?:$|[A-Z])")
+_CLOCKS = ("Chronometer", "TextClock", "DigitalClock")
+
+
+@lru_cache(maxsize=16384)
+def is_ticking(text: str) -> bool:
+    """The text follows the clock or the calendar. Counts and amounts do not: a step may well change those."""
+    return bool(_TICKING.search(text) or _CALENDAR.search(text))
+
+
+def content(screen: Screen) -> list[Node]:
+    """The nodes that show, without system bars, the keyboard, spinners, clocks and adverts."""
+    return screen.derived(_sort)[0]
+
+
+def restless_areas(screen: Screen) -> list[Rect]:
+    """Where the pixels may change with no step to cause it."""
+    return screen.derived(_sort)[1] + ([screen.keyboard] if screen.keyboard else [])
+
+
+def has_keyboard(screen: Screen) -> bool:
+    return screen.keyboard is not None or any(is_keyboard(root, screen) for root in screen.roots)
+
+
+def label_of(node: Node) -> str:
+    """What the node says, be it a caption or a value; nothing if that follows the clock."""
+    text = normalise(node.text or node.desc or node.hint)
+    return "" if is_ticking(text) else text
+
+
+def foreground(screen: Screen) -> str:
+    """The app in front. A saved capture tells it by its largest window."""
+    roots = [root for root in screen.roots if not is_system(root, screen)]
+    return screen.package or (max(roots, key=lambda root: root.bounds.area).package if roots else "")
+
+
+def _sort(screen: Screen) -> tuple[list[Node], list[Rect]]:
+    kept: list[Node] = []
+    areas = [window.frame for window in screen.windows if window.kind in ("status bar", "navigation bar", "toast")]
+    dropped: set[Node] = set()
+    boxes = shown_boxes(screen)
+    for node in screen.nodes:
+        if node.parent in dropped:
+            dropped.add(node)
+        elif _is_noise(node, screen):
+            dropped.add(node)
+            areas.append(node.bounds)
+        elif node in boxes:
+            kept.append(node)
+            if not node.children and is_ticking(node.text or node.desc):
+                areas.append(node.bounds)
+    return kept, areas
+
+
+def _is_noise(node: Node, screen: Screen) -> bool:
+    if node.role == "progress" or node.class_name.endswith(_CLOCKS) or node.resource_id.endswith("BarBackground"):
+        return True
+    if is_system(node, screen):
+        # The shade, and the dialogs of System UI, are something that a step can open.
+        return is_keyboard(node, screen) or not _is_large(node.root, screen)
+    return bool(_ADVERT.search(node.id) or _ADVERT.search(node.class_name)) and not _is_large(node, screen)
+
+
+def _is_large(node: Node, screen: Screen) -> bool:
+    return 2 * node.bounds.area > screen.bounds.area

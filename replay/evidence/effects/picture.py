@@ -1,0 +1,62 @@
+"""Changes that only the pixels show, as on a canvas."""
+
+import cv2
+import numpy as np
+
+from replay.evidence.effects.noise import restless_areas
+from replay.evidence.thresholds import effects as thresholds
+from replay.evidence.touch import control_at, is_surface
+from replay.evidence.vision import ink
+from replay.screen import Point, Rect, Screen
+
+
+def changed_box(before: Screen, after: Screen, region: Rect) -> Rect | None:
+    """The box around what was redrawn in the region, leaving out clocks, spinners, bars and the keyboard."""
+    region = region.clip(before.bounds)
+    if before.pixels is None or after.pixels is None or region.empty:
+        return None
+    if before.pixels.size != after.pixels.size:
+        return region
+    cell = max(1, round(min(before.size) / thresholds.PICTURE_CELLS))
+    grid = max(1, region.width // cell), max(1, region.height // cell)
+    was, now = (
+        cv2.resize(ink.crop(pixels, region), grid, interpolation=cv2.INTER_AREA)
+        for pixels in (before.pixels, after.pixels)
+    )
+    mask = ink.strongest_channel(cv2.absdiff(was, now)) > thresholds.CHANGED_CONTRAST
+    for area in (*restless_areas(before), *restless_areas(after), _status_strip(before)):
+        cells = Rect(*(edge // cell for edge in ink.shifted(area, -region.left, -region.top)))
+        ink.part(mask, cells.grow(2))[:] = False
+    extent = ink.extent(mask)
+    if np.count_nonzero(mask) < thresholds.CHANGED_CELLS or extent.width <= thresholds.CARET_CELLS:
+        return None
+    return ink.shifted(Rect(*(edge * cell for edge in extent)), region.left, region.top)
+
+
+def around(screen: Screen, point: Point | None) -> Rect:
+    """Where the answer to a touch is expected first."""
+    if point is None:
+        return screen.bounds
+    return Rect(*point, *point).grow(round(thresholds.TOUCH_REACH * min(screen.size)))
+
+
+def surface_at(screen: Screen, point: Point | None) -> Rect | None:
+    """The canvas under the touch, any part of which may answer it."""
+    if point is None:
+        return None
+    control = control_at(screen, point)
+    if control is None:
+        return screen.bounds
+    return control.box if is_surface(control, screen) else None
+
+
+def redrawn(before: Screen, after: Screen, point: Point | None) -> Rect | None:
+    """What was redrawn at the touch or, failing that, elsewhere on the canvas that was touched."""
+    surface = surface_at(before, point)
+    near = changed_box(before, after, around(before, point))
+    return near or (changed_box(before, after, surface) if surface else None)
+
+
+def _status_strip(screen: Screen) -> Rect:
+    """A saved capture may not say where its status bar is."""
+    return screen.bounds._replace(bottom=0 if screen.windows else round(thresholds.STATUS_BAR * max(screen.size)))

@@ -1,0 +1,64 @@
+"""Whether a field holds what was typed into it."""
+
+import re
+
+from replay.base.text import normalise
+from replay.screen import Node
+
+_MASKS = frozenset("•●·∙*◦⦁⬤")
+# Dumpers cannot write these into XML: uiautomator2 puts a dot for each UTF-16 unit, Appium a question mark.
+_UNDUMPABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\U00010000-\U0010ffff]")
+_NUMBER = re.compile(r"[\d\s()+/-]*\d[\d\s()+/-]*")
+_AMOUNT = re.compile(r"(-?\d+)(?:[.,](\d+))?")
+_GROUPED = re.compile(r"(-?\d{1,3}(?:([.,' ])\d{3}(?:\2\d{3})*)|-?\d+)(?:(?!\2)[.,](\d+))?")
+_CURRENCY = re.compile(r"[$¢-¥₠-₿%]")
+_SEPARATORS = re.compile(r"[\s()/-]")
+
+
+def reads_back(typed: str, node: Node) -> bool:
+    """The field shows the typed text, allowing for masks, for formatting and for what a dump cannot carry.
+
+    Every typed character must be accounted for: a dropped or an extra key fails.
+    """
+    shown = normalise(node.text)
+    if not typed:
+        return not shown or shown == normalise(node.hint)
+    if any(shown == normalise(form) for form in _dumped_forms(typed)):
+        return True
+    if shown == normalise(node.hint):
+        return False
+    if node.password or (shown and set(shown) <= _MASKS):
+        return _masks(typed, node.text)
+    return _formats(normalise(typed), shown)
+
+
+def _dumped_forms(typed: str) -> tuple[str, ...]:
+    dotted = _UNDUMPABLE.sub(lambda found: "." * _units(found.group()), typed)
+    asked = _UNDUMPABLE.sub(lambda found: "?" * _units(found.group()), typed)
+    return typed, dotted, asked, _UNDUMPABLE.sub("?", typed)
+
+
+def _units(text: str) -> int:
+    """Android counts text in UTF-16 units."""
+    return sum(2 if ord(character) > 0xFFFF else 1 for character in text)
+
+
+def _masks(typed: str, shown: str) -> bool:
+    """One mask for each character. The last one typed may still show in the clear."""
+    if not shown or len(shown) not in (len(typed), _units(typed)):
+        return False
+    return set(shown[:-1]) <= _MASKS and (shown[-1] in _MASKS or shown[-1] == typed[-1])
+
+
+def _formats(typed: str, shown: str) -> bool:
+    """The field grouped a card, phone or account number, or dressed an amount."""
+    if (amount := _AMOUNT.fullmatch(typed)) and (dressed := _GROUPED.fullmatch(_CURRENCY.sub("", shown).strip())):
+        whole = re.sub(r"[^\d-]", "", dressed[1])
+        if whole == amount[1] and (dressed[3] or "").rstrip("0") == (amount[2] or "").rstrip("0"):
+            return True
+    if not any(character.isdigit() for character in typed) or typed.startswith("-") != shown.startswith("-"):
+        return False
+    # A number may be regrouped at will. In other text a separator may be added, but a typed one must not be lost.
+    if _NUMBER.fullmatch(typed):
+        return _SEPARATORS.sub("", typed) == _SEPARATORS.sub("", shown)
+    return typed == _SEPARATORS.sub("", shown)

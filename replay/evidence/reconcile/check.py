@@ -1,0 +1,117 @@
+"""The last word on a match: can the user see the control, and would a touch reach it?"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from replay.base.errors import Conflict, UnderKeyboard
+from replay.evidence.controls import control_of, controls
+from replay.evidence.effects.effect import Transition
+from replay.evidence.match import EvidenceKind, Match
+from replay.evidence.naming import candidate
+from replay.evidence.reconcile.cover import Cover, free_part
+from replay.evidence.reconcile.layers import layer_covers
+from replay.evidence.reconcile.windows import window_covers
+from replay.evidence.select import text_fits
+from replay.evidence.show import show
+from replay.evidence.target import Target
+from replay.evidence.touch import control_at
+from replay.screen import Node, Rect, Screen
+
+if TYPE_CHECKING:
+    from replay.evidence.reconcile.shown import Shown
+
+
+def reconcile(target: Target, match: Match, screen: Screen, *, looks: Transition | None = None) -> Match:
+    """The match, with a point that reaches its control and the evidence that says so. Raises Conflict.
+
+    `looks` is the recorded step. If that turned a switch, it shows both of the switch's looks.
+    """
+    match, clear = _reach(target, match, screen)
+    if screen.windows or screen.keyboard:
+        match = _using(match, "windows")
+    if screen.pixels is None or screen.secure or match.node is None:
+        return match
+
+    from replay.evidence.reconcile.shown import Shown
+    from replay.evidence.reconcile.switches import look_at_switch
+    from replay.evidence.reconcile.visibility import look_at
+
+    live = Shown(screen, screen.pixels, match.node, clear, match.point)
+    finding = look_at(live, _as_recorded(target), _named_label(target, match.node))
+    switch = look_at_switch(live, looks) if looks and not finding.problem else finding
+    if switch.problem:
+        raise _conflict(Conflict, target, match, screen, switch.problem, switch.seen)
+    return _using(match, "pixels", "ocr") if finding.read else _using(match, "pixels")
+
+
+def _reach(target: Target, match: Match, screen: Screen) -> tuple[Match, Rect]:
+    """The match with a point that nothing covers, and the part of its box that is in the clear."""
+    covers = window_covers(screen, match.node, match.point)
+    if match.node:
+        covers += _without_recorded(layer_covers(match.node, match.box, match.taker), target)
+    covers = [cover for cover in covers if cover.area.overlaps(match.box)]
+    certain = [cover for cover in covers if cover.certain]
+    clear = free_part(match.box, [cover.area for cover in certain])
+    if not any(cover.area.holds(match.point) for cover in covers):
+        return match, clear or match.box
+    over = [cover for cover in certain if cover.area.holds(match.point)]
+    if match.node and target.point is None and match.node.role != "slider":
+        inner = _inner_controls(match.node, screen)
+        for avoided in (covers, certain) if over else (covers,):
+            if free := free_part(match.box, [cover.area for cover in avoided] + inner):
+                return replace(match, point=free.centre), clear or free
+    if not over:
+        return match, clear or match.box
+    # Closing the keyboard is worth it only if nothing else is in the way.
+    cover = min(over, key=lambda each: each.keyboard)
+    seen = f"{cover.name} at {list(cover.area)}"
+    raise _conflict(
+        UnderKeyboard if cover.keyboard else Conflict, target, match, screen, f"is under {cover.name}", seen
+    )
+
+
+def _without_recorded(covers: list[Cover], target: Target) -> list[Cover]:
+    """A layer that took the recorded touch as well is what the tester meant, as when a scrim closes a drawer."""
+    recording = target.recording
+    if not covers or recording is None:
+        return covers
+    control = control_at(recording.screen, recording.point)
+    before = layer_covers(control.node, control.box) if control else []
+    meant = {cover.name for cover in before if cover.certain and cover.area.holds(recording.point)}
+    return [cover for cover in covers if cover.name not in meant]
+
+
+def _inner_controls(node: Node, screen: Screen) -> list[Rect]:
+    control = control_of(node, screen)
+    return [other.box for other in controls(screen) if control and other.outer is control]
+
+
+def _as_recorded(target: Target) -> "Shown | None":
+    from replay.evidence.reconcile.shown import Shown
+    from replay.evidence.recorded import is_recorded
+
+    recording = target.recording
+    if recording is None or recording.screen.pixels is None or recording.screen.secure or not is_recorded(target):
+        return None
+    control = control_at(recording.screen, recording.point)
+    if control is None:
+        return None
+    return Shown(recording.screen, recording.screen.pixels, control.node, control.box, recording.point)
+
+
+def _named_label(target: Target, node: Node) -> Node | None:
+    wanted = target.text
+    return next((part for part in node.walk() if text_fits(wanted, part.text)), None) if wanted else None
+
+
+def _using(match: Match, *kinds: EvidenceKind) -> Match:
+    return replace(match, evidence=tuple(dict.fromkeys((*match.evidence, *kinds))))
+
+
+def _conflict(kind: type[Conflict], target: Target, match: Match, screen: Screen, problem: str, seen: str) -> Conflict:
+    if match.node is None:
+        return kind(f"{show(target)} {problem}", expected=f"a reachable spot at {list(match.point)}", seen=seen)
+    node = candidate(match.node, screen)
+    return kind(
+        f"{show(target)} {problem}", expected=f"{node.summary} at {list(node.box)}", seen=seen, candidates=[node]
+    )

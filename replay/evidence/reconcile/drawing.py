@@ -1,0 +1,108 @@
+"""Measures of what is drawn in a control's box that need no reading."""
+
+import cv2
+import numpy as np
+
+from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.vision import ink
+from replay.evidence.vision.ink import Array
+from replay.screen import Rect
+from replay.screen.pixels import Pixels
+
+
+def difference(pixels_a: Pixels, box_a: Rect, pixels_b: Pixels, box_b: Rect) -> float:
+    """The largest difference in colour between the same small patch of two crops. Compression averages out."""
+    one, other = ink.crop(pixels_a, box_a), ink.crop(pixels_b, box_b)
+    if not one.size or not other.size:
+        return 255.0
+    height, width = (min(sides) for sides in zip(one.shape[:2], other.shape[:2], strict=True))
+    if abs(one.shape[1] / one.shape[0] * other.shape[0] / other.shape[1] - 1) > thresholds.SAME_PROPORTIONS:
+        return 255.0
+    grid = max(1, width // thresholds.PATCH_SIDE), max(1, height // thresholds.PATCH_SIDE)
+    one, other = (cv2.resize(crop, grid, interpolation=cv2.INTER_AREA) for crop in (one, other))
+    return float(cv2.absdiff(one, other).max())
+
+
+def stands_out(pixels: Pixels, box: Rect) -> bool:
+    """A flat box is a shape of its own, such as a colour swatch: each side differs from what lies beyond it."""
+    own = ink.commonest_colour(ink.crop(pixels, box))
+    beyond = [ink.crop(pixels, side) for side in _sides(box.grow(thresholds.EDGE_REACH))]
+    contrasts = [float(np.median(ink.contrast(side, own))) for side in beyond if side.size]
+    return len(contrasts) >= 3 and min(contrasts) > thresholds.SHAPE_CONTRAST
+
+
+def is_faint(pixels: Pixels, box: Rect) -> bool:
+    """Something is drawn in the box, but in almost the colour of its ground."""
+    rgb = ink.crop(pixels, box)
+    peak = int(ink.contrast(rgb, ink.commonest_colour(rgb)).max())
+    return peak < thresholds.FAINT_CONTRAST and not ink.is_blank(pixels, box) and not stands_out(pixels, box)
+
+
+def crossings(pixels: Pixels, box: Rect) -> int:
+    """How many outlines run through the box's edges. A view draws inside its bounds; a cover ignores them."""
+    reach = thresholds.EDGE_REACH
+    count = 0
+    for side, (inner, outer) in enumerate(zip(_sides(box.grow(1 - reach)), _sides(box.grow(reach)), strict=True)):
+        along = {"left": box.left, "right": box.right} if side < 2 else {"top": box.top, "bottom": box.bottom}
+        lines = [ink.crop(pixels, line._replace(**along)).reshape(-1, 3) for line in (inner, outer)]
+        if len(lines[0]) == len(lines[1]) > 2 * reach:
+            inside, outside = (_steps(line) for line in lines)
+            near = np.convolve(outside, np.ones(2 * reach + 1), "same") > 0
+            count += np.count_nonzero(np.diff((inside & near).astype(np.int8), prepend=0) == 1)
+    return int(count)
+
+
+def off_centre(drawn: Rect, box: Rect) -> float:
+    """How far the ink is from the middle of its box, as a share of the box. Only a squarish box centres both ways."""
+    down = abs(drawn.centre[1] - box.centre[1]) / box.height
+    across = abs(drawn.centre[0] - box.centre[0]) / box.width
+    return down if box.width > thresholds.WIDE_BOX * box.height else max(down, across)
+
+
+def is_dimmed(pixels: Pixels, box: Rect) -> bool:
+    """Much of the screen is the even grey that a scrim makes of white, and nothing in the box is brighter."""
+    darkest, lightest = thresholds.SCRIM_GREYS
+    peak = _peak(pixels, box)
+    if peak > lightest + thresholds.SCRIM_NOISE:
+        return False
+    sample = np.asarray(pixels.image.resize((48, 96), 0)).reshape(-1, 3).astype(np.intp)
+    levels = sample.max(axis=1)
+    greys = levels[(np.ptp(sample, axis=1) <= thresholds.SCRIM_NOISE) & (levels >= darkest) & (levels <= lightest)]
+    even = np.count_nonzero(np.abs(greys - peak) <= thresholds.SCRIM_NOISE)
+    return bool(even >= thresholds.SCRIM_SHARE * len(sample))
+
+
+def is_darkened(recorded: Pixels, recorded_box: Rect, live: Pixels, live_box: Rect) -> bool:
+    """The control and its surroundings have lost one and the same share of their light. A dark theme inverts."""
+    peak, live_peak = _peak(recorded, recorded_box), _peak(live, live_box)
+    if not 0 < live_peak <= thresholds.SCRIM_LIGHT_LEFT * peak:
+        return False
+    for margin in (0, live_box.height):
+        scaled = round(margin * recorded_box.height / live_box.height)
+        was = ink.commonest_colour(ink.crop(recorded, recorded_box.grow(scaled)))
+        now = ink.commonest_colour(ink.crop(live, live_box.grow(margin)))
+        if np.abs(np.array(was) * live_peak / peak - now).max() > thresholds.SCRIM_NOISE:
+            return False
+    # On black, a greyer ink alone would pass for a scrim.
+    return max(was) * (1 - live_peak / peak) > thresholds.SCRIM_NOISE / 2
+
+
+def _peak(pixels: Pixels, box: Rect) -> int:
+    light = cv2.blur(ink.strongest_channel(ink.crop(pixels, box)), (2, 2))
+    return int(light.max())
+
+
+def _sides(box: Rect) -> tuple[Rect, ...]:
+    """The outermost line of pixels at the top, the bottom, the left and the right."""
+    return (
+        box._replace(bottom=box.top + 1),
+        box._replace(top=box.bottom - 1),
+        box._replace(right=box.left + 1),
+        box._replace(left=box.right - 1),
+    )
+
+
+def _steps(line: Array) -> Array:
+    """Where the colour changes sharply along a line of pixels."""
+    colours = line.astype(np.int16)
+    return np.asarray(np.abs(colours[2:] - colours[:-2]).max(axis=1) > thresholds.OUTLINE_CONTRAST)

@@ -1,0 +1,81 @@
+"""What lies over a control inside its own window: drawers, sheets, scrims and banners."""
+
+from collections.abc import Iterator
+
+from replay.base.text import quoted
+from replay.evidence.reconcile.cover import Cover
+from replay.evidence.thresholds import conflicts as thresholds
+from replay.screen import Node, Rect
+
+
+def layer_covers(node: Node, box: Rect, taker: Node | None = None) -> list[Cover]:
+    """Android offers a touch to siblings from the last drawn to the first, and a clickable one keeps it."""
+    covers = []
+    branch = node = taker or node
+    for parent in node.ancestors():
+        drawer = open_drawer(parent)
+        if drawer and drawer is not branch:
+            covers.append(Cover(drawer.bounds, "an open drawer"))
+            covers.append(Cover(parent.bounds, "the scrim of an open drawer"))
+        for sibling in parent.children:
+            if sibling is not branch and sibling.bounds.overlaps(box) and drawer is not branch:
+                covers.extend(_sibling_covers(sibling, branch, node, box))
+        branch = parent
+    return covers
+
+
+def open_drawer(layout: Node) -> Node | None:
+    """A DrawerLayout lists its drawer only while it is out, and then gives the rest of the screen to a scrim."""
+    if not layout.class_name.endswith("DrawerLayout") or len(layout.children) < 2:
+        return None
+    whole = layout.bounds
+    if not any(child.bounds.width == whole.width for child in layout.children):
+        return None
+    narrowest, widest = (share * whole.width for share in thresholds.DRAWER_WIDTHS)
+    for child in layout.children:
+        at_side = child.bounds.left == whole.left or child.bounds.right == whole.right
+        if child.visible and child.children and at_side and narrowest <= child.bounds.width <= widest:
+            return child
+    return None
+
+
+def _sibling_covers(sibling: Node, branch: Node, node: Node, box: Rect) -> Iterator[Cover]:
+    # Children are listed by position, not by depth, so only `drawing-order` tells which is on top. 0 is unset.
+    ours, theirs = branch.drawing_order, sibling.drawing_order
+    if ours and theirs and theirs < ours:
+        return
+    on_top = bool(ours and theirs and theirs > ours)
+    for taker in _takers(sibling, box):
+        if on_top and not _stands_in_for(taker, node):
+            yield Cover(taker.bounds, _name(taker))
+        elif taker.bounds.area < box.area and node.clickable:
+            yield Cover(taker.bounds, _name(taker), certain=False)
+
+
+def _takers(top: Node, box: Rect) -> Iterator[Node]:
+    """The outermost nodes at the box that keep a touch for themselves."""
+    pending = [top]
+    while pending:
+        node = pending.pop()
+        if not node.visible or not node.bounds.overlaps(box):
+            continue
+        if node.clickable or node.long_clickable:
+            yield node
+        else:
+            pending.extend(node.children)
+
+
+def _stands_in_for(taker: Node, node: Node) -> bool:
+    """A bare view laid over a card or a label to take its touches: touching it is touching them."""
+    if taker.children or (taker.text and taker.role != "field"):
+        return False
+    small = taker.bounds.area <= thresholds.STAND_IN_SHARE * node.root.bounds.area
+    return small and (not node.clickable or taker.bounds == node.bounds)
+
+
+def _name(taker: Node) -> str:
+    label = next(filter(None, (node.text or node.desc for node in taker.walk())), "")
+    kind = "layer" if taker.role == "view" else taker.role
+    if label:
+        return f"the {kind} {quoted(label, 40)}"
+    return f"the {kind} with id {taker.id}" if taker.id else f"an unnamed {kind} at {list(taker.bounds)}"

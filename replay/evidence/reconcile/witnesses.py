@@ -1,0 +1,68 @@
+"""Whether tree and pixels agree around a control that has no legible text of its own."""
+
+from dataclasses import dataclass
+
+from replay.base.text import quoted
+from replay.evidence.reconcile import drawing
+from replay.evidence.reconcile.words import Drawn, draws_text, is_cut_off, sight
+from replay.evidence.thresholds import conflicts as thresholds
+from replay.screen import Node, Rect
+from replay.screen.pixels import Pixels
+
+
+@dataclass(frozen=True, slots=True)
+class Testimony:
+    confirmed: bool = False
+    """A label right beside the control is drawn as the tree has it."""
+    denial: str = ""
+    """Which nearby label is not drawn, if none of them is."""
+
+
+def ask_neighbours(pixels: Pixels, node: Node, box: Rect) -> Testimony:
+    denials = []
+    reach = thresholds.WITNESS_REACH * max(pixels.size)
+    for label in _nearest_labels(node, box, Rect(0, 0, *pixels.size)):
+        drawn = sight(pixels, label, label.bounds).drawn
+        if drawn is not Drawn.SAME and is_cut_off(label):
+            continue
+        if drawn is Drawn.UNREADABLE:
+            drawn = Drawn.OTHER if drawing.crossings(pixels, label.bounds) else Drawn.SAME
+        elif drawn is Drawn.UNCLEAR and not drawing.crossings(pixels, label.bounds):
+            continue
+        near = _gaps(box, label.bounds)[1] <= reach
+        if drawn is not Drawn.SAME:
+            denials.append((label, near))
+        elif near or not any(was_near for _, was_near in denials):
+            return Testimony(confirmed=near)
+    if len(denials) > 1 or any(near for _, near in denials):
+        return Testimony(denial=f"the nearby text {quoted(denials[0][0].text, 40)} is not drawn either")
+    return Testimony()
+
+
+def _nearest_labels(node: Node, box: Rect, display: Rect) -> list[Node]:
+    """Kin come before strangers: what lies behind a sheet is close on the screen, but far in the tree."""
+    found: list[Node] = []
+    branch = node
+    for parent in node.ancestors():
+        others = (other for child in parent.children if child is not branch for other in child.walk())
+        labels = [other for other in others if _can_testify(other, box, display)]
+        found += sorted(labels, key=lambda label: _distance(box, label.bounds))[: thresholds.WITNESSES]
+        if len(found) >= thresholds.WITNESSES:
+            break
+        branch = parent
+    return found[: thresholds.WITNESSES]
+
+
+def _can_testify(label: Node, box: Rect, display: Rect) -> bool:
+    whole = not label.bounds.empty and display.contains(label.bounds) and not label.bounds.overlaps(box)
+    return whole and draws_text(label) and not label.children and label.role != "field"
+
+
+def _gaps(box: Rect, other: Rect) -> tuple[int, int]:
+    across = max(0, box.left - other.right, other.left - box.right)
+    return across, max(0, box.top - other.bottom, other.top - box.bottom)
+
+
+def _distance(box: Rect, other: Rect) -> float:
+    across, down = _gaps(box, other)
+    return thresholds.SIDEWAYS_WEIGHT * across + down

@@ -1,0 +1,109 @@
+"""Whether the text that a node claims is the text that is drawn at its place."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from rapidfuzz import fuzz
+
+from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.vision import ink, ocr
+from replay.evidence.vision.lines import line_boxes
+from replay.screen import Node, Rect
+from replay.screen.pixels import Pixels
+
+# What OCR cannot tell apart in a sans-serif font.
+_LOOK_ALIKES = str.maketrans("0i15", "olls")
+_UNDRAWN_TEXT = ("switch", "image", "slider", "progress", "web", "list")
+
+
+class Drawn(Enum):
+    SAME = auto()
+    OTHER = auto()
+    """Legible text, but not the claimed one."""
+    BLANK = auto()
+    UNCLEAR = auto()
+    """Ink that is not legible: an icon or a picture."""
+    UNREADABLE = auto()
+    """Ink, where the claimed text is in a script that OCR does not know."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    drawn: Drawn
+    text: str = ""
+    confidence: float = 0.0
+
+
+def draws_text(node: Node) -> bool:
+    """The node claims letters or digits, and is of a kind that shows them."""
+    if node.password or not node.visible or node.role in _UNDRAWN_TEXT:
+        return False
+    return any(letter.isalnum() for letter in node.text)
+
+
+def is_cut_off(label: Node) -> bool:
+    """The label touches the top or bottom of a list, which may show only part of its letters, or none."""
+    edges = [holder.bounds for holder in label.ancestors() if holder.scrollable]
+    return any(label.bounds.top <= edge.top or label.bounds.bottom >= edge.bottom for edge in edges)
+
+
+def sight(pixels: Pixels, node: Node, box: Rect) -> Sighting:
+    """What stands in the box, held against the node's text, or against its description if it has no text."""
+    if ink.is_blank(pixels, box):
+        return Sighting(Drawn.BLANK)
+    claims = [text for text in (node.text, node.hint, node.desc) if text]
+    if not ocr.can_read(claims[0]):
+        return Sighting(Drawn.UNREADABLE)
+    readings = []
+    for line in line_boxes(ink.crop(pixels, box))[: thresholds.LINES_READ]:
+        line = ink.shifted(line, max(box.left, 0), max(box.top, 0))
+        start = line._replace(right=min(line.right, line.left + thresholds.LINE_LENGTH_READ * line.height))
+        readings.append(ocr.read_ink(pixels, start))
+        text = " ".join(reading.text for reading in readings)
+        if any(says(claim, text) or says(claim, readings[-1].text) for claim in claims):
+            return Sighting(Drawn.SAME, text, min(reading.confidence for reading in readings))
+    legible = " ".join(reading.text for reading in readings if is_legible(reading))
+    return Sighting(Drawn.OTHER if legible else Drawn.UNCLEAR, legible)
+
+
+def is_legible(reading: ocr.Reading) -> bool:
+    """Icons read as a character or two, often with confidence, so it takes a few to be text."""
+    weight = sum(1 if letter.isascii() else 1.5 for letter in reading.text if letter.isalnum())
+    return reading.confidence >= thresholds.LEGIBLE_CONFIDENCE and weight >= thresholds.LEGIBLE_LETTERS
+
+
+def says(claimed: str, read: str) -> bool:
+    """The reading is the claimed text, or as much of it as fits, give or take OCR's slips and an icon beside it."""
+    wanted, seen = _letters(claimed), _letters(read)
+    if not wanted or not seen:
+        return False
+    if fuzz.ratio(wanted, seen) >= thresholds.SAME_TEXT:
+        return True
+    if len(seen) > len(wanted):
+        return len(seen) - len(wanted) <= thresholds.STRAY_LETTERS and _is_within(wanted, seen)
+    if len(seen) >= thresholds.EXCERPT_LETTERS:
+        return fuzz.partial_ratio(wanted, seen) >= thresholds.SAME_EXCERPT
+    return len(seen) >= thresholds.LEGIBLE_LETTERS and wanted.startswith(seen)
+
+
+def _is_within(wanted: str, seen: str) -> bool:
+    """A caret spoils the letter beside it, which a longer word can spare."""
+    if len(wanted) > thresholds.LEGIBLE_LETTERS + 1:
+        return wanted[1:] in seen or wanted[:-1] in seen
+    return wanted in seen
+
+
+def other_number(claimed: str, sighting: Sighting) -> bool:
+    """The two are the same but for a digit: a total or a count that the tree has not caught up with."""
+    wanted, seen = ("".join(text.split()).casefold() for text in (claimed, sighting.text))
+    if sighting.confidence < thresholds.SURE_OF_DIGITS:
+        return False
+    return wanted != seen and re.sub(r"\d", "0", wanted) == re.sub(r"\d", "0", seen)
+
+
+def _letters(text: str) -> str:
+    """Letters and digits alone, without case or accents: buttons draw capitals, and OCR drops marks."""
+    plain = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in plain if letter.isalnum()).translate(_LOOK_ALIKES)

@@ -1,0 +1,92 @@
+"""The numbers behind conflicts between a node and what is on the display. Colours are in levels of 0 to 255."""
+
+# Covers
+
+FREE_SHARE = 0.3
+"""A control with less than this share in the clear is covered: a person would not aim at such a sliver."""
+FREE_PARTS_KEPT = 8
+"""Only the largest free rectangles are followed from one obstacle to the next, which keeps the cost linear."""
+DRAWER_WIDTHS = (0.15, 0.97)
+"""Shares of its layout's width: a drawer is 256 dp or more even on a tablet, and leaves a strip for the scrim."""
+STAND_IN_SHARE = 0.3
+"""A bare view up to this share of the window may be a card's own touch area. A larger one is a scrim."""
+
+# Text
+
+LABELS_READ = 3
+"""One drawn label shows that a row is there. Its others may be meant for screen readers alone."""
+SURE_OF_DIGITS = 0.97
+"""Only a reading this confident is held against the tree over a single digit."""
+LINES_READ = 3
+"""A label that shows in none of its first lines is not there; an icon above it may count as one or two."""
+LINE_LENGTH_READ = 12
+"""In line heights, some 25 letters: enough to tell one text from another, and reading costs by length."""
+SAME_TEXT = 75
+"""Percent likeness of a reading to the claim. It allows one slip in four letters."""
+SAME_EXCERPT = 80
+"""Percent likeness to some stretch of the claim. Stricter, since a long claim offers many stretches."""
+EXCERPT_LETTERS = 6
+"""A shorter reading turns up inside a long text by chance, so it counts only as the text's beginning."""
+STRAY_LETTERS = 2
+"""An icon on either side of a label reads as one more character each."""
+LEGIBLE_CONFIDENCE = 0.85
+"""Drawn text reads above 0.9; pictures and unknown scripts mostly read below this."""
+LEGIBLE_LETTERS = 3
+"""Icons read as one or two characters."""
+
+# Drawings
+
+PATCH_SIDE = 4
+"""Crops are compared in patches of this many pixels: JPEG noise averages out, and one changed digit does not."""
+SAME_PATCH = 40
+"""No patch of a recompressed crop differs by more than this; a changed glyph differs by twice as much."""
+SAME_FLAT_COLOUR = 8
+"""Compression keeps a flat colour to within this."""
+SAME_PROPORTIONS = 0.05
+"""Rounding to another density changes a box's proportions by less than this."""
+SAME_LOOK = 0.6
+"""Likeness to the recorded drawing. On real screens a control scores above it, and what covers one below 0.5."""
+UNMISTAKABLE_LOOK = 0.9
+"""A likeness that only the same drawing reaches."""
+RIVALS_COMPARED = 12
+"""How many neighbours are searched for the recorded drawing: more than any bar of icons holds."""
+EDGE_REACH = 2
+"""Pixels to either side of a box's edge that are compared, to get past anti-aliasing."""
+OUTLINE_CONTRAST = 20
+"""A step in colour over two pixels that is an outline, not a gradient or a shadow."""
+SHAPE_CONTRAST = 6
+"""A card differs from its page by as little as this."""
+STRAY_CROSSINGS = 4
+"""The rim of a round button behind an icon crosses its bounds this often; lettering or a photo, far more."""
+OFF_CENTRE = 0.17
+"""Icons are centred in their bounds, but for a badge or uneven padding."""
+CUT_PROPORTION = 0.75
+"""A box whose proportions changed by more than this was stretched, or is cut by the edge of a list."""
+FAINT_CONTRAST = 40
+"""Material's faintest ink, a disabled icon, differs from its ground by 60 or more. This is a trace under a veil."""
+SWITCH_LOOKS_APART = 60
+"""A switch's two looks must differ by this much in some patch for the pixels to tell its state."""
+WIDE_BOX = 2.0
+"""A box this much wider than high may align its content to one side."""
+CANVAS_SHARE = 0.25
+"""A control this large may be an empty surface: a page to draw on, or the area outside a sheet."""
+
+# Scrims
+
+SCRIM_GREYS = (60, 180)
+"""What Android's scrims, from 32 to 75 percent black, make of a white page."""
+SCRIM_NOISE = 10
+"""How evenly a scrim darkens, allowing for off-white pages and compression."""
+SCRIM_SHARE = 0.08
+"""The least of the screen that a scrim shows on, as it does beside a drawer."""
+SCRIM_LIGHT_LEFT = 0.75
+"""The lightest scrim leaves 68 percent of the light; a pressed or restyled control keeps more."""
+
+# Neighbours
+
+WITNESSES = 3
+"""How many nearby labels are read for a control that cannot speak for itself. One alone may be hidden by design."""
+WITNESS_REACH = 0.035
+"""A label this near above or below, as a share of the screen's longer side, is under the same cover or none."""
+SIDEWAYS_WEIGHT = 0.2
+"""Banners, sheets and keyboards span the screen, so distance across counts for less than distance down."""

@@ -1,0 +1,54 @@
+"""The numbers behind deriving and verifying effects. Colours are in levels of 0 to 255."""
+
+# Deriving
+
+MOST_SELECTORS = 3
+"""A tester reads every effect, and each further selector is one more thing that another device may not show."""
+NEW_THINGS_NAMED = 2
+"""A heading says which screen it is, and one control of the body says that more than the chrome is there."""
+CANDIDATES_TRIED = 40
+"""Only this many of the best nodes are turned into selectors, which keeps a long list cheap."""
+LONGEST_LABEL = 48
+"""Longer text is prose or a headline: it is rewritten often, and is too long to read in YAML."""
+HEADLINE_WORDS = 5
+"""A row of a list that has more words than this is taken for an item of a feed."""
+SHORTEST_ECHO = 3
+"""A shorter label turns up inside other texts by chance."""
+FOLD = 0.55
+"""Of a scrolling page, about this share of the screen still shows on a small phone with large text."""
+NAVIGATION_KEPT = 0.6
+"""If less than this share of what a screen named is still there, another screen has taken its place."""
+MOVED = 4
+"""Pixels by which a row must shift to have scrolled. Layout jitters by less."""
+
+# Verifying
+
+TRANSLATED_SHARE = 0.5
+"""The language differs when at least this share of the same controls are labelled otherwise."""
+LANGUAGE_WITNESSES = 2
+"""One relabelled control is an edit or live content; it takes more to show another language."""
+SAME_CHANGE = 0.5
+"""The share of what the recorded step brought that must show to vouch for one named control that does not."""
+SAME_SHAPE = 0.7
+"""The same, where neither ids nor labels can be compared and only the kinds of widget are left."""
+SAME_PLACE = 0.03
+"""Two labels whose heights differ by less than this share of the screen stand in each other's place."""
+
+# Pictures
+
+TOUCH_REACH = 0.12
+"""How far around a touch its answer is looked for, as a share of the shorter side: about 48 dp on a phone."""
+PICTURE_CELLS = 270
+"""The shorter side is reduced to this many cells for comparing, which averages compression noise away."""
+CHANGED_CONTRAST = 40
+"""A cell has changed if it differs by more than this. A fading ripple and JPEG noise stay below it."""
+CHANGED_CELLS = 12
+"""Fewer changed cells are specks. The tick of a checkbox changes about twice as many."""
+CARET_CELLS = 2
+"""A change no wider than this is a blinking caret."""
+SAME_PICTURE = 0.8
+"""Likeness at which the live spot looked as recorded before the touch, so that it should do so afterwards too."""
+OTHER_PICTURE = 0.45
+"""Below this likeness two drawings are unrelated."""
+STATUS_BAR = 0.04
+"""A status bar of 24 dp is this share of a phone's longer side, or less."""
