@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from replay.base import limits
-from replay.base.errors import BadFile, Place, UsageError
+from replay.base.errors import BadFile, Place
 from replay.evidence.target import Target
 from replay.scenario.language.nodes import Items, Node, compose, from_value
 from replay.scenario.language.records import codec_for
@@ -28,6 +28,11 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
 
 def parse_scenario(text: str, path: Path) -> Scenario:
     return decode_scenario(compose(text, path), path)
+
+
+def published_schema() -> str:
+    """The JSON Schema of scenario files, as it ships with this release."""
+    return Path(__file__).with_name("schema.json").read_text(encoding="utf-8")
 
 
 def parse_target(text: str) -> Target:
@@ -78,7 +83,7 @@ def discover(paths: Iterable[str | os.PathLike[str]], settings: Settings, *, sha
         if path.is_dir():
             files = [file for file in yaml_files(path, settings) if shared or is_test(file, settings, under=path)]
             if not files:
-                raise UsageError(f"{path}: holds no scenarios; record one with `replay record NAME`")
+                raise BadFile("holds no scenarios; record one with `replay record NAME`", Place(path))
         elif path.exists():
             files = [path]
         else:

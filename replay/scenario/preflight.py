@@ -44,7 +44,8 @@ def preflight(scenario: Scenario, settings: Settings, variables: Mapping[str, st
 class Survey:
     """A walk through scenarios in the order of a run, keeping track of which variables have a value."""
 
-    def __init__(self, settings: Settings, *, needs_environment: bool = True) -> None:
+    def __init__(self, settings: Settings, *, for_run: bool = True) -> None:
+        """Unless it is `for_run`, what a build or a CI job supplies (secrets, APKs) need not be there yet."""
         self.problems = Problems()
         self.secrets: set[str] = set()
         self.environment: set[str] = set()
@@ -52,7 +53,7 @@ class Survey:
         self.flows: dict[Path, Scenario] = {}
         """The sub-flows that were reached."""
         self._settings = settings
-        self._needs_environment = needs_environment
+        self._for_run = for_run
         self._verified: set[tuple[Path, str]] = set()
         self._read_by: dict[tuple[Path, frozenset[tuple[str, str]]], set[str]] = {}
 
@@ -130,7 +131,7 @@ class Survey:
         from_environment = name.startswith(ENVIRONMENT)
         if from_environment:
             self.environment.add(name.removeprefix(ENVIRONMENT))
-            if not self._needs_environment:
+            if not self._for_run:
                 return _UNKNOWN
         try:
             value = look_up(name, known)
@@ -147,8 +148,7 @@ class Survey:
         map_leaves(value, lambda item: paths.append(item) if isinstance(item, Path) else None)
         named = [path for path in paths if _UNKNOWN not in str(path)]
         missing = [path for path in named if not os.path.isfile(anchor_paths(path, _folder(place)))]  # noqa: PTH113
-        # An APK is a product of the build, which `replay check` does not wait for.
-        if self._needs_environment or not isinstance(value, Install):
+        if self._for_run or not isinstance(value, Install):
             for path in missing:
                 shown = "named by a secret" if any(secret in str(path) for secret in self.secrets) else path.as_posix()
                 self.problems.add(BadFile(f"there is no file {shown}; paths are relative to this file", place))

@@ -103,10 +103,10 @@ class SnapshotStore:
 
     def unused(self, used: Iterable[str]) -> list[Path]:
         """The files that none of these snapshots needs and that are provably ours, manifests first."""
-        keep, needed, manifests = set(used), set(), []
-        for reference in sorted(keep | set(self.references())):
-            path = self._manifest_path(reference)
-            if not path.exists():
+        keep, ours, needed, manifests = set(used), set(self.references()), set(), []
+        for path in sorted(self.folder.glob("*.json")):
+            reference = path.stem
+            if reference not in keep and reference not in ours:
                 continue
             try:
                 parts = set(read_manifest(path).parts())

@@ -285,7 +285,7 @@ class ListCodec(Codec):
     def __init__(self, item: Codec, *, block: bool = False) -> None:
         self._item = item
         self._block = block
-        self.label = f"list, each a {item.label}" if block else f"{item.label}, or a list of them"
+        self.label = f"list of {item.label}s" if block else f"{item.label}, or a list of them"
 
     def decode(self, node: Node, key: str) -> Any:
         if node.blank:

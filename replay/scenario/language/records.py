@@ -31,8 +31,12 @@ DEFINITIONS: Mapping[type, str] = {
 """The types that have a section of their own in the schema and on the reference page."""
 
 
+def anchor(kind: type) -> str:
+    return DEFINITIONS[kind].replace(" ", "-")
+
+
 def definition(kind: type) -> Schema:
-    return {"$ref": f"#/definitions/{DEFINITIONS[kind].replace(' ', '-')}"}
+    return {"$ref": f"#/definitions/{anchor(kind)}"}
 
 
 @dataclass(frozen=True)

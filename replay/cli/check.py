@@ -1,0 +1,83 @@
+"""`replay check`: everything that can be known about scenarios without a device."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from replay.base.errors import BadFile, UsageError
+from replay.base.text import printable
+
+if TYPE_CHECKING:
+    from replay.scenario.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files or folders (default: all scenarios)")
+    extras = parser.add_mutually_exclusive_group()
+    extras.add_argument("--prune", action="store_true", help="delete the snapshots that no step uses")
+    extras.add_argument("--schema", action="store_true", help="print the JSON Schema of scenario files, and exit")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from replay.scenario.audit import audit
+    from replay.scenario.load import discover, published_schema
+    from replay.scenario.problems import Problems
+    from replay.scenario.settings import load_settings
+
+    if arguments.schema:
+        sys.stdout.write(published_schema())
+        return 0
+    settings = load_settings(arguments.paths[0] if arguments.paths else Path.cwd())
+    given = arguments.paths or [_short(settings.scenarios)]
+    problems, files = Problems(), []
+    for path in given:
+        with problems:
+            files += discover([path], settings, shared=True)
+    findings = audit(files, settings)
+    errors = [*problems.found, *findings.errors]
+    for error in sorted(errors, key=_position):
+        _say(str(error), to_errors=True)
+    for place, note in findings.notes:
+        _say(f"{place}: note: {note}")
+    if unset := sorted(name for name in findings.environment if not os.environ.get(name)):
+        _say(f"note: a run needs these environment variables, which are not set here: {', '.join(unset)}")
+    if not errors:
+        whole = any(settings.scenarios.resolve().is_relative_to(path.resolve()) for path in given)
+        _unused_snapshots(files, settings, whole=whole, prune=arguments.prune)
+    elif arguments.prune:
+        _say("note: nothing is pruned while there are errors")
+    checked = f"{_count(findings.files, 'file')}, {_count(findings.steps, 'step')}"
+    if findings.confirmed:
+        checked += f", {_count(findings.confirmed, 'recorded target')} confirmed"
+    _say(f"{checked}: {_count(len(errors), 'error') if errors else 'no errors'}")
+    return UsageError.exit_status if errors else 0
+
+
+def _unused_snapshots(files: list[Path], settings: "Settings", *, whole: bool, prune: bool) -> None:
+    from replay.scenario.audit import unused_files
+
+    for store, used in unused_files(files, settings, orphans=whole).items():
+        if prune:
+            _say(f"{_short(store.folder)}: deleted {_count(len(store.prune(used)), 'unused file')}")
+        else:
+            _say(
+                f"{_short(store.folder)}: note: {_count(len(store.unused(used)), 'unused file')}; --prune deletes them"
+            )
+
+
+def _position(error: BadFile) -> tuple[str, int, int]:
+    return (str(error.place.path), error.place.line, error.place.column) if error.place else ("", 0, 0)
+
+
+def _short(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _say(line: str, *, to_errors: bool = False) -> None:
+    print(printable(line), file=sys.stderr if to_errors else sys.stdout, flush=True)

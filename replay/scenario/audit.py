@@ -1,0 +1,136 @@
+"""Checking scenarios against their own snapshots, with no device."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from replay.base import limits
+from replay.base.errors import BadFile, Place, Refusal, UsageError
+from replay.evidence.target import Target
+from replay.scenario.load import SUFFIXES, is_test, load_scenario
+from replay.scenario.model import Scenario
+from replay.scenario.paths import snapshot_folder
+from replay.scenario.preflight import Survey
+from replay.scenario.prepare import anchor_paths, attach_snapshot
+from replay.scenario.settings import Settings
+from replay.scenario.steps import ActionStep, Step, walk
+from replay.scenario.store import SnapshotStore
+from replay.scenario.textfile import TextFile
+from replay.scenario.variables import fill, names_in
+from replay.scenario.write import dump_target
+
+
+@dataclass
+class Findings:
+    files: int = 0
+    steps: int = 0
+    confirmed: int = 0
+    """Recorded targets that were found on their own snapshots."""
+    errors: list[BadFile] = field(default_factory=list)
+    notes: list[tuple[Place, str]] = field(default_factory=list)
+    """Things that a person should know, and that stop no run."""
+    environment: set[str] = field(default_factory=set)
+
+
+def audit(paths: Sequence[Path], settings: Settings) -> Findings:
+    """Every problem of these files, and of the sub-flows that they run."""
+    survey = Survey(settings, for_run=False)
+    scenarios: dict[Path, Scenario] = {}
+    for path in paths:
+        with survey.problems:
+            scenario = scenarios[path.resolve()] = load_scenario(path)
+            if is_test(path, settings):
+                for row in _distinct_rows(scenario):
+                    survey.visit_test(scenario, row)
+            else:
+                survey.visit_shared(scenario)
+    findings = Findings(files=len({*survey.flows, *(path.resolve() for path in paths)}), environment=survey.environment)
+    faulty = {problem.place for problem in survey.problems.found}
+    for scenario in (survey.flows | scenarios).values():
+        store = SnapshotStore.of(settings, scenario.path)
+        for step, base in _steps_with_bases(scenario):
+            findings.steps += base is None
+            if isinstance(step, ActionStep) and step.place and step.place not in faulty:
+                with survey.problems:
+                    _audit_step(step, base, step.place, store, findings)
+    findings.errors = survey.problems.found
+    return findings
+
+
+def unused_files(paths: Sequence[Path], settings: Settings, *, orphans: bool) -> dict[SnapshotStore, set[str]]:
+    """The stores that hold unused files, each with the references that it must keep.
+
+    `orphans` takes in the folders of scenarios that no longer exist.
+    """
+    users: dict[Path, set[Path]] = {}
+    for path in paths:
+        users.setdefault(snapshot_folder(settings, path), set()).update(_namesakes(path.parent / path.stem))
+    if orphans and settings.snapshots.is_dir():
+        for folder in {file.parent for file in settings.snapshots.rglob("*.*")} - {settings.snapshots, *users}:
+            name = folder.relative_to(settings.snapshots)
+            users[folder] = _namesakes(settings.scenarios / name) | _namesakes(settings.snapshots.parent / name)
+    stores = {SnapshotStore(folder): set().union(*map(_words_in, files)) for folder, files in sorted(users.items())}
+    return {store: used for store, used in stores.items() if store.unused(used)}
+
+
+def _namesakes(stem: Path) -> set[Path]:
+    """`a.yaml` and `a.yml` share one folder of snapshots."""
+    names = (stem.name + ending for suffix in SUFFIXES for ending in (suffix, suffix.upper()))
+    return {stem.with_name(name) for name in names if stem.with_name(name).is_file()}
+
+
+def _words_in(path: Path) -> set[str]:
+    """A snapshot counts as used if its name is anywhere in the text, as in a step that is commented out for now."""
+    return set(re.findall(r"[A-Za-z0-9_-]+", TextFile.read(path, limits.SCENARIO_BYTES).text))
+
+
+def _distinct_rows(scenario: Scenario) -> list[Mapping[str, str]]:
+    """Rows that differ only in plain values have the same problems."""
+    shapes = {frozenset((name, *names_in(cell)) for name, cell in row.items()): row for row in scenario.data}
+    return list(shapes.values()) or [{}]
+
+
+def _steps_with_bases(scenario: Scenario) -> Iterator[tuple[Step, Step | None]]:
+    steps = list(walk(scenario.all_steps))
+    bases = {id(override.step): step for step in steps for override in step.overrides}
+    return ((step, bases.get(id(step))) for step in steps)
+
+
+def _audit_step(step: ActionStep, base: Step | None, place: Place, store: SnapshotStore, findings: Findings) -> None:
+    if step.review is not None and step.review != getattr(base, "review", None):
+        findings.notes.append((place, f"marked for review: {step.review}"))
+    # An override that keeps its step's snapshot is expected to differ from it.
+    if not step.snapshot or step.snapshot == getattr(base, "snapshot", None):
+        return
+    for target in vars(attach_snapshot(step, store.load(step.snapshot))).values():
+        if isinstance(target, Target) and target.recording and not names_in(target):
+            if note := _confirm(anchor_paths(fill(target, {}), place.path.parent), place):
+                findings.notes.append((place, note))
+            else:
+                findings.confirmed += 1
+
+
+def _confirm(target: Target, place: Place) -> str | None:
+    """None if the target still stands for the recorded control, or else what has become of it."""
+    from replay.evidence.locate import resolve
+    from replay.evidence.recorded import is_recorded
+
+    assert target.recording
+    shown = dump_target(target)
+    if target.drawn and not target.recording.screen.pixels:
+        raise BadFile(f"{shown} is known only by its pixels, and its snapshot has none", place)
+    try:
+        recorded = is_recorded(target)
+        resolve(target, target.recording.screen)
+    except Refusal as refusal:
+        if recorded:
+            raise BadFile(f"{shown} is not found on its own snapshot: {refusal.reason}", place) from None
+        return f"{shown} was edited, so it is matched as written; on its snapshot, {refusal.reason}"
+    except UsageError as error:
+        raise BadFile(str(error), place) from None
+    return (
+        None
+        if recorded
+        else f"{shown} was edited, so it is matched as written; on its snapshot it picks another control"
+    )
