@@ -73,6 +73,8 @@ class ScenarioResult:
     """Where `--from` would go on after a failure or an interruption."""
     earlier_failures: tuple[Failure, ...] = ()
     """From the tries before this one. A pass that has any is flaky."""
+    superseded: bool = False
+    """This try failed and another follows, so it is not the scenario's verdict."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,102 @@
+"""What is known about a step while it is being taken."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from replay.base.errors import DeliveryUnknown
+from replay.evidence.match import Match
+from replay.scenario.steps import Step
+from replay.screen import Screen
+
+_LOG_LINES = 60
+
+
+class Deadline:
+    """The one deadline of a step."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._end = time.monotonic() + seconds
+
+    @property
+    def remaining(self) -> float:
+        return self._end - time.monotonic()
+
+    def refund(self, seconds: float) -> None:
+        """Give back time that went on progress, not on waiting."""
+        self._end += seconds
+
+    def expire(self) -> None:
+        """Waiting cannot help."""
+        self._end = time.monotonic()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        began = time.monotonic()
+        try:
+            yield
+        finally:
+            self.refund(time.monotonic() - began)
+
+
+class WaitLog:
+    """What each reading showed, with repeats folded into a count."""
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+        self._entries: list[tuple[float, str, int]] = []
+
+    def add(self, text: str) -> None:
+        if self._entries and self._entries[-1][1] == text:
+            since, _, count = self._entries.pop()
+            self._entries.append((since, text, count + 1))
+            return
+        if len(self._entries) == _LOG_LINES:
+            # How a wait began and how it ended say more than its middle.
+            del self._entries[_LOG_LINES // 2]
+        self._entries.append((time.monotonic() - self._began, text, 1))
+
+    def lines(self) -> list[str]:
+        return [f"{since:.2f} s  {text}{f' (× {count})' if count > 1 else ''}" for since, text, count in self._entries]
+
+
+@dataclass
+class Attempt:
+    step: Step
+    title: str
+    deadline: Deadline
+    log: WaitLog = field(default_factory=WaitLog)
+    notes: list[str] = field(default_factory=list)
+    before: Screen | None = None
+    after: Screen | None = None
+    match: Match | None = None
+    acted: bool = False
+    doubt: DeliveryUnknown | None = None
+    """Set while an action's delivery is unknown. A refusal then says nothing about the app."""
+    effect: str = ""
+    drift: list[Literal["target", "effect"]] = field(default_factory=list)
+    evidence: list[str] = field(default_factory=list)
+    outcome: Literal["passed", "unchecked", "skipped", "manual"] = "passed"
+    pictures: dict[str, bytes] = field(default_factory=dict)
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def saw(self, screen: Screen) -> None:
+        if self.acted:
+            self.after = screen
+        else:
+            self.before = screen
+
+    def used(self, *kinds: str) -> None:
+        self.evidence += [kind for kind in kinds if kind not in self.evidence]
+
+    def found(self, match: Match) -> None:
+        self.match = match
+        self.used(*match.evidence)
+        if match.drift and "target" not in self.drift:
+            self.drift.append("target")

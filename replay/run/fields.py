@@ -1,0 +1,53 @@
+"""Following one text field from reading to reading."""
+
+from replay.base.errors import Unverified
+from replay.evidence.effects.changes import changed
+from replay.run.attempt import Attempt
+from replay.run.keyboard import await_keyboard
+from replay.run.stage import Stage
+from replay.run.verifying import await_stated_effect
+from replay.scenario.steps import ActionStep
+from replay.screen import Node, Screen
+
+
+def same_field(field: Node, screen: Screen) -> Node | None:
+    """The field on a later screen. Its selector may no longer fit: typing replaces a hint that was its text."""
+    kin = [node for node in screen.nodes if (node.resource_id, node.role) == (field.resource_id, field.role)]
+    if field.resource_id and len(kin) == 1:
+        return kin[0]
+    for narrow in (
+        lambda node: bool(field.hint) and node.hint == field.hint,
+        lambda node: bool(field.desc) and node.desc == field.desc,
+        lambda node: _path(node) == _path(field),
+        lambda node: node.focused,
+        lambda node: node.bounds == field.bounds,
+    ):
+        if len(narrowed := list(filter(narrow, kin))) == 1:
+            return narrowed[0]
+    return None
+
+
+def await_focus(stage: Stage, attempt: Attempt, step: ActionStep, before: Screen, field: Node) -> None:
+    """A tap on a field means that it has focus, which may hold already; or that it opens something, as a picker."""
+    effect = step.expect
+    only_focus = not effect or not (effect.vanishes or effect.app or any(not part.focused for part in effect.appears))
+
+    def focused(screen: Screen) -> None:
+        now = same_field(field, screen)
+        if now and now.focused:
+            attempt.effect = "the field has focus"
+        elif step.expect is None and (now is None or not field.focusable) and changed(before, screen):
+            attempt.effect = "the screen changed"
+        else:
+            raise Unverified("the field did not take focus")
+
+    if only_focus:
+        stage.poller.until(attempt, focused)
+        attempt.doubt = None
+    else:
+        await_stated_effect(stage, attempt, step, before)
+    await_keyboard(stage, attempt)
+
+
+def _path(node: Node) -> tuple[int, ...]:
+    return tuple(part.index for part in (node, *node.ancestors()))

@@ -1,0 +1,133 @@
+"""The record of one scenario's run: it emits the events and keeps the results."""
+
+import time
+from collections.abc import Sequence
+
+from replay.base.errors import ReplayError
+from replay.run.attempt import Attempt
+from replay.run.events import (
+    Event,
+    Failure,
+    Listener,
+    ScenarioFinished,
+    ScenarioResult,
+    ScenarioStarted,
+    ScenarioStatus,
+    StepFinished,
+    StepResult,
+    StepScreens,
+    StepStarted,
+)
+from replay.run.numbering import STEPS, Number
+from replay.run.results import failure_of, heading_of, result_of, scrub_error
+from replay.run.stage import Stage
+from replay.scenario.privacy.masking import hidden_texts
+from replay.scenario.privacy.secrets import Secrets
+
+_DEVICE_TROUBLE = 3
+
+
+class Journal:
+    def __init__(self, scenario: ScenarioStarted, stage: Stage, listeners: Sequence[Listener]) -> None:
+        self.steps: list[StepResult] = []
+        self.failure: Failure | None = None
+        """The first, which any later one may only follow from."""
+        self.current: tuple[Number, Attempt] | None = None
+        self._scenario = scenario
+        self._stage = stage
+        self._listeners = listeners
+        self._began = time.monotonic()
+        self._next: Number | None = None
+        self._interrupted = False
+        self._emit(scenario)
+
+    def started(self, number: Number, attempt: Attempt) -> None:
+        self._emit(StepStarted(scenario=self._scenario, number=str(number), title=self._stage.scrub(attempt.title)))
+
+    def finished(self, number: Number, attempt: Attempt, seconds: float, error: ReplayError | None = None) -> None:
+        stage = self._stage
+        seen = [screen for screen in (attempt.before, attempt.after) if screen]
+        # A refusal or an explanation may quote any text on the screen, also one that the masks hide.
+        hidden = Secrets(text for screen in seen for text in hidden_texts(screen, stage.settings.privacy))
+
+        def scrub(text: str) -> str:
+            return hidden.scrub(stage.scrub(text))
+
+        failure = None
+        if error:
+            scrub_error(error, scrub)
+            failure = failure_of(error, scrub, heading_of(attempt.step.place, str(number), scrub(attempt.title)))
+        if self.failure is None:
+            self.failure = failure
+            self._next = number if failure and not attempt.acted else number.following()
+        self.current = None
+        self.steps.append(result := result_of(attempt, str(number), seconds, failure, scrub))
+        screens = StepScreens(
+            step=attempt.step,
+            before=attempt.before,
+            after=attempt.after,
+            pictures=attempt.pictures,
+            mask=stage.mask,
+            scrub=scrub,
+        )
+        self._emit(StepFinished(scenario=self._scenario, result=result, screens=screens))
+
+    def failed(self, error: BaseException) -> None:
+        """An error from outside any step, or one that a step has already reported."""
+        if isinstance(error, ReplayError):
+            scrub_error(error, self._stage.scrub)
+        self.failure = self.failure or failure_of(error, self._stage.scrub)
+
+    def interrupted(self) -> None:
+        self._interrupted = True
+        if self.current is None or self.failure:
+            return
+        number, attempt = self.current
+        self._next = number
+        if attempt.acted:
+            attempt.outcome = "unchecked"
+            attempt.note("its action was sent, and the run was interrupted before it was verified")
+            self.finished(number, attempt, 0.0)
+
+    def forgive(self) -> None:
+        """The caller has caught the failure and goes on."""
+        self.failure = None
+
+    def close(self, earlier_failures: Sequence[Failure], superseded: bool) -> ScenarioResult:
+        status = self._status()
+        scenario, stage = self._scenario, self._stage
+        has_log = status == "failed" and self.steps
+        result = ScenarioResult(
+            name=scenario.name,
+            path=scenario.path,
+            device=scenario.device,
+            variant=scenario.variant,
+            status=status,
+            seconds=time.monotonic() - self._began,
+            steps=tuple(self.steps),
+            failure=self.failure,
+            logcat=stage.scrub(stage.remote.device.logcat()) if has_log else "",
+            next_step=self._resume_at() if status != "passed" else None,
+            earlier_failures=tuple(earlier_failures),
+            superseded=superseded,
+        )
+        self._emit(ScenarioFinished(scenario=scenario, result=result))
+        return result
+
+    def _status(self) -> ScenarioStatus:
+        if self._interrupted:
+            return "interrupted"
+        if self.failure is None:
+            return "passed"
+        return "device trouble" if self.failure.exit_status == _DEVICE_TROUBLE else "failed"
+
+    def _resume_at(self) -> str | None:
+        number = self._next
+        if number is None or not self._scenario.steps:
+            return None
+        past_the_end = number.section == STEPS and number.path[0] > self._scenario.steps
+        return None if past_the_end else str(number)
+
+    def _emit(self, event: Event) -> None:
+        for listener in self._listeners:
+            listener(event)

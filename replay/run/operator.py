@@ -1,0 +1,38 @@
+"""The person who may be watching a replay."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from replay.base.errors import Candidate, Refusal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """A risky step that is ready to go out. Its texts are scrubbed of secrets."""
+
+    device: str
+    title: str
+    match: str
+    """How the control was singled out; empty for a step that has no target."""
+    drift: bool
+    content: tuple[str, ...]
+    """What the screen shows, which is what the step would send, buy or delete."""
+
+
+Choice = Candidate | Literal["again", "done", "fail"]
+"""Use this candidate, look again, go on since the person did the step, or let it fail."""
+
+
+class Operator(Protocol):
+    @property
+    def confirms(self) -> bool:
+        """They are asked before each risky step."""
+
+    @property
+    def takes_over(self) -> bool:
+        """They are asked when a step is refused."""
+
+    def approve(self, request: Request) -> bool: ...
+
+    def take_over(self, device: str, message: str, refusal: Refusal, *, acted: bool) -> Choice:
+        """Once the step has acted, only "done" and "fail" are answers: an action is never sent twice."""

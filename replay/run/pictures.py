@@ -1,0 +1,113 @@
+"""Steps about pixels: a colour, a screenshot to keep, and a screenshot against its baseline."""
+
+import io
+
+from replay.base import limits
+from replay.base.errors import BadFile, Place, Unverified, UsageError
+from replay.base.files import read_bytes, write_whole
+from replay.evidence.locate import find_all
+from replay.run.again import LookAgain
+from replay.run.aiming import Sight, Sighting
+from replay.run.assertions import look_at
+from replay.run.attempt import Attempt
+from replay.run.settling import settled
+from replay.run.stage import Stage
+from replay.scenario import steps
+from replay.scenario.paths import baseline_path
+from replay.screen import Rect, Screen
+from replay.screen.pixels import Pixels
+
+
+def screenshot(stage: Stage, attempt: Attempt, step: steps.Screenshot) -> None:
+    pixels = stage.mask(settled(stage, attempt, pixels=True)).pixels
+    if pixels is None or stage.settings.privacy.keep != "screens":
+        attempt.outcome = "skipped"
+        attempt.note("no picture was kept: the window is secure, or the settings allow none")
+        return
+    attempt.pictures[step.title] = _png(pixels)
+    attempt.used("pixels")
+
+
+def assert_color(stage: Stage, attempt: Attempt, step: steps.AssertColor) -> None:
+    from replay.evidence.vision.compare import check_colour
+
+    def coloured(sighting: Sighting) -> None:
+        check_colour(_pixels_of(stage, sighting.screen), sighting.match.box, step.equals, step.tolerance)
+
+    look_at(stage, attempt, step.target, coloured)
+    attempt.used("pixels")
+    attempt.effect = f"its colour is {step.equals}"
+
+
+def assert_screenshot(stage: Stage, attempt: Attempt, step: steps.AssertScreenshot) -> None:
+    from replay.evidence.vision.compare import compare_screenshot
+
+    owner = step.place.path if step.place else stage.path
+    if owner is None:
+        raise UsageError("a baseline belongs to a scenario or test file, and this step has none")
+    first = settled(stage, attempt, pixels=True)
+    path = baseline_path(stage.settings, owner, step.baseline, stage.remote.device.traits, first.rotation)
+    sight = Sight(stage, attempt, step.target) if step.target else None
+    baseline = Pixels.decode(read_bytes(path, limits.IMAGE_BYTES)) if path.exists() else None
+    attempt.used("pixels")
+
+    def matches(screen: Screen) -> None:
+        attempt.match = sight.seen(screen).match if sight else None
+        box = attempt.match.box if attempt.match else screen.bounds
+        _pixels_of(stage, screen)
+        # A baseline is stored, so it is masked; the live screen must be masked alike.
+        live = stage.mask(screen).pixels
+        if live is None:
+            raise BadFile("a baseline needs stored pixels, and `privacy.keep` is `none`", step.place)
+        actual = Pixels.of(live.image.crop(box))
+        masks = [_relative(area, box) for area in _masked_areas(step, screen)]
+        difference = compare_screenshot(baseline, actual, masks=masks) if baseline else None
+        if difference and difference.same_size and difference.share <= step.tolerance:
+            attempt.pictures.clear()
+            attempt.effect = "it matches its baseline"
+            return
+        if stage.update_baselines:
+            write_whole(path, _png(actual))
+            attempt.note(f"wrote the baseline {path}")
+            attempt.outcome = "unchecked"
+            return
+        attempt.pictures["actual"] = _png(actual)
+        if baseline is None or difference is None:
+            attempt.deadline.expire()
+            raise Unverified(f"there is no baseline at {Place(path)}; run once with the option to update baselines")
+        attempt.pictures |= {"baseline": baseline.encoded or _png(baseline), "difference": difference.picture()}
+        if not difference.same_size:
+            raise Unverified("the picture's size differs", expected=str(baseline.size), seen=str(actual.size))
+        raise Unverified(
+            f"the picture differs from its baseline, {path.name}",
+            expected=f"at most {step.tolerance:.2%} of the pixels to differ",
+            seen=f"{difference.share:.2%}",
+        )
+
+    stage.poller.until(attempt, matches)
+
+
+def _pixels_of(stage: Stage, screen: Screen) -> Pixels:
+    if screen.pixels:
+        return screen.pixels
+    why = "the window is secure" if screen.secure else "`pixels` is `never`"
+    refusal = Unverified(f"this assertion needs a screenshot, but {why}")
+    if stage.remote.can_capture(screen):
+        raise LookAgain("taking a screenshot", Unverified("no screenshot could be taken"), pixels=True)
+    raise refusal
+
+
+def _masked_areas(step: steps.AssertScreenshot, screen: Screen) -> list[Rect]:
+    """The scenario's masks, and the bars, whose clock and icons are not the app's."""
+    bars = [window.frame for window in screen.windows if window.kind in ("status bar", "navigation bar", "toast")]
+    return bars + [node.bounds for mask in step.masks for node in find_all(mask, screen)]
+
+
+def _relative(area: Rect, box: Rect) -> Rect:
+    return Rect(area.left - box.left, area.top - box.top, area.right - box.left, area.bottom - box.top)
+
+
+def _png(pixels: Pixels) -> bytes:
+    buffer = io.BytesIO()
+    pixels.image.save(buffer, "PNG")
+    return buffer.getvalue()

@@ -1,0 +1,96 @@
+"""Replay scenarios on one device."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from replay.base.errors import ReplayError
+from replay.base.traits import Configuration
+from replay.device.protocol import Device
+from replay.run.events import Failure, Listener, ScenarioResult, ScenarioStarted
+from replay.run.operator import Operator
+from replay.run.session import Session
+from replay.run.span import Span, launches
+from replay.scenario.model import Scenario
+from replay.scenario.settings import Settings
+
+
+class Player:
+    def __init__(
+        self,
+        device: Device,
+        settings: Settings,
+        *,
+        listeners: Sequence[Listener] = (),
+        operator: Operator | None = None,
+        update_baselines: bool = False,
+        stop: threading.Event | None = None,
+    ) -> None:
+        """Setting `stop`, from any thread, interrupts the replay as Ctrl-C does."""
+        self.device = device
+        self.settings = settings
+        self._listeners = tuple(listeners)
+        self._operator = operator
+        self._update_baselines = update_baselines
+        self._stop = stop or threading.Event()
+
+    def play(
+        self,
+        scenario: Scenario,
+        *,
+        variables: Mapping[str, str] | None = None,
+        variant: str = "",
+        start: str | None = None,
+        stop_after: str | None = None,
+        reruns: int = 0,
+        configuration: Configuration | None = None,
+    ) -> ScenarioResult:
+        """The verdict, whatever it is. Only a step number that the scenario does not have raises."""
+        span = Span.of(scenario, start, stop_after)
+        # With no launch step, a second try would start from wherever the first one broke off.
+        tries = 1 + (reruns if start is None and launches(scenario) else 0)
+        failures: list[Failure] = []
+        while True:
+            session = self._begin(scenario.name, scenario.path, scenario.app, variant, len(scenario.steps))
+            with suppress(ReplayError, KeyboardInterrupt), session.guarded():
+                session.perform(scenario, variables or {}, span, configuration or Configuration())
+            failure = session.failure
+            again = failure is not None and failure.exit_status != 2 and len(failures) + 1 < tries
+            result = session.finish(earlier_failures=failures, superseded=again)
+            if failure is None or not again:
+                return result
+            failures.append(failure)
+
+    @contextmanager
+    def session(
+        self,
+        name: str,
+        *,
+        app: str | None = None,
+        path: Path | None = None,
+        variables: Mapping[str, str] | None = None,
+        variant: str = "",
+        configuration: Configuration | None = None,
+    ) -> Iterator[Session]:
+        """Take steps one at a time. Errors pass through, and `session.result` is the verdict afterwards."""
+        session = self._begin(name, path, app, variant, 0)
+        try:
+            with session.guarded():
+                session.open(variables or {}, configuration or Configuration())
+                yield session
+                session.confirm_health()
+        finally:
+            session.finish()
+
+    def _begin(self, name: str, path: Path | None, app: str | None, variant: str, steps: int) -> Session:
+        return Session(
+            ScenarioStarted(name=name, path=path, device=self.device.name, variant=variant, steps=steps),
+            self.device,
+            self.settings,
+            app=app,
+            listeners=self._listeners,
+            operator=self._operator,
+            update_baselines=self._update_baselines,
+            stop=self._stop,
+        )

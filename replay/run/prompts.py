@@ -1,0 +1,128 @@
+"""Recognise the system's own prompts. Buttons are known by resource id, which no translation changes."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from replay.screen import Node, Screen
+
+Answer = Literal["allow", "deny", "once"]
+Subject = Literal[
+    "camera", "microphone", "location", "contacts", "notifications", "media", "phone", "sms", "calendar", "nearby"
+]
+
+# From AOSP's grant_permissions.xml: PackageInstaller up to Android 9, PermissionController since. Best first.
+_BUTTONS: dict[Answer, tuple[str, ...]] = {
+    "allow": (
+        "permission_allow_foreground_only_button",
+        "permission_allow_button",
+        "permission_allow_all_button",
+        "permission_allow_always_button",
+    ),
+    "once": ("permission_allow_one_time_button",),
+    "deny": (
+        "permission_deny_button",
+        "permission_deny_and_dont_ask_again_button",
+        "permission_no_upgrade_button",
+        "permission_no_upgrade_and_dont_ask_again_button",
+        "permission_no_upgrade_one_time_button",
+        "permission_no_upgrade_one_time_and_dont_ask_again_button",
+    ),
+}
+_ANSWER_BY_BUTTON = {button: answer for answer, buttons in _BUTTONS.items() for button in buttons}
+# Vendors rename the package, but keep the ids.
+_PERMISSION_PACKAGE = re.compile(r"permissioncontroller|packageinstaller|lbe\.security")
+
+# Only the message says what is being asked for.
+_SUBJECT_WORDS: dict[Subject, str] = {
+    "nearby": "nearby|in der nähe|à proximité|cercanos|por perto|附近|付近|근처|поблизости",
+    "media": "photos|media|files|music|dateien|fichiers|archivos|arquivos|文件|ファイル|파일|файл",
+    "camera": "pictures|camera|bilder|appareil photo|cámara|hacer fotos|tirar fotos|拍摄|撮影|촬영|снимать",
+    "microphone": "audio|áudio|microphone|录音|音频|録音|녹음|аудио",
+    "location": "location|standort|position|ubicación|localização|位置|위치|местоположени",
+    "contacts": "contact|kontakte|contatos|通讯录|連絡先|연락처|контакт",
+    "notifications": "notifica|benachrichtigung|通知|알림|уведомлени",
+    "sms": "sms|短信",
+    "phone": "calls|anrufe|appels|llamadas|chamadas|电话|電話|전화|звонк",
+    "calendar": "calend|kalender|agenda|日历|カレンダー|캘린더|календар",
+}
+
+_DECLINE_BUTTONS = frozenset(
+    {
+        "android:id/autofill_save_no",
+        "android:id/autofill_dialog_no",
+        "com.google.android.gms:id/credential_save_reject",
+    }
+)
+_NOTIFICATION_IDS = frozenset({"expandableNotificationRow", "status_bar_latest_event_content"})
+_DIALOG_TITLE = re.compile(r"Application (Error|Not Responding): ?(\S+)")
+
+
+@dataclass(frozen=True, slots=True)
+class ErrorDialog:
+    """Android's notice that a process has crashed or hangs."""
+
+    hangs: bool
+    process: str
+
+    def is_about(self, package: str | None) -> bool:
+        return self.process.partition(":")[0] == package
+
+
+def permission_intent(screen: Screen, node: Node) -> Answer | None:
+    """What a touch on this node answers, if it is a button of a permission prompt."""
+    buttons = permission_buttons(screen)
+    return next((_ANSWER_BY_BUTTON[part.id] for part in (node, *node.ancestors()) if part in buttons), None)
+
+
+def permission_buttons(screen: Screen) -> list[Node]:
+    return [
+        node
+        for root in screen.roots
+        if _PERMISSION_PACKAGE.search(root.package)
+        for node in root.walk()
+        if node.id in _ANSWER_BY_BUTTON
+    ]
+
+
+def button_for(answer: Answer, buttons: list[Node]) -> Node | None:
+    """Before Android 11, and for most permissions since, there is no "only this time": the plain yes stands in."""
+    wanted = _BUTTONS[answer] + (_BUTTONS["allow"] if answer == "once" else ())
+    return next((button for name in wanted for button in buttons if button.id == name), None)
+
+
+def permission_message(screen: Screen) -> str:
+    return next((node.text for node in screen.nodes if node.id == "permission_message"), "")
+
+
+def permission_subject(screen: Screen) -> Subject | None:
+    """Which permission the prompt asks for, where its wording tells."""
+    message = permission_message(screen).casefold()
+    # The app's name comes first in the message and may hold any word, so the last mention decides.
+    mentions = [
+        (found.end(), -rank, subject)
+        for rank, (subject, words) in enumerate(_SUBJECT_WORDS.items())
+        for found in re.finditer(words, message)
+    ]
+    subjects = {subject for _, _, subject in mentions}
+    if "nearby" in subjects:
+        return "nearby"
+    if {"media", "microphone"} <= subjects and "record" not in message:
+        return "media"
+    return max(mentions)[2] if mentions else None
+
+
+def decline_button(screen: Screen) -> Node | None:
+    """The "no" of an autofill or save-password prompt."""
+    return next((node for node in screen.nodes if node.resource_id in _DECLINE_BUTTONS), None)
+
+
+def shows_notification(screen: Screen) -> bool:
+    return any(node.id in _NOTIFICATION_IDS and node.package == "com.android.systemui" for node in screen.nodes)
+
+
+def error_dialog(screen: Screen) -> ErrorDialog | None:
+    for window in screen.windows:
+        if found := _DIALOG_TITLE.search(window.title):
+            return ErrorDialog(hangs=found[1] != "Error", process=found[2])
+    return None

@@ -1,0 +1,49 @@
+"""The step loop's hold on a device: readings under the pixels policy, and actions sent once."""
+
+import threading
+
+from replay.base.errors import DeliveryUnknown
+from replay.device.actions import Action
+from replay.device.protocol import Device
+from replay.run.attempt import Attempt
+from replay.scenario.settings import PixelPolicy
+from replay.screen import Screen
+
+
+class Remote:
+    def __init__(self, device: Device, policy: PixelPolicy, stop: threading.Event) -> None:
+        self.device = device
+        self.policy = policy
+        self.latest: Screen | None = None
+        """The newest reading since the last action. One step's verify is the next step's inspect."""
+        self._stop = stop
+
+    def read(self, *, pixels: bool) -> Screen:
+        self.pause(0)
+        self.latest = self.device.read(pixels=pixels and self.policy != "never")
+        return self.latest
+
+    def send(self, attempt: Attempt, action: Action) -> None:
+        """If no answer comes, the attempt carries the doubt until fresh state settles it."""
+        self.pause(0)
+        self.latest = None
+        try:
+            self.device.perform(action)
+        except DeliveryUnknown as doubt:
+            attempt.doubt = doubt
+            attempt.log.add("the device did not confirm the action")
+
+    def act(self, attempt: Attempt, action: Action) -> None:
+        """Send the step's own action."""
+        self.pause(0)
+        # Set first: an interruption in mid-flight must not suggest that the step can be taken again.
+        attempt.acted = True
+        self.send(attempt, action)
+
+    def pause(self, seconds: float) -> None:
+        # Only the main thread gets Ctrl-C, so it is passed on to those that drive other devices.
+        if self._stop.wait(seconds):
+            raise KeyboardInterrupt
+
+    def can_capture(self, screen: Screen) -> bool:
+        return self.policy != "never" and not screen.secure

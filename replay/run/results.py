@@ -1,0 +1,93 @@
+"""Turn attempts and errors into results, with every text scrubbed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from replay.base.errors import (
+    Ambiguous,
+    AppError,
+    BadFile,
+    Candidate,
+    Conflict,
+    DeviceError,
+    NotApproved,
+    NotFound,
+    Place,
+    Refusal,
+    ReplayError,
+    Unverified,
+)
+from replay.run.attempt import Attempt
+from replay.run.events import Failure, StepResult, StepStatus
+
+Scrub = Callable[[str], str]
+
+_KINDS = (NotFound, Ambiguous, Conflict, Unverified, NotApproved, AppError, DeviceError, BadFile)
+
+
+def scrub_error(error: ReplayError, scrub: Scrub) -> None:
+    """In place, since the error itself may reach a traceback or a JUnit file."""
+    error.args = tuple(scrub(part) if isinstance(part, str) else part for part in error.args)
+    error.__cause__ = error.__context__ = None
+    if isinstance(error, Refusal):
+        error.reason, error.expected, error.seen = scrub(error.reason), scrub(error.expected), scrub(error.seen)
+        error.candidates = _scrubbed(error.candidates, scrub)
+
+
+def failure_of(error: BaseException, scrub: Scrub, heading: str = "") -> Failure:
+    """`heading` names file, line and step."""
+    kind = next((kind for kind in _KINDS if isinstance(error, kind)), type(error)).__name__
+    known = error if isinstance(error, ReplayError) else ReplayError()
+    text = scrub(str(error))
+    failure = Failure(
+        kind=kind,
+        category=known.category,
+        exit_status=known.exit_status,
+        reason=text.partition("\n")[0],
+        message=f"{heading}\n{kind}: {text}".lstrip(),
+    )
+    if not isinstance(error, Refusal):
+        return failure
+    candidates = _scrubbed(error.candidates, scrub)
+    return replace(failure, expected=scrub(error.expected), seen=scrub(error.seen), candidates=candidates)
+
+
+def heading_of(place: Place | None, number: str, title: str) -> str:
+    where = f"{Place(_from_here(place.path), place.line)}: " if place else ""
+    return f"{where}step {number}, {title}"
+
+
+def result_of(attempt: Attempt, number: str, seconds: float, failure: Failure | None, scrub: Scrub) -> StepResult:
+    match = attempt.match
+    status: StepStatus = attempt.outcome
+    if failure:
+        status = "failed"
+    elif attempt.drift and status in ("passed", "unchecked"):
+        status = "drift"
+    return StepResult(
+        number=number,
+        title=scrub(attempt.title),
+        place=attempt.step.place,
+        status=status,
+        seconds=seconds,
+        acted=attempt.acted,
+        point=match.point if match else None,
+        box=match.box if match else None,
+        evidence=tuple(attempt.evidence or (["tree"] if attempt.before or attempt.after else [])),
+        explanation=scrub(match.explanation) if match else "",
+        effect=scrub(attempt.effect),
+        drift=tuple(attempt.drift),
+        rivals=_scrubbed(match.rivals, scrub) if match else (),
+        notes=tuple(map(scrub, attempt.notes)),
+        waiting=tuple(map(scrub, attempt.log.lines())),
+        failure=failure,
+    )
+
+
+def _scrubbed(candidates: tuple[Candidate, ...], scrub: Scrub) -> tuple[Candidate, ...]:
+    return tuple(Candidate(scrub(one.summary), one.box, scrub(one.selector), scrub(one.evidence)) for one in candidates)
+
+
+def _from_here(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

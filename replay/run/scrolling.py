@@ -1,0 +1,189 @@
+"""Scroll a missing or clipped target into view."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from replay.base.errors import Conflict, NotFound, Refusal
+from replay.device.actions import Swipe
+from replay.evidence.locate import resolve, show
+from replay.evidence.match import Match
+from replay.evidence.reconcile.check import reconcile
+from replay.evidence.scrolling import scroll_plan
+from replay.evidence.stability import is_volatile
+from replay.evidence.target import Target
+from replay.run.again import LookAgain
+from replay.run.attempt import Attempt
+from replay.run.stage import Stage
+from replay.run.strokes import stroke_through
+from replay.scenario.steps import Direction
+from replay.screen import Node, Rect, Screen
+
+# Each page shares a third with the one before, so that every row is seen whole at least once.
+_PAGE = 0.65
+_NUDGE = 0.3
+# An endless feed has no end to stop at.
+_MOST_SWIPES_ONE_WAY = 40
+_MOST_NUDGES = 3
+_OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
+
+_Identity = tuple[str, str, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class _Way:
+    """A container, and the direction in which the target may lie."""
+
+    node: Node
+    box: Rect
+    direction: Direction
+
+    @property
+    def key(self) -> Hashable:
+        return _identity(self.node), self.direction
+
+
+@dataclass(frozen=True)
+class _Sent:
+    container: _Identity
+    way: Hashable
+    content: int
+    time: float
+
+
+class ScrollSearch:
+    """Goes through each container that may hold the target, one way to its end and then the other."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        attempt: Attempt,
+        target: Target,
+        *,
+        direction: Direction | None = None,
+        container: Target | None = None,
+    ) -> None:
+        self.swipes = 0
+        self._stage = stage
+        self._attempt = attempt
+        self._target = target
+        self._direction = direction
+        self._container = container
+        self._earlier: Screen | None = None
+        self._current: Screen | None = None
+        self._sent: _Sent | None = None
+        self._moving: Hashable = None
+        self._counts: dict[Hashable, int] = {}
+        self._ended: set[Hashable] = set()
+        self._searched_twice = False
+        self._nudges = 0
+
+    def observe(self, screen: Screen) -> None:
+        """Learn from each reading whether the last swipe moved anything."""
+        self._earlier, self._current = self._current, screen
+        sent = self._sent
+        if sent is None:
+            return
+        if _content_of(sent.container, screen) != sent.content:
+            self._sent, self._moving = None, sent.way
+            self._attempt.doubt = None
+            if not self._searched_twice:
+                # The deadline is for waiting; a long list would use it up on progress.
+                self._attempt.deadline.refund(time.monotonic() - sent.time)
+        elif self._earlier is not None:
+            self._sent = self._moving = None
+            self._ended.add(sent.way)
+            if self._attempt.doubt:
+                raise self._attempt.doubt
+
+    def look_further(self, screen: Screen, refusal: Refusal) -> None:
+        """Raise LookAgain after a swipe. Return if there is nowhere left to look."""
+        ways = self._ways(screen)
+        open_ways = [way for way in ways if way.key not in self._ended]
+        deadline = self._attempt.deadline
+        if ways and not open_ways and not self._searched_twice and deadline.remaining < deadline.seconds / 2:
+            # What was still loading may have arrived in a part that has been passed.
+            self._searched_twice, self._ended, self._counts = True, set(), {}
+            open_ways = ways
+        # The plan is made anew from each page, and must not turn the search round before it has reached an end.
+        for way in sorted(open_ways, key=lambda way: way.key != self._moving):
+            self._swipe(screen, way, _PAGE, refusal)
+
+    def bring_in(self, screen: Screen, match: Match) -> None:
+        """Raise LookAgain after a swipe. Return if the match can be brought no further in."""
+        node = match.node
+        holders = [part for part in node.ancestors() if part.scrollable] if node else []
+        for holder in holders if self._nudges < _MOST_NUDGES else []:
+            box = holder.bounds.clip(screen.bounds)
+            for direction in _edges_touched(match.box, box):
+                way = _Way(holder, box, direction)
+                if way.key not in self._ended:
+                    self._swipe(screen, way, _NUDGE, Conflict(f"{show(self._target)} is cut off"))
+
+    def _ways(self, screen: Screen) -> list[_Way]:
+        ways = []
+        for scroll in scroll_plan(self._target, screen):
+            onward: Direction = "down" if scroll.axis == "vertical" else "right"
+            likelier = onward if scroll.forward else _OPPOSITE[onward]
+            ways += [_Way(scroll.node, scroll.box, direction) for direction in (likelier, _OPPOSITE[likelier])]
+        if self._container:
+            match = resolve(self._container, screen)
+            if match.node is None:
+                raise NotFound(f"{show(self._container)} is not a container in the tree")
+            planned = [way for way in ways if way.node is match.node]
+            fallback: list[Direction] = [self._direction] if self._direction else ["down", "up"]
+            ways = planned or [_Way(match.node, match.box, direction) for direction in fallback]
+        return [way for way in ways if self._direction in (None, way.direction)]
+
+    def _swipe(self, screen: Screen, way: _Way, share: float, refusal: Refusal) -> None:
+        """Raise LookAgain, or return if this way is closed."""
+        container = _identity(way.node)
+        content = _content_of(container, screen)
+        at_rest = self._earlier is not None and _content_of(container, self._earlier) == content
+        if self._sent or not (at_rest or self._moving == way.key):
+            raise LookAgain("waiting for the list to rest", refusal, pixels=screen.pixels is not None)
+        try:
+            start, end = stroke_through(screen, way.node, way.box, _OPPOSITE[way.direction], share)
+            spot = Rect(*start, *start).grow(1)
+            reconcile(Target(), Match(point=start, box=spot, node=way.node), screen.with_pixels(None))
+        except Conflict:
+            return
+        self._counts[way.key] = self._counts.get(way.key, 0) + 1
+        if self._counts[way.key] >= _MOST_SWIPES_ONE_WAY:
+            self._ended.add(way.key)
+        self.swipes += 1
+        self._nudges += share == _NUDGE
+        self._sent = _Sent(container, way.key, content, time.monotonic())
+        self._current = None
+        self._stage.remote.send(self._attempt, Swipe(start, end, fling=False))
+        self._attempt.note(f"scrolled in search of {show(self._target)}")
+        raise LookAgain(f"scrolling {way.direction}", refusal, pixels=screen.pixels is not None)
+
+
+def _identity(container: Node) -> _Identity:
+    """Bounds will not do, since a collapsing toolbar changes them."""
+    path = tuple(part.index for part in (container, *container.ancestors()))
+    return container.resource_id, container.class_name, path
+
+
+def _content_of(container: _Identity, screen: Screen) -> int:
+    """What the container shows and where, leaving out what changes by itself."""
+    candidates = (node for node in screen.nodes if (node.resource_id, node.class_name) == container[:2])
+    holder = next((node for node in candidates if _identity(node) == container), None)
+    parts = holder.walk() if holder else iter(screen.nodes)
+    return hash(tuple(_trace(node) for node in parts))
+
+
+def _trace(node: Node) -> Hashable:
+    label = node.text or node.desc
+    return node.bounds.left, node.bounds.top, node.bounds.bottom, "" if is_volatile(label) else label
+
+
+def _edges_touched(box: Rect, container: Rect) -> list[Direction]:
+    """The sides at which the container cuts the box. One that fills it from side to side is not cut there."""
+    edges: list[Direction] = []
+    if (box.bottom >= container.bottom) != (box.top <= container.top):
+        edges.append("down" if box.bottom >= container.bottom else "up")
+    elif (box.right >= container.right) != (box.left <= container.left):
+        edges.append("right" if box.right >= container.right else "left")
+    return edges

@@ -1,0 +1,44 @@
+"""What every kind of step works with during one scenario on one device."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from replay.base.errors import UsageError
+from replay.run.health import Health
+from replay.run.operator import Operator
+from replay.run.permissions import PermissionPlan
+from replay.run.polling import Poller
+from replay.run.remote import Remote
+from replay.scenario.privacy.masking import mask_screen, scrub_text
+from replay.scenario.privacy.secrets import Secrets
+from replay.scenario.settings import Settings
+from replay.screen import Screen
+
+
+@dataclass(kw_only=True)
+class Stage:
+    remote: Remote
+    poller: Poller
+    health: Health
+    permissions: PermissionPlan
+    settings: Settings
+    operator: Operator | None
+    update_baselines: bool
+    secrets: Secrets
+    app: str | None
+    path: Path | None
+    variables: dict[str, str]
+    has_soft_keyboard: bool = True
+    """Until a focused field fails to bring one up, as on an emulator with a hardware keyboard."""
+
+    def app_for(self, named: str | None) -> str:
+        app = named or self.app
+        if app is None:
+            raise UsageError("no app is named: give `app:` on this step or at the top of the scenario")
+        return app
+
+    def mask(self, screen: Screen) -> Screen:
+        return mask_screen(screen, self.settings.privacy, self.secrets)
+
+    def scrub(self, text: str) -> str:
+        return scrub_text(text, self.settings.privacy, self.secrets)

@@ -1,0 +1,63 @@
+"""Bringing a switch, checkbox or radio button to a state."""
+
+from dataclasses import replace
+
+from replay.base.errors import Ambiguous, NotFound, Refusal, Unverified
+from replay.device import actions
+from replay.evidence.controls import control_of
+from replay.evidence.locate import resolve
+from replay.evidence.naming import candidate, selector_for
+from replay.run.aiming import aim, aim_approved
+from replay.run.attempt import Attempt
+from replay.run.stage import Stage
+from replay.run.verifying import await_stated_effect, with_pixels_for_effect
+from replay.scenario import steps
+from replay.screen import Node, Screen
+
+
+def set_switch(stage: Stage, attempt: Attempt, step: steps.SetSwitch) -> None:
+    looks = step.expect.recording if step.expect is not None else None
+    state = "on" if step.to else "off"
+    sighting = aim_approved(stage, attempt, step.target, looks=looks)
+    switch = switch_of(sighting.match.node, sighting.screen)
+    if switch.checked == step.to:
+        attempt.effect = f"it was {state} already"
+        return
+    if switch.clickable and not switch.bounds.holds(sighting.match.point):
+        # A row may open a page where its switch would toggle, so a switch that takes touches gets this one.
+        sighting = aim(stage, attempt, selector_for(switch, sighting.screen), looks=looks)
+    before = with_pixels_for_effect(stage, step, sighting.screen)
+    stage.remote.act(attempt, actions.Tap(sighting.match.point))
+    any_state = replace(step.target, checked=None)
+
+    def reached(screen: Screen) -> None:
+        try:
+            checked = switch_of(resolve(any_state, screen).node, screen).checked
+        except Refusal as refusal:
+            if step.expect:
+                return  # Choosing an option may close its dialog; the stated effect is then the evidence.
+            raise Unverified(f"the switch cannot be read back: {refusal.reason}") from None
+        if checked != step.to:
+            raise Unverified(f"the switch did not turn {state}", expected=state, seen="on" if checked else "off")
+        attempt.effect = f"it is {state}"
+
+    stage.poller.until(attempt, reached)
+    await_stated_effect(stage, attempt, step, before)
+    attempt.doubt = None
+
+
+def switch_of(node: Node | None, screen: Screen) -> Node:
+    """The node itself, or the one checkable node in the control that it is part of."""
+    if node and node.checkable:
+        return node
+    control = control_of(node, screen) if node else None
+    holder = control.node if control and control.interactive else node
+    switches = [part for part in holder.walk() if part.checkable] if holder else []
+    if holder and holder.checkable:
+        return holder
+    if len(switches) > 1:
+        candidates = [candidate(switch, screen) for switch in switches]
+        raise Ambiguous(f"the target holds {len(switches)} switches", candidates=candidates)
+    if not switches:
+        raise NotFound("the target is not a switch, checkbox or radio button, and holds none")
+    return switches[0]
