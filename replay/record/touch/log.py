@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 from replay.record.touch import codes
 from replay.record.touch.decoder import Decoder
@@ -122,7 +123,7 @@ class Log:
         return next(fitting, (max(65536, reach[0] + 1), max(65536, reach[1] + 1)))
 
 
-def direction(start: tuple[int, int], end: tuple[int, int]) -> str:
+def direction(start: tuple[int, int], end: tuple[int, int]) -> Literal["up", "down", "left", "right"]:
     across, down = end[0] - start[0], end[1] - start[1]
     if abs(across) > abs(down):
         return "right" if across > 0 else "left"

@@ -1,0 +1,182 @@
+"""`replay record`: turn touches on a device into a scenario."""
+
+import argparse
+import getpass
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from replay.base.errors import UsageError
+from replay.base.text import printable, quoted
+from replay.cli import connect
+from replay.scenario.paths import scenario_path
+from replay.scenario.settings import Settings, load_settings
+from replay.scenario.steps import ActionStep
+
+if TYPE_CHECKING:
+    from replay.device.android import AndroidDevice
+    from replay.record.live.recording import LiveRecording
+    from replay.record.recorder import Recorder
+    from replay.record.terminal import Transcript
+
+_PERSONAL_TEXTS_SHOWN = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="writes scenarios/NAME.yaml and snapshots/NAME/")
+    connect.add_device_argument(parser)
+    parser.add_argument("--app", metavar="PACKAGE", help="the app to record (default: the one in the foreground)")
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("--clear", action="store_true", help="clear the app's data first, now and in every replay")
+    start.add_argument("--keep", action="store_true", help="restart the app and keep its data (default: ask, or keep)")
+    start.add_argument(
+        "--after", metavar="N", type=int, help="replay the first N steps of NAME, record on from there, keep the rest"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace NAME if it exists")
+    parser.add_argument(
+        "--confirm",
+        action=argparse.BooleanOptionalAction,
+        help="replay once at the end, and drop from the effects what varied (default: ask)",
+    )
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from replay.record.recorder import refuse_to_overwrite
+    from replay.record.terminal import HELP, Commands, Transcript
+
+    settings = load_settings(Path.cwd())
+    path = scenario_path(settings, arguments.name)
+    if arguments.after is not None and (arguments.overwrite or arguments.app):
+        raise UsageError("--after goes on with a scenario as it is, so it takes neither --overwrite nor --app")
+    if arguments.after is None and path.exists() and not arguments.overwrite:
+        arguments.overwrite = _ask(f"{_shown(path)} exists. Replace it and its snapshots?", default=False)
+        if not arguments.overwrite:
+            refuse_to_overwrite(path)
+    transcript = Transcript()
+    with connect.open_device(arguments.device or next(iter(settings.devices), None), steady=False) as device:
+        transcript.say(f"Recording {_shown(path)} on {device.name}. Touch the phone when it says “ready”, or type:")
+        transcript.say(HELP)
+        if device.name.startswith("virtual:"):
+            transcript.say("A virtual phone has no glass to touch: use `replay studio` to record on one.")
+        live = _start(arguments, device, settings, path, transcript)
+        try:
+            with live:
+                Commands(live, device, settings, transcript.say).serve()
+        finally:
+            _summarise(live.recorder, transcript)
+        return _confirm(device, settings, live.recorder, transcript) if _confirms(arguments, live.recorder) else 0
+
+
+def _start(
+    arguments: argparse.Namespace, device: "AndroidDevice", settings: Settings, path: Path, transcript: "Transcript"
+) -> "LiveRecording":
+    from replay.record.live.recording import LiveRecording
+
+    if arguments.after is not None:
+        return LiveRecording.resume(device, settings, path, arguments.after, listener=transcript)
+    app = arguments.app or _foreground_app(device)
+    question = f"Clear the data of {app} first, so that every replay starts the same?"
+    clear = arguments.clear or (not arguments.keep and _ask(question, default=False))
+    return LiveRecording.start(
+        device,
+        settings,
+        path,
+        app,
+        mode="clear" if clear else "restart",
+        overwrite=arguments.overwrite,
+        listener=transcript,
+    )
+
+
+def _foreground_app(device: "AndroidDevice") -> str:
+    if device.name.startswith("virtual:"):
+        from replay import virtual
+
+        return virtual.PACKAGE
+    package = device.read(pixels=False).package
+    home = device.shell(
+        [
+            "cmd",
+            "package",
+            "resolve-activity",
+            "--brief",
+            "-c",
+            "android.intent.category.HOME",
+            "-a",
+            "android.intent.action.MAIN",
+        ]
+    )
+    if not package or f"{package}/" in home or "launcher" in package or package == "com.android.systemui":
+        raise UsageError("no app is in the foreground; open the one to record, or name it with --app PACKAGE")
+    return package
+
+
+def _summarise(recorder: "Recorder", transcript: "Transcript") -> None:
+    say, count = transcript.say, len(recorder.steps)
+    say(f"\nSaved {count} step{'s' if count > 1 else ''} in {_shown(recorder.path)}.")
+    doubted = [str(number) for number, step in enumerate(recorder.steps, 1) if getattr(step, "review", None)]
+    if doubted:
+        say(f"To review: step {', '.join(doubted)}. Check each in the file, then delete its `review` key.")
+    if recorder.variables:
+        say(f"Secrets were left out. A replay reads them from the environment: {', '.join(recorder.variables)}.")
+    if personal := recorder.personal_texts():
+        say("This captured text looks personal. To mask it before you commit, see `replay redact --help`.")
+        for found in personal[:_PERSONAL_TEXTS_SHOWN]:
+            say(f"  {found.kind}: {quoted(found.text)}")
+        if len(personal) > _PERSONAL_TEXTS_SHOWN:
+            say(f"  and {len(personal) - _PERSONAL_TEXTS_SHOWN} more")
+
+
+def _confirms(arguments: argparse.Namespace, recorder: "Recorder") -> bool:
+    if arguments.confirm is not None:
+        return bool(arguments.confirm)
+    risky = [
+        str(number) for number, step in enumerate(recorder.steps, 1) if isinstance(step, ActionStep) and step.risky
+    ]
+    warning = f" That takes the risky step {', '.join(risky)} again." if risky else ""
+    question = f"Replay it once now, to confirm it and drop what varies between runs?{warning}"
+    return len(recorder.steps) > 1 and _is_attended() and _ask(question, default=not risky)
+
+
+def _confirm(device: "AndroidDevice", settings: Settings, recorder: "Recorder", transcript: "Transcript") -> int:
+    from replay.record.confirm import confirm
+    from replay.run.events import Event, StepStarted
+
+    def show(event: Event) -> None:
+        if isinstance(event, StepStarted):
+            transcript.say(f"{event.number:>3}  {event.title}")
+
+    for name, value in recorder.variables.items():
+        if not os.environ.get(name) and (value or _is_attended()):
+            os.environ[name] = value or getpass.getpass(f"{name} (not shown, not stored): ")
+    transcript.say("\nConfirming:")
+    confirmation = confirm(device, settings, recorder.path, [show])
+    for narrowing in confirmation.dropped:
+        transcript.say(f"Step {narrowing.index + 1} now expects only what showed in both runs.")
+    result = confirmation.result
+    if result.status == "interrupted":
+        raise KeyboardInterrupt
+    if result.failure is None:
+        transcript.say("The recording replays.")
+        return 0
+    transcript.say(f"The recording is saved, but did not replay:\n{result.failure.message}")
+    return result.failure.exit_status
+
+
+def _is_attended() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _ask(question: str, *, default: bool) -> bool:
+    from replay.record.terminal import read_line
+
+    if not _is_attended():
+        return default
+    print(printable(f"{question} [{'Y/n' if default else 'y/N'}] "), end="", flush=True)
+    line = read_line()
+    return line.strip().casefold() in ("y", "yes") or (default and bool(line) and not line.strip())
+
+
+def _shown(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

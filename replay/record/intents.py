@@ -1,0 +1,185 @@
+"""What an action meant: the step that a tester would have written for it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from replay.device import actions
+from replay.evidence.controls import Control, shown_boxes
+from replay.evidence.describe import describe, touched_control
+from replay.evidence.naming import selector_for
+from replay.evidence.select import find_all
+from replay.evidence.target import Target
+from replay.evidence.touch import node_at
+from replay.record.fields import counterpart, field_at
+from replay.record.risk import is_risky
+from replay.record.touch.log import direction
+from replay.run import prompts
+from replay.scenario import steps
+from replay.screen import Node, Point, Rect, Screen
+
+Orientation = Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape"]
+
+_ORIENTATIONS: tuple[Orientation, ...] = ("portrait", "landscape", "reverse_portrait", "reverse_landscape")
+_NAVIGATION_BUTTONS = {"back": "back", "home": "home", "home_button": "home", "recent_apps": "recents"}
+_NAVIGATION_BUTTONS |= {"input_method_nav_back": "back"}
+# From Android 12L on, the launcher draws the buttons on large screens, and from 15 on some phones too.
+_NAVIGATION_PACKAGES = ("systemui", "launcher", "com.miui.home")
+_THICKEST_BAR = 0.15
+_HALF = 0.5
+# A replay's own long press is about this long. Anything well beyond it was meant.
+_USUAL_HOLD_SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Intent:
+    step: steps.ActionStep
+    points: tuple[Point, ...] = ()
+    checks_itself: bool = False
+    """The replay knows what this step must bring about, so it needs no `expect`."""
+    needs_snapshot: bool = True
+
+
+def intent_of(action: actions.Action, before: Screen, after: Screen) -> Intent | None:
+    """Both screens are masked. None for a touch that a replay makes by itself where it is needed."""
+    match action:
+        case actions.Tap():
+            return _tap(action.point, before, after)
+        case actions.DoubleTap():
+            return _touch(steps.DoubleTap(target=describe(before, *action.point)), action.point, before)
+        case actions.LongPress():
+            seconds = round(action.seconds, 1) if action.seconds and action.seconds > _USUAL_HOLD_SECONDS else None
+            return _touch(
+                steps.LongPress(target=describe(before, *action.point), seconds=seconds), action.point, before
+            )
+        case actions.Swipe():
+            return _swipe(action, before)
+        case actions.Drag():
+            return _drag(action.start, action.end, before)
+        case actions.Pinch():
+            target = _surface(before, action.box.centre, action.box) or describe(before, *action.box.centre)
+            return Intent(steps.Pinch(target=target, scale=round(action.scale, 2)), (action.box.centre,))
+        case actions.PressKey():
+            return _press(action.key, before, after)
+        case actions.Rotate():
+            width, height = after.size[::-1] if after.rotation % 2 else after.size
+            return _plain(steps.Rotate(orientation=_ORIENTATIONS[(action.rotation + (width > height)) % 4]))
+        case actions.OpenLink():
+            return Intent(steps.OpenLink(url=action.url, app=action.package))
+        case actions.Launch():
+            mode: Literal["keep", "restart", "clear"] = (
+                "clear" if action.clear else "restart" if action.stop else "keep"
+            )
+            return _plain(steps.Launch(mode=mode, app=action.package, activity=action.activity))
+        case actions.Stop():
+            return _plain(steps.Stop(app=action.package))
+        case actions.Install():
+            return _plain(steps.Install(apk=action.apk))
+        case actions.SetText():
+            raise TypeError("typing has its own way in: `Recorder.record_typing`")
+
+
+def navigation_key(screen: Screen, point: Point) -> str | None:
+    """The key that the navigation bar has at this point."""
+    for node, box in shown_boxes(screen).items():
+        key = _NAVIGATION_BUTTONS.get(node.id)
+        if key and box.holds(point) and _is_in_navigation_bar(node, screen):
+            return key
+    return None
+
+
+def _is_in_navigation_bar(node: Node, screen: Screen) -> bool:
+    if node.id == "input_method_nav_back":
+        return True
+    bar = node.root.bounds
+    is_thin = min(bar.width / screen.size[0], bar.height / screen.size[1]) <= _THICKEST_BAR
+    return is_thin and any(name in node.package for name in _NAVIGATION_PACKAGES)
+
+
+def _plain(step: steps.ActionStep) -> Intent:
+    return Intent(step, checks_itself=True, needs_snapshot=False)
+
+
+def _touch(step: steps.ActionStep, point: Point, screen: Screen, *, checks_itself: bool = False) -> Intent:
+    control = touched_control(screen, point)
+    return Intent(replace(step, risky=control is not None and is_risky(control, screen)), (point,), checks_itself)
+
+
+def _press(key: str, before: Screen, after: Screen) -> Intent:
+    # Where no keyboard shows, as on most emulators, the same key would leave the page.
+    if key == "back" and before.keyboard and not after.keyboard and before.activity == after.activity:
+        return _plain(steps.HideKeyboard())
+    return Intent(steps.Press(button=key))
+
+
+def _tap(point: Point, before: Screen, after: Screen) -> Intent | None:
+    if key := navigation_key(before, point):
+        return _press(key, before, after)
+    node = node_at(before, point)
+    if node and (answer := prompts.permission_intent(before, node)):
+        return _plain(steps.Permission(answer=answer, about=prompts.permission_subject(before)))
+    autofill = prompts.decline_button(before)
+    if autofill and node and node.root is autofill.root:
+        return None
+    if (outside := _outside_dialog(point, before, after)) is not None:
+        return outside
+    target = describe(before, *point)
+    control = touched_control(before, point)
+    if control and (state := _state_set(control, target, after)) is not None:
+        return _touch(
+            steps.SetSwitch(target=replace(target, checked=None), to=state), point, before, checks_itself=True
+        )
+    field = field_at(before, point)
+    focused = field is not None and (now := counterpart(field, after)) is not None and now.focused
+    return _touch(steps.Tap(target=target), point, before, checks_itself=focused)
+
+
+def _outside_dialog(point: Point, before: Screen, after: Screen) -> Intent | None:
+    """A touch beside a dialog or a menu closes it, as Back does. No control is there to find again."""
+    windows = [root for root in before.roots if root.package == before.package]
+    if not windows or any(root.bounds.holds(point) for root in before.roots):
+        return None
+    still_open = {root.bounds for root in after.roots}
+    return None if all(root.bounds in still_open for root in windows) else Intent(steps.Press(button="back"))
+
+
+def _state_set(control: Control, target: Target, after: Screen) -> bool | None:
+    """The state that the touch gave to a switch, if the switch is still there to show it."""
+    switches = [part for part in control.parts if part.checkable]
+    if len(switches) != 1:
+        return None
+    found = find_all(replace(target, recording=None, checked=None), after)
+    taker = touched_control(after, found[0].bounds.centre) if len(found) == 1 else None
+    later = [part for part in taker.parts if part.checkable] if taker else []
+    return later[0].checked if len(later) == 1 and later[0].checked != switches[0].checked else None
+
+
+def _swipe(swipe: actions.Swipe, screen: Screen) -> Intent:
+    control = touched_control(screen, swipe.start)
+    if control and control.role == "slider":
+        return _drag(swipe.start, swipe.end, screen)
+    way = direction(swipe.start, swipe.end)
+    axis = 1 if way in ("up", "down") else 0
+    travel = abs(swipe.end[axis] - swipe.start[axis])
+    node = _enclosing(screen, swipe.start, (0, travel) if axis else (travel, 0))
+    is_whole_page = node is None or (node.bounds.area > _HALF * screen.bounds.area and not node.id)
+    box = screen.bounds if node is None or is_whole_page else node.bounds
+    distance = min(1.0, max(0.1, round(travel / max(1, box.height if axis else box.width), 1)))
+    target = None if node is None or is_whole_page else selector_for(node, screen)
+    return Intent(steps.Swipe(direction=way, target=target, distance=distance), (swipe.start,) if target else ())
+
+
+def _drag(start: Point, end: Point, screen: Screen) -> Intent:
+    end = min(max(end[0], 0), screen.size[0] - 1), min(max(end[1], 0), screen.size[1] - 1)
+    return Intent(steps.Drag(target=describe(screen, *start), to=describe(screen, *end)), (start, end))
+
+
+def _surface(screen: Screen, point: Point, box: Rect) -> Target | None:
+    node = _enclosing(screen, point, (box.width, box.height))
+    return selector_for(node, screen) if node else None
+
+
+def _enclosing(screen: Screen, point: Point, size: tuple[int, int]) -> Node | None:
+    """The innermost node at the point with room for a gesture of this size."""
+    inner = node_at(screen, point)
+    around = (inner, *inner.ancestors()) if inner else ()
+    return next((node for node in around if node.bounds.width >= size[0] and node.bounds.height >= size[1]), None)

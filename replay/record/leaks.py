@@ -1,0 +1,57 @@
+"""What a recording has stored that it should not have: a secret that was known too late, and personal text."""
+
+from dataclasses import replace
+
+from replay.record.effects import without
+from replay.record.sheet import Sheet
+from replay.record.vault import Vault
+from replay.scenario.privacy.personal import PersonalText, personal_texts
+from replay.scenario.steps import ActionStep, Step
+from replay.scenario.variables import map_texts
+from replay.screen import Screen
+
+_LOST_NAME = "this step held what turned out to be a secret, and that text has been masked"
+
+
+class Leaks:
+    def __init__(self, vault: Vault, sheet: Sheet) -> None:
+        self._vault = vault
+        self._sheet = sheet
+        self._texts: set[str] = set()
+        self._personal: dict[PersonalText, None] = {}
+        self._checked = vault.learnt
+
+    def note(self, *screens: Screen) -> None:
+        """These masked screens are being stored."""
+        for screen in screens:
+            self._texts |= _texts_of(screen)
+            self._personal |= dict.fromkeys(personal_texts(screen))
+
+    def personal_texts(self) -> list[PersonalText]:
+        return [found for found in self._personal if not self._vault.secrets.found_in(found.text)]
+
+    def mend(self) -> None:
+        """A one-time code is shown before it is typed, so earlier steps may hold a value that was learnt just now."""
+        if self._checked == self._vault.learnt:
+            return
+        found_in = self._vault.secrets.found_in
+        if leaked := set(filter(found_in, self._texts)):
+            self._sheet.store.rewrite(lambda screen: self._vault.mask(screen) if leaked & _texts_of(screen) else screen)
+            self._texts -= leaked
+            for index, step in enumerate(self._sheet.scenario.steps):
+                if isinstance(step, ActionStep) and step.snapshot and (clean := self._cleaned(step)) != step:
+                    self._sheet.splice(index, 1, [clean])
+        self._checked = self._vault.learnt
+
+    def _cleaned(self, step: ActionStep) -> Step:
+        secrets = self._vault.secrets
+        if step.expect:
+            step = replace(step, expect=without(step.expect, secrets.found_in))
+        # A reference such as ${env:PASSWORD} stays as it is, even if the password is "password".
+        scrubbed = map_texts(step, lambda text, _: text if text.startswith("${env:") else secrets.scrub(text))
+        scrubbed = replace(scrubbed, snapshot=step.snapshot)
+        return step if scrubbed == step else replace(scrubbed, review=_LOST_NAME)
+
+
+def _texts_of(screen: Screen) -> set[str]:
+    return {text for node in screen.nodes for text in (node.text, node.desc, node.hint)} | {screen.toast}

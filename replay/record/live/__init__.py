@@ -1,0 +1,1 @@
+"""Record a finger: follow getevent, keep reading screens, and pair each gesture with the screen that it was made on."""

@@ -1,0 +1,284 @@
+"""Touches and readings in, calls on the recorder out. It has no threads and no clock: all times come with its input."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+from replay.device import actions
+from replay.record import news
+from replay.record.fields import field_at
+from replay.record.live.keys import Key, hardware_key, soft_key
+from replay.record.live.timeline import OUTRUN, RESTLESS_SECONDS, Pairing, Reading, Timeline
+from replay.record.live.touches import Touch, Unreplayable, action_of
+from replay.record.live.typing import Typing
+from replay.record.news import Notice
+from replay.record.recorder import Recorder
+from replay.record.touch.display import Display
+from replay.record.touch.gestures import DOUBLE_TAP_GAP_SECONDS, double_tap
+from replay.screen import Screen
+
+# An app that has shown nothing for this long after a touch is taken to have nothing to show in its tree.
+_ANSWER_SECONDS = 1.2
+# A spinner that the touch brought up is waited out, unless it turns out to be part of the page.
+_LOADING_SECONDS = 8.0
+# Another page after so much quiet, with no spinner to announce it, is not the doing of the last touch.
+_QUIET_SECONDS = 3.0
+
+_UNTOUCHED = (
+    "The screen changed with no touch. Input from scrcpy, Android Studio or another mirroring tool never reaches the "
+    "touchscreen: use a finger on the device, or record in a browser with `replay studio`."
+)
+_GAP = "the screen changed with no touch before this step, so a step may be missing"
+_CUT_OFF = "the next touch came before this step's effect had been read, so check what it expects"
+_LATE = "its events were held up on the way from the device, so it may be paired with the wrong screen"
+
+
+@dataclass
+class _Deed:
+    action: actions.Action
+    before: Reading
+    doubt: str | None = None
+    written: bool = False
+
+
+class Interpreter:
+    def __init__(
+        self, recorder: Recorder, display: Display, first: Reading, tell: news.Listener, *, gesture_navigation: bool
+    ) -> None:
+        self.timeline = Timeline(first)
+        self.ready = False
+        self.paused = False
+        """Touches are ignored, so that the tester can put the phone back after an undo."""
+        self._recorder = recorder
+        self._display = display
+        self._tell = tell
+        self._gesture_navigation = gesture_navigation
+        self._touches: deque[Touch] = deque()
+        self._current: _Deed | Typing | None = None
+        self._since = first.began
+        """When the last touch ended."""
+        self._rest: Reading | None = None
+        """The screen at which things have come to rest since then."""
+        self._rest_until = self._changed_at = first.began
+        self._doubt_for_next: str | None = None
+
+    @property
+    def busy(self) -> bool:
+        """A touch has not been written yet."""
+        return bool(self._touches) or (self._current is not None and self._rest is None)
+
+    def add_touch(self, touch: Touch) -> None:
+        if self.paused:
+            self._since, self._rest, self._rest_until = touch.up, None, touch.up
+            return
+        if self._is_plainly_early(touch):
+            self._tell(Notice("Too fast: wait for “ready” between touches. That step is marked for review.", "warning"))
+        self._touches.append(touch)
+        self.ready = False
+
+    def advance(self, *, touching: bool) -> None:
+        """Go as far as the readings so far allow."""
+        while self._touches and self._can_be_judged(self._touches[0], touching=touching):
+            self._take(self._touches.popleft())
+        self.ready = not (self._touches or touching or self.paused) and self._settle()
+        if not self._touches:
+            self.timeline.trim(finger_down=touching)
+
+    def finish(self) -> None:
+        """Write whatever is under way now, marked if its effect has not been seen."""
+        while self._touches:
+            self._take(self._touches.popleft())
+        latest = self.timeline.latest
+        review = None if self._rest else "the recording ended before this step's effect had been read"
+        self._close(self._rest or latest, latest.ended, review)
+        self._current = None
+
+    def go_on(self) -> None:
+        """End a pause. Whatever became of the screen meanwhile was meant."""
+        self.paused, self._rest, self._doubt_for_next = False, None, None
+
+    def _can_be_judged(self, touch: Touch, *, touching: bool) -> bool:
+        """Its pairing needs a later reading, and a tap may yet turn out to be half of a double tap."""
+        if len(self._touches) > 1:
+            return self.timeline.latest.began >= self._touches[1].up
+        latest = self.timeline.latest
+        may_double = touch.gesture.kind == "tap" and (touching or latest.ended < touch.up + DOUBLE_TAP_GAP_SECONDS[1])
+        return latest.began >= touch.up and not may_double
+
+    def _is_plainly_early(self, touch: Touch) -> bool:
+        """Known as the finger lifts, where the full judgement has to wait for another reading."""
+        last = self._touches[-1] if self._touches else None
+        reading = self.timeline.before(touch.down)
+        if touch.gesture.kind != "tap" or reading.began >= (last.up if last else self._since):
+            return False
+        if reading.screen.keyboard or isinstance(self._current, Typing):
+            return False
+        earlier = last.starts(self._display, reading.screen) if last else []
+        if isinstance(self._current, _Deed) and isinstance(self._current.action, actions.Tap):
+            earlier.append(self._current.action.point)
+        may_be_typing = any(field_at(reading.screen, point) for point in earlier)
+        return not may_be_typing and not (last and self._as_double_tap(last, touch, reading))
+
+    def _as_double_tap(self, first: Touch, second: Touch, reading: Reading) -> Touch | None:
+        """Android's slop is wide enough to span two controls, and those get a tap each."""
+        if first.gesture.kind != "tap":
+            return None
+        both = double_tap(first.gesture, second.gesture, self._display.dp_per_unit(first.gesture.device))
+        if both is None:
+            return None
+        one, other = (reading.under(touch.starts(self._display, reading.screen)[0]) for touch in (first, second))
+        return replace(first, gesture=both, up=second.up) if one == other else None
+
+    def _take(self, touch: Touch) -> None:
+        screen = self.timeline.before(touch.down).screen
+        points = touch.starts(self._display, screen)
+        pairing = self.timeline.pair(touch.down, touch.up, self._since, next(iter(points), None))
+        self._notice_rotation(pairing.reading)
+        if not self._take_keys(touch, pairing):
+            if self._touches and (both := self._as_double_tap(touch, self._touches[0], pairing.reading)):
+                touch = both
+                self._touches.popleft()
+            self._take_action(touch, pairing)
+        self._since, self._rest, self._rest_until = touch.up, None, touch.up
+
+    def _take_keys(self, touch: Touch, pairing: Pairing) -> bool:
+        typing = self._current if isinstance(self._current, Typing) and not self._current.enter else None
+        reading, keys = pairing.reading, self._keys(touch, pairing.reading.screen)
+        # The keyboard may have opened, or focus moved on, since the last reading.
+        if not typing and self._current and self._rest is None and (pairing.doubt or not keys):
+            later = self.timeline.first_after(max(self._since, reading.ended))
+            if (later_keys := self._keys(touch, later.screen)) and (pairing.doubt or self._follows_tap_on_field()):
+                reading, keys = later, later_keys
+        if not keys:
+            return False
+        if typing is None:
+            is_read = reading is pairing.reading or self._follows_tap_on_field() or isinstance(self._current, Typing)
+            self._close(reading, touch.down, None if is_read else _CUT_OFF)
+            typing = self._current = Typing(self._recorder, self.timeline, reading, clean=reading is pairing.reading)
+        for key in keys:
+            typing.press(key, touch, reading.screen)
+        return True
+
+    def _keys(self, touch: Touch, screen: Screen) -> list[Key]:
+        gesture = touch.gesture
+        if gesture.kind == "key":
+            return [key] if (key := hardware_key(gesture, screen)) else []
+        # Thumbs overlap, so one gesture may hold several keys.
+        keys = [key for point in touch.starts(self._display, screen) if (key := soft_key(screen, point))]
+        if not keys or gesture.kind in ("tap", "multi_finger_tap"):
+            return keys
+        try:
+            action = action_of(touch, self._display, screen, gesture_navigation=self._gesture_navigation)
+        except Unreplayable:
+            action = None
+        # A glide, or a long press for an accent, types something that no key's label tells.
+        return [] if isinstance(action, actions.PressKey) else [Key("character")]
+
+    def _follows_tap_on_field(self) -> bool:
+        deed = self._current
+        if not (isinstance(deed, _Deed) and isinstance(deed.action, actions.Tap)):
+            return False
+        return field_at(deed.before.screen, deed.action.point) is not None
+
+    def _take_action(self, touch: Touch, pairing: Pairing) -> None:
+        reading, doubt = pairing.reading, pairing.doubt
+        if isinstance(self._current, Typing) and not self._current.enter:
+            # Keys change little but their field, so the reading from before the last of them may still hold.
+            point = next(iter(touch.starts(self._display, reading.screen)), None)
+            doubt = self.timeline.pair(touch.down, touch.up, self._current.began, point).doubt
+            self._close(reading, touch.down, None)
+        elif self._rest and (doubt or not self._is_same_step(reading)):
+            self._close(self._rest, touch.down, None)
+        else:
+            is_read = self._rest or (not doubt and self._has_answered(reading))
+            self._close(reading, touch.down, None if is_read else _CUT_OFF)
+        self._current = None
+        try:
+            action = action_of(touch, self._display, reading.screen, gesture_navigation=self._gesture_navigation)
+        except Unreplayable as reason:
+            self._tell(Notice(f"Not recorded: {reason}.", "warning"))
+            self._doubt_for_next = f"a gesture before this step was not recorded: {reason}"
+            self._recorder.seal()
+            return
+        if doubt == OUTRUN and isinstance(action, actions.PressKey):
+            doubt = "the key came before the screen had been read, so check what it expects"
+        self._current = _Deed(action, reading, _LATE if touch.late else doubt)
+
+    def _close(self, after: Reading, until: float, review: str | None) -> None:
+        current = self._current
+        if isinstance(current, Typing):
+            current.finish(after, until, review=self._with_gap(review if current.enter else None))
+        elif current and current.written:
+            self._recorder.amend(_without_old_toast(after, current.before), review=review)
+        elif current:
+            current.written = True
+            screen = _without_old_toast(after, current.before)
+            review = current.doubt or review or self._doubt_for_next
+            if self._recorder.record(current.action, current.before.screen, screen, review=review):
+                self._doubt_for_next = None
+            elif current.doubt and not isinstance(current.action, actions.Swipe):
+                self._doubt_for_next = current.doubt
+
+    def _with_gap(self, review: str | None) -> str | None:
+        gap, self._doubt_for_next = self._doubt_for_next, None
+        return review or gap
+
+    def _has_answered(self, reading: Reading) -> bool:
+        """The app has shown what it made of the last touch, or has had the time to."""
+        current = self._current
+        if isinstance(current, Typing) and not current.enter:
+            return True
+        before = current and (current.before if isinstance(current, _Deed) else self.timeline.before(self._since))
+        waited = reading.began - self._since
+        if reading.spinners > (before.spinners if before else 0):
+            return waited >= _LOADING_SECONDS
+        return waited >= _ANSWER_SECONDS or (before is not None and reading.layout != before.layout)
+
+    def _settle(self) -> bool:
+        latest = self.timeline.latest
+        if not self.timeline.is_still(self._since):
+            if latest.began - self._rest_until < RESTLESS_SECONDS:
+                return False
+            if self._rest:
+                return True
+        if self._rest is None and not self._has_answered(latest):
+            return False
+        self._notice_rotation(latest)
+        if self._rest and not self._is_same_step(latest):
+            self._tell(Notice(_UNTOUCHED, "warning"))
+            self._close(self._rest, self._rest.ended, None)
+            self._recorder.seal()
+            self._doubt_for_next = _GAP if self._recorder.position > 1 else None
+            self._current, self._since = None, latest.began - _ANSWER_SECONDS
+        elif self._rest is None or self._rest.layout != latest.layout:
+            if isinstance(self._current, Typing):
+                self._current.pause(latest)
+            else:
+                self._close(latest, latest.ended, None)
+            self._changed_at = latest.began
+        self._rest = latest
+        if self.timeline.is_still(self._since):
+            self._rest_until = latest.began
+        return True
+
+    def _is_same_step(self, reading: Reading) -> bool:
+        """The screen is still the outcome of the last touch."""
+        rest = self._rest
+        if rest is None or rest.spinners or reading.resembles(rest):
+            return True
+        return rest.began - self._changed_at < _QUIET_SECONDS
+
+    def _notice_rotation(self, reading: Reading) -> None:
+        """A turn that follows a touch at once is the app's own doing, and no step."""
+        rest = self._rest
+        if rest is None or rest.screen.rotation == reading.screen.rotation:
+            return
+        self._close(rest, rest.ended, None)
+        self._current = _Deed(actions.Rotate(reading.screen.rotation), rest)
+        self._close(reading, reading.ended, None)
+        self._rest, self._changed_at = reading, reading.began
+
+
+def _without_old_toast(after: Reading, before: Reading) -> Screen:
+    """The device keeps the last toast's text until another replaces it."""
+    screen = after.screen
+    return replace(screen, toast="") if screen.toast and screen.toast == before.screen.toast else screen

@@ -1,0 +1,242 @@
+"""A recording of a finger on a device, from the launch to the last step."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from replay.base.errors import AppError, DeviceError, ReplayError, UsageError
+from replay.device import actions
+from replay.record import news
+from replay.record.effects import is_prompted
+from replay.record.live.feeds import Contact, Item, ScreenFeed, TouchFeed, touch_panels
+from replay.record.live.interpreter import Interpreter
+from replay.record.live.timeline import Reading
+from replay.record.live.touches import Touch
+from replay.record.news import Entry, Readiness
+from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
+from replay.run.player import Player
+from replay.scenario.load import load_scenario
+from replay.scenario.settings import Settings
+from replay.scenario.steps import Step
+from replay.screen import Screen
+
+if TYPE_CHECKING:
+    from replay.device.android import AndroidDevice
+
+T = TypeVar("T")
+_Request = tuple[Callable[[], Any], Future[Any]]
+
+_LAST_STEP_SECONDS = 10.0
+_READER_SECONDS = 5.0
+# A touch that was made just before a call has arrived by the time that this many more readings have.
+_READINGS_IN_TRANSIT = 2
+
+
+class LiveRecording:
+    """Its methods may be called from any thread. The listener is called from the recording's own."""
+
+    def __init__(
+        self, recorder: Recorder, device: "AndroidDevice", settings: Settings, listener: news.Listener | None = None
+    ) -> None:
+        """Go on from whatever the device shows now."""
+        self.recorder = recorder
+        self.error: Exception | None = None
+        """What ended the recording early. Leaving the `with` block raises it."""
+        self._tell = listener or news.ignore
+        self._screens = ScreenFeed(device, pixels=settings.pixels != "never" and settings.privacy.keep != "none")
+        first = self._screens.read()
+        self._touches = TouchFeed(device)
+        navigation = device.traits.gesture_navigation
+        self._interpreter = Interpreter(
+            recorder, self._touches.display, first, self._tell, gesture_navigation=navigation
+        )
+        self._inbox: queue.SimpleQueue[Item | _Request | None] = queue.SimpleQueue()
+        self._changed = threading.Condition()
+        self._ready = self._ended = self._touching = False
+        self._busy = False
+        self._beginnings = [first.began] * _READINGS_IN_TRANSIT
+        self._worker = threading.Thread(target=self._work, name="replay-recorder", daemon=True)
+        self._touches.start(self._inbox.put)
+        self._screens.start(self._inbox.put)
+        self._worker.start()
+
+    @classmethod
+    def start(
+        cls,
+        device: "AndroidDevice",
+        settings: Settings,
+        path: Path,
+        app: str,
+        *,
+        mode: LaunchMode = "clear",
+        overwrite: bool = False,
+        listener: news.Listener | None = None,
+    ) -> Self:
+        """Launch the app and begin. No file is touched until the device has proved fit to record on."""
+        if not overwrite:
+            refuse_to_overwrite(path)
+        touch_panels(device)
+        device.perform(actions.Launch(app, stop=mode != "keep", clear=mode == "clear"))
+        _await_app(device, app, settings.timeout)
+        recorder = Recorder.begin(settings, path, app, mode=mode, overwrite=overwrite, listener=listener)
+        return cls(recorder, device, settings, listener)
+
+    @classmethod
+    def resume(
+        cls,
+        device: "AndroidDevice",
+        settings: Settings,
+        path: Path,
+        after: int,
+        *,
+        listener: news.Listener | None = None,
+    ) -> Self:
+        """Replay the first steps of a scenario, and record on from there. The steps that follow are kept."""
+        recorder = Recorder.resume(settings, path, after=after, listener=listener)
+        touch_panels(device)
+        if after:
+            result = Player(device, settings).play(replace(load_scenario(path), teardown=()), stop_after=str(after))
+            if result.status == "interrupted":
+                raise KeyboardInterrupt
+            if result.failure:
+                error = ReplayError(
+                    f"the first steps did not replay, so nothing was recorded\n{result.failure.message}"
+                )
+                error.exit_status = result.failure.exit_status
+                raise error
+        return cls(recorder, device, settings, listener)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.close()
+        if self.error and kind is None:
+            raise self.error
+
+    @property
+    def ended(self) -> bool:
+        return self._ended
+
+    @property
+    def screen(self) -> Screen:
+        """The latest reading, unmasked."""
+        return self._interpreter.timeline.latest.screen
+
+    def wait_until_ready(self, timeout: float = 60.0) -> None:
+        """Until every touch made so far is on disk and the screen has settled."""
+        if not self._wait(lambda: self._ready, timeout):
+            raise DeviceError(f"the screen did not settle within {timeout:g} s")
+        if self._ended:
+            raise self.error or UsageError("the recording has ended")
+
+    def add(self, step: Step) -> Entry:
+        return self._between_steps(lambda: self.recorder.add(step))
+
+    def undo(self, *, pause: bool = False) -> Step | None:
+        """With `pause`, touches are ignored until `go_on`: the tester will want to undo the step on the phone too."""
+
+        def undo() -> Step | None:
+            step = self.recorder.undo()
+            self._interpreter.paused |= pause and step is not None
+            return step
+
+        return self._between_steps(undo)
+
+    def go_on(self) -> None:
+        self._between_steps(self._interpreter.go_on)
+
+    def close(self) -> None:
+        """Give the last step the time to show its effect, and stop. A second Ctrl-C cuts that wait short."""
+        try:
+            self._wait(lambda: not self._busy, _LAST_STEP_SECONDS)
+        finally:
+            self._inbox.put(None)
+            self._worker.join()
+            self._touches.close()
+            self._screens.close(wait=0 if self.error else _READER_SECONDS)
+
+    def _wait(self, condition: Callable[[], bool], timeout: float) -> bool:
+        called = time.monotonic()
+        with self._changed:
+            return self._changed.wait_for(
+                lambda: self._ended or (self._beginnings[0] >= called and condition()), timeout
+            )
+
+    def _between_steps(self, change: Callable[[], T]) -> T:
+        self._wait(lambda: not self._busy, _LAST_STEP_SECONDS)
+        answer: Future[T] = Future()
+        with self._changed:
+            if self._ended:
+                raise self.error or UsageError("the recording has ended")
+            self._inbox.put((change, answer))
+        return answer.result()
+
+    def _work(self) -> None:
+        try:
+            try:
+                while self._take_in():
+                    self._interpreter.advance(touching=self._touching)
+                    self._publish()
+            except DeviceError as error:
+                self.error = error
+            self._interpreter.finish()
+        except Exception as error:
+            self.error = self.error or error
+        finally:
+            with self._changed:
+                self._ended = True
+                self._changed.notify_all()
+            self._refuse_requests()
+
+    def _take_in(self) -> bool:
+        """Everything that has arrived, so that no reading is judged without the touches that came with it."""
+        while True:
+            match item := self._inbox.get():
+                case None:
+                    return False
+                case Exception():
+                    raise item
+                case Reading():
+                    self._interpreter.timeline.add(item)
+                case Touch():
+                    self._interpreter.add_touch(item)
+                case Contact():
+                    self._touching = item.touching
+                case (change, answer):
+                    try:
+                        self._interpreter.finish()
+                        answer.set_result(change())
+                    except Exception as error:
+                        answer.set_exception(error)
+            if self._inbox.empty():
+                return True
+
+    def _publish(self) -> None:
+        interpreter = self._interpreter
+        if interpreter.ready != self._ready:
+            self._tell(Readiness(interpreter.ready))
+        with self._changed:
+            self._ready, self._busy = interpreter.ready, interpreter.busy or self._touching
+            if (began := interpreter.timeline.latest.began) != self._beginnings[-1]:
+                self._beginnings = [*self._beginnings[1:], began]
+            self._changed.notify_all()
+
+    def _refuse_requests(self) -> None:
+        with suppress(queue.Empty):
+            while True:
+                if isinstance(item := self._inbox.get_nowait(), tuple):
+                    item[1].set_exception(self.error or ReplayError("the recording has ended"))
+
+
+def _await_app(device: "AndroidDevice", app: str, timeout: float) -> None:
+    deadline = time.monotonic() + timeout
+    while (screen := device.read(pixels=False)).package != app and not is_prompted(screen):
+        if time.monotonic() > deadline:
+            raise AppError(f"{app} did not come to the foreground; {screen.package or 'no app'} is there")

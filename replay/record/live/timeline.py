@@ -1,0 +1,174 @@
+"""The recent readings of the screen: when it had settled, and which reading a touch was made on."""
+
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from replay.evidence.controls import shown_boxes
+from replay.evidence.rows import row_texts
+from replay.evidence.system import is_keyboard, is_system
+from replay.evidence.touch import control_at, node_at
+from replay.record.fields import focused_field
+from replay.screen import Node, Point, Screen
+
+# How long readings must agree, by what they agree in. A cursor or a video keeps the pixels moving for ever, and a
+# clock the text, so each looser kind of agreement counts after a longer time.
+_STILL_PICTURE_SECONDS = 0.2
+_STILL_TREE_SECONDS = 0.5
+_STILL_LAYOUT_SECONDS = 1.0
+# A screen that has not held still for this long never will. Each touch is then judged by its own control alone.
+RESTLESS_SECONDS = 4.0
+_DIGITS = re.compile(r"\d+")
+_KEPT = 30
+_THICKEST_BAR = 0.15
+
+OUTRUN = "the touch came before the screen had been read, so it may have hit something else"
+UNSTEADY = "the screen was still changing under the finger, so the touch may have hit something else"
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The screen as it was at some moment between two times on the host's clock."""
+
+    screen: Screen
+    began: float
+    ended: float
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Without the bars and the keyboard, and in an order that does not change from dump to dump."""
+        screen = self.screen
+        roots = sorted(screen.roots, key=lambda root: (root.package, root.bounds))
+        kept = (root for root in roots if not (_is_bar(root, screen) or is_keyboard(root, screen)))
+        return [node for root in kept for node in root.walk()]
+
+    @cached_property
+    def layout(self) -> int:
+        """Equal for readings that differ only in their numbers."""
+        screen = self.screen
+        place = screen.package, screen.activity, screen.rotation, screen.keyboard
+        return hash((place, *map(_outline, self.nodes)))
+
+    @cached_property
+    def tree(self) -> int:
+        return hash((self.layout, *((node.text, node.desc, node.bounds) for node in self.nodes)))
+
+    @cached_property
+    def picture(self) -> int:
+        return hash((self.tree, self.screen.pixels and self.screen.pixels.encoded))
+
+    @cached_property
+    def spinners(self) -> int:
+        """A bar that shows a value gives it as its text; one that only spins has none, or zero."""
+        boxes = shown_boxes(self.screen)
+        return sum(node.role == "progress" and node.text in ("", "0.0") and node in boxes for node in self.nodes)
+
+    def resembles(self, other: "Reading") -> bool:
+        """They are the same page: at least half of what is named on either is on both."""
+        one, two = ({_name(node) for node in reading.nodes} - {("", "")} for reading in (self, other))
+        return 2 * len(one & two) >= len(one | two)
+
+    def under(self, point: Point | None) -> Hashable:
+        """What a touch at the point would hit. A key goes to whatever has focus."""
+        screen = self.screen
+        if point is None:
+            field = focused_field(screen)
+            return screen.activity, screen.keyboard, field and field.resource_id, len(self.nodes)
+        control = control_at(screen, point)
+        node = control.node if control else node_at(screen, point)
+        if node is None:
+            return None
+        names = [*control.labels, *row_texts(node, screen)] if control else []
+        box = node.bounds
+        return screen.rotation, node.class_name, node.resource_id, box.top, box.bottom, *map(_wording, names[:6])
+
+
+@dataclass(frozen=True)
+class Pairing:
+    reading: Reading
+    """The last that was complete before the finger came down."""
+    fresh: bool
+    """It began after the touch before had ended."""
+    doubt: str | None
+
+
+class Timeline:
+    def __init__(self, first: Reading) -> None:
+        self._readings = [first]
+
+    @property
+    def latest(self) -> Reading:
+        return self._readings[-1]
+
+    def add(self, reading: Reading) -> None:
+        self._readings.append(reading)
+
+    def trim(self, *, finger_down: bool) -> None:
+        """A finger that is still down needs the readings from before it landed."""
+        del self._readings[_KEPT if finger_down else 0 : -_KEPT]
+
+    def before(self, time: float) -> Reading:
+        return next((reading for reading in reversed(self._readings) if reading.ended <= time), self._readings[0])
+
+    def first_after(self, time: float) -> Reading:
+        return next((reading for reading in self._readings if reading.began >= time), self.latest)
+
+    def is_still(self, since: float, until: Reading | None = None) -> bool:
+        """The readings that began after a time have come to agree."""
+        until = until or self.latest
+        fresh = [reading for reading in self._readings if since <= reading.began <= until.began]
+
+        def agreed_for(aspect: Callable[[Reading], int]) -> float:
+            earliest = until
+            for reading in reversed(fresh):
+                if aspect(reading) != aspect(until):
+                    break
+                earliest = reading
+            return until.began - earliest.began
+
+        return (
+            agreed_for(lambda reading: reading.picture) >= _STILL_PICTURE_SECONDS
+            or agreed_for(lambda reading: reading.tree) >= _STILL_TREE_SECONDS
+            or agreed_for(lambda reading: reading.layout) >= _STILL_LAYOUT_SECONDS
+        )
+
+    def pair(self, down: float, up: float, since: float, point: Point | None) -> Pairing:
+        """Only the control under the finger must have held still: a second reading has to bear the first out."""
+        reading = self.before(down)
+        if reading.began < since or reading.ended > down:
+            return Pairing(reading, False, OUTRUN)
+        index = self._readings.index(reading)
+        earlier = self._readings[index - 1] if index and self._readings[index - 1].began >= since else None
+        # The reading that was under way as the finger landed may show the screen before the touch, or its effect.
+        during = next((other for other in self._readings[index + 1 : index + 2] if other.began < up), None)
+        hit = reading.under(point)
+        if during and during.under(point) == hit:
+            return Pairing(reading, True, None)
+        # No app answers a touch before the finger lifts. A spinner says that a change was on its way already.
+        changed_first = during is not None and (during.ended <= up or reading.spinners > during.spinners)
+        if earlier and earlier.under(point) == hit and not changed_first:
+            return Pairing(reading, True, None)
+        return Pairing(reading, True, UNSTEADY)
+
+
+def _is_bar(root: Node, screen: Screen) -> bool:
+    thinness = min(root.bounds.width / screen.size[0], root.bounds.height / screen.size[1])
+    at_edge = root.bounds.top == 0 or root.bounds.bottom >= screen.size[1]
+    return is_system(root, screen) and at_edge and thinness <= _THICKEST_BAR
+
+
+def _wording(text: str) -> str:
+    return _DIGITS.sub("0", text)
+
+
+def _name(node: Node) -> tuple[str, str]:
+    return node.resource_id, _wording(node.text or node.desc)
+
+
+def _outline(node: Node) -> Hashable:
+    text, desc = _wording(node.text), _wording(node.desc)
+    # Digits differ in width, and in a toolbar they push their neighbours about.
+    extent = node.bounds if node.clickable and "0" not in text else (node.bounds.top, node.bounds.bottom)
+    states = node.checked, node.enabled, node.focused, node.selected, node.visible
+    return node.class_name, node.resource_id, text, desc, extent, states

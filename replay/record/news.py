@@ -1,0 +1,50 @@
+"""What a recording tells whoever is watching it. Texts are scrubbed of secrets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from replay.scenario.steps import Step
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A step as it stands in the file."""
+
+    index: int
+    """Its place in `steps:`, from 0."""
+    step: Step
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StepWritten:
+    entry: Entry
+    revised: bool = False
+    """It takes the place of the step that had its index."""
+
+
+@dataclass(frozen=True, slots=True)
+class StepRemoved:
+    index: int
+    step: Step
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    text: str
+    level: Literal["info", "warning"] = "info"
+
+
+@dataclass(frozen=True, slots=True)
+class Readiness:
+    ready: bool
+    """Every touch so far is accounted for, and the screen has settled."""
+
+
+News = StepWritten | StepRemoved | Notice | Readiness
+Listener = Callable[[News], None]
+
+
+def ignore(news: News) -> None:
+    """The listener of a recording that nobody watches."""

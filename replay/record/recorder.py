@@ -1,0 +1,358 @@
+"""From the screen before, what was done and the screen after, to a step on disk. It knows of no device."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, Self
+
+from replay.base.errors import UsageError
+from replay.device import actions
+from replay.evidence.controls import control_of, shown_boxes
+from replay.evidence.describe import describe
+from replay.evidence.effects.effect import Act
+from replay.evidence.show import show
+from replay.evidence.target import Target
+from replay.evidence.touch import clear_point
+from replay.evidence.weakness import weakness
+from replay.record import news
+from replay.record.effects import effect_of, is_prompted
+from replay.record.fields import counterpart, field_at
+from replay.record.intents import Intent, intent_of
+from replay.record.leaks import Leaks
+from replay.record.news import Entry, StepRemoved, StepWritten
+from replay.record.risk import is_command
+from replay.record.scrolls import scroll_of
+from replay.record.sheet import Sheet
+from replay.record.vault import Vault
+from replay.scenario import steps
+from replay.scenario.privacy.fields import is_card_number
+from replay.scenario.privacy.personal import PersonalText
+from replay.scenario.privacy.secrets import MASK, Secrets
+from replay.scenario.settings import Settings
+from replay.scenario.steps import Direction, Step
+from replay.scenario.variables import ENVIRONMENT, escape, names_in
+from replay.scenario.write import dump_step
+from replay.screen import Node, Point, Screen
+
+LaunchMode = Literal["keep", "restart", "clear"]
+
+
+@dataclass(frozen=True)
+class _Latest:
+    """The last action, which what follows may still revise."""
+
+    index: int
+    action: actions.Action
+    before: Screen
+    after: Screen
+    review: str | None
+    field: Node | None = None
+    """The field that it touched or typed into, on `before`."""
+    typed: Screen | None = None
+    """For typing that ended with the action key: the screen just before that key."""
+
+
+class Recorder:
+    """Takes screens as they were read, and masks them itself. Use it from one thread at a time."""
+
+    def __init__(
+        self, settings: Settings, sheet: Sheet, position: int, listener: news.Listener | None, secrets: Secrets | None
+    ) -> None:
+        self.position = position
+        """The index at which the next step goes in."""
+        self.vault = Vault(settings.privacy, secrets)
+        self._settings = settings
+        self._sheet = sheet
+        self._first = position
+        self._tell = listener or news.ignore
+        self._leaks = Leaks(self.vault, sheet)
+        self._latest: _Latest | None = None
+        self._scrolled: Direction | None = None
+
+    @classmethod
+    def begin(
+        cls,
+        settings: Settings,
+        path: Path,
+        app: str | None,
+        *,
+        mode: LaunchMode = "clear",
+        overwrite: bool = False,
+        listener: news.Listener | None = None,
+        secrets: Secrets | None = None,
+        first: Step | None = None,
+    ) -> Self:
+        """Write the package and the first step, a launch unless another is given. The caller starts the app."""
+        if not overwrite:
+            refuse_to_overwrite(path)
+        sheet = Sheet.create(settings, path, app, first or steps.Launch(mode=mode))
+        recorder = cls(settings, sheet, 1, listener, secrets)
+        recorder._tell(StepWritten(Entry(0, recorder.steps[0])))
+        return recorder
+
+    @classmethod
+    def resume(
+        cls, settings: Settings, path: Path, *, after: int | None = None, listener: news.Listener | None = None
+    ) -> Self:
+        """Record on after the first steps of a scenario (by default all of them), and keep the rest."""
+        sheet = Sheet(settings, path)
+        count = len(sheet.scenario.steps)
+        if after is not None and not 0 <= after <= count:
+            raise UsageError(f"{path} has {count} steps, so a recording cannot go on after step {after}")
+        recorder = cls(settings, sheet, count if after is None else after, listener, None)
+        for name in recorder.variables:
+            recorder.vault.reserve(name)
+        return recorder
+
+    @property
+    def path(self) -> Path:
+        return self._sheet.path
+
+    @property
+    def app(self) -> str | None:
+        return self._sheet.scenario.app
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self._sheet.scenario.steps
+
+    @property
+    def variables(self) -> dict[str, str | None]:
+        """The environment variables that a replay needs, each with its value if the recording saw that."""
+        used = names_in((self.steps, self._sheet.scenario.setup, self._sheet.scenario.variables))
+        names = [name.removeprefix(ENVIRONMENT) for name in used if name.startswith(ENVIRONMENT)]
+        return {name: (known := self.vault[name]) and known.value for name in names}
+
+    def mask(self, screen: Screen) -> Screen:
+        self.vault.look_at(screen)
+        return self.vault.mask(screen)
+
+    def scrub(self, text: str) -> str:
+        return self.vault.scrub(text)
+
+    def personal_texts(self) -> list[PersonalText]:
+        return self._leaks.personal_texts()
+
+    def record(
+        self, action: actions.Action, before: Screen, after: Screen, *, review: str | None = None
+    ) -> Entry | None:
+        """None if the action makes no step: a scroll, or a touch on a prompt that replays close by themselves."""
+        if isinstance(action, actions.SetText):
+            return self.record_typing(action.node, action.text, before, after, review=review)
+        if isinstance(action, actions.Swipe) and (way := scroll_of(action, before, after)):
+            self._scrolled, self._latest = way, None
+            return None
+        if self._only_moves_the_caret(action, before, after):
+            return None
+        masked_before, masked_after = self._masked(before, after)
+        intent = intent_of(action, masked_before, masked_after)
+        if intent is None or isinstance(intent.step, steps.Permission):
+            entry = intent and self._write(intent.step, self.position)
+            self.amend(after)
+            return entry
+        self._reach(getattr(intent.step, "target", None), needed=self._scrolled in ("left", "right"))
+        index = self.position
+        entry = self._write(self._finished(intent, masked_before, masked_after, review), index)
+        touched = isinstance(action, actions.Tap | actions.DoubleTap | actions.LongPress)
+        field = field_at(before, intent.points[0]) if touched and intent.points else None
+        self._latest = _Latest(index, action, before, after, review, field)
+        return entry
+
+    def record_typing(
+        self,
+        field: Node | None,
+        text: str,
+        before: Screen,
+        typed: Screen,
+        entered: Screen | None = None,
+        *,
+        review: str | None = None,
+        keys: str = "",
+        key_label: str = "",
+        secret: bool = False,
+    ) -> Entry:
+        """The field of `before` came to hold the text. It replaces a step that only touched or typed into that field.
+
+        `entered` is the screen after the action key, labelled `key_label`, if that was pressed. Where `text` is only
+        bullets, `keys` is the best guess at what they hide.
+        """
+        index, reuse = self.position, None
+        now = counterpart(field, typed) if field else None
+        secret |= is_card_number(text) or any(
+            node and self.vault.is_secret(node, screen) for node, screen in ((field, before), (now, typed))
+        )
+        latest = self._latest
+        if latest and latest.field and latest.index == index - 1 and field is counterpart(latest.field, before):
+            index, field, before = latest.index, latest.field, latest.before
+            review = review or (None if isinstance(latest.action, actions.SetText) else latest.review)
+            reuse = next((name.removeprefix(ENVIRONMENT) for name in names_in(self.steps[index])), None)
+        template, warnings = escape(text), []
+        if text and (secret or self.vault.secrets.found_in(text)):
+            variable = self.vault.declare(now or field, text, keys, reuse=reuse)
+            template = f"${{{ENVIRONMENT}{variable.name}}}"
+            if not (variable.value or keys or os.environ.get(variable.name)):
+                warnings.append(f"its value was not seen; export {variable.name} first if the app shows it again")
+        elif self.scrub(text) != text:
+            template = f"${{{ENVIRONMENT}{self.vault.declare(now or field, text, '', reuse=reuse).name}}}"
+        masked_before, masked_typed, masked_after = self._masked(before, typed, entered or typed)
+        point = _point_on(field, before) if field else None
+        into = escape(describe(masked_before, *point)) if point else None
+        step: steps.ActionStep = steps.Type(text=template, into=into, enter=bool(entered), risky=is_command(key_label))
+        if not text and into and not entered:
+            step = steps.Clear(target=into)
+        # A field that submits itself cannot be read back, so what follows is the evidence.
+        submitted = entered is not None or (field is not None and counterpart(field, typed) is None)
+        effect = effect_of(Act(step.key, point), masked_typed if entered else masked_before, masked_after)
+        snapshot = self._save(step.key, masked_before, masked_after, (point,) if point else ())
+        expect = escape(effect) if submitted and effect else None
+        self._scrolled = None
+        entry = self._write(replace(step, expect=expect, review=review, snapshot=snapshot), index, warnings)
+        action, kept = actions.SetText(field, text), typed if entered else None
+        self._latest = _Latest(index, action, before, entered or typed, review, None if submitted else field, kept)
+        return entry
+
+    def amend(self, after: Screen, *, review: str | None = None) -> None:
+        """The screen went on changing after the last action: this is how it ended up."""
+        latest = self._latest
+        if latest is None or is_prompted(after):
+            return
+        old = self.steps[latest.index]
+        assert isinstance(old, steps.ActionStep)
+        review = latest.review or review
+        step = old
+        if old.snapshot and not _same_picture(latest.after, after):
+            step = self._derived_again(latest, old, after)
+        # An effect that has passed by now, such as a snackbar, is better than none.
+        step = replace(old if old.expect and not step.expect and step.key == old.key else step, review=review)
+        self._latest = replace(latest, after=after, review=review)
+        if step != old:
+            self._write(step, latest.index)
+        elif step is not old:
+            self._sheet.tidy()
+
+    def seal(self) -> None:
+        """What happens from now on has nothing to do with the last step."""
+        self._latest = None
+
+    def add(self, step: Step, screen: Screen | None = None) -> Entry:
+        """A written step, such as an assertion. Its texts are templates."""
+        if self.vault.secrets.found_in(dump_step(step)):
+            raise UsageError("that step holds a secret; write ${env:NAME} in its place")
+        must_show = not (isinstance(step, steps.AssertNotVisible) or getattr(step, "gone", False))
+        self._reach(getattr(step, "target", None), needed=must_show and not isinstance(step, steps.ActionStep))
+        if screen is not None:
+            self.amend(screen)
+        self._latest = None
+        return self._write(step, self.position)
+
+    def revise(self, index: int, step: Step) -> Entry:
+        """Put a changed step in the place of one that is there."""
+        self._latest = None
+        self._sheet.splice(index, 1, [step])
+        entry = Entry(index, self.steps[index], tuple(_warnings(step)))
+        self._tell(StepWritten(entry, revised=True))
+        return entry
+
+    def undo(self) -> Step | None:
+        """Take back the last step of this recording. The device stays as it is."""
+        if self.position <= self._first:
+            return None
+        return self.delete(self.position - 1)
+
+    def delete(self, index: int) -> Step:
+        if not 0 <= index < len(self.steps):
+            raise UsageError(f"there is no step {index + 1}")
+        if len(self.steps) == 1:
+            raise UsageError("a scenario needs at least one step")
+        step = self.steps[index]
+        self._sheet.splice(index, 1, [])
+        self.position -= index < self.position
+        self._first -= index < self._first
+        self._latest = None
+        self._tell(StepRemoved(index, step))
+        return step
+
+    def _only_moves_the_caret(self, action: actions.Action, before: Screen, after: Screen) -> bool:
+        latest = self._latest
+        if not (latest and latest.field and isinstance(action, actions.Tap | actions.DoubleTap | actions.LongPress)):
+            return False
+        field = field_at(before, action.point)
+        now = counterpart(field, after) if field and field.focused else None
+        return now is not None and now.focused and field is counterpart(latest.field, before) and bool(before.keyboard)
+
+    def _masked(self, *screens: Screen) -> list[Screen]:
+        for screen in screens:
+            self.vault.look_at(screen)
+        self._leaks.mend()
+        masked = {screen: self.vault.mask(screen) for screen in dict.fromkeys(screens)}
+        return [masked[screen] for screen in screens]
+
+    def _finished(self, intent: Intent, before: Screen, after: Screen, review: str | None) -> steps.ActionStep:
+        step = intent.step
+        if isinstance(step, steps.Launch | steps.Stop | steps.OpenLink) and step.app == self.app:
+            step = replace(step, app=None)
+        if not intent.checks_itself:
+            step = replace(step, expect=effect_of(Act(step.key, next(iter(intent.points), None)), before, after))
+        snapshot = self._save(step.key, before, after, intent.points) if intent.needs_snapshot else None
+        return replace(escape(step), review=review, snapshot=snapshot)
+
+    def _derived_again(self, latest: _Latest, old: steps.ActionStep, after: Screen) -> steps.ActionStep:
+        before, typed, after = self._masked(latest.before, latest.typed or latest.before, after)
+        if not isinstance(latest.action, actions.SetText):
+            intent = intent_of(latest.action, before, after)
+            return self._finished(intent, before, after, None) if intent else old
+        if latest.field and counterpart(latest.field, after):
+            return old
+        point = _point_on(latest.action.node, latest.before) if latest.action.node else None
+        effect = effect_of(Act(old.key, point), typed, after)
+        snapshot = self._save(old.key, before, after, (point,) if point else ())
+        return replace(old, expect=escape(effect) or None, snapshot=snapshot)
+
+    def _reach(self, target: Target | None, *, needed: bool) -> None:
+        """A touch scrolls to its target by itself. An assertion does not, and nothing scrolls sideways unasked."""
+        way, self._scrolled = self._scrolled, None
+        if way and needed and target and target.drawn is None:
+            self._write(steps.ScrollTo(target=replace(target, recording=None), direction=way), self.position)
+
+    def _save(self, key: str, before: Screen, after: Screen, points: tuple[Point, ...]) -> str:
+        self._leaks.note(before, after)
+        return self._sheet.store.save(key, before, after, points)
+
+    def _write(self, step: Step, index: int, warnings: list[str] | None = None) -> Entry:
+        revised = index < self.position
+        warnings = [*(warnings or []), *_warnings(step)]
+        self._sheet.splice(index, int(revised), [step])
+        self.position += not revised
+        entry = Entry(index, self.steps[index], tuple(warnings))
+        self._tell(StepWritten(entry, revised))
+        return entry
+
+
+def refuse_to_overwrite(path: Path) -> None:
+    if path.exists() or path.is_symlink():
+        raise UsageError(f"{path} exists; choose another name, or ask to overwrite it (--overwrite)")
+
+
+def _warnings(step: Step) -> list[str]:
+    if not isinstance(step, steps.ActionStep):
+        return []
+    targets = [value for value in vars(step).values() if isinstance(value, Target)]
+    found = [f"weak target: {why}" for target in targets if (why := weakness(target))]
+    if any(MASK in show(target) for target in targets):
+        found.append("its target is named by masked text, which a replay will not see; give the control an id")
+    if step.expect is not None and not step.expect:
+        found.append("nothing was seen to change, so a replay cannot check this step; add an assertion after it")
+    return found
+
+
+def _point_on(field: Node, screen: Screen) -> Point:
+    control = control_of(field, screen)
+    box = shown_boxes(screen).get(field, field.bounds)
+    if screen.keyboard and box.top < screen.keyboard.top < box.bottom:
+        box = box._replace(bottom=screen.keyboard.top)
+    return clear_point(control, box.centre, screen) if control else box.centre
+
+
+def _same_picture(one: Screen, other: Screen) -> bool:
+    encoded = [screen.pixels and screen.pixels.encoded for screen in (one, other)]
+    return one is other or (one.fingerprint == other.fingerprint and encoded[0] == encoded[1])

@@ -1,0 +1,141 @@
+"""A recording as the tester sees it in a terminal, and the commands that they can type meanwhile."""
+
+import queue
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TextIO
+
+from replay.base.errors import Refusal, UsageError
+from replay.base.text import printable, quoted
+from replay.device.protocol import Device
+from replay.evidence.select import find_all
+from replay.evidence.target import Target
+from replay.record.live.recording import LiveRecording
+from replay.record.news import Entry, News, Notice, Readiness, StepRemoved, StepWritten
+from replay.run.player import Player
+from replay.run.titles import title
+from replay.scenario import steps
+from replay.scenario.load import parse_step
+from replay.scenario.settings import Settings
+from replay.scenario.variables import escape
+
+HELP = """\
+  see TEXT         assert that this text is visible
+  gone TEXT        assert that it is not
+  assert_...: ...  any assertion or wait_for, as YAML on one line
+  undo             take back the last step, and ignore touches until `go`
+  done             finish (also Ctrl-D or Ctrl-C)"""
+
+_POLL_SECONDS = 0.2
+_ASSERTION_SECONDS = 1.0
+
+
+class Transcript:
+    """A listener that prints each step as it is understood. It only ever adds lines, so typing is not disturbed."""
+
+    def __init__(self, stream: TextIO | None = None) -> None:
+        self._stream = stream or sys.stdout
+        self._shown: dict[int, list[str]] = {}
+        self._announced = False
+
+    def __call__(self, news: News) -> None:
+        match news:
+            case StepWritten():
+                self._show(news.entry)
+            case StepRemoved():
+                self._shown.pop(news.index, None)
+                self.say(f"     undone: {title(news.step)}. Put the phone back as it was, then type `go`.")
+            case Notice():
+                self.say(f"{'   ! ' if news.level == 'warning' else '     '}{news.text}")
+            case Readiness():
+                if news.ready and not self._announced:
+                    self.say("     ready")
+                self._announced = news.ready
+
+    def say(self, text: str) -> None:
+        print(printable(text), file=self._stream, flush=True)
+
+    def _show(self, entry: Entry) -> None:
+        step = entry.step
+        lines = [f"{entry.index + 1:>3}  {title(step)}"]
+        if isinstance(step, steps.Type):
+            lines[0] += f": {quoted(step.text, 40)}{', then the action key' if step.enter else ''}"
+        if isinstance(step, steps.ActionStep):
+            lines[0] += "  (risky)" if step.risky else ""
+            lines += [f"   ! needs review: {step.review}"] if step.review else []
+        lines += [f"   ! {warning}" for warning in entry.warnings]
+        earlier = self._shown.get(entry.index, [])
+        self._shown[entry.index] = lines
+        if not set(lines) <= set(earlier):
+            self.say("\n".join([lines[0], *(line for line in lines[1:] if line not in earlier)]))
+
+
+class Commands:
+    def __init__(self, live: LiveRecording, device: Device, settings: Settings, say: Callable[[str], None]) -> None:
+        self._live = live
+        self._player = Player(device, replace(settings, timeout=_ASSERTION_SECONDS))
+        self._say = say
+
+    def serve(self) -> None:
+        """Until `done`, the end of the input, or the end of the recording."""
+        while line := self._next_line():
+            if line.strip().casefold() in ("done", "q", "quit", "exit"):
+                return
+            try:
+                self.run(line.strip())
+            except (UsageError, Refusal) as error:
+                self._say(f"   ! not added: {self._live.recorder.scrub(str(error))}")
+
+    def run(self, line: str) -> None:
+        word, _, text = line.partition(" ")
+        if word in ("undo", "u"):
+            if self._live.undo(pause=True) is None:
+                self._say("   ! there is nothing to undo")
+        elif word == "go":
+            self._live.go_on()
+        elif word in ("see", "gone") and text.strip():
+            self._add(self._visibility(text.strip(), visible=word == "see"))
+        elif word.startswith(("assert_", "wait_for", "{")):
+            self._add(parse_step(line))
+        elif line:
+            self._say(HELP)
+
+    def _visibility(self, text: str, *, visible: bool) -> steps.Step:
+        screen = self._live.screen
+        by_text, by_description = Target(text=text), Target(desc=text)
+        target = by_description if find_all(by_description, screen) and not find_all(by_text, screen) else by_text
+        return escape(steps.AssertVisible(target=target) if visible else steps.AssertNotVisible(target=target))
+
+    def _add(self, step: steps.Step) -> None:
+        """An assertion that does not hold now would fail every replay."""
+        if not isinstance(step, steps.Assertion | steps.WaitFor):
+            raise UsageError("only assertions and wait_for can be typed here; do everything else on the device")
+        recorder = self._live.recorder
+        with self._player.session(recorder.path.stem, app=recorder.app, path=recorder.path) as session:
+            session.take(step)
+        self._live.add(step)
+
+    def _next_line(self) -> str:
+        """Empty at the end. The wait is on a thread, since a pulled cable must end it too."""
+        lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+        threading.Thread(target=lambda: lines.put(read_line()), name="replay-commands", daemon=True).start()
+        while not self._live.ended:
+            try:
+                return lines.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+        return ""
+
+
+def read_line() -> str:
+    """Unbuffered where that is possible: a thread that is left holding the buffer's lock makes Python abort at exit."""
+    raw = getattr(getattr(sys.stdin, "buffer", None), "raw", None)
+    try:
+        if raw is None:
+            return sys.stdin.readline() if sys.stdin else ""
+        line: bytes = raw.readline()
+    except (OSError, ValueError):
+        return ""
+    return line.decode(sys.stdin.encoding or "utf-8", errors="replace")

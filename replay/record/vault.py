@@ -1,0 +1,131 @@
+"""The secrets of one recording: their variables, their values as far as they are known, and masking by both."""
+
+import os
+import re
+from dataclasses import dataclass, field, replace
+
+from replay.evidence.target import Target
+from replay.record.fields import content, counterpart, fields_of
+from replay.scenario.privacy.fields import is_secret_field, secret_fields, variable_name
+from replay.scenario.privacy.masking import mask_screen, scrub_text
+from replay.scenario.privacy.secrets import Secrets
+from replay.scenario.settings import Privacy
+from replay.screen import Node, Screen
+
+_BULLETS = re.compile(r"[•●·∙*◦⦁⬤]+.?", re.DOTALL)
+# A value of a character or two would mask every number on every screen.
+_SHORTEST_VALUE = 3
+# Keys are read from a picture of the keyboard that may be a moment old, so some of them can be wrong.
+_SHORTEST_GUESS = 6
+_SHARE_OF_GUESS = 0.6
+_REMEMBERED_FIELDS = 20
+
+
+@dataclass
+class Variable:
+    name: str
+    length: int
+    value: str | None = field(default=None, repr=False)
+    """None while the field has shown only bullets."""
+
+
+class Vault:
+    def __init__(self, privacy: Privacy, secrets: Secrets | None = None) -> None:
+        self.secrets = Secrets() if secrets is None else secrets
+        self.learnt = 0
+        """Goes up with each new value, which may also be on screens that are already stored."""
+        self._privacy = privacy
+        self._variables: dict[str, Variable] = {}
+        self._fields: list[tuple[Node, str]] = []
+        self._values: set[str] = set()
+        self._guesses: set[str] = set()
+
+    def __getitem__(self, name: str) -> Variable | None:
+        return self._variables.get(name)
+
+    def reserve(self, name: str) -> None:
+        """The scenario has this variable already."""
+        value = os.environ.get(name)
+        if value:
+            self._variables[name] = Variable(name, len(value), value)
+            self.learn(value)
+
+    def is_secret(self, node: Node, screen: Screen) -> bool:
+        return is_secret_field(node, screen, self._privacy) or node in self._revealed(screen)
+
+    def declare(self, node: Node | None, shown: str, keys: str, *, reuse: str | None = None) -> Variable:
+        """The variable for what was typed into a secret field, which showed `shown` after the keys `keys`."""
+        value = None if _BULLETS.fullmatch(shown) else shown
+        if same := next((known for known in self._variables.values() if value and known.value == value), None):
+            return same
+        self._variables.pop(reuse or "", None)
+        kind = variable_name(node) if node else "SECRET"
+        variable = Variable(kind, len(shown), value)
+        for number in range(2, len(self._variables) + 2):
+            taken = self._variables.get(variable.name)
+            if taken is None or _may_be_equal(taken, variable):
+                break
+            variable.name = f"{kind}_{number}"
+        variable = self._variables.setdefault(variable.name, variable)
+        variable.value = variable.value or value
+        for known in (value, os.environ.get(variable.name), keys):
+            self.learn(known or "")
+        if len(keys) >= _SHORTEST_GUESS:
+            self._guesses.add(keys.casefold())
+        return variable
+
+    def learn(self, value: str) -> None:
+        if len(value) >= _SHORTEST_VALUE and value not in self._values and not _BULLETS.fullmatch(value):
+            self._values.add(value)
+            self.secrets.add(value)
+            self.learnt += 1
+
+    def look_at(self, screen: Screen) -> None:
+        """Note its secret fields, and any secret that it shows in the clear."""
+        named = secret_fields(screen, self._privacy)
+        for node in named:
+            if node.password and not any(counterpart(known, screen) is node for known, _ in self._fields):
+                self._fields = [*self._fields[-_REMEMBERED_FIELDS:], (node, screen.activity)]
+        for node in (named | self._revealed(screen)).intersection(fields_of(screen)):
+            # Without the hint attribute, the text of an empty field cannot be told from a value.
+            if node.hint or node.focused:
+                self.learn(content(node))
+        if self._guesses:
+            words = {word for node in screen.nodes for word in f"{node.text} {node.desc}".split()}
+            for word in words | set(screen.toast.split()):
+                self._learn_if_guessed(word)
+
+    def mask(self, screen: Screen) -> Screen:
+        revealed = tuple(
+            Target(role="field", text=node.text) if node.text else Target(role="field", focused=True)
+            for node in self._revealed(screen)
+            if node.text or node.focused
+        )
+        privacy = replace(self._privacy, secret_fields=self._privacy.secret_fields + revealed)
+        return mask_screen(screen, privacy, self.secrets)
+
+    def scrub(self, text: str) -> str:
+        return scrub_text(text, self._privacy, self.secrets)
+
+    def _revealed(self, screen: Screen) -> set[Node]:
+        """A "show password" toggle takes away what may have been the only sign that a field is secret."""
+        found = set()
+        for known, activity in self._fields:
+            node = counterpart(known, screen)
+            if node is None or node.password or activity != screen.activity:
+                continue
+            if known.resource_id or known.hint or (node.bounds.left, node.index) == (known.bounds.left, known.index):
+                found.add(node)
+        return found
+
+    def _learn_if_guessed(self, word: str) -> None:
+        for guess in self._guesses:
+            for candidate in (word, word.strip("\"'“”‘’().,:;")):
+                same = sum(one == other for one, other in zip(candidate.casefold(), guess, strict=False))
+                if len(candidate) == len(guess) and same >= _SHARE_OF_GUESS * len(guess):
+                    self.learn(candidate)
+
+
+def _may_be_equal(one: Variable, other: Variable) -> bool:
+    """A password and its confirmation share a variable. A wrong password and the right one mostly differ in length."""
+    return one.value == other.value if one.value and other.value else one.length == other.length
