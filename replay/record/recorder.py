@@ -29,7 +29,7 @@ from replay.scenario.privacy.fields import is_card_number
 from replay.scenario.privacy.personal import PersonalText
 from replay.scenario.privacy.secrets import MASK, Secrets
 from replay.scenario.settings import Settings
-from replay.scenario.steps import Direction, Step
+from replay.scenario.steps import ActionStep, Direction, Step
 from replay.scenario.variables import ENVIRONMENT, escape, names_in
 from replay.scenario.write import dump_step
 from replay.screen import Node, Point, Screen
@@ -121,7 +121,7 @@ class Recorder:
         """The environment variables that a replay needs, each with its value if the recording saw that."""
         used = names_in((self.steps, self._sheet.scenario.setup, self._sheet.scenario.variables))
         names = [name.removeprefix(ENVIRONMENT) for name in used if name.startswith(ENVIRONMENT)]
-        return {name: (known := self.vault[name]) and known.value for name in names}
+        return {name: known.value if (known := self.vault[name]) else None for name in names}
 
     def mask(self, screen: Screen) -> Screen:
         self.vault.look_at(screen)
@@ -147,7 +147,7 @@ class Recorder:
         masked_before, masked_after = self._masked(before, after)
         intent = intent_of(action, masked_before, masked_after)
         if intent is None or isinstance(intent.step, steps.Permission):
-            entry = intent and self._write(intent.step, self.position)
+            entry = self._write(intent.step, self.position) if intent else None
             self.amend(after)
             return entry
         self._reach(getattr(intent.step, "target", None), needed=self._scrolled in ("left", "right"))
@@ -197,7 +197,7 @@ class Recorder:
         masked_before, masked_typed, masked_after = self._masked(before, typed, entered or typed)
         point = _point_on(field, before) if field else None
         into = escape(describe(masked_before, *point)) if point else None
-        step: steps.ActionStep = steps.Type(text=template, into=into, enter=bool(entered), risky=is_command(key_label))
+        step: ActionStep = steps.Type(text=template, into=into, enter=bool(entered), risky=is_command(key_label))
         if not text and into and not entered:
             step = steps.Clear(target=into)
         # A field that submits itself cannot be read back, so what follows is the evidence.
@@ -217,7 +217,7 @@ class Recorder:
         if latest is None or is_prompted(after):
             return
         old = self.steps[latest.index]
-        assert isinstance(old, steps.ActionStep)
+        assert isinstance(old, ActionStep)
         review = latest.review or review
         step = old
         if old.snapshot and not _same_picture(latest.after, after):
@@ -239,7 +239,7 @@ class Recorder:
         if self.vault.secrets.found_in(dump_step(step)):
             raise UsageError("that step holds a secret; write ${env:NAME} in its place")
         must_show = not (isinstance(step, steps.AssertNotVisible) or getattr(step, "gone", False))
-        self._reach(getattr(step, "target", None), needed=must_show and not isinstance(step, steps.ActionStep))
+        self._reach(getattr(step, "target", None), needed=must_show and not isinstance(step, ActionStep))
         if screen is not None:
             self.amend(screen)
         self._latest = None
@@ -287,7 +287,7 @@ class Recorder:
         masked = {screen: self.vault.mask(screen) for screen in dict.fromkeys(screens)}
         return [masked[screen] for screen in screens]
 
-    def _finished(self, intent: Intent, before: Screen, after: Screen, review: str | None) -> steps.ActionStep:
+    def _finished(self, intent: Intent, before: Screen, after: Screen, review: str | None) -> ActionStep:
         step = intent.step
         if isinstance(step, steps.Launch | steps.Stop | steps.OpenLink) and step.app == self.app:
             step = replace(step, app=None)
@@ -296,7 +296,7 @@ class Recorder:
         snapshot = self._save(step.key, before, after, intent.points) if intent.needs_snapshot else None
         return replace(escape(step), review=review, snapshot=snapshot)
 
-    def _derived_again(self, latest: _Latest, old: steps.ActionStep, after: Screen) -> steps.ActionStep:
+    def _derived_again(self, latest: _Latest, old: ActionStep, after: Screen) -> ActionStep:
         before, typed, after = self._masked(latest.before, latest.typed or latest.before, after)
         if not isinstance(latest.action, actions.SetText):
             intent = intent_of(latest.action, before, after)
@@ -334,7 +334,7 @@ def refuse_to_overwrite(path: Path) -> None:
 
 
 def _warnings(step: Step) -> list[str]:
-    if not isinstance(step, steps.ActionStep):
+    if not isinstance(step, ActionStep):
         return []
     targets = [value for value in vars(step).values() if isinstance(value, Target)]
     found = [f"weak target: {why}" for target in targets if (why := weakness(target))]

@@ -74,6 +74,7 @@ class ScriptRecorder:
         step, before, point = event.screens.step, event.screens.before, event.result.point
         if before is None:
             return False
+        entry: news.Entry | None
         if isinstance(step, steps.Type | steps.Clear):
             text, enter = (step.text, step.enter) if isinstance(step, steps.Type) else ("", False)
             field = (field_at(before, point) if point else None) or focused_field(before)

@@ -227,7 +227,9 @@ class Interpreter:
         current = self._current
         if isinstance(current, Typing) and not current.enter:
             return True
-        before = current and (current.before if isinstance(current, _Deed) else self.timeline.before(self._since))
+        before = None
+        if current is not None:
+            before = current.before if isinstance(current, _Deed) else self.timeline.before(self._since)
         waited = reading.began - self._since
         if reading.spinners > (before.spinners if before else 0):
             return waited >= _LOADING_SECONDS
