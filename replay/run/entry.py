@@ -56,7 +56,8 @@ def _fill(stage: Stage, attempt: Attempt, step: steps.ActionStep, target: Target
     if is_secret_field(field, sighting.screen, stage.settings.privacy):
         stage.secrets.add(text)
     secret = stage.secrets.found_in(text)
-    stage.remote.act(attempt, actions.SetText(field, text))
+    point = sighting.match.point if field.bounds.holds(sighting.match.point) else None
+    stage.remote.act(attempt, actions.SetText(field, text, point))
 
     def holds_text(screen: Screen) -> None:
         now = same_field(field, screen)

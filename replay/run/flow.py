@@ -20,7 +20,7 @@ from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import prepare_popups, prepare_step
 from replay.scenario.steps import Condition, Group, Permission, Read, Repeat, RunFlow, Step
-from replay.scenario.variables import bind_variables
+from replay.scenario.variables import bind_variables, fill
 
 
 class _LeftOut(Exception):
@@ -43,7 +43,7 @@ class Flow:
         """Bring in what a scenario declares around its steps."""
         stage = self._stage
         stage.variables = bind_variables(scenario, variables)
-        stage.app = scenario.app or stage.app
+        stage.app = fill(scenario.app, stage.variables) or stage.app
         popups = (*prepare_popups(scenario, stage.variables, stage.settings), *self._interruptions.popups)
         self._interruptions.popups = tuple(dict.fromkeys(popups))
         steps = flatten([*scenario.setup, *scenario.steps, *scenario.teardown])
@@ -109,9 +109,10 @@ class Flow:
             learnt = {
                 name: text for name, text in stage.variables.items() if name in read or at_entry.get(name) != text
             }
+            flows_app = stage.app
             stage.variables, stage.app, self._interruptions.popups = callers
             stage.variables.update(learnt)
-            stage.app = stage.app or flow.app
+            stage.app = stage.app or flows_app
 
     def tear_down(self, scenario: Scenario, parent: Number, taken: int = 0, after: ReplayError | None = None) -> None:
         """It runs after a failure too, but not on a lost device; and its own failure never hides the first."""

@@ -1,0 +1,51 @@
+"""The runs that one scenario stands for: one for each data row and device configuration."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from replay.base.traits import Configuration
+from replay.scenario.model import Scenario
+from replay.scenario.settings import Settings
+
+_LONGEST_ROW_NAME = 30
+
+
+@dataclass(frozen=True)
+class Case:
+    scenario: Scenario
+    settings: Settings
+    variables: Mapping[str, str] = field(default_factory=dict)
+    configuration: Configuration = field(default_factory=Configuration)
+    variant: str = ""
+    """What tells it from the scenario's other cases."""
+
+
+def cases_of(scenario: Scenario, settings: Settings, variables: Mapping[str, str] | None = None) -> list[Case]:
+    """The variables given here win over a row's."""
+    return [
+        Case(
+            scenario,
+            settings,
+            {**row, **(variables or {})},
+            configuration,
+            ", ".join(filter(None, (name, configuration_name(configuration)))),
+        )
+        for name, row in _named_rows(scenario)
+        for configuration in settings.matrix or (Configuration(),)
+    ]
+
+
+def configuration_name(configuration: Configuration) -> str:
+    values = {key: value for key, value in vars(configuration).items() if value is not None}
+    return " ".join(
+        ("dark" if value else "light") if key == "dark" else f"{key}={value}" for key, value in values.items()
+    )
+
+
+def _named_rows(scenario: Scenario) -> list[tuple[str, Mapping[str, str]]]:
+    """A row goes by its first cell, as written, or by its number where that does not tell it apart."""
+    firsts = [" ".join(next(iter(row.values()), "").split())[:_LONGEST_ROW_NAME] for row in scenario.data]
+    counts = Counter(firsts)
+    names = [first if first and counts[first] == 1 else f"row {number}" for number, first in enumerate(firsts, 1)]
+    return list(zip(names, scenario.data, strict=True)) or [("", {})]
