@@ -220,7 +220,7 @@ def _text_of(stage: Stage, sighting: Sighting, target: Target) -> str:
 def _state_of(node: Node, state: str, screen: Screen) -> bool:
     if state == "checked":
         return switch_of(node, screen).checked
-    return state_of(node, state, screen)
+    return bool(state_of(node, state, screen))
 
 
 def _show_states(states: dict[str, bool]) -> str:

@@ -43,9 +43,10 @@ class Fleet:
     def run(
         self, cases: Sequence[Case], devices: Sequence[str], *, split: bool = False, start: str | None = None
     ) -> None:
-        """Every case on every device or, with `split`, each on whichever is free. Ctrl-C is raised once all have stopped.
+        """Every case on every device or, with `split`, each on whichever is free.
 
-        A device that is lost costs only its own cases. If none could be opened at all, that is raised.
+        A lost device costs only its own cases. If none could be opened, that is raised, as is Ctrl-C once all have
+        stopped.
         """
         shared = deque(cases)
         queues = [shared if split else deque(cases) for _ in devices]

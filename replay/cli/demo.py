@@ -1,0 +1,133 @@
+"""`replay demo`: record on one virtual phone, replay on the others, and show a refusal."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from replay.base.errors import UsageError
+from replay.base.files import write_whole
+from replay.base.text import printable
+from replay.cli import connect
+
+if TYPE_CHECKING:
+    from replay.device.pool import DevicePool
+    from replay.run.cases import Case
+    from replay.run.events import Event, Listener, ScenarioResult
+    from replay.scenario.settings import Settings
+
+_RECORDED_ON = "phone"
+_FAULT = "overlay"
+# All the phones share this process, so a step may wait for its turn on a small machine.
+_SETTINGS = (
+    b"# Written by `replay demo`, which may replace what is in this folder.\n[tool.android-replay]\ntimeout = 30\n"
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", nargs="?", type=Path, default=Path("replay-demo"), help="where to write (default: replay-demo)"
+    )
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from replay import virtual
+    from replay.report.folders import start_run
+    from replay.report.page import write_report
+    from replay.report.saving import RunWriter
+    from replay.report.summary import command_line, shown_path
+    from replay.run.cases import Case
+    from replay.scenario.load import load_scenario
+
+    settings = _lay_out(arguments.folder)
+    others = [f"virtual:{profile}" for profile in virtual.PROFILES if profile != _RECORDED_ON]
+    print("The phones in this demo are simulated. They are driven through a real adb server, as hardware would be.")
+    with connect.device_pool() as pool:
+        _heading(f"1. Record: a finger buys two things on virtual:{_RECORDED_ON}, and getevent reports its touches")
+        path = record_checkout(pool, settings)
+        case = Case(load_scenario(path), settings)
+        folder = start_run(settings)
+        writer = RunWriter(folder, settings)
+        try:
+            _heading("2. Replay: other sizes, fonts, themes, layouts and languages, and a build with no ids")
+            results = _replay(pool, case, others, writer)
+            _heading(f"3. Refuse: {virtual.FAULTS[_FAULT].description}")
+            refused = _show_refusal(pool, case, writer)
+        finally:
+            report = write_report(folder)
+    scenario = shown_path(path)
+    _heading("What to look at")
+    print(printable(f"  the report    {shown_path(report)}\n  the scenario  {scenario}"))
+    print(printable(f"  another run   {command_line(['replay', 'run', scenario, '--device', 'virtual:phone+twin'])}"))
+    return 0 if refused and all(result.status == "passed" for result in results) else 1
+
+
+def record_checkout(pool: "DevicePool", settings: "Settings") -> Path:
+    from replay import virtual
+    from replay.record.live.recording import LiveRecording
+    from replay.record.terminal import Transcript
+
+    path = settings.scenarios / "checkout.yaml"
+    device = pool.open(f"virtual:{_RECORDED_ON}", steady=False)
+    phone = pool.virtual_phone(device)
+    with LiveRecording.start(device, settings, path, virtual.PACKAGE, overwrite=True, listener=Transcript()) as live:
+        for gesture in virtual.CHECKOUT:
+            live.wait_until_ready()
+            gesture(phone)
+            phone.wait_idle()
+        live.wait_until_ready()
+    device.close()
+    return path
+
+
+def _lay_out(folder: Path) -> "Settings":
+    from replay.scenario.settings import load_settings
+
+    marker = folder / "pyproject.toml"
+    ours = marker.is_file() and marker.read_bytes() == _SETTINGS
+    if folder.exists() and not ours and (not folder.is_dir() or any(folder.iterdir())):
+        raise UsageError(f"{folder} holds other things than the demo's; name an empty folder: replay demo FOLDER")
+    write_whole(marker, _SETTINGS)
+    return load_settings(folder)
+
+
+def _replay(pool: "DevicePool", case: "Case", devices: Sequence[str], writer: "Listener") -> "list[ScenarioResult]":
+    from replay.report.terminal import Progress, print_summary
+    from replay.run.fleet import Fleet
+
+    with Progress(devices) as progress:
+        fleet = Fleet(pool.open, listeners=[writer, progress])
+        fleet.run([case], devices)
+    print()
+    print_summary(fleet.results)
+    return fleet.results
+
+
+def _show_refusal(pool: "DevicePool", case: "Case", writer: "Listener") -> bool:
+    """Whether the replay stopped on a conflict with nothing touched, by the phone's own log."""
+    from dataclasses import replace
+
+    from replay.report.terminal import Progress
+    from replay.run.events import StepStarted
+    from replay.run.player import Player
+
+    device = pool.open(f"virtual:{_RECORDED_ON}+{_FAULT}")
+    received = pool.virtual_phone(device).actions
+
+    def forget_earlier_steps(event: "Event") -> None:
+        if isinstance(event, StepStarted):
+            received.clear()
+
+    with Progress([device.name]) as progress:
+        listeners = [writer, progress, forget_earlier_steps]
+        result = Player(device, replace(case.settings, timeout=3.0), listeners=listeners).play(case.scenario)
+    if result.status == "interrupted":
+        raise KeyboardInterrupt
+    print(f"Actions that the phone received in that last step, by its own log: {len(received)}")
+    return result.failure is not None and result.failure.kind == "Conflict" and not received
+
+
+def _heading(text: str) -> None:
+    from rich.console import Console
+
+    Console(markup=False, highlight=False).print(f"\n{text}\n", style="bold", soft_wrap=True)
