@@ -48,6 +48,11 @@ def scroller_of(node: Node) -> Node | None:
     return next((holder for holder in node.ancestors() if holder.scrollable or holder.role == "list"), None)
 
 
+def is_in_adapter(node: Node) -> bool:
+    """The node is in a list that is filled from data, so what it says may be live content."""
+    return any(holder.class_name.endswith(("RecyclerView", "ListView", "GridView")) for holder in node.ancestors())
+
+
 def scroll_between(before: Screen, after: Screen) -> tuple[int, int] | None:
     """Which way the rows went, as signs across and down, if a list moved and nothing else happened."""
     was, now = before.derived(_anchors), after.derived(_anchors)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from replay.base.text import normalise
 from replay.evidence.controls import caption, control_of
-from replay.evidence.effects.comparison import fresh_nodes, names, scroller_of
+from replay.evidence.effects.comparison import fresh_nodes, is_in_adapter, names, scroller_of
 from replay.evidence.effects.noise import content, is_ticking, label_of
 from replay.evidence.naming import is_readable, selector_for
 from replay.evidence.rows import row_of, row_texts
@@ -83,7 +83,7 @@ def echoes(before: Screen, after: Screen, point: Point | None) -> Iterator[Targe
 def headings(before: Screen, after: Screen) -> Iterator[Target]:
     """The topmost new text that is not a row of a list."""
     nodes = [node for node in fresh_nodes(before, after) if _is_steady(caption(node), node, after)]
-    nodes = [node for node in nodes if not row_of(node, after) or not _is_in_adapter(node)]
+    nodes = [node for node in nodes if not row_of(node, after) or not is_in_adapter(node)]
     nodes = [node for node in nodes if node.bounds.top < thresholds.FOLD * after.size[1] and not _is_control(node)]
     return _selectors(sorted(nodes, key=lambda node: (node.bounds.top, node.bounds.left)), before, after)
 
@@ -154,7 +154,7 @@ def _is_steady(label: str, node: Node, screen: Screen | None) -> bool:
         return False
     if not any(letter.isalpha() for letter in label) or "://" in label or "@" in label:
         return False
-    return not (screen and _is_in_adapter(node) and len(label.split()) > thresholds.HEADLINE_WORDS)
+    return not (screen and is_in_adapter(node) and len(label.split()) > thresholds.HEADLINE_WORDS)
 
 
 def _is_value(label: str) -> bool:
@@ -162,10 +162,6 @@ def _is_value(label: str) -> bool:
     if not any(letter.isalnum() for letter in label) or len(label) > thresholds.LONGEST_LABEL:
         return False
     return "••" not in label and not is_ticking(label) and not _SERIAL.search(label)
-
-
-def _is_in_adapter(node: Node) -> bool:
-    return any(holder.class_name.endswith(("RecyclerView", "ListView", "GridView")) for holder in node.ancestors())
 
 
 def _is_control(node: Node) -> bool:
@@ -180,7 +176,7 @@ def _salience(node: Node, before: Screen, after: Screen) -> float:
     score = 3.0 if worded else 1.0 if _is_steady(label_of(node), node, after) else 0.0
     score += 2 if own_id and node.id not in names(before).ids else 0
     score += 1 if control and control.interactive else 0
-    score -= 2 if _is_in_adapter(node) else 0
+    score -= 2 if is_in_adapter(node) else 0
     score -= 3 if scroller_of(node) and depth > thresholds.FOLD else 0
     score -= 2 if node.resource_id.startswith("android:id/button") or _is_in_toolbar(node) else 0
     return score - depth / 2

@@ -48,8 +48,8 @@ def crossings(pixels: Pixels, box: Rect) -> int:
         if len(lines[0]) == len(lines[1]) > 2 * reach:
             inside, outside = (_steps(line) for line in lines)
             near = np.convolve(outside, np.ones(2 * reach + 1), "same") > 0
-            count += np.count_nonzero(np.diff((inside & near).astype(np.int8), prepend=0) == 1)
-    return int(count)
+            count += int(np.count_nonzero(np.diff((inside & near).astype(np.int8), prepend=0) == 1))
+    return count
 
 
 def off_centre(drawn: Rect, box: Rect) -> float:

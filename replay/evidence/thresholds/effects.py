@@ -27,6 +27,8 @@ TRANSLATED_SHARE = 0.5
 """The language differs when at least this share of the same controls are labelled otherwise."""
 LANGUAGE_WITNESSES = 2
 """One relabelled control is an edit or live content; it takes more to show another language."""
+SHARED_IDS = 0.3
+"""A build that has less than this share of the recorded ids has stripped or renamed them."""
 SAME_CHANGE = 0.5
 """The share of what the recorded step brought that must show to vouch for one named control that does not."""
 SAME_SHAPE = 0.7
