@@ -1,7 +1,6 @@
 """Record what a Python script does: steps that are driven by selectors give the files that a finger would."""
 
 import os
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +9,8 @@ from replay.device.protocol import Device
 from replay.evidence.locate import locate
 from replay.record import news
 from replay.record.fields import field_at, focused_field
-from replay.record.live.timeline import RESTLESS_SECONDS, Reading, Timeline
 from replay.record.recorder import Recorder, refuse_to_overwrite
+from replay.record.settling import read_settled
 from replay.run.events import Event, StepFinished
 from replay.run.strokes import stroke_across
 from replay.scenario import steps
@@ -19,7 +18,6 @@ from replay.scenario.settings import Settings
 from replay.scenario.variables import escape
 from replay.screen import Rect, Screen
 
-_PAUSE_SECONDS = 0.1
 # What a script may say about a step that no screen shows.
 _KEPT = ("name", "timeout", "optional", "when", "expect", "risky")
 
@@ -81,30 +79,17 @@ class ScriptRecorder:
             secret = event.screens.scrub(text) != text
             for name in [name for name, value in os.environ.items() if secret and value == text]:
                 recorder.vault.reserve(name)
-            after = self._settled()
+            after = read_settled(self._device, self._settings)
             typed, entered = (before, after) if enter else (after, None)
             entry = recorder.record_typing(field, text, before, typed, entered, secret=secret)
         elif action := _action_of(event, before):
-            if (entry := recorder.record(action, before, self._settled())) is None:
+            if (entry := recorder.record(action, before, read_settled(self._device, self._settings))) is None:
                 return True
         else:
             return False
         if given := {name: value for name in _KEPT if (value := getattr(step, name, None))}:
             recorder.revise(entry.index, replace(entry.step, **escape(given)))
         return True
-
-    def _settled(self) -> Screen:
-        """A step ends at the first sign of its effect, and a recording wants the last."""
-        timeline = Timeline(first := self._read())
-        while not timeline.is_still(first.began) and timeline.latest.began - first.began < RESTLESS_SECONDS:
-            time.sleep(_PAUSE_SECONDS)
-            timeline.add(self._read())
-        return timeline.latest.screen
-
-    def _read(self) -> Reading:
-        began = time.monotonic()
-        screen = self._device.read(pixels=self._settings.pixels != "never")
-        return Reading(screen, began, time.monotonic())
 
 
 def _action_of(event: StepFinished, before: Screen) -> actions.Action | None:

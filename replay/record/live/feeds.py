@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from replay.base.errors import DeviceError
 from replay.record.live.timeline import Reading
 from replay.record.live.touches import Touch
+from replay.record.settling import read_timed
 from replay.record.touch.decoder import Decoder
 from replay.record.touch.display import Display, add_dumpsys_input
 from replay.record.touch.events import parse_event
@@ -118,9 +119,7 @@ class ScreenFeed:
         self._thread: threading.Thread | None = None
 
     def read(self) -> Reading:
-        began = time.monotonic()
-        screen = self._device.read(pixels=self._pixels)
-        return Reading(screen, began, time.monotonic())
+        return read_timed(self._device, pixels=self._pixels)
 
     def start(self, sink: Sink) -> None:
         self._thread = threading.Thread(target=self._pump, args=(sink,), name="replay-screens", daemon=True)

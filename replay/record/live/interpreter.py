@@ -7,7 +7,15 @@ from replay.device import actions
 from replay.record import news
 from replay.record.fields import field_at
 from replay.record.live.keys import Key, hardware_key, soft_key
-from replay.record.live.timeline import OUTRUN, RESTLESS_SECONDS, Pairing, Reading, Timeline
+from replay.record.live.timeline import (
+    ANSWER_SECONDS,
+    OUTRUN,
+    RESTLESS_SECONDS,
+    Pairing,
+    Reading,
+    Timeline,
+    has_answered,
+)
 from replay.record.live.touches import Touch, Unreplayable, action_of
 from replay.record.live.typing import Typing
 from replay.record.news import Notice
@@ -16,10 +24,6 @@ from replay.record.touch.display import Display
 from replay.record.touch.gestures import DOUBLE_TAP_GAP_SECONDS, double_tap
 from replay.screen import Screen
 
-# An app that has shown nothing for this long after a touch is taken to have nothing to show in its tree.
-_ANSWER_SECONDS = 1.2
-# A spinner that the touch brought up is waited out, unless it turns out to be part of the page.
-_LOADING_SECONDS = 8.0
 # Another page after so much quiet, with no spinner to announce it, is not the doing of the last touch.
 _QUIET_SECONDS = 3.0
 
@@ -230,10 +234,7 @@ class Interpreter:
         before = None
         if current is not None:
             before = current.before if isinstance(current, _Deed) else self.timeline.before(self._since)
-        waited = reading.began - self._since
-        if reading.spinners > (before.spinners if before else 0):
-            return waited >= _LOADING_SECONDS
-        return waited >= _ANSWER_SECONDS or (before is not None and reading.layout != before.layout)
+        return has_answered(before, reading, reading.began - self._since)
 
     def _settle(self) -> bool:
         latest = self.timeline.latest
@@ -250,7 +251,7 @@ class Interpreter:
             self._close(self._rest, self._rest.ended, None)
             self._recorder.seal()
             self._doubt_for_next = _GAP if self._recorder.position > 1 else None
-            self._current, self._since = None, latest.began - _ANSWER_SECONDS
+            self._current, self._since = None, latest.began - ANSWER_SECONDS
         elif self._rest is None or self._rest.layout != latest.layout:
             if isinstance(self._current, Typing):
                 self._current.pause(latest)

@@ -20,6 +20,7 @@ from replay.record.live.timeline import Reading
 from replay.record.live.touches import Touch
 from replay.record.news import Entry, Readiness
 from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
+from replay.record.settling import wants_pixels
 from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import Settings
@@ -49,7 +50,7 @@ class LiveRecording:
         self.error: Exception | None = None
         """What ended the recording early. Leaving the `with` block raises it."""
         self._tell = listener or news.ignore
-        self._screens = ScreenFeed(device, pixels=settings.pixels != "never" and settings.privacy.keep != "none")
+        self._screens = ScreenFeed(device, pixels=wants_pixels(settings))
         first = self._screens.read()
         self._touches = TouchFeed(device)
         navigation = device.traits.gesture_navigation

@@ -19,6 +19,10 @@ _STILL_TREE_SECONDS = 0.5
 _STILL_LAYOUT_SECONDS = 1.0
 # A screen that has not held still for this long never will. Each touch is then judged by its own control alone.
 RESTLESS_SECONDS = 4.0
+# An app that has shown nothing for this long after a touch is taken to have nothing to show in its tree.
+ANSWER_SECONDS = 1.2
+# A spinner that the touch brought up is waited out, unless it turns out to be part of the page.
+_LOADING_SECONDS = 8.0
 _DIGITS = re.compile(r"\d+")
 _KEPT = 30
 _THICKEST_BAR = 0.15
@@ -150,6 +154,13 @@ class Timeline:
         if earlier and earlier.under(point) == hit and not changed_first:
             return Pairing(reading, True, None)
         return Pairing(reading, True, UNSTEADY)
+
+
+def has_answered(before: Reading | None, reading: Reading, waited: float) -> bool:
+    """The app has shown what it made of an action, or has had the time to."""
+    if reading.spinners > (before.spinners if before else 0):
+        return waited >= _LOADING_SECONDS
+    return waited >= ANSWER_SECONDS or (before is not None and reading.layout != before.layout)
 
 
 def _is_bar(root: Node, screen: Screen) -> bool:

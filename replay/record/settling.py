@@ -1,0 +1,36 @@
+"""The screen that an action led to, for recorders that send the action themselves."""
+
+import time
+
+from replay.device.protocol import Device
+from replay.record.live.timeline import RESTLESS_SECONDS, Reading, Timeline, has_answered
+from replay.scenario.settings import Settings
+from replay.screen import Screen
+
+_PAUSE_SECONDS = 0.1
+
+
+def wants_pixels(settings: Settings) -> bool:
+    return settings.pixels != "never" and settings.privacy.keep != "none"
+
+
+def read_timed(device: Device, *, pixels: bool) -> Reading:
+    began = time.monotonic()
+    screen = device.read(pixels=pixels)
+    return Reading(screen, began, time.monotonic())
+
+
+def read_settled(device: Device, settings: Settings, before: Screen | None = None) -> Screen:
+    """Read until the screen holds still. Given the one `before` the action, first give the app time to answer."""
+    pixels = wants_pixels(settings)
+    timeline = Timeline(first := read_timed(device, pixels=pixels))
+    earlier = Reading(before, first.began, first.began) if before else None
+    while True:
+        latest = timeline.latest
+        waited = latest.began - first.began
+        answered = earlier is None or has_answered(earlier, latest, waited)
+        if answered and (timeline.is_still(first.began) or waited >= RESTLESS_SECONDS):
+            return latest.screen
+        time.sleep(_PAUSE_SECONDS)
+        timeline.add(read_timed(device, pixels=pixels))
+        timeline.trim(finger_down=False)
