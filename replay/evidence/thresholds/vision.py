@@ -27,6 +27,29 @@ TEXT_SEARCH_SIDE = 1280
 HASH_WEIGHT = 0.35
 """The hashes' share in a likeness. They forgive stroke weight, while correlation tells fine shapes apart."""
 
+COLOURED = 40
+"""Ink whose channels spread less than this is grey, or the faint tint that a theme gives to grey."""
+OTHER_HUE = 30
+"""Degrees on the colour wheel. Red and orange are this far apart; a theme's lighter shade of one colour is nearer."""
+
+# Assertions about pixels
+
+SAME_FILL = 4
+"""A control whose commonest colour is this near to what surrounds it has no fill of its own."""
+CHANGED_LEVELS = 10
+"""A flat area that JPEG has been through stays within this of its colour."""
+CHANGED_SHARE_OF_EDGE = 0.2
+"""Beside an edge, JPEG's error grows to this share of the step."""
+
+# A tester's picture file
+
+WIDEST_SCALE = 3.0
+"""How much larger or smaller than its file a picture may be drawn: Android's densities run from 160 to 480 or so."""
+SIGHTED = 0.7
+"""A coarse correlation this high earns a close look."""
+CANDIDATES_SHOWN = 5
+"""How many look-alikes a refusal lists."""
+
 # Cutting a screen into marks. Lengths are in dp.
 
 SKETCH_SCALE = 1.5

@@ -39,38 +39,33 @@ def close_fit(one: Array, box: Rect, other: Array, other_box: Rect) -> float:
     return max(0.0, min((float(fit.max()) for fit in fits), default=0.0))
 
 
-def sightings(one: Array, box: Rect, other: Array, area: Rect, scales: Iterable[float], least: float) -> list[Rect]:
-    """The places in an area of the other image that correlate with the box at any of the scales, best first."""
-    template = ink.part(one, box.grow(_MARGIN))
+def sightings(one: Array, box: Rect, other: Array, area: Rect, scale: float, least: float) -> list[Rect]:
+    """The places in an area of the other image that correlate with the box at this scale, best first."""
     taken = box.grow(_MARGIN).clip(Rect(0, 0, one.shape[1], one.shape[0]))
-    channel = int(template.reshape(-1, 3).std(axis=0).argmax())
-    shrink = min(0.6, _SEARCH_SIDE / min(taken.width, taken.height))
+    template = ink.part(one, taken)
+    channel = int(cv2.meanStdDev(template)[1].argmax())
+    shrink = min(0.6, _SEARCH_SIDE / (scale * min(taken.width, taken.height)))
     field = _reduced(cv2.extractChannel(ink.part(other, area), channel), shrink)
-    found: list[tuple[float, Rect]] = []
-    for scale in scales:
-        small = _reduced(cv2.extractChannel(template, channel), shrink * scale)
-        if small.shape[0] > field.shape[0] or small.shape[1] > field.shape[1] or small.std() < 1:
-            continue
-        fits = np.abs(cv2.matchTemplate(field, small, cv2.TM_CCOEFF_NORMED))
-        for fit, x, y in _peaks(fits, small.shape, least):
-            left = area.left + x * area.width / field.shape[1] + (box.left - taken.left) * scale
-            top = area.top + y * area.height / field.shape[0] + (box.top - taken.top) * scale
-            place = Rect(round(left), round(top), round(left + box.width * scale), round(top + box.height * scale))
-            found.append((fit, place.clip(area)))
-    places: list[Rect] = []
-    for _, place in sorted(found, reverse=True):
-        if not place.empty and not any(place.clip(better).area > 0.3 * place.area for better in places):
-            places.append(place)
-    return places
+    small = _reduced(cv2.extractChannel(template, channel), shrink * scale)
+    if small.shape[0] > field.shape[0] or small.shape[1] > field.shape[1] or small.std() < 1:
+        return []
+    places = []
+    for x, y in _peaks(np.abs(cv2.matchTemplate(field, small, cv2.TM_CCOEFF_NORMED)), small.shape, least):
+        left = area.left + x * area.width / field.shape[1] + (box.left - taken.left) * scale
+        top = area.top + y * area.height / field.shape[0] + (box.top - taken.top) * scale
+        place = Rect(round(left), round(top), round(left + box.width * scale), round(top + box.height * scale))
+        places.append(place.clip(area))
+    return [place for place in places if not place.empty]
 
 
-def _peaks(fits: Array, shape: tuple[int, ...], least: float) -> Iterable[tuple[float, int, int]]:
+def _peaks(fits: Array, shape: tuple[int, ...], least: float) -> Iterable[tuple[int, int]]:
     for _ in range(60):
         _, fit, _, (x, y) = cv2.minMaxLoc(fits)
         if fit < least:
             return
-        yield fit, x, y
-        ink.part(fits, Rect(x - shape[1] // 2, y - shape[0] // 2, x + shape[1] // 2 + 1, y + shape[0] // 2 + 1))[:] = 0
+        yield x, y
+        down, across = (round(0.8 * side) for side in shape)
+        ink.part(fits, Rect(x - across, y - down, x + across + 1, y + down + 1))[:] = 0
 
 
 def _reduced(plane: Array, shrink: float) -> Array:

@@ -45,7 +45,7 @@ def look_of_crop(rgb: Array) -> Look | None:
     if np.count_nonzero(mask) < thresholds.BLANK_PIXELS:
         return None
     drawn = ink.extent(mask)
-    cells = cv2.resize(ink.part(strength, drawn), (_SIDE - 4, _SIDE - 4), interpolation=cv2.INTER_AREA)
+    cells: Array = cv2.resize(ink.part(strength, drawn), (_SIDE - 4, _SIDE - 4), interpolation=cv2.INTER_AREA)
     cells = cv2.GaussianBlur(np.pad(cells, 2).astype(np.float32), (0, 0), 0.8)
     cells *= 255 / max(float(cells.max()), 1.0)
     shape = cells - cells.mean()
@@ -62,6 +62,19 @@ def compare_looks(one: Look | None, other: Look | None) -> float:
     proportion = min(one.aspect, other.aspect) / max(one.aspect, other.aspect)
     blend = thresholds.HASH_WEIGHT * agreement + (1 - thresholds.HASH_WEIGHT) * correlation
     return min(1.0, float(blend * min(1.0, proportion / 0.85)))
+
+
+def colours_clash(one: Array, other: Array) -> bool:
+    """Whether two crops are both coloured, and in plainly different hues. A dark theme keeps hues."""
+    mine, theirs = _tint(one), _tint(other)
+    coloured = min(abs(mine), abs(theirs)) >= thresholds.COLOURED
+    return bool(coloured and abs(np.angle(mine / theirs, deg=True)) > thresholds.OTHER_HUE)
+
+
+def _tint(rgb: Array) -> complex:
+    """The drawing's mean colour on the colour wheel: the angle is its hue and the length its strength."""
+    drawn = rgb[ink.ink_mask(ink.contrast(rgb, ink.border_colour(rgb)))]
+    return complex(drawn.mean(axis=0) @ np.exp(2j * np.pi * np.arange(3) / 3)) if len(drawn) else 0j
 
 
 def _hashes(cells: Array) -> tuple[imagehash.ImageHash, ...]:

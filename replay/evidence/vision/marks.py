@@ -26,7 +26,7 @@ def edge_mask(rgb: Array) -> Array:
 def find_marks(edges: Array) -> Array:
     """One row of left, top, right and bottom for each mark. A glyph on a round button is a mark inside a mark."""
     length = round(thresholds.RULE_LENGTH * DP) | 1
-    rules = _runs(edges, length, 1) | _runs(edges, 1, length)
+    rules: Array = _runs(edges, length, 1) | _runs(edges, 1, length)
     strokes = edges & (1 - cv2.dilate(rules, _kernel(3, 3)))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(strokes)
     left, top, width, height, area = stats[1:].T

@@ -17,6 +17,7 @@ from replay.screen.pixels import Pixels
 _LINE_HEIGHT = 48
 _NARROWEST, _WIDEST = 32, 3200
 _DETECTOR_STRIDE = 32
+_NOWHERE = Rect(0, 0, 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Reading:
     text: str
     confidence: float
     """The mean over its characters, from 0 to 1; 0 if nothing was read."""
-    box: Rect = Rect(0, 0, 0, 0)
+    box: Rect = _NOWHERE
     """The ink that was read."""
 
 
@@ -54,7 +55,7 @@ def read_ink(pixels: Pixels, line: Rect) -> Reading:
     if not rgb.size:
         return Reading("", 0.0)
     margin = round(thresholds.LINE_MARGIN * line.height)
-    padded = cv2.copyMakeBorder(rgb, *[margin] * 4, cv2.BORDER_CONSTANT, value=ink.border_colour(rgb))
+    padded = cv2.copyMakeBorder(rgb, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=ink.border_colour(rgb))
     height, width = padded.shape[:2]
     size = min(max(round(width * _LINE_HEIGHT / height), _NARROWEST), _WIDEST), _LINE_HEIGHT
     scaled = cv2.resize(padded, size, interpolation=cv2.INTER_AREA if height > _LINE_HEIGHT else cv2.INTER_CUBIC)
@@ -102,8 +103,8 @@ def _detect_lines(pixels: Pixels, box: Rect) -> list[Rect]:
     for left, top, wide, high, _ in cv2.connectedComponentsWithStats(cores)[2][1:].tolist():
         # The detector marks a line shrunk by a distance that follows from its area and perimeter.
         shrunk = 0.8 * wide * high / (wide + high) + 1
-        edges = (left - shrunk) * across, (top - shrunk) * down, (left + wide + shrunk) * across
-        line = Rect(*map(round, edges), round((top + high + shrunk) * down))
+        start = round((left - shrunk) * across), round((top - shrunk) * down)
+        line = Rect(*start, round((left + wide + shrunk) * across), round((top + high + shrunk) * down))
         lines.append(ink.shifted(line, box.left, box.top).clip(box))
     return lines
 

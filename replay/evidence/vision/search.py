@@ -31,7 +31,7 @@ class _Search:
                 (self.live, self.around.scale, self.area),
                 (self.recorded, 1.0, self.recorded.sketch.bounds),
             ):
-                for place in sightings(self.recorded.sketch.rgb, b, view.sketch.rgb, area, [scale], 0.8):
+                for place in sightings(self.recorded.sketch.rgb, b, view.sketch.rgb, area, scale, 0.8):
                     view.index_of(place, 0.7)
             self.around = Surroundings(self.recorded, self.live)
 
@@ -65,7 +65,10 @@ class _Search:
         ]
         d = self.around.displacement(self.mark)
         return sorted(
-            ok, key=lambda i: stretch[i] + 0.5 * growth[i] + min(d[i], 200) / 400 - self.around.similarity[self.mark, i]
+            ok,
+            key=lambda i: (
+                stretch[i] + 0.5 * growth[i] + min(float(d[i]), 200) / 400 - self.around.similarity[self.mark, i]
+            ),
         )
 
     def context(self, mark: int, c: int) -> float:
@@ -86,11 +89,15 @@ class _Search:
     def labels(self, twins: list[int]) -> dict[int, float]:
         own = Surroundings(self.recorded, self.recorded)
         near, distances = self.around.neighbours(self.mark)
-        out = {}
+        out: dict[int, float] = {}
         for n, d in zip(near.tolist(), distances.tolist(), strict=True):
-            if d <= thresholds.LABEL_REACH and n not in twins and len(out) < 3:
-                if not any(self.beside(own, self.recorded, n, t) > 0.6 for t in twins):
-                    out[n] = float(np.sqrt(self.recorded.marks.sizes[n, 0])) / (d + 12)
+            if (
+                d <= thresholds.LABEL_REACH
+                and n not in twins
+                and len(out) < 3
+                and not any(self.beside(own, self.recorded, n, t) > 0.6 for t in twins)
+            ):
+                out[n] = float(np.sqrt(self.recorded.marks.sizes[n, 0])) / (d + 12)
         return out
 
     def match(self) -> Match:
@@ -157,4 +164,6 @@ class _Search:
             raise NotFound("alone " + dbg)
         old, new = self.recorded.on_screen(self.mark), self.live.on_screen(best)
         point = new.at((self.point[0] - old.left) / old.width, (self.point[1] - old.top) / old.height)
-        return Match(point=point, box=new, evidence=("pixels",), explanation=dbg)
+        return Match(
+            point=point, box=new, evidence=("pixels",), explanation="its picture and surroundings match the recording"
+        )

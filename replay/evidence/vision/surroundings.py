@@ -27,7 +27,7 @@ class Surroundings:
             self.similarity.max(axis=1, keepdims=True) - 0.08, thresholds.LANDMARK
         )
         alone = (near_best.sum(axis=1, keepdims=True) == 1) & (near_best.sum(axis=0) == 1)
-        return dict(np.argwhere(near_best & alone).tolist())
+        return {int(old): int(live) for old, live in np.argwhere(near_best & alone)}
 
     @cached_property
     def scale(self) -> float:
@@ -48,7 +48,7 @@ class Surroundings:
         return nearest, distances[nearest]
 
     def arrangement(self, mark: int, candidate: int, neighbours: Array) -> Array:
-        """For each neighbour and each live mark, whether that lies to the candidate as the neighbour did to the mark."""
+        """For each neighbour and live mark, whether that lies to the candidate as the neighbour did to the mark."""
         old = self.scale * _offsets(self.recorded.boxes[neighbours], self.recorded.boxes[mark])[:, np.newaxis]
         new = _offsets(self.live.boxes, self.live.boxes[candidate])[np.newaxis]
         spare = self._sizes[1][0] - self.scale * self._sizes[0][0]
