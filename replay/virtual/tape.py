@@ -47,7 +47,7 @@ class Tape(App):
 
     def _advance(self) -> None:
         here = self.position
-        self.system.after(REACTION, lambda: self.position == here and self._seek(here + 1))
+        self.system.after(REACTION, lambda: self._seek(here + 1) if self.position == here else None)
 
     def windows(self) -> list[Window]:
         screen = self.system.config.screen

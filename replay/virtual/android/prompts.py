@@ -1,6 +1,6 @@
 """What Android puts in front of an app: permission prompts, error dialogs, notifications and toasts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -162,7 +162,9 @@ class Prompts:
         choices = [("Close app", "close", stop), ("Wait", "wait", wait)]
         self._error(process, "Application Not Responding", "{} isn't responding", label, choices)
 
-    def _error(self, process: str, title: str, says: str, label: str, choices: list[tuple[str, str, Handler]]) -> None:
+    def _error(
+        self, process: str, title: str, says: str, label: str, choices: Sequence[tuple[str, str, Handler]]
+    ) -> None:
         def build(kit: Kit) -> Window:
             buttons = [
                 kit.text_button(text, f"error-{key}", tap, id=f"aerr_{key}", centred=False, trap=True)

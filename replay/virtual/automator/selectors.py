@@ -56,7 +56,7 @@ def _matches(selector: Selector, attributes: dict[str, str]) -> bool:
 
 
 def is_plain(selector: Selector) -> bool:
-    """Whether the server can make a BySelector of it. Only then does it look beyond the active window, or tap before setText."""
+    """Whether it makes a BySelector. Only then does the server look beyond the active window, or tap before setText."""
     return not ("index" in selector or "instance" in selector or selector.get("childOrSibling"))
 
 

@@ -119,8 +119,9 @@ def _window(system: System, window: Window, visible: bool) -> list[str]:
     if kind == "NOTIFICATION_SHADE":  # it has no name in Android's own table
         kind = "2040" if api >= 30 else "STATUS_BAR"
     size = "fillxfill" if frame == screen else "wrapxwrap"
+    task = "rootTaskId" if api >= 30 else "stackId"
     rows = [
-        f"mDisplayId=0 {'rootTaskId' if api >= 30 else 'stackId'}=1 mSession=Session{{{_hash(window.package)} 843:u0a10139}}",
+        f"mDisplayId=0 {task}=1 mSession=Session{{{_hash(window.package)} 843:u0a10139}}",
         f"mOwnerUid=10139 showForAllUsers=false package={window.package} appop=NONE",
         f"mAttrs={{(0,0)({size}) sim={{adjust=resize}} ty={kind} fmt=TRANSLUCENT",
         f"  fl={' '.join(name for name, on in flags.items() if on)}}}",

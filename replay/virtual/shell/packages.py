@@ -43,7 +43,8 @@ def _configuration(call: Call) -> str:
     qualifiers = [
         f"mcc310-mnc260-{locale}-ldltr-sw{min(width, height)}dp-w{width}dp-h{height}dp",
         "large" if min(width, height) >= 600 else "normal",
-        f"long-notround-lowdr-nowidecg-{'land' if width > height else 'port'}-{'night' if config.night else 'notnight'}",
+        f"long-notround-lowdr-nowidecg-{'land' if width > height else 'port'}",
+        "night" if config.night else "notnight",
         {240: "hdpi", 320: "xhdpi", 480: "xxhdpi"}.get(config.density, f"{config.density}dpi"),
         f"finger-keysexposed-nokeys-navhidden-nonav-{max(config.size)}x{min(config.size)}-v{profile.api}",
     ]

@@ -91,7 +91,7 @@ class Shop(App):
     def go(self, page: str, delay: float = REACTION, direction: int = 1) -> None:
         if self._pending is None:
             self._pending = ticket = object()
-            self.system.after(delay, lambda: self._pending is ticket and self._arrive(page, direction))
+            self.system.after(delay, lambda: self._arrive(page, direction) if self._pending is ticket else None)
 
     def _arrive(self, page: str, direction: int) -> None:
         system, source = self.system, self.page
@@ -208,11 +208,15 @@ class Shop(App):
             self.system.after(REACTION, partial(self._crash, self.system.processes[PACKAGE]))
         elif "anr" in self.faults:
             self.frozen = True
-            self.system.after(1.5, lambda: self.frozen and self.system.prompts.not_responding(PACKAGE, self.label))
+            self.system.after(1.5, self._report_freeze)
         else:
             self.error = ""
             self.system.keyboard.hide()
             self.system.after(REACTION, partial(setattr, self, "popup", "confirm"))
+
+    def _report_freeze(self) -> None:
+        if self.frozen:
+            self.system.prompts.not_responding(PACKAGE, self.label)
 
     def _crash(self, pid: int) -> None:
         if self.system.processes.get(PACKAGE) == pid:

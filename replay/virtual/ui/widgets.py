@@ -43,9 +43,9 @@ def row(*children: View | None, **options: Any) -> View:
     return column(*children, axis="row", **options)
 
 
-def icon(name: str, colour: str, side: float, **options: Any) -> View:
+def icon(picture: str, colour: str, side: float, **options: Any) -> View:
     look = {"cls": "android.widget.ImageView", "width": side, "height": side, "at": MIDDLE}
-    return View(**{**look, "icon": name, "colour": colour, **options})
+    return View(**{**look, "icon": picture, "colour": colour, **options})
 
 
 def spacer() -> View:
