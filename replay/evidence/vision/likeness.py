@@ -47,7 +47,7 @@ def look_of_crop(rgb: Array) -> Look | None:
     drawn = ink.extent(mask)
     cells: Array = cv2.resize(ink.part(strength, drawn), (_SIDE - 4, _SIDE - 4), interpolation=cv2.INTER_AREA)
     cells = cv2.GaussianBlur(np.pad(cells, 2).astype(np.float32), (0, 0), 0.8)
-    cells *= 255 / max(float(cells.max()), 1.0)
+    cells = cells * 255 / max(float(cells.max()), 1.0)
     shape = cells - cells.mean()
     return Look(shape / max(float(np.linalg.norm(shape)), 1e-6), _hashes(cells), drawn.width / drawn.height)
 

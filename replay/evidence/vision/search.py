@@ -1,5 +1,7 @@
 """Finding a recorded spot on another screen by pixels alone."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from replay.base.errors import Ambiguous, NotFound
@@ -15,6 +17,15 @@ from replay.screen import Rect, Screen
 
 def find_recorded(recording: Recording, live: Screen, *, box: Rect | None = None, within: Rect | None = None) -> Match:
     return _Search(recording, live, box, within).match()
+
+
+def choose_recorded(recording: Recording, live: Screen, boxes: Sequence[Rect], *, box: Rect | None = None) -> int:
+    """Which of the boxes, between which the tree cannot decide, shows the recorded spot."""
+    match = find_recorded(recording, live, box=box)
+    holding = [index for index, each in enumerate(boxes) if each.holds(match.box.centre)]
+    if not holding:
+        raise NotFound("the recorded picture is in none of the controls that the tree offers")
+    return min(holding, key=lambda index: boxes[index].area)
 
 
 class _Search:
