@@ -1,0 +1,26 @@
+"""Flows that were run twice on real apps: recorded from the captures of one run, replayed on those of the other."""
+
+import json
+
+import pytest
+
+from replay import virtual
+
+
+@pytest.mark.parametrize("number", range(10))
+def test_a_real_run_replays_on_its_other_take(project, shared, number):
+    run = json.loads((shared / "screens" / "runs.json").read_text())[number]
+    folder = shared / "screens" / "captures"
+
+    def tape(names, boxes, app):
+        return virtual.start_tape([(folder / f"{name}.xml", folder / f"{name}.png") for name in names], boxes, app)
+
+    around_touches = [(x - 2, y - 2, x + 3, y + 3) for x, y in run["touches"]]
+    with project.recording(tape(run["recorded"], around_touches, run["app"]), app=run["app"]) as do:
+        for touch in run["touches"]:
+            do(project.finger.tap, *touch)
+
+    assert project.phone.position == len(run["touches"])
+    assert not project.marked, project.path.read_text()
+    phone = project.replay(tape(run["live"], run["boxes"], run["live_app"]), app=run["live_app"])
+    assert phone.position == len(run["touches"])
