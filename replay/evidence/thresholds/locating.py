@@ -19,3 +19,15 @@ NAMES_TRIED = 4
 """How many of a control's labels, row texts or containers are tried in a selector. Later ones read badly."""
 CANDIDATES_SHOWN = 5
 """More candidates than this do not help a person to choose."""
+
+# Comparing two screens
+
+HOLDERS = 3
+SHARED_LETTERS = 3
+KEPT_OF_LONGER = 0.25
+KEPT_WORDS = 0.6
+FEWEST_LANDMARKS = 3
+PHONE_WIDTH = 390
+SAME_FRAME = 0.7
+FEWEST_TRANSLATED = 2
+SHORTLIST = 6
