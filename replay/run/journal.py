@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from replay.base.errors import ReplayError
-from replay.run.attempt import Attempt
+from replay.run.attempt import Attempt, Deadline
 from replay.run.events import (
     Event,
     Failure,
@@ -20,9 +20,11 @@ from replay.run.events import (
 )
 from replay.run.numbering import STEPS, Number
 from replay.run.results import failure_of, heading_of, result_of, scrub_error
+from replay.run.settling import settled
 from replay.run.stage import Stage
 from replay.scenario.privacy.masking import hidden_texts
 from replay.scenario.privacy.secrets import Secrets
+from replay.screen import Screen
 
 _DEVICE_TROUBLE = 3
 
@@ -69,6 +71,8 @@ class Journal:
             pictures=attempt.pictures,
             mask=stage.mask,
             scrub=scrub,
+            traits=lambda: stage.remote.device.traits,
+            settle=lambda: self._settled(attempt),
         )
         self._emit(StepFinished(scenario=self._scenario, result=result, screens=screens))
 
@@ -113,6 +117,10 @@ class Journal:
         )
         self._emit(ScenarioFinished(scenario=scenario, result=result))
         return result
+
+    def _settled(self, attempt: Attempt) -> Screen:
+        aside = Attempt(attempt.step, attempt.title, Deadline(self._stage.settings.timeout))
+        return settled(self._stage, aside, pixels=True, interruptible=False)
 
     def _status(self) -> ScenarioStatus:
         if self._interrupted:

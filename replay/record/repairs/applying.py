@@ -1,0 +1,136 @@
+"""Putting a proposal into its scenario. Snapshots go first and the file is replaced whole, so nothing is ever lost."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import Literal
+
+from replay.base.errors import BadFile
+from replay.record.repairs.proposal import Fields, Proposal, fields_of, load_proposals, snapshots_of, with_fields
+from replay.scenario.audit import unused_files
+from replay.scenario.edit import Draft
+from replay.scenario.settings import Settings
+from replay.scenario.steps import ActionStep, DeviceFilter, Step, walk
+from replay.scenario.store import SnapshotStore
+from replay.scenario.variables import escape
+
+Scope = Literal["everywhere", "device", "language"]
+
+
+class Workshop:
+    """The proposals of one run, held against the files of a project. Nothing is written until `save`."""
+
+    def __init__(self, run: Path, settings: Settings) -> None:
+        self.run = run
+        self.proposals = load_proposals(run)
+        self._settings = settings
+        self._drafts: dict[Path, Draft] = {}
+        self._first_texts: dict[Path, str] = {}
+        self._snapshots: dict[Path, list[Proposal]] = {}
+
+    def is_applied(self, proposal: Proposal) -> bool:
+        return proposal.new != proposal.old and bool(self._steps_with(proposal, proposal.new))
+
+    def hindrance(self, proposal: Proposal, scope: Scope) -> str:
+        """Why it cannot be applied, or nothing."""
+        try:
+            self._step_for(proposal, scope)
+        except BadFile as error:
+            return error.problem
+        return ""
+
+    def apply(self, proposal: Proposal, scope: Scope) -> None:
+        draft, step = self._draft(proposal), self._step_for(proposal, scope)
+        assert step.place
+        snapshots_of(self.run).verify(proposal.new.get("snapshot", ""))
+        new = with_fields(step, proposal.new)
+        if scope == "everywhere":
+            _replace_keeping_overrides(draft, step, new)
+        else:
+            draft.add_override(step.place, _filter_for(proposal, scope), new)
+        self._snapshots.setdefault(draft.path, []).append(proposal)
+
+    def diff(self) -> list[str]:
+        """What `save` would change in the scenarios."""
+        lines: list[str] = []
+        for path, draft in self._drafts.items():
+            name = Path(os.path.relpath(path, self._settings.root)).as_posix()
+            texts = self._first_texts[path].splitlines(), draft.text.splitlines()
+            lines += difflib.unified_diff(*texts, f"a/{name}", f"b/{name}", n=2, lineterm="")
+        return lines
+
+    def save(self) -> list[Path]:
+        """The files that changed. The snapshots that they no longer name are deleted."""
+        saved = []
+        for path, proposals in self._snapshots.items():
+            store = SnapshotStore.of(self._settings, path)
+            for proposal in proposals:
+                snapshots_of(self.run).copy(proposal.new["snapshot"], store)
+            self._drafts[path].save()
+            saved.append(path)
+            replaced = {fields.get("snapshot") for proposal in proposals for fields in (proposal.old, proposal.new)}
+            for untidy, used in unused_files([path], self._settings, orphans=False).items():
+                untidy.prune(used | {name for name in untidy.references() if name not in replaced})
+        self._snapshots.clear()
+        return saved
+
+    def _draft(self, proposal: Proposal) -> Draft:
+        settings = self._settings
+        path = Path(os.path.normpath(settings.root / proposal.path))
+        if not (path.is_relative_to(settings.root) or path.is_relative_to(settings.scenarios)):
+            raise BadFile(f"{proposal.path} is outside this project")
+        if path not in self._drafts:
+            if not path.is_file():
+                raise BadFile(f"this project has no {proposal.path}")
+            draft = self._drafts[path] = Draft(path)
+            self._first_texts[path] = draft.text
+        return self._drafts[path]
+
+    def _steps_with(self, proposal: Proposal, wanted: Fields) -> list[Step]:
+        try:
+            steps = list(walk(self._draft(proposal).scenario.all_steps))
+        except BadFile:
+            return []
+        return [step for step in steps if step.key == proposal.key and fields_of(step) == wanted]
+
+    def _step_for(self, proposal: Proposal, scope: Scope) -> Step:
+        """Lines move, so a step is known by its fields. Its line only decides between equal ones."""
+        if proposal.obstacle:
+            raise BadFile(proposal.obstacle)
+        self._draft(proposal)
+        found = self._steps_with(proposal, proposal.old)
+        if not found:
+            rivals = [other for other in self.proposals if other.place == proposal.place]
+            found = [step for other in rivals for step in self._steps_with(other, other.new)]
+            if not found:
+                raise BadFile("the step has been edited since the run; run it again")
+            if scope == "everywhere":
+                raise BadFile("the step has taken another device's repair; this one can still become an override")
+        # An override that inherits all of these fields is repaired with its step.
+        inheriting = {id(override.step) for step in found for override in step.overrides}
+        found = [step for step in found if id(step) not in inheriting]
+        return min(found, key=lambda step: abs(step.place.line - proposal.line) if step.place else 0)
+
+
+def _replace_keeping_overrides(draft: Draft, old: Step, new: Step) -> None:
+    """An override with a snapshot of its own was recorded on its own device, and must not inherit this repair."""
+    assert isinstance(old, ActionStep) and old.place
+    draft.replace_step(old.place, new)
+    for index, override in enumerate(old.overrides):
+        if getattr(override.step, "snapshot", None) not in (None, old.snapshot):
+            now = next(step for step in walk(draft.scenario.all_steps) if step.place == old.place)
+            place = now.overrides[index].step.place
+            assert place
+            draft.replace_step(place, override.step)
+
+
+def _filter_for(proposal: Proposal, scope: Scope) -> DeviceFilter:
+    if scope == "device" and proposal.model:
+        return DeviceFilter(model=escape(proposal.model))
+    if scope == "language" and proposal.locale:
+        return DeviceFilter(language=language_of(proposal))
+    raise BadFile(f"{proposal.device} did not tell its {'model' if scope == 'device' else 'language'}")
+
+
+def language_of(proposal: Proposal) -> str:
+    return proposal.locale.replace("_", "-").partition("-")[0]

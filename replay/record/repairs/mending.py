@@ -1,0 +1,119 @@
+"""The step that fits new screens and differs least from the one that is written. The screens are masked."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from replay.base.errors import Refusal, ReplayError
+from replay.evidence.describe import describe
+from replay.evidence.effects.effect import Act, Effect, Transition
+from replay.evidence.effects.verify import verify
+from replay.evidence.locate import resolve
+from replay.evidence.recorded import is_recorded
+from replay.evidence.show import show
+from replay.evidence.target import Recording, Target
+from replay.record.effects import effect_of
+from replay.scenario.privacy.secrets import MASK
+from replay.scenario.variables import escape, map_leaves, map_texts, names_in
+from replay.screen import Point, Screen
+
+T = TypeVar("T")
+
+
+class Unmendable(ReplayError):
+    """The screens of this run give no step that could stand in for the written one."""
+
+
+def backs(target: Target, screen: Screen, point: Point) -> bool:
+    """The target's own fields pick the control at this point, so that the screen can be its recording."""
+    recorded = replace(target, recording=Recording(screen, point))
+    if target.drawn is not None:
+        return False
+    try:
+        resolve(replace(target, recording=None), screen)
+    except Refusal:
+        return False
+    return is_recorded(recorded)
+
+
+def mended_target(written: Target, taken: Target, screen: Screen, point: Point) -> Target:
+    """`taken` is `written` as the run saw it, with its variables filled in."""
+    if backs(taken, screen, point):
+        return written
+    fresh = replace(describe(screen, *point), recording=None)
+    if fresh.drawn is not None and taken.drawn is not None:
+        fresh = replace(fresh, drawn=taken.drawn) if fresh.drawn.endswith("spot") else fresh
+    if MASK in show(fresh):
+        raise Unmendable("the control is now named only by text that is masked; give it an id")
+    if not names_in(written):
+        return escape(fresh)
+    # A step that picks its row by a variable must go on doing so, or it would touch one row whatever the data.
+    varying = [field.name for field in fields(Target) if field.compare and names_in(getattr(written, field.name))]
+    if fresh.drawn is None and backs(replace(fresh, **_values(taken, varying)), screen, point):
+        return replace(escape(fresh), **_values(written, varying))
+    raise Unmendable(f"its target holds a variable that no longer fits; this run found it as {show(fresh)}")
+
+
+def mended_effect(written: Effect, taken: Effect, act: Act, before: Screen, after: Screen) -> Effect:
+    """What still shows is kept, since a person may have added it. Each part that is lost makes way for a new one."""
+
+    def holds(part: Effect) -> bool:
+        try:
+            verify(
+                replace(part, recording=Transition(before, after, act.point) if part.pixels else None), before, after
+            )
+        except Refusal:
+            return False
+        return True
+
+    pairs = list(zip(_parts(written), _parts(taken), strict=True))
+    kept = [(part, filled) for part, filled in pairs if holds(filled)]
+    if len(kept) == len(pairs):
+        return written
+    known = [filled for _, filled in kept]
+    as_template = _templates(written, taken)
+    fresh = [part for part in _parts(effect_of(act, before, after)) if part not in known]
+    parts = [part for part, _ in kept] + [as_template(part) for part in fresh[: len(pairs) - len(kept)]]
+    effect = _joined(parts)
+    if not effect:
+        raise Unmendable("nothing on the new screens can stand for its effect; add an assertion after it")
+    if not set(names_in(written)) <= set(names_in(effect)):
+        raise Unmendable("its effect holds a variable that no longer fits")
+    return effect
+
+
+def _values(target: Target, names: list[str]) -> dict[str, Any]:
+    return {name: getattr(target, name) for name in names}
+
+
+def _parts(effect: Effect) -> Iterator[Effect]:
+    yield from (Effect(appears=(target,)) for target in effect.appears)
+    yield from (Effect(vanishes=(target,)) for target in effect.vanishes)
+    yield from filter(None, (Effect(app=effect.app), Effect(toast=effect.toast), Effect(pixels=effect.pixels)))
+
+
+def _joined(parts: list[Effect]) -> Effect:
+    return Effect(
+        appears=tuple(target for part in parts for target in part.appears),
+        vanishes=tuple(target for part in parts for target in part.vanishes),
+        app=next((part.app for part in parts if part.app), None),
+        toast=next((part.toast for part in parts if part.toast), None),
+        pixels=any(part.pixels for part in parts),
+    )
+
+
+def _templates(written: T, taken: T) -> Callable[[T], T]:
+    """A function that writes captured texts as templates, with each variable back where its value shows."""
+    by_value = dict(zip(_texts(taken), _texts(written), strict=True))
+    return lambda value: map_texts(value, lambda text, _: by_value.get(text) or escape(text))
+
+
+def _texts(value: object) -> list[str]:
+    found: list[str] = []
+
+    def note(leaf: object) -> object:
+        found.append(str(leaf))
+        return leaf
+
+    map_leaves(value, note)
+    return found

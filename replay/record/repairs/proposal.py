@@ -1,0 +1,147 @@
+"""A proposed repair to one step, and its file in a saved run. It holds all that a review on another machine needs."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from replay.base import limits
+from replay.base.errors import BadFile, Place
+from replay.base.files import read_bytes, write_whole
+from replay.evidence.effects.effect import Effect
+from replay.evidence.target import Target
+from replay.scenario.language.emit import inline
+from replay.scenario.language.nodes import compose
+from replay.scenario.language.records import codec_for
+from replay.scenario.steps import ActionStep, Step
+from replay.scenario.store import SnapshotStore
+
+AnyStep = TypeVar("AnyStep", bound=Step)
+
+FORMAT = 1
+FOLDER = "proposals"
+TARGET_FIELDS = ("target", "into", "to")
+_KIND = "android-replay proposal"
+
+Fields = Mapping[str, str]
+"""The fields of a step that a repair may change, each as one line of YAML. What is typed is never among them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proposal:
+    path: str
+    """The file that holds the step, relative to the project."""
+    line: int
+    key: str
+    """The step's kind."""
+    old: Fields
+    new: Fields
+    drift: tuple[str, ...] = ()
+    """What drifted. Nothing did where an update run attaches a snapshot."""
+    why: str = ""
+    held: bool = False
+    """The run stopped before it acted, so nothing shows yet that the new target has the old effect."""
+    obstacle: str = ""
+    """Why the drift cannot be repaired from this run."""
+    scenario: str = ""
+    number: str = ""
+    device: str = ""
+    model: str = ""
+    locale: str = ""
+
+    @property
+    def name(self) -> str:
+        """The same for every try and data row that finds one change on one device."""
+        identity = [self.path, self.line, self.old, without_snapshot(self.new), self.device, self.locale, self.held]
+        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+def fields_of(step: Step) -> dict[str, str]:
+    found = {name: _line(target) for name in TARGET_FIELDS if isinstance(target := getattr(step, name, None), Target)}
+    if isinstance(step, ActionStep) and step.expect is not None:
+        found["expect"] = _line(step.expect)
+    if isinstance(step, ActionStep) and step.snapshot:
+        found["snapshot"] = step.snapshot
+    return found
+
+
+def with_fields(step: AnyStep, given: Fields) -> AnyStep:
+    """Only a field that the step has can change, and only to a value of its kind."""
+    changes: dict[str, Any] = {}
+    present = fields_of(step)
+    for name, text in given.items():
+        if name == "snapshot" and isinstance(step, ActionStep):
+            changes[name] = text
+        elif name not in present:
+            raise BadFile(f"the proposal changes `{name}`, which this step does not have", step.place)
+        elif text != present[name]:
+            changes[name] = codec_for(Effect if name == "expect" else Target).decode(compose(text, Path()), name)
+    return replace(step, **changes)
+
+
+def without_snapshot(given: Fields) -> dict[str, str]:
+    return {name: text for name, text in given.items() if name != "snapshot"}
+
+
+def proposed_snapshots(run: Path) -> Path:
+    return run / FOLDER / "snapshots"
+
+
+def snapshots_of(run: Path) -> SnapshotStore:
+    return SnapshotStore(proposed_snapshots(run))
+
+
+def is_saved(run: Path, proposal: Proposal) -> bool:
+    return _file(run, proposal).exists()
+
+
+def save_proposal(run: Path, proposal: Proposal) -> None:
+    document = {"kind": _KIND, "format": FORMAT, **asdict(proposal)}
+    write_whole(_file(run, proposal), json.dumps(document, indent=2).encode())
+
+
+def load_proposals(run: Path) -> list[Proposal]:
+    """In the order of their files and lines."""
+    proposals = map(_load, (run / FOLDER).glob("*.json"))
+    return sorted(proposals, key=lambda proposal: (proposal.path, proposal.line, proposal.device, proposal.name))
+
+
+def reject(run: Path, proposal: Proposal) -> None:
+    write_whole(_file(run, proposal).with_suffix(".rejected"), b"")
+
+
+def is_rejected(run: Path, proposal: Proposal) -> bool:
+    return _file(run, proposal).with_suffix(".rejected").exists()
+
+
+def _file(run: Path, proposal: Proposal) -> Path:
+    return run / FOLDER / f"{proposal.name}.json"
+
+
+def _line(value: Target | Effect) -> str:
+    return inline(codec_for(type(value)).encode(value))
+
+
+def _load(path: Path) -> Proposal:
+    try:
+        document = json.loads(read_bytes(path, limits.SCENARIO_BYTES))
+        if document["kind"] != _KIND:
+            raise ValueError("it is some other file")
+        if document["format"] > FORMAT:
+            problem = f"has format {document['format']}, and this release reads {FORMAT}; upgrade it"
+            raise BadFile(problem, Place(path))
+        values = {field.name: document[field.name] for field in fields(Proposal) if field.name in document}
+        proposal = replace(Proposal(**values), drift=tuple(document["drift"]))
+        texts = [*proposal.old.values(), *proposal.new.values(), *proposal.drift]
+        texts += [value for name, value in values.items() if name not in ("old", "new", "drift", "line", "held")]
+        if not (isinstance(proposal.line, int) and all(isinstance(text, str) for text in texts)):
+            raise TypeError("a value has the wrong type")
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise BadFile(f"is not a proposal that can be read ({type(error).__name__}: {error})", Place(path)) from None
+    return proposal

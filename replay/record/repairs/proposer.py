@@ -1,0 +1,166 @@
+"""The listener that turns drift into proposals. It writes only into the run's folder."""
+
+import os
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from replay.base.errors import BadFile, ReplayError
+from replay.base.text import printable
+from replay.evidence.effects.effect import Act
+from replay.evidence.locate import resolve
+from replay.evidence.recorded import is_recorded
+from replay.evidence.target import Target
+from replay.record.effects import is_prompted
+from replay.record.repairs.mending import Unmendable, backs, mended_effect, mended_target
+from replay.record.repairs.proposal import (
+    TARGET_FIELDS,
+    Proposal,
+    fields_of,
+    is_saved,
+    proposed_snapshots,
+    save_proposal,
+)
+from replay.run.events import Event, StepFinished
+from replay.scenario.load import load_scenario
+from replay.scenario.settings import Settings
+from replay.scenario.steps import ActionStep, walk
+from replay.scenario.store import Snapshot, SnapshotStore
+from replay.scenario.variables import names_in
+from replay.screen import Point, Screen
+
+
+class Proposer:
+    """Any number of them, in any number of processes, may write to one run.
+
+    With `update`, a step that passes and has no snapshot to back it gets a proposal too; see `update.attach_snapshots`.
+    """
+
+    def __init__(self, run: Path, settings: Settings, *, update: bool = False) -> None:
+        self._run = run
+        self._settings = settings
+        self._update = update
+        self._store = SnapshotStore(proposed_snapshots(run), settings.privacy.keep)
+
+    def __call__(self, event: Event) -> None:
+        if not isinstance(event, StepFinished):
+            return
+        step, before = event.screens.step, event.screens.before
+        if not (isinstance(step, ActionStep) and step.place and before):
+            return
+        try:
+            if _has_drifted(event) or (self._update and _wants_snapshot(event, step)):
+                self._propose(event, step, before)
+        except ReplayError as error:
+            # A lost proposal never changes the verdict.
+            problem = printable(event.screens.scrub(str(error)))
+            print(f"replay: nothing was proposed for step {event.result.number}: {problem}", file=sys.stderr)
+
+    def _propose(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
+        result, screens = event.result, event.screens
+        written = _as_written(taken)
+        if not result.drift and written.snapshot and any(map(names_in, _targets(written).values())):
+            return  # Each data row would replace the snapshot of the row before.
+        proposal = self._blank(event, written)
+        if not result.drift and is_saved(self._run, proposal):
+            return
+        points = _points(event, taken, live)
+        before, after = screens.mask(live), _after(event)
+        try:
+            new = _mended(written, taken, before, after, points) if result.drift else written
+            if not result.drift and not all(map(backs, _targets(taken).values(), [before] * 2, points)):
+                return
+            proposal = replace(proposal, new=fields_of(new))
+            changed = [text for name, text in proposal.new.items() if text != proposal.old.get(name)]
+            if any(screens.scrub(text) != text for text in changed):
+                raise Unmendable("the new step would hold text that is masked")
+        except Unmendable as obstacle:
+            save_proposal(self._run, replace(proposal, new=proposal.old, obstacle=screens.scrub(str(obstacle))))
+            return
+        if not is_saved(self._run, proposal):
+            if after is None and (recorded := self._recorded(written)):
+                after = recorded.after
+            snapshot = self._store.save(taken.key, before, after, points)
+            save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
+
+    def _blank(self, event: StepFinished, written: ActionStep) -> Proposal:
+        assert written.place
+        result, traits = event.result, event.screens.traits()
+        return Proposal(
+            path=Path(os.path.relpath(written.place.path, self._settings.root)).as_posix(),
+            line=written.place.line,
+            key=written.key,
+            old=fields_of(written),
+            new=fields_of(written),
+            drift=result.drift,
+            why="; ".join(result.explanation if part == "target" else result.effect for part in result.drift),
+            held=result.status == "failed" and not result.acted,
+            scenario=event.scenario.name,
+            number=result.number,
+            device=event.scenario.device,
+            model=traits.model,
+            locale=traits.locale,
+        )
+
+    def _recorded(self, written: ActionStep) -> Snapshot | None:
+        assert written.place
+        store = SnapshotStore.of(self._settings, written.place.path)
+        return store.load(written.snapshot) if written.snapshot else None
+
+
+def _has_drifted(event: StepFinished) -> bool:
+    """A drifted touch whose effect did not show may have been the wrong touch, and is no basis for a repair."""
+    result = event.result
+    return bool(result.drift) and (result.failure is None or result.failure.kind == "NotApproved")
+
+
+def _wants_snapshot(event: StepFinished, step: ActionStep) -> bool:
+    """It has a target or an effect, and no snapshot; or a person has edited its target away from its snapshot."""
+    targets = _targets(step).values()
+    if event.result.status not in ("passed", "unchecked") or not (targets or step.expect):
+        return False
+    return step.snapshot is None or not all(map(is_recorded, targets))
+
+
+def _targets(step: ActionStep) -> dict[str, Target]:
+    return {name: target for name in TARGET_FIELDS if isinstance(target := getattr(step, name, None), Target)}
+
+
+def _as_written(taken: ActionStep) -> ActionStep:
+    """The step in its file, with its variables not yet filled in."""
+    assert taken.place
+    for step in walk(load_scenario(taken.place.path).all_steps):
+        if step.place == taken.place and isinstance(step, ActionStep) and step.snapshot == taken.snapshot:
+            return step
+    raise BadFile("the file was changed during the run", taken.place)
+
+
+def _points(event: StepFinished, step: ActionStep, screen: Screen) -> tuple[Point, ...]:
+    if not (event.result.point and (targets := _targets(step))):
+        return ()
+    return (event.result.point, resolve(targets["to"], screen).point) if "to" in targets else (event.result.point,)
+
+
+def _after(event: StepFinished) -> Screen | None:
+    screens = event.screens
+    after = screens.after if event.result.acted else None
+    if after and screens.settle:
+        with suppress(ReplayError):  # Whatever is wrong with the app or the device, the next step will report it.
+            rested = screens.settle()
+            after = after if is_prompted(rested) else rested
+    return screens.mask(after) if after and not is_prompted(after) else None
+
+
+def _mended(
+    written: ActionStep, taken: ActionStep, before: Screen, after: Screen | None, points: tuple[Point, ...]
+) -> ActionStep:
+    changes: dict[str, Any] = {
+        name: mended_target(getattr(written, name), target, before, point)
+        for (name, target), point in zip(_targets(taken).items(), points, strict=False)
+    }
+    if written.expect and taken.expect and after:
+        act = Act(taken.key, points[0] if points else None)
+        changes["expect"] = mended_effect(written.expect, taken.expect, act, before, after)
+    return replace(written, **changes)

@@ -1,0 +1,210 @@
+"""A review in the terminal: each change with its before and after, and what a person decides about it."""
+
+import re
+import webbrowser
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from replay.base.errors import BadFile, UsageError
+from replay.base.text import printable, quoted
+from replay.record.repairs.applying import Scope, Workshop, language_of
+from replay.record.repairs.changes import Change, changes_in, written_key
+from replay.record.repairs.proposal import Proposal, is_rejected, reject, without_snapshot
+from replay.report.page import write_report
+from replay.report.reading import read_run
+from replay.report.summary import one_line, shown_path
+from replay.scenario.settings import Settings
+
+_ANSWERS: dict[str, Scope] = {"a": "everywhere", "d": "device", "l": "language"}
+_DIFF_STYLES = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "red"}
+
+
+class Review:
+    """Each public method is a whole review, and returns the exit status."""
+
+    def __init__(self, run: Path, settings: Settings, *, dry_run: bool = False) -> None:
+        self._run = run
+        self._dry_run = dry_run
+        self._workshop = Workshop(run, settings)
+        self._changes = changes_in(self._workshop.proposals)
+        self._tries = read_run(run).tries
+        self._console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+        self._complete = True
+
+    def show(self) -> int:
+        for change in self._changes:
+            self._describe(change)
+        if open_changes := self._open():
+            self._say(f"{len(open_changes)} to decide. Pass --accept or --reject with `all`, or numbers such as 1,3.")
+            self._say("`replay report` shows the screens side by side.")
+        else:
+            self._say(self._nothing_open())
+        return 0
+
+    def decide(self, accepted: Sequence[str], rejected: Sequence[str], scope: Scope) -> int:
+        """`all` stands for the open changes that are not named otherwise."""
+        yes, no = self._numbered(accepted), self._numbered(rejected)
+        if both := [change.number for change in yes if change in no]:
+            raise UsageError(f"change {both[0]} cannot be both accepted and rejected")
+        if "all" in accepted and "all" in rejected:
+            raise UsageError("`all` cannot be both accepted and rejected")
+        rest = [change for change in self._open() if change not in yes + no]
+        yes, no = yes + (rest if "all" in accepted else []), no + (rest if "all" in rejected else [])
+        if not (yes or no):
+            self._say(self._nothing_open())
+        for change in yes:
+            self._accept(change, scope)
+        for change in no:
+            self._reject(change)
+        return self._finish()
+
+    def ask(self) -> int:
+        changes = self._open()
+        if not changes:
+            self._say(self._nothing_open())
+        try:
+            for change in changes:
+                self._describe(change)
+                if not self._ask_about(change):
+                    break
+                self._say("")
+        except (EOFError, KeyboardInterrupt) as ending:
+            self._say("")
+            if isinstance(ending, KeyboardInterrupt):
+                self._finish()
+                raise
+        return self._finish()
+
+    def _ask_about(self, change: Change) -> bool:
+        """False ends the review."""
+        models = ", ".join(dict.fromkeys(proposal.model for proposal in change.proposals))
+        languages = ", ".join(dict.fromkeys(map(language_of, change.proposals)))
+        choices = f"a accept · d only on {models} · l only in {languages} · r reject · s skip · v view screens · q quit"
+        self._say(f"  {one_line(choices)}", "dim")
+        while True:
+            answer = input("  > ").strip().lower()[:1]
+            if answer in _ANSWERS:
+                self._accept(change, _ANSWERS[answer])
+            elif answer == "r":
+                self._reject(change)
+            elif answer == "v":
+                self._view(change)
+            if answer in (*_ANSWERS, "r", "s", "q"):
+                return answer != "q"
+
+    def _accept(self, change: Change, scope: Scope) -> None:
+        if change.obstacle:
+            self._refuse(f"change {change.number}", change.obstacle)
+            return
+        taken = 0
+        for proposals in reversed(change.steps):
+            alike: dict[str, list[Proposal]] = {}
+            for proposal in proposals:
+                whom = {"everywhere": "", "device": proposal.model, "language": language_of(proposal)}[scope]
+                alike.setdefault(whom, []).append(proposal)
+            for group in alike.values():
+                if not any(map(self._workshop.is_applied, group)):
+                    try:
+                        self._workshop.apply(group[0], scope)
+                        taken += 1
+                    except BadFile as error:
+                        self._refuse(f"change {change.number} at {group[0].place}", error.problem)
+        how = "" if scope == "everywhere" else f" as an override by {scope}"
+        if taken:
+            self._say(f"Accepted change {change.number}{how}, in {_counted(taken, 'place')}.", "green")
+        elif self._state(change) == "accepted":
+            self._say(f"Change {change.number} was accepted before.")
+
+    def _reject(self, change: Change) -> None:
+        for proposal in () if self._dry_run else change.proposals:
+            reject(self._run, proposal)
+        self._say(f"Rejected change {change.number}. Its steps stay as they are, and will drift again.")
+
+    def _refuse(self, what: str, why: str) -> None:
+        self._complete = False
+        self._say(f"Not applied: {what}: {why}.", "yellow")
+
+    def _finish(self) -> int:
+        diff = self._workshop.diff()
+        saved = [] if self._dry_run else self._workshop.save()
+        for line in diff:
+            self._say(line, next((style for mark, style in _DIFF_STYLES.items() if line.startswith(mark)), ""))
+        if saved:
+            self._say(f"Updated {', '.join(map(shown_path, saved))}, with new snapshots. Run again to confirm.")
+        elif diff:
+            self._say("Nothing was written (--dry-run).")
+        return 0 if self._complete else 1
+
+    def _describe(self, change: Change) -> None:
+        first, state = change.proposals[0], self._state(change)
+        heading = f"{change.number}. The {' and '.join(first.drift)} drifted in {_counted(len(change.steps), 'step')}"
+        self._say(heading + (f" ({state})" if state else ""), "bold")
+        for before, after in change.lines:
+            self._say(f"  - {before}", "red")
+            self._say(f"  + {after}", "green")
+        if not change.lines:
+            for name, text in without_snapshot(first.old).items():
+                self._say(f"    {written_key(first, name)}: {text}")
+            self._say(f"  {change.obstacle or 'Only the snapshot changes'}.", "yellow" if change.obstacle else "")
+        self._say(f"  {one_line(first.why)}", "dim")
+        for proposals in change.steps:
+            devices = ", ".join(dict.fromkeys(proposal.device for proposal in proposals))
+            self._say(f"  {one_line(proposals[0].place)}, on {one_line(devices)}")
+            for remark in self._remarks(proposals):
+                self._say(f"    {remark}", "yellow")
+        self._say("")
+
+    def _remarks(self, proposals: list[Proposal]) -> list[str]:
+        first, remarks = proposals[0], []
+        if first.held:
+            remarks.append("The run stopped here without acting. Check that this is the same control.")
+        unchanged = dict.fromkeys(
+            saved.result.device
+            for saved in self._tries
+            for step in saved.result.steps
+            if step.status == "passed" and step.place and step.place.path == Path(first.path)
+            if step.place.line == first.line
+        )
+        if unchanged:
+            remarks.append(f"It passed as it is on {one_line(', '.join(unchanged))}, so an override may fit better.")
+        if not (first.obstacle or any(map(self._workshop.is_applied, proposals))):
+            remarks += [f"Now {why}." for why in filter(None, [self._workshop.hindrance(first, "everywhere")])]
+        return remarks
+
+    def _state(self, change: Change) -> str:
+        if change.obstacle:
+            return "needs an edit by hand"
+        if all(any(map(self._workshop.is_applied, proposals)) for proposals in change.steps):
+            return "accepted"
+        return "rejected" if all(is_rejected(self._run, proposal) for proposal in change.proposals) else ""
+
+    def _open(self) -> list[Change]:
+        return [change for change in self._changes if not self._state(change)]
+
+    def _nothing_open(self) -> str:
+        by_hand = [str(change.number) for change in self._changes if change.obstacle]
+        if by_hand:
+            return f"Nothing is left to decide, but change {', '.join(by_hand)} needs an edit by hand."
+        return f"Nothing {'is left to decide' if self._changes else 'drifted'} in {shown_path(self._run)}."
+
+    def _numbered(self, lists: Sequence[str]) -> list[Change]:
+        known = {str(change.number): change for change in self._changes}
+        words = dict.fromkeys(word for text in lists if text != "all" for word in re.split(r"[,\s]+", text.strip()))
+        if unknown := [word for word in words if word not in known]:
+            raise UsageError(f"there is no change {quoted(unknown[0])}; this run has {_counted(len(known), 'change')}")
+        return [known[word] for word in words]
+
+    def _view(self, change: Change) -> None:
+        address = f"{write_report(self._run).resolve().as_uri()}#change-{change.number}"
+        self._say(f"  {address}")
+        webbrowser.open(address)
+
+    def _say(self, line: str, style: str = "") -> None:
+        self._console.print(Text(printable(line), style))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
