@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--reruns", type=int, choices=range(_MOST_RERUNS + 1), metavar="N", help="try a failed scenario N more times")
     add("--confirm", action="store_true", help="ask before each risky step")
     add("--pause-on-failure", action="store_true", help="at a refusal, let a person pick a candidate or do the step")
+    add("--update", action="store_true", help="attach snapshots to the written steps of scenarios that pass")
     add("--update-baselines", action="store_true", help="write the baselines of screenshot assertions")
     add("--keep-screens", action="store_true", default=None, help="store the screens of passing steps too")
     add("--json", action="store_true", help="print the result as JSON, and progress on standard error")
@@ -43,6 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from replay.cli.operator import TerminalOperator
+    from replay.record.repairs.proposer import Proposer
+    from replay.record.repairs.update import attach_snapshots
     from replay.report.folders import start_run
     from replay.report.saving import RunWriter
     from replay.report.terminal import Progress
@@ -59,7 +62,11 @@ def main(arguments: argparse.Namespace) -> int:
             confirms=arguments.confirm, takes_over=arguments.pause_on_failure, turn=progress.paused, stop=stop
         )
         folder = start_run(settings)
-        listeners: list[Listener] = [RunWriter(folder, settings), progress]
+        listeners: list[Listener] = [
+            RunWriter(folder, settings),
+            Proposer(folder, settings, update=arguments.update),
+            progress,
+        ]
         fleet = Fleet(
             pool.open, listeners=listeners, operator=operator, update_baselines=arguments.update_baselines, stop=stop
         )
@@ -68,6 +75,8 @@ def main(arguments: argparse.Namespace) -> int:
                 fleet.run(cases, devices, split=arguments.split, start=arguments.start)
         finally:
             _conclude(fleet.results, settings, folder, stream, as_json=arguments.json)
+    for line in attach_snapshots(folder, settings, fleet.results) if arguments.update else ():
+        print(printable(line), file=stream)
     for name, error in fleet.lost.items() if arguments.split else ():
         print(printable(f"replay: {name} was left out: {error}"), file=sys.stderr)
     return exit_status(fleet.results)
@@ -110,13 +119,16 @@ class _SettingsFinder:
     def __init__(self, arguments: argparse.Namespace) -> None:
         given = {name: getattr(arguments, name) for name in ("strict", "pixels", "timeout", "reruns", "keep_screens")}
         self._given = {name: value for name, value in given.items() if value is not None}
+        self._update = arguments.update
         self._found: dict[Path, Settings] = {}
 
     def __call__(self, path: Path) -> "Settings":
+        from replay.record.repairs.update import for_update
         from replay.scenario.settings import load_settings
 
         if path not in self._found:
-            self._found[path] = replace(load_settings(path), **self._given)
+            settings = replace(load_settings(path), **self._given)
+            self._found[path] = for_update(settings) if self._update else settings
         return self._found[path]
 
 
@@ -125,6 +137,7 @@ def _conclude(
 ) -> None:
     import shutil
 
+    from replay.record.repairs.update import review_hint
     from replay.report.page import write_report
     from replay.report.records import results_json
     from replay.report.summary import shown_path
@@ -137,6 +150,8 @@ def _conclude(
     for result in results:
         if result.status == "interrupted":
             print(printable(_way_back(result)), file=stream)
+    for line in review_hint(folder):
+        print(line, file=stream)
     print(printable(f"Report: {shown_path(write_report(folder))}"), file=stream)
     if as_json:
         print(results_json(results, settings.root, folder))
