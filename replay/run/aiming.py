@@ -11,7 +11,7 @@ from replay.evidence.reconcile.check import reconcile
 from replay.evidence.select import state_of
 from replay.evidence.target import Target
 from replay.run.again import LookAgain
-from replay.run.approval import approve
+from replay.run.approval import approve, require_unchanged
 from replay.run.attempt import Attempt
 from replay.run.keyboard import KeyboardDismissal
 from replay.run.scrolling import ScrollSearch
@@ -147,13 +147,11 @@ def aim(
 
 
 def aim_approved(stage: Stage, attempt: Attempt, target: Target, *, looks: Transition | None = None) -> Sighting:
-    """A person's yes takes time, and holds only for the control that they were shown."""
     sighting = aim(stage, attempt, target, looks=looks)
     if not approve(stage, attempt):
         return sighting
     again = aim(stage, attempt, target, looks=looks)
-    if not again.agrees_with(sighting):
-        raise Conflict("the screen changed while the step waited for approval")
+    require_unchanged(sighting.screen, again.screen, same_target=again.agrees_with(sighting))
     return again
 
 

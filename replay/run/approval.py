@@ -1,10 +1,12 @@
 """Approve: a risky step needs a match without drift, or a person's yes."""
 
-from replay.base.errors import Candidate, NotApproved
+from replay.base.errors import Candidate, Conflict, NotApproved
+from replay.evidence.effects.changes import changed
 from replay.run.attempt import Attempt
 from replay.run.operator import Operator, Request
 from replay.run.stage import Stage
 from replay.scenario.steps import ActionStep
+from replay.screen import Screen
 
 _MOST_CONTENT_LINES = 25
 
@@ -23,6 +25,12 @@ def approve(stage: Stage, attempt: Attempt) -> bool:
     if drifted:
         raise _refusal(attempt, "this step is risky and its target has drifted; see `replay review`, or use --confirm")
     return False
+
+
+def require_unchanged(shown: Screen, now: Screen, *, same_target: bool = True) -> None:
+    """A person's yes takes time, and holds only for the control and the content that they were shown."""
+    if not same_target or changed(shown, now):
+        raise Conflict("the screen changed while the step waited for approval")
 
 
 def _ask(stage: Stage, attempt: Attempt, operator: Operator, drifted: bool) -> None:

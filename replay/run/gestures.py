@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from replay.base.errors import Conflict, Refusal
+from replay.base.errors import Refusal
 from replay.device import actions
 from replay.evidence.locate import locate, show
 from replay.run.aiming import Sight, Sighting, aim, aim_approved
-from replay.run.approval import approve
+from replay.run.approval import approve, require_unchanged
 from replay.run.attempt import Attempt
 from replay.run.fields import await_focus
 from replay.run.scrolling import ScrollSearch
-from replay.run.settling import settled
+from replay.run.settling import settled_approved
 from replay.run.stage import Stage
 from replay.run.strokes import stroke_across
 from replay.run.verifying import await_effect, await_stated_effect, with_pixels_for_effect
@@ -40,9 +40,7 @@ def swipe(stage: Stage, attempt: Attempt, step: steps.Swipe) -> None:
         sighting = aim_approved(stage, attempt, step.target)
         screen, box = sighting.screen, sighting.match.box
     else:
-        screen = settled(stage, attempt)
-        if approve(stage, attempt):
-            screen = settled(stage, attempt)
+        screen = settled_approved(stage, attempt)
         box = screen.bounds
     start, end = stroke_across(screen, box, step.direction, step.distance)
     before = with_pixels_for_effect(stage, step, screen)
@@ -67,8 +65,8 @@ def drag(stage: Stage, attempt: Attempt, step: steps.Drag) -> None:
     start, end = ready()
     if approve(stage, attempt):
         shown, (start, end) = (start, end), ready()
-        if not (start.agrees_with(shown[0]) and end.agrees_with(shown[1])):
-            raise Conflict("the screen changed while the step waited for approval")
+        same_targets = start.agrees_with(shown[0]) and end.agrees_with(shown[1])
+        require_unchanged(shown[0].screen, start.screen, same_target=same_targets)
     before = with_pixels_for_effect(stage, step, start.screen)
     stage.remote.act(attempt, actions.Drag(start.match.point, end.match.point))
     await_effect(stage, attempt, step, before)

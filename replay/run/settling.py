@@ -5,6 +5,7 @@ import time
 from replay.base.errors import NotFound
 from replay.evidence.effects.changes import changed
 from replay.run.again import LookAgain
+from replay.run.approval import approve, require_unchanged
 from replay.run.attempt import Attempt
 from replay.run.stage import Stage
 from replay.screen import Screen
@@ -27,3 +28,11 @@ def settled(stage: Stage, attempt: Attempt, *, pixels: bool = False, interruptib
         return screen
 
     return stage.poller.until(attempt, still, interruptible=interruptible)
+
+
+def settled_approved(stage: Stage, attempt: Attempt) -> Screen:
+    screen = settled(stage, attempt)
+    if not approve(stage, attempt):
+        return screen
+    require_unchanged(screen, again := settled(stage, attempt))
+    return again

@@ -5,7 +5,7 @@ from replay.device import actions
 from replay.run.approval import approve
 from replay.run.attempt import Attempt
 from replay.run.keyboard import KeyboardDismissal
-from replay.run.settling import settled
+from replay.run.settling import settled, settled_approved
 from replay.run.stage import Stage
 from replay.run.verifying import await_effect, await_stated_effect, with_pixels_for_effect
 from replay.scenario import steps
@@ -136,9 +136,7 @@ def permission(stage: Stage, attempt: Attempt, step: steps.Permission) -> None:
 
 
 def _act_on_screen(stage: Stage, attempt: Attempt, step: steps.ActionStep, action: actions.Action) -> None:
-    screen = settled(stage, attempt)
-    if approve(stage, attempt):
-        screen = settled(stage, attempt)
+    screen = settled_approved(stage, attempt)
     if action == actions.PressKey("back") and screen.keyboard and _recorded_without_keyboard(step):
         hide_keyboard(stage, attempt, steps.HideKeyboard())
         attempt.effect = ""

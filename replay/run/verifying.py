@@ -43,7 +43,7 @@ def await_stated_effect(stage: Stage, attempt: Attempt, step: ActionStep, before
         was_drifted, drifted = drifted, False
         if effect.pixels and screen.pixels is None and stage.remote.can_capture(screen):
             raise LookAgain("the effect is in the pixels", Unverified("no screenshot could be taken"), pixels=True)
-        verdict = verify(effect, before, screen)
+        verdict = verify(effect, before, screen, point=attempt.match.point if attempt.match else None)
         drifted = verdict.drift
         if drifted and not was_drifted:
             # In mid-transition an exact effect can look drifted.

@@ -1,0 +1,43 @@
+from dataclasses import replace
+from textwrap import dedent
+
+import pytest
+
+from replay.run.player import Player
+from replay.scenario.load import load_scenario
+from replay.scenario.settings import load_settings
+from tests.run.scripted import APP, ScriptedDevice
+
+
+@pytest.fixture
+def device():
+    return ScriptedDevice()
+
+
+@pytest.fixture
+def settings(tmp_path):
+    """A scripted device answers at once, and a verdict takes several readings however short the deadline."""
+    (tmp_path / "scenarios").mkdir()
+    return replace(load_settings(tmp_path), pixels="never", timeout=0.05)
+
+
+@pytest.fixture
+def write(settings):
+    def write(text, name="test"):
+        path = settings.scenarios / f"{name}.yaml"
+        text = dedent(text).strip()
+        path.write_text(f"app: {APP}\n{'steps:' if text.startswith('-') else ''}\n{text}\n", encoding="utf-8")
+        return load_scenario(path)
+
+    return write
+
+
+@pytest.fixture
+def play(device, settings, write):
+    """Play YAML: a list of steps, or a whole file. `using` changes settings."""
+
+    def play(text, *, using=None, operator=None, listeners=(), stop=None, **options):
+        player = Player(device, replace(settings, **(using or {})), operator=operator, listeners=listeners, stop=stop)
+        return player.play(write(text), **options)
+
+    return play
