@@ -7,12 +7,14 @@ from itertools import chain, islice
 
 from replay.base.text import normalise
 from replay.evidence.effects import proposals
-from replay.evidence.effects.comparison import is_navigation, only_lists_differ, scroll_between
+from replay.evidence.effects.comparison import is_navigation, names, only_lists_differ, scroll_between
 from replay.evidence.effects.effect import Act, Effect, Transition
-from replay.evidence.effects.noise import content, foreground, has_keyboard
+from replay.evidence.effects.noise import content, foreground, has_keyboard, is_home, label_of
+from replay.evidence.rows import row_of
 from replay.evidence.select import find_all
 from replay.evidence.target import Regex, Target, Text
 from replay.evidence.thresholds import effects as thresholds
+from replay.evidence.touch import control_at
 from replay.screen import Screen
 
 Holds = Callable[[Effect], bool]
@@ -28,7 +30,7 @@ def choose(recording: Transition, kind: str, holds: Holds = lambda _: True) -> E
     """The most telling of what changed, among the parts that `holds` accepts."""
     before, after, point = recording.before, recording.after, recording.point
     app = foreground(after) if foreground(after) != foreground(before) else ""
-    if "launcher" in app:
+    if is_home(app):
         # No two home screens are alike.
         return Effect(app=app)
     if kind == "swipe" and _has_flung(before, after):
@@ -42,7 +44,10 @@ def choose(recording: Transition, kind: str, holds: Holds = lambda _: True) -> E
     if not appears and kind != "type":
         appears = tuple(islice(appearing(proposals.new_values(before, after, point)), 1))
     if appears or toast:
-        return Effect(appears=appears[: thresholds.MOST_SELECTORS - bool(toast)], toast=toast)
+        rows = (target for target in _removed_row(recording) if holds(Effect(vanishes=(target,))))
+        vanishes = tuple(islice(rows, 1))
+        room = thresholds.MOST_SELECTORS - bool(toast) - len(vanishes)
+        return Effect(appears=appears[:room], vanishes=vanishes, toast=toast)
     fallbacks = chain(
         (Effect(vanishes=(target,)) for target in _vanished(recording)),
         (Effect(appears=(target,)) for target in proposals.focused(before, after)),
@@ -58,7 +63,8 @@ def _appears(recording: Transition, appearing: Callable[[Iterable[Target]], Iter
     local: list[Target] = []
     if not is_navigation(before, after):
         local += islice(appearing(proposals.turned(before, after, point)), 1)
-        local += islice(appearing(proposals.in_touched_row(before, after, point)), 1)
+        if not (local and local[0].checked is not None):
+            local += islice(appearing(proposals.in_touched_row(before, after, point)), 1)
         if local:
             return _distinct(local, after, thresholds.MOST_SELECTORS)
     echo = list(islice(appearing(proposals.echoes(before, after, point)), 1))
@@ -81,13 +87,30 @@ def _distinct(targets: Iterable[Target], screen: Screen, most: int) -> tuple[Tar
     return tuple(kept)
 
 
+def _removed_row(recording: Transition) -> Iterator[Target]:
+    """The touched row, if it alone left its list: "Deleted" does not say which row was."""
+    before, after = recording.before, recording.after
+    control = control_at(before, recording.point) if recording.point else None
+    row = row_of(control.node, before) if control else None
+    if row is None or row.parent is None or has_keyboard(after) != has_keyboard(before):
+        return
+    others = (node for other in row.parent.children if other is not row for node in other.walk())
+    labels = {label_of(node).casefold() for node in others if label_of(node)}
+    if labels and labels <= names(after).labels:
+        yield from _touched_and_gone(recording)
+
+
+def _touched_and_gone(recording: Transition) -> Iterator[Target]:
+    touched = (Target(text=label) for label in proposals.touched_labels(recording.before, recording.point))
+    return (target for target in touched if proposals.is_new(target, recording.after, recording.before))
+
+
 def _vanished(recording: Transition) -> Iterator[Target]:
     """What went, the touched row first. Rows that only made room for the keyboard did not go."""
     before, after = recording.before, recording.after
     if has_keyboard(after) and not has_keyboard(before):
         return
-    touched = (Target(text=label) for label in proposals.touched_labels(before, recording.point))
-    yield from (target for target in touched if proposals.is_new(target, after, before))
+    yield from _touched_and_gone(recording)
     yield from proposals.newcomers(after, before)
     yield from proposals.new_values(after, before, recording.point)
 

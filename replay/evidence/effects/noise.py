@@ -5,7 +5,10 @@ from functools import lru_cache
 
 from replay.base.text import normalise
 from replay.evidence.controls import shown_boxes
+from replay.evidence.reconcile.layers import open_drawer
+from replay.evidence.select import find_all
 from replay.evidence.system import is_keyboard, is_system
+from replay.evidence.target import Target
 from replay.screen import Node, Rect, Screen
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -36,6 +39,16 @@ def content(screen: Screen) -> list[Node]:
     return screen.derived(_sort)[0]
 
 
+def showing(target: Target, screen: Screen) -> list[Node]:
+    """The nodes that the target fits, but for those that stay in the tree behind an open drawer."""
+    hidden = behind_drawers(screen)
+    return [node for node in find_all(target, screen) if node not in hidden]
+
+
+def behind_drawers(screen: Screen) -> frozenset[Node]:
+    return screen.derived(_behind_drawers)
+
+
 def restless_areas(screen: Screen) -> list[Rect]:
     """Where the pixels may change with no step to cause it."""
     return screen.derived(_sort)[1] + ([screen.keyboard] if screen.keyboard else [])
@@ -57,13 +70,24 @@ def foreground(screen: Screen) -> str:
     return screen.package or (max(roots, key=lambda root: root.bounds.area).package if roots else "")
 
 
+def is_home(package: str) -> bool:
+    """The package is a home screen, as far as its name tells."""
+    return "launcher" in package or package.endswith(".home")
+
+
+def _behind_drawers(screen: Screen) -> frozenset[Node]:
+    layouts = ((node, drawer) for node in screen.nodes if (drawer := open_drawer(node)))
+    pages = (page for layout, drawer in layouts for page in layout.children if page is not drawer)
+    return frozenset(node for page in pages for node in page.walk())
+
+
 def _sort(screen: Screen) -> tuple[list[Node], list[Rect]]:
     kept: list[Node] = []
     areas = [window.frame for window in screen.windows if window.kind in ("status bar", "navigation bar", "toast")]
-    dropped: set[Node] = set()
+    dropped = set(behind_drawers(screen))
     boxes = shown_boxes(screen)
     for node in screen.nodes:
-        if node.parent in dropped:
+        if node in dropped or node.parent in dropped:
             dropped.add(node)
         elif _is_noise(node, screen):
             dropped.add(node)

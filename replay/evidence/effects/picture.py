@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 
+from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.noise import restless_areas
 from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at, is_surface
 from replay.evidence.vision import ink
+from replay.evidence.vision.likeness import likeness
 from replay.screen import Point, Rect, Screen
 
 
@@ -55,6 +57,25 @@ def redrawn(before: Screen, after: Screen, point: Point | None) -> Rect | None:
     surface = surface_at(before, point)
     near = changed_box(before, after, around(before, point))
     return near or (changed_box(before, after, surface) if surface else None)
+
+
+def is_redrawn_as_recorded(recorded: Transition | None, live: Transition) -> bool:
+    """A change that answered the recorded touch on the spot must do so again, and must not draw something else."""
+    near = changed_box(recorded.before, recorded.after, around(recorded.before, recorded.point)) if recorded else None
+    if not (near and recorded and recorded.point and live.point):
+        return redrawn(live.before, live.after, live.point) is not None
+    if changed_box(live.before, live.after, around(live.before, live.point)) is None:
+        return False
+    densities = recorded.before.density, live.before.density
+    scale = densities[1] / densities[0] if densities[0] and densities[1] else 1.0
+    offsets = ink.shifted(near, -recorded.point[0], -recorded.point[1])
+    there = ink.shifted(Rect(*(round(edge * scale) for edge in offsets)), *live.point)
+
+    def alike(one: Screen, other: Screen) -> float:
+        return likeness(one.pixels, near, other.pixels, there) if one.pixels and other.pixels else 0.0
+
+    began_alike = alike(recorded.before, live.before) >= thresholds.SAME_PICTURE
+    return not began_alike or alike(recorded.after, live.after) >= thresholds.OTHER_PICTURE
 
 
 def _status_strip(screen: Screen) -> Rect:

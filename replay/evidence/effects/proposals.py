@@ -8,7 +8,7 @@ from itertools import islice
 from replay.base.text import normalise
 from replay.evidence.controls import caption, control_of
 from replay.evidence.effects.comparison import fresh_nodes, is_in_adapter, names, scroller_of
-from replay.evidence.effects.noise import content, is_ticking, label_of
+from replay.evidence.effects.noise import content, is_ticking, label_of, showing
 from replay.evidence.naming import is_readable, selector_for
 from replay.evidence.rows import row_of, row_texts
 from replay.evidence.select import find_all
@@ -18,7 +18,12 @@ from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at
 from replay.screen import Node, Point, Screen
 
-_SERIAL = re.compile(r"\d{4}")
+_SERIAL = re.compile(r"\d{4}|#\s?\d|\b(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{5,}\b")
+_DAY = re.compile(
+    r"today|tomorrow|yesterday|mon|tue|wed|thu|fri|sat|sun|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?"
+    r"|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?",
+    re.IGNORECASE,
+)
 
 
 def touched_labels(screen: Screen, point: Point | None) -> list[str]:
@@ -33,7 +38,7 @@ def touched_labels(screen: Screen, point: Point | None) -> list[str]:
 
 
 def is_new(target: Target, before: Screen, after: Screen) -> bool:
-    return bool(find_all(target, after)) and not find_all(target, before)
+    return bool(showing(target, after)) and not showing(target, before)
 
 
 def turned(before: Screen, after: Screen, point: Point | None) -> Iterator[Target]:
@@ -81,11 +86,15 @@ def echoes(before: Screen, after: Screen, point: Point | None) -> Iterator[Targe
 
 
 def headings(before: Screen, after: Screen) -> Iterator[Target]:
-    """The topmost new text that is not a row of a list."""
+    return _selectors(heading_nodes(before, after), before, after)
+
+
+def heading_nodes(before: Screen, after: Screen) -> list[Node]:
+    """The new texts that are neither controls nor rows of a list, from the top."""
     nodes = [node for node in fresh_nodes(before, after) if _is_steady(caption(node), node, after)]
     nodes = [node for node in nodes if not row_of(node, after) or not is_in_adapter(node)]
     nodes = [node for node in nodes if node.bounds.top < thresholds.FOLD * after.size[1] and not _is_control(node)]
-    return _selectors(sorted(nodes, key=lambda node: (node.bounds.top, node.bounds.left)), before, after)
+    return sorted(nodes, key=lambda node: (node.bounds.top, node.bounds.left))
 
 
 def newcomers(before: Screen, after: Screen) -> Iterator[Target]:
@@ -120,6 +129,9 @@ def focused(before: Screen, after: Screen) -> Iterator[Target]:
 def _selectors(nodes: list[Node], before: Screen, after: Screen) -> Iterator[Target]:
     named = ((node, name) for node in nodes if (name := _naming(node, values=False, screen=after)))
     for node, name in islice(named, thresholds.CANDIDATES_TRIED):
+        if name.text and node.selected:
+            # Every tab of a screen shows the names of all its tabs.
+            name = replace(name, selected=True)
         scopes = [Target(id=holder.id) for holder in node.ancestors() if _has_steady_id(holder)][:2]
         for target in (name, *(replace(name, within=scope) for scope in scopes if name.text)):
             if is_new(target, before, after):
@@ -152,6 +164,8 @@ def _has_steady_id(node: Node) -> bool:
 def _is_steady(label: str, node: Node, screen: Screen | None) -> bool:
     if len(label) > thresholds.LONGEST_LABEL or not is_readable(label) or is_ticking(label):
         return False
+    if _SERIAL.search(label) or _DAY.fullmatch(label):
+        return False
     if not any(letter.isalpha() for letter in label) or "://" in label or "@" in label:
         return False
     return not (screen and is_in_adapter(node) and len(label.split()) > thresholds.HEADLINE_WORDS)
@@ -176,6 +190,7 @@ def _salience(node: Node, before: Screen, after: Screen) -> float:
     score = 3.0 if worded else 1.0 if _is_steady(label_of(node), node, after) else 0.0
     score += 2 if own_id and node.id not in names(before).ids else 0
     score += 1 if control and control.interactive else 0
+    score -= 2 if any(map(str.isdigit, label_of(node))) else 0
     score -= 2 if is_in_adapter(node) else 0
     score -= 3 if scroller_of(node) and depth > thresholds.FOLD else 0
     score -= 2 if node.resource_id.startswith("android:id/button") or _is_in_toolbar(node) else 0

@@ -1,37 +1,106 @@
 """How much of all that a recorded step changed, named in its effect or not, a live step changed too."""
 
 from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
 
-from replay.evidence.effects.comparison import names
-from replay.evidence.effects.conditions import Conditions
+from replay.evidence.effects.comparison import names, tally
+from replay.evidence.effects.conditions import Conditions, conditions_of
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.noise import content, label_of
 from replay.evidence.thresholds import effects as thresholds
 from replay.screen import Screen
 
-
-def is_same_change(recorded: Transition, live: Transition, conditions: Conditions) -> bool:
-    was, now = (_gained(step, conditions) for step in (recorded, live))
-    if was:
-        return len(was & now) >= thresholds.SAME_CHANGE * len(was)
-    shape, live_shape = _shape(recorded.after), _shape(live.after)
-    return (shape & live_shape).total() >= thresholds.SAME_SHAPE * shape.total()
+Marks = frozenset[str]
 
 
-def leaves_the_rest(recorded: Transition, live: Transition, conditions: Conditions) -> bool:
-    """What stayed in the recording has stayed. Otherwise a control vanished only because its whole screen did."""
-    staying = _marks(recorded.after, conditions) & _marks(live.before, conditions)
-    return len(staying & _marks(live.after, conditions)) >= thresholds.SAME_CHANGE * len(staying)
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    """The ids or the labels that each of the two steps brought."""
+
+    recorded: int = 0
+    live: int = 0
+    shared: int = 0
+
+    @classmethod
+    def of(cls, before: Marks, after: Marks, live_before: Marks, live_after: Marks) -> "Overlap":
+        brought, live = after - before, live_after - live_before
+        # What one device showed all along, as a tablet's second pane does, speaks neither for nor against.
+        return cls(len(brought - (live_before & live_after)), len(live - (before & after)), len(brought & live))
+
+    def reaches(self, share: float) -> bool:
+        """Each side is mostly the other's."""
+        return self.shared >= share * max(self.recorded, self.live)
+
+    def falls_below(self, share: float) -> bool:
+        """Neither side is even a part of the other."""
+        return self.shared <= share * min(self.recorded, self.live)
 
 
-def _gained(step: Transition, conditions: Conditions) -> frozenset[str]:
-    return _marks(step.after, conditions) - _marks(step.before, conditions)
+@dataclass(frozen=True)
+class Resemblance:
+    """A recorded step beside a live one."""
+
+    recorded: Transition
+    live: Transition
+
+    @cached_property
+    def conditions(self) -> Conditions:
+        return conditions_of(self.recorded, self.live)
+
+    @cached_property
+    def ids(self) -> Overlap:
+        return Overlap.of(*(names(screen).ids for screen in self._screens)) if self.conditions.same_ids else Overlap()
+
+    @cached_property
+    def labels(self) -> Overlap:
+        comparable = not self.conditions.translated
+        return Overlap.of(*(names(screen).labels for screen in self._screens)) if comparable else Overlap()
+
+    def is_same_change(self) -> bool:
+        """Enough is alike to vouch for a named control that does not show, or cannot be told."""
+        if not tally(self.live.after) - tally(self.live.before):
+            return False
+        ids, labels = self.ids, self.labels
+        if not (ids.recorded or labels.recorded):
+            return self._has_same_shape()
+        both = Overlap(ids.recorded + labels.recorded, ids.live + labels.live, ids.shared + labels.shared)
+        return both.reaches(thresholds.SAME_CHANGE) or self.has_same_layout()
+
+    def has_same_layout(self) -> bool:
+        """The same widgets came, whatever they say."""
+        return self.ids.shared >= thresholds.TELLING_MARKS and self.ids.reaches(thresholds.SAME_LAYOUT)
+
+    def has_same_words(self) -> bool:
+        """Most of what the recorded step said is said again."""
+        labels = self.labels
+        return labels.shared >= thresholds.WORDS_VOUCHING and labels.shared > thresholds.SAME_CHANGE * labels.recorded
+
+    def is_other_screen(self) -> bool:
+        """Screens share titles and buttons, so the few named controls may show on one that is nothing like it."""
+        before, after, live_before, live_after = (self._marks(screen) for screen in self._screens)
+        staying = before & after & live_before
+        if len(staying) >= thresholds.TELLING_MARKS and len(staying & live_after) < thresholds.OTHER_SCREEN * len(
+            staying
+        ):
+            return True
+        telling = [each for each in (self.ids, self.labels) if each.recorded >= thresholds.TELLING_MARKS]
+        if self.conditions.same_ids and self.ids in telling:
+            return all(each.falls_below(thresholds.OTHER_SCREEN) for each in telling)
+        # With no ids to go by, other labels may be other content. Then the kinds of widget must differ too.
+        return bool(telling) and self.labels.falls_below(thresholds.OTHER_SCREEN) and not self._has_same_shape()
+
+    @property
+    def _screens(self) -> tuple[Screen, ...]:
+        return self.recorded.before, self.recorded.after, self.live.before, self.live.after
+
+    def _marks(self, screen: Screen) -> Marks:
+        return names(screen).ids if self.conditions.same_ids else names(screen).labels
+
+    def _has_same_shape(self) -> bool:
+        shape, live = _shape(self.recorded.after), _shape(self.live.after)
+        return (shape & live).total() >= thresholds.SAME_SHAPE * max(shape.total(), live.total())
 
 
-def _marks(screen: Screen, conditions: Conditions) -> frozenset[str]:
-    ids = [f"#{name}" for name in names(screen).ids] if conditions.same_ids else []
-    return frozenset(ids) | (frozenset() if conditions.translated else names(screen).labels)
-
-
-def _shape(screen: Screen) -> Counter[tuple[str, bool, bool]]:
-    return Counter((node.role, node.clickable, bool(label_of(node))) for node in content(screen))
+def _shape(screen: Screen) -> Counter[str]:
+    return Counter(node.role for node in content(screen) if label_of(node) or node.clickable)

@@ -29,12 +29,21 @@ LANGUAGE_WITNESSES = 2
 """One relabelled control is an edit or live content; it takes more to show another language."""
 SHARED_IDS = 0.3
 """A build that has less than this share of the recorded ids has stripped or renamed them."""
+RELABELLED_BUTTONS = 3
+RELABELLED_SHARE = 0.7
+"""So many of a screen's own buttons, and this share of them, have other labels only in another language."""
 SAME_CHANGE = 0.5
-"""The share of what the recorded step brought that must show to vouch for one named control that does not."""
-SAME_SHAPE = 0.7
+"""The share of what each step brought that the other must bring too, to vouch for a named control that is absent."""
+SAME_LAYOUT = 0.8
+"""The same for ids alone, where the texts are live content."""
+SAME_SHAPE = 0.6
 """The same, where neither ids nor labels can be compared and only the kinds of widget are left."""
-SAME_PLACE = 0.03
-"""Two labels whose heights differ by less than this share of the screen stand in each other's place."""
+WORDS_VOUCHING = 2
+"""One label in common, such as Undo or OK, goes with any message."""
+OTHER_SCREEN = 0.3
+"""Real screens that share a title or a tab bar have less than this in common; two versions of one, over half."""
+TELLING_MARKS = 4
+"""A share of fewer ids or labels than this says nothing."""
 
 # Pictures
 
