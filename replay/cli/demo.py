@@ -119,7 +119,7 @@ def _show_refusal(pool: "DevicePool", case: "Case", writer: "Listener") -> bool:
             received.clear()
 
     with Progress([device.name]) as progress:
-        listeners = [writer, progress, forget_earlier_steps]
+        listeners: list[Listener] = [writer, progress, forget_earlier_steps]
         result = Player(device, replace(case.settings, timeout=3.0), listeners=listeners).play(case.scenario)
     if result.status == "interrupted":
         raise KeyboardInterrupt
