@@ -9,14 +9,17 @@ if TYPE_CHECKING:
     from replay.evidence.effects.derive import describe_effect
     from replay.evidence.effects.verify import verify
     from replay.evidence.locate import locate
-    from replay.evidence.target import Target
+    from replay.evidence.target import Regex, Target
+    from replay.plugin.android import Android
     from replay.screen import Screen
 
 __all__ = [
     "Ambiguous",
+    "Android",
     "Conflict",
     "NotFound",
     "Refusal",
+    "Regex",
     "Screen",
     "Target",
     "Unverified",
@@ -29,9 +32,11 @@ __all__ = [
 # Exports are lazy so that `replay --help` and an idle pytest plugin load no image or device library.
 _HOMES = {
     "Ambiguous": "replay.base.errors",
+    "Android": "replay.plugin.android",
     "Conflict": "replay.base.errors",
     "NotFound": "replay.base.errors",
     "Refusal": "replay.base.errors",
+    "Regex": "replay.evidence.target",
     "Screen": "replay.screen",
     "Target": "replay.evidence.target",
     "Unverified": "replay.base.errors",

@@ -3,8 +3,8 @@
 import os
 import re
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,6 +12,7 @@ from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.traits import Configuration
 from replay.evidence.target import Target
+from replay.scenario.arguments import MOST_RERUNS
 from replay.scenario.language.nodes import Pairs, Position, from_value
 from replay.scenario.language.records import Keys, slots_of
 from replay.scenario.problems import Problems, fold
@@ -54,7 +55,7 @@ class Settings:
     """Store the screens of passing steps too."""
     permissions: Literal["allow", "deny", "once", "fail"] = "deny"
     """The answer to a permission prompt that no step speaks of."""
-    reruns: Annotated[int, Between(0, 10)] = 0
+    reruns: Annotated[int, Between(0, MOST_RERUNS)] = 0
     matrix: tuple[Configuration, ...] = ()
     popups: tuple[Popup, ...] = ()
     privacy: Privacy = field(default_factory=Privacy)
@@ -77,6 +78,19 @@ def load_settings(start: Path) -> Settings:
     if projects and not (beside and beside.is_relative_to(projects[0])):
         return _settings(folder if (folder / FOLDERS["scenarios"]).is_dir() else projects[0], {})
     return _settings(beside or folder, {})
+
+
+class SettingsFinder:
+    """The settings of the project that each path is in, under a command line's. None in `given` replaces nothing."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self._given = {name: value for name, value in given.items() if value is not None}
+        self._found: dict[Path, Settings] = {}
+
+    def __call__(self, path: Path) -> Settings:
+        if path not in self._found:
+            self._found[path] = replace(load_settings(path), **self._given)
+        return self._found[path]
 
 
 def read_toml(path: Path) -> tuple[TextFile, dict[str, Any]]:

@@ -28,6 +28,7 @@ from replay.scenario.values import (
 )
 
 Direction = Literal["up", "down", "left", "right"]
+Orientation = Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape"]
 PermissionKind = Literal[
     "camera", "microphone", "location", "contacts", "notifications", "media", "phone", "sms", "calendar", "nearby"
 ]
@@ -274,7 +275,7 @@ class Rotate(ActionStep):
     """Turn the display."""
 
     key = "rotate"
-    orientation: Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape"]
+    orientation: Orientation
 
 
 @dataclass(frozen=True, kw_only=True)

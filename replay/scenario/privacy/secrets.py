@@ -41,6 +41,10 @@ class Secrets:
             with self._lock:
                 self._patterns = {**self._patterns, value: pattern}
 
+    def adopt(self, other: "Secrets") -> None:
+        with self._lock:
+            self._patterns = {**self._patterns, **other._patterns}
+
     def found_in(self, text: str) -> bool:
         return any(pattern.search(text) for pattern in self._patterns.values())
 

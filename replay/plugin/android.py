@@ -1,0 +1,262 @@
+"""The `android` fixture: a scenario's steps as methods, with the same names, keys and checks."""
+
+import inspect
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack
+
+from replay.base.errors import BadFile, Place
+from replay.base.traits import Traits
+from replay.evidence.target import Regex, Target, Text
+from replay.plugin.trial import Trial
+from replay.run.events import StepResult
+from replay.scenario.load import load_scenario, step_from
+from replay.scenario.steps import Direction, Orientation, PermissionKind
+from replay.scenario.variables import escape
+
+Selector = Target | Text
+"""A text is short for `Target(text=...)`."""
+
+_READ = "its text"
+
+
+class Expectation(TypedDict, total=False):
+    appears: Selector | Sequence[Selector]
+    vanishes: Selector | Sequence[Selector]
+    app: str
+    toast: Text
+
+
+class Options(TypedDict, total=False):
+    name: str
+    timeout: float
+    optional: bool
+
+
+class ActionOptions(Options, total=False):
+    expect: Expectation | Literal["nothing"]
+    risky: bool
+
+
+class Android:
+    """Texts stand for themselves: `${name}` means nothing here. Paths are relative to the file that makes the call."""
+
+    def __init__(self, trial: Trial) -> None:
+        self._trial = trial
+
+    def __repr__(self) -> str:
+        return f"Android({self.device!r})"
+
+    @property
+    def device(self) -> str:
+        """Its name, as `--replay-device` takes it."""
+        return self._trial.device.name
+
+    @property
+    def traits(self) -> Traits:
+        """Model, API level, size, language and so on, under the matrix's configuration."""
+        self._trial.session()
+        return self._trial.device.traits
+
+    @property
+    def uiautomator(self) -> Any:
+        """The `uiautomator2.Device`. Its calls are not checked, and are in no report."""
+        self._trial.session()
+        return self._trial.device.uiautomator
+
+    @property
+    def variables(self) -> Mapping[str, str]:
+        """Those from `--replay-var`, and those that played scenarios have read."""
+        return self._trial.variables
+
+    def secret(self, value: str) -> str:
+        """Keep the value out of every message and report, and return it."""
+        self._trial.keep_secret(value)
+        return value
+
+    def play(self, scenario: str | os.PathLike[str], /, **variables: object) -> None:
+        """Take the steps of a scenario or sub-flow, with these variables."""
+        loaded = load_scenario(os.path.normpath(_caller().path.parent / scenario))
+        self._trial.session(loaded.app).include(loaded, {name: str(value) for name, value in variables.items()})
+
+    def launch(
+        self,
+        mode: Literal["keep", "restart", "clear"] = "restart",
+        *,
+        app: str | None = None,
+        activity: str | None = None,
+        permissions: Mapping[str, Literal["allow", "deny"]] | None = None,
+        arguments: Mapping[str, str | int | float | bool] | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> None:
+        extras = {
+            name: value if isinstance(value, str) else {type(value).__name__: value}
+            for name, value in (arguments or {}).items()
+        }
+        self._take(options, launch=mode, app=app, activity=activity, permissions=permissions, arguments=extras)
+
+    def install(self, apk: str | os.PathLike[str], **options: Unpack[ActionOptions]) -> None:
+        self._take(options, install=os.fspath(apk))
+
+    def stop(self, app: str | None = None, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, stop=app)
+
+    def open_link(self, url: str, *, app: str | None = None, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, open_link=url, app=app)
+
+    def tap(self, target: Selector, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, tap=target)
+
+    def double_tap(self, target: Selector, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, double_tap=target)
+
+    def long_press(self, target: Selector, *, seconds: float | None = None, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, long_press=target, seconds=seconds)
+
+    def type(
+        self, text: str, *, into: Selector | None = None, enter: bool = False, **options: Unpack[ActionOptions]
+    ) -> None:
+        self._take(options, type=text, into=into, enter=enter)
+
+    def clear(self, target: Selector, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, clear=target)
+
+    def set(self, target: Selector, *, to: bool, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, set=target, to=to)
+
+    def press(self, button: str, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, press=button)
+
+    def hide_keyboard(self, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, hide_keyboard=None)
+
+    def swipe(
+        self,
+        direction: Direction,
+        *,
+        target: Selector | None = None,
+        distance: float | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> None:
+        self._take(options, swipe=direction, target=target, distance=distance)
+
+    def scroll_to(
+        self,
+        target: Selector,
+        *,
+        direction: Direction | None = None,
+        container: Selector | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> None:
+        self._take(options, scroll_to=target, direction=direction, container=container)
+
+    def drag(self, target: Selector, *, to: Selector, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, drag=target, to=to)
+
+    def pinch(self, target: Selector, *, scale: float, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, pinch=target, scale=scale)
+
+    def rotate(self, orientation: Orientation, **options: Unpack[ActionOptions]) -> None:
+        self._take(options, rotate=orientation)
+
+    def permission(
+        self,
+        answer: Literal["allow", "deny", "once"],
+        *,
+        about: PermissionKind | None = None,
+        **options: Unpack[ActionOptions],
+    ) -> None:
+        self._take(options, permission=answer, about=about)
+
+    def wait_for(self, target: Selector, *, gone: bool = False, **options: Unpack[Options]) -> bool:
+        """False if the step is `optional` and was left out, which is how a test asks whether something shows."""
+        result = self._take(options, wait_for=target, gone=gone)
+        return result is not None and result.status != "skipped"
+
+    def screenshot(self, title: str, **options: Unpack[Options]) -> None:
+        self._take(options, screenshot=title)
+
+    def read(self, target: Selector, *, timeout: float | None = None) -> str:
+        """The control's text."""
+        self._take({}, read=target, into=_READ, timeout=timeout)
+        return self._trial.session().variables.pop(_READ)
+
+    def assert_visible(self, target: Selector, **options: Unpack[Options]) -> None:
+        self._take(options, assert_visible=target)
+
+    def assert_not_visible(self, target: Selector, **options: Unpack[Options]) -> None:
+        self._take(options, assert_not_visible=target)
+
+    def assert_text(self, target: Selector, equals: Text, **options: Unpack[Options]) -> None:
+        self._take(options, assert_text=target, equals=equals)
+
+    def assert_state(
+        self,
+        target: Selector,
+        *,
+        checked: bool | None = None,
+        enabled: bool | None = None,
+        selected: bool | None = None,
+        focused: bool | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        self._take(options, assert_state=target, checked=checked, enabled=enabled, selected=selected, focused=focused)
+
+    def assert_count(self, target: Selector, equals: int, **options: Unpack[Options]) -> None:
+        self._take(options, assert_count=target, equals=equals)
+
+    def assert_toast(self, text: Text, **options: Unpack[Options]) -> None:
+        self._take(options, assert_toast=text)
+
+    def assert_app(self, package: str, **options: Unpack[Options]) -> None:
+        self._take(options, assert_app=package)
+
+    def assert_color(
+        self, target: Selector, equals: str, *, tolerance: int | None = None, **options: Unpack[Options]
+    ) -> None:
+        self._take(options, assert_color=target, equals=equals, tolerance=tolerance)
+
+    def assert_screenshot(
+        self,
+        baseline: str,
+        *,
+        target: Selector | None = None,
+        masks: Sequence[Selector] = (),
+        tolerance: float | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        self._take(options, assert_screenshot=baseline, target=target, masks=masks, tolerance=tolerance)
+
+    def _take(self, options: Options, **keys: object) -> StepResult | None:
+        """The first key names the step. It goes through the reader of scenario files, for the same checks."""
+        place, kind = _caller(), next(iter(keys))
+        written = {key: value for key, value in {**keys, **options}.items() if value is not None or key == kind}
+        try:
+            step = replace(step_from(_as_data(written)), place=place)
+        except BadFile as error:
+            raise BadFile(str(error), place) from None
+        app = getattr(step, "app", None) if kind == "launch" else None
+        return self._trial.session(app).take(step)
+
+
+def _as_data(value: object) -> object:
+    if isinstance(value, Target):
+        if value.recording:
+            raise BadFile("a recorded target needs its snapshot; put the step in a scenario, and `play` that")
+        return _as_data({key: field for key, field in vars(value).items() if field is not None})
+    if isinstance(value, Regex):
+        return {"regex": escape(value.pattern)}
+    if isinstance(value, Mapping):
+        return {key: _as_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_data(item) for item in value]
+    return escape(value) if isinstance(value, str | Path) else value
+
+
+def _caller() -> Place:
+    frame = inspect.currentframe()
+    while frame and frame.f_globals is globals():
+        frame = frame.f_back
+    return Place(Path(frame.f_code.co_filename).absolute(), frame.f_lineno) if frame else Place(Path.cwd() / "python")
