@@ -1,1 +1,1 @@
-pytest_plugins = ["pytester", "tests.rig"]
+pytest_plugins = ["pytester"]

@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+# Not a plugin of the whole repository: the suite in scenarios/ must reach the user's own adb server.
+from tests.rig import *  # noqa: F403
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
 )

@@ -126,7 +126,7 @@ class AllureTest:
             self._step = ""
         if result.logcat:
             self._attach("logcat", result.logcat.encode(errors="replace"), AttachmentType.TEXT)
-        tags: set[str] = {step.status for step in result.steps} & {"drift", "unchecked"}
+        tags: set[str] = {step.status for step in result.steps if step.status in ("drift", "unchecked")}
         if result.failure:
             tags.add(result.failure.category)
         self._test.labels += [model.Label(name="tag", value=tag) for tag in sorted(tags - {"error"})]
