@@ -27,19 +27,23 @@ def touched_control(screen: Screen, point: Point) -> Control | None:
 
 
 def _describe_gap(screen: Screen, point: Point) -> Target:
+    name, control = _name_of_spot(screen, point), control_at(screen, point)
+    if name is None and control and control.interactive:
+        # Nothing was aimed at but the surface itself, as when a scrim is touched to close a sheet.
+        return selector_for(control.node, screen)
     surface = node_at(screen, point)
     within = selector_for(surface, screen) if surface else None
     if within and not (within.id or within.desc or within.role == "web"):
         within = None
-    return Target(drawn=_name_of_spot(screen, point), within=within)
+    return Target(drawn=name or ("empty spot" if screen.pixels else "spot"), within=within)
 
 
-def _name_of_spot(screen: Screen, point: Point) -> str:
+def _name_of_spot(screen: Screen, point: Point) -> str | None:
     if screen.pixels is not None:
         from replay.evidence.vision.spot import describe_spot
 
         try:
             return describe_spot(screen, point).name
         except NotFound:
-            return "empty spot"
-    return "spot"
+            return None
+    return None

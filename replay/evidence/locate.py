@@ -3,7 +3,7 @@
 from replay.base.errors import Conflict
 from replay.evidence.match import Match
 from replay.evidence.naming import selector_for
-from replay.evidence.recorded import is_recorded, recorded_matches
+from replay.evidence.recorded import is_recorded, recorded_match
 from replay.evidence.select import find_all
 from replay.evidence.show import show
 from replay.evidence.target import Target
@@ -40,4 +40,4 @@ def resolve(target: Target, screen: Screen) -> Match:
 
 
 def _matches(target: Target, screen: Screen) -> list[Match]:
-    return recorded_matches(target, screen) if is_recorded(target) else written_matches(target, screen)
+    return [recorded_match(target, screen)] if is_recorded(target) else written_matches(target, screen)

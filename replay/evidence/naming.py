@@ -8,10 +8,10 @@ from replay.base.errors import Candidate
 from replay.base.text import normalise
 from replay.evidence.controls import Control, caption, control_of, controls, shown_boxes
 from replay.evidence.relations import beside, nearest
-from replay.evidence.rows import row_of, row_texts
+from replay.evidence.rows import is_accessory, list_of, row_texts
 from replay.evidence.select import find_all, find_choices
 from replay.evidence.show import show
-from replay.evidence.stability import is_generated, is_volatile
+from replay.evidence.stability import is_generated, is_passing, is_volatile
 from replay.evidence.target import Target
 from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
@@ -52,12 +52,17 @@ def _proposals(node: Node, parts: list[Node], screen: Screen) -> Iterator[Target
     role = _role(node, screen)
     ids = [name for name in names if name.id]
     labels = [name for name in names if not name.id]
-    # An id that every row has says nothing of which row was meant, even while the list has only one.
-    yield from (labels + ids if _is_in_list(node, screen) else names)
+    listed = list_of(node, screen) is not None
+    # An id survives translation, but the one that every row has says nothing of which row was meant.
+    bases = (labels + ids if listed else names)[: thresholds.NAMES_TRIED] or [Target(role=role)]
+    rows = [text for text in row_texts(node, screen) if _names_a_row(text)][: thresholds.NAMES_TRIED]
+    in_rows = [replace(base, row=text) for text in rows for base in bases]
+    control = control_of(node, screen)
+    if control and _stands_in_every_row(control, screen):
+        yield from in_rows
+    yield from (labels + ids if listed else names)
     yield from (replace(label, id=name.id) for label in labels for name in ids)
-    bases = (labels + ids)[: thresholds.NAMES_TRIED] or [Target(role=role)]
-    rows = [text for text in row_texts(node, screen) if is_readable(text)][: thresholds.NAMES_TRIED]
-    yield from (replace(base, row=text) for base in bases for text in rows)
+    yield from in_rows
     yield from (replace(name, role=role) for name in names)
     if not names and role not in ("view", "text", "image", "button"):
         yield Target(role=role)
@@ -87,9 +92,15 @@ def _is_value(text: str) -> bool:
     return is_volatile(text) and len(text) <= thresholds.LONGEST_LABEL and "••" not in text
 
 
-def _is_in_list(node: Node, screen: Screen) -> bool:
-    row = row_of(node, screen)
-    return bool(row and row.parent and row.parent.class_name.endswith(("RecyclerView", "ListView", "GridView")))
+def _names_a_row(text: str) -> bool:
+    """An order's number is volatile as a label, but is what its row is known by."""
+    return is_readable(text) or (_is_value(text) and not is_passing(text))
+
+
+def _stands_in_every_row(control: Control, screen: Screen) -> bool:
+    """A row's button, in a list so short that it may have no twin today."""
+    holder = list_of(control.node, screen)
+    return holder is not None and len(holder.children) < thresholds.MIXED_LIST and is_accessory(control, screen)
 
 
 def _role(node: Node, screen: Screen) -> str:

@@ -1,77 +1,158 @@
 """Locating a recorded target: by the two trees first, and by pixels where a tree has a gap."""
 
-from replay.base.errors import Ambiguous, Candidate, NotFound
+from dataclasses import replace
+
+from replay.base.errors import Ambiguous, Candidate, NotFound, Refusal
+from replay.base.text import quoted
 from replay.evidence.controls import Control, control_of
-from replay.evidence.describe import touched_control
+from replay.evidence.gaps import find_drawn, find_in_new_gap, new_gaps
 from replay.evidence.match import Match
-from replay.evidence.matching.clues import Case
+from replay.evidence.matching.looks import Looks, picture_box
 from replay.evidence.matching.pairing import Pairing
-from replay.evidence.matching.verdict import judge
+from replay.evidence.matching.traits import Traits
+from replay.evidence.matching.verdict import Case, Verdict, judge
 from replay.evidence.naming import candidate
 from replay.evidence.scrolling import is_clipped
-from replay.evidence.select import find_choices
+from replay.evidence.select import STATES, find_choices, state_of
 from replay.evidence.show import show
-from replay.evidence.target import Recording, Target
+from replay.evidence.target import Recording, Regex, Target
 from replay.evidence.thresholds import clues as weights
-from replay.evidence.touch import clear_point
-from replay.evidence.written import region_of
-from replay.screen import Point, Screen
+from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.touch import carried_point, control_at
+from replay.evidence.written import at_point
+from replay.screen import Screen
+
+_LOOKS = {weights.SAME_LOOK, weights.COMMON_LOOK}
 
 
 def is_recorded(target: Target) -> bool:
     """It has a recording, and its fields have not been edited to pick something else."""
+    return target.recording is not None and (target.drawn is not None or recorded_control(target) is not None)
+
+
+def recorded_control(target: Target) -> Control | None:
+    """The control that was touched, if the tree knew it and the fields still pick it on the recorded screen."""
     recording = target.recording
-    if recording is None or target.image is not None or target.ocr is not None:
-        return False
-    if target.drawn is not None:
-        return True
-    control = touched_control(recording.screen, recording.point)
-    return control is not None and _picks(target, control, recording.screen)
+    if recording is None or any(field is not None for field in (target.drawn, target.image, target.ocr)):
+        return None
+    control = control_at(recording.screen, recording.point)
+    return control if control and _picked(target, recording.screen) is control else None
 
 
-def recorded_matches(target: Target, screen: Screen) -> list[Match]:
+def recorded_match(target: Target, screen: Screen) -> Match:
     """The one control that the recording stands for. Raises NotFound or Ambiguous."""
-    recording = target.recording
+    recording, control = target.recording, recorded_control(target)
     assert recording
-    control = None if target.drawn is not None else touched_control(recording.screen, recording.point)
     if control is None:
-        from replay.evidence.vision.search import find_recorded
-
-        return [find_recorded(recording, screen, within=region_of(target.within, screen))]
+        return find_drawn(target, recording, screen)
     pairing = Pairing(recording.screen, screen)
-    verdict = judge(pairing.old.of[control], pairing)
-    shown = [_candidate(case, screen) for case in verdict.ranked[:3] if case.score > 0]
-    if verdict.tied:
-        raise Ambiguous(f"several controls could be {show(target)}", candidates=shown)
-    if not verdict.found:
-        raise NotFound(f"{show(target)} is not on the screen: {verdict.doubt}", candidates=shown)
-    case = verdict.ranked[0]
-    live = case.new.control
-    exact = {weights.SOLE_ID, weights.SAME_LABEL} & set(case.clues) or _picks(target, live, screen)
-    point = clear_point(live, _carried(recording, control, live), screen)
-    return [
-        Match(
-            point=point,
-            box=live.box,
-            node=live.node,
-            taker=live.node,
-            drift=not exact,
-            explanation=str(case),
-            rivals=tuple(shown[1:]),
-            clipped=is_clipped(live.node, screen),
-        )
-    ]
+    old = pairing.old.of[control]
+    if new := _unchanged(old, pairing):
+        match = _match(recording, old, new, f"{new.control.summary}, in a window that is as it was recorded")
+    elif (verdict := judge(old, pairing)).found:
+        match = _argued(target, recording, verdict.found, verdict.others)
+    elif _has_pattern(target) and (picked := _picked(target, screen)):
+        match = _match(recording, old, pairing.new.of[picked], f"the only control that is {show(target)}")
+    elif not verdict.tied and (drawn := find_in_new_gap(recording, control, screen)):
+        return drawn
+    else:
+        raise _refusal(target, old, verdict, screen)
+    _require_states(target, match, screen)
+    return at_point(match, target.point) if target.point else match
 
 
-def _picks(target: Target, control: Control, screen: Screen) -> bool:
+def _picked(target: Target, screen: Screen) -> Control | None:
     found = find_choices(target, screen)
-    return len(found) == 1 and control_of(found[0], screen) is control
+    return control_of(found[0], screen) if len(found) == 1 else None
 
 
-def _candidate(case: Case, screen: Screen) -> Candidate:
-    return candidate(case.new.control.node, screen, str(case))
+def _has_pattern(target: Target) -> bool:
+    """A tester who writes a pattern has said which other texts will do."""
+    return any(isinstance(text, Regex) for text in (target.id, target.text, target.desc, target.hint, target.row))
 
 
-def _carried(recording: Recording, old: Control, new: Control) -> Point:
-    x, y = recording.point
-    return new.box.at((x + 0.5 - old.box.left) / old.box.width, (y + 0.5 - old.box.top) / old.box.height)
+def _unchanged(old: Traits, pairing: Pairing) -> Traits | None:
+    """The same node of a window whose tree has not changed, unless it is a twin that shows another picture now."""
+    live, node = pairing.new.screen, old.control.node
+    window = node.root.appearance()
+    roots = [root for root in live.roots if root.bounds == node.root.bounds and root.appearance() == window]
+    control = control_of(live.nodes[roots[0].order + node.order - node.root.order], live) if len(roots) == 1 else None
+    if control is None:
+        return None
+    new = pairing.new.of[control]
+    return None if len(old.twins) > 1 and not old.row_key and Looks().differ(old, new) else new
+
+
+def _match(recording: Recording, old: Traits, new: Traits, explanation: str) -> Match:
+    control, screen = new.control, new.cast.screen
+    return Match(
+        point=carried_point(recording.point, old.control, control, screen),
+        box=control.box,
+        node=control.node,
+        taker=control.node,
+        explanation=explanation,
+        # What could be touched when it was recorded need not be scrolled in now.
+        clipped=is_clipped(control.node, screen) and control.box != old.control.box,
+    )
+
+
+def _argued(target: Target, recording: Recording, case: Case, others: list[Case]) -> Match:
+    screen = case.new.cast.screen
+    rivals = _candidates(others[: thresholds.RIVALS_SHOWN], screen)
+    runner_up = f"the runner-up, {rivals[0].summary}, has {rivals[0].evidence}" if rivals else "there is no runner-up"
+    return replace(
+        _match(recording, case.old, case.new, f"{case.new.control.summary} has {case}; {runner_up}"),
+        drift=not _is_exact(target, case),
+        evidence=("tree",) if _LOOKS.isdisjoint(case.clues) else ("tree", "pixels"),
+        rivals=rivals,
+    )
+
+
+def _is_exact(target: Target, case: Case) -> bool:
+    """The recorded id or label singles the control out: by itself, with its row, or as the fields put it."""
+    old, new, clues = case.old, case.new, set(case.clues)
+    if clues & {weights.SOLE_ID, weights.LESSER_ID}:
+        return True
+    same_label = bool(clues & {weights.SAME_LABEL, weights.SAME_VALUE})
+    if same_label and (len(new.twins) == 1 or weights.SAME_DETAILS in clues):
+        return True
+    if weights.SAME_ROW in clues and (same_label or old.id == new.id != ""):
+        return True
+    return _picked(target, new.cast.screen) is new.control
+
+
+def _require_states(target: Target, match: Match, screen: Screen) -> None:
+    for state in STATES:
+        wanted = getattr(target, state)
+        if match.node and wanted is not None and state_of(match.node, state, screen) != wanted:
+            problem = f"{show(target)} is on the screen, but is {'not ' if wanted else ''}{state}"
+            raise NotFound(problem, candidates=[candidate(match.node, screen)])
+
+
+def _refusal(target: Target, old: Traits, verdict: Verdict, screen: Screen) -> Refusal:
+    expected = old.control.summary + (f" in the row with {quoted(old.row_key, 40)}" if old.accessory else "")
+    candidates = _candidates(verdict.others, screen)
+    pixels_may_help = (
+        screen.pixels is None
+        and old.cast.screen.pixels is not None
+        and (new_gaps(old.cast.screen, screen) != [] or (picture_box(old) is not None and _is_close(verdict)))
+    )
+    if verdict.tied:
+        reason = f"{len(verdict.others)} controls could be {show(target)}, and nothing tells them apart"
+        return Ambiguous(reason, expected=expected, candidates=candidates, pixels_may_help=pixels_may_help)
+    seen = "nothing that is enough like it"
+    if verdict.claimant:
+        seen = (
+            f"only a look-alike, which is another control of the recorded screen ({verdict.claimant.control.summary})"
+        )
+    reason = f"{show(target)} is not on the screen"
+    return NotFound(reason, expected=expected, seen=seen, candidates=candidates, pixels_may_help=pixels_may_help)
+
+
+def _is_close(verdict: Verdict) -> bool:
+    return any(case.score + weights.SAME_LOOK.weight >= weights.ENOUGH for case in verdict.others)
+
+
+def _candidates(cases: list[Case], screen: Screen) -> tuple[Candidate, ...]:
+    worth = (case for case in cases if case.promise > weights.WORTH_SHOWING)
+    return tuple(candidate(case.new.control.node, screen, str(case)) for case in worth)

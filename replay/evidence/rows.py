@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from replay.base.text import normalise
-from replay.evidence.controls import caption, control_of, shown_boxes
+from replay.evidence.controls import Control, caption, control_of, shown_boxes
 from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
+
+_ADAPTED = ("RecyclerView", "ListView", "GridView")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,26 @@ class _Rows:
 def row_of(node: Node, screen: Screen) -> Node | None:
     """The list item or repeated card that the node lies in, or is."""
     return screen.derived(_find_rows).item_of.get(node)
+
+
+def list_of(node: Node, screen: Screen) -> Node | None:
+    """The list that fills the node's row with data, so that another run may show another item in its place."""
+    item = row_of(node, screen)
+    holder = item.parent if item else None
+    if holder is None:
+        return None
+    lazy = holder.scrollable and holder.class_name == "android.view.View"  # as Compose shows a LazyColumn
+    return holder if lazy or holder.class_name.endswith(_ADAPTED) else None
+
+
+def is_accessory(control: Control, screen: Screen) -> bool:
+    """A button or a switch in a list's row, which means nothing apart from the item that the row names."""
+    item = row_of(control.node, screen)
+    if item is None or item is control.node or list_of(control.node, screen) is None:
+        return False
+    if not control.interactive or control.role == "field" or 2 * control.box.area > item.bounds.area:
+        return False
+    return control.role != "text" or _labelled_inside(item, screen.derived(_find_rows), screen)[:1] != [control.node]
 
 
 def row_texts(node: Node, screen: Screen) -> list[str]:
@@ -111,7 +133,7 @@ def _items(parent: Node, first_label: dict[Node, Node]) -> set[Node]:
 
 
 def _is_list(node: Node) -> bool:
-    if node.class_name.endswith(("RecyclerView", "ListView", "GridView")):
+    if node.class_name.endswith(_ADAPTED):
         return True
     # A ScrollView has one child, which holds the rows.
     scrolls = node.role == "list" or (node.parent and node.parent.role == "list" and len(node.parent.children) == 1)

@@ -1,12 +1,25 @@
 """Where to scroll for a target that is missing or cut off."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
-from replay.evidence.controls import shown_boxes
+from replay.evidence.controls import control_of, shown_boxes
+from replay.evidence.matching.pairing import Pairing
+from replay.evidence.rows import row_of
+from replay.evidence.select import find_all
 from replay.evidence.system import is_system
 from replay.evidence.target import Target
+from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.touch import node_at
 from replay.screen import Node, Rect, Screen
+
+Axis = Literal["vertical", "horizontal"]
+
+_PAGERS = ("ViewPager", "ViewPager2")
+_SIDEWAYS = ("HorizontalScrollView", "HorizontalGridView", "Gallery", *_PAGERS)
+_UPRIGHT = ("ScrollView", "ListView", "WebView")
+_VALUE_CHOOSERS = ("Spinner", "NumberPicker", "SeekBar")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,17 +28,105 @@ class Scroll:
 
     node: Node
     box: Rect
-    axis: Literal["vertical", "horizontal"]
+    axis: Axis
     forward: bool
     """The likelier direction is towards the content below or to the right. The other is worth trying after it."""
 
 
 def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
-    """The containers to search, the likeliest first."""
+    """The containers to search, the likeliest first. None that would turn a page or change a value unasked."""
     boxes = shown_boxes(screen)
-    nodes = [node for node in boxes if node.scrollable and not is_system(node, screen)]
-    return [Scroll(node, boxes[node], "vertical", True) for node in sorted(nodes, key=lambda node: -boxes[node].area)]
+    found = [node for node in boxes if _scrolls(node) and not _is_pager(node) and not is_system(node, screen)]
+    found.sort(key=lambda node: (axis_of(node, screen) != "vertical", -boxes[node].area))
+    if holders := set(find_all(target.within, screen) if target.within else ()):
+        around = {ancestor for holder in holders for ancestor in holder.ancestors()}
+        inside = [node for node in found if node in holders or not holders.isdisjoint(node.ancestors())]
+        found = inside or [node for node in found if node in around]
+    recording = target.recording
+    touched = node_at(recording.screen, recording.point) if recording else None
+    if recording is None or touched is None:
+        return [Scroll(node, boxes[node], axis_of(node, screen), True) for node in found]
+    homes = [node for node in touched.ancestors() if _scrolls(node) and not _is_pager(node)]
+    pairing = Pairing(recording.screen, screen)
+    plan = []
+    for node in _for_homes(found, homes, recording.screen, screen):
+        axis = axis_of(node, screen)
+        plan.append(Scroll(node, boxes[node], axis, _lies_ahead(touched, node, axis, pairing)))
+    return plan
+
+
+def axis_of(container: Node, screen: Screen) -> Axis:
+    """By its class, or else by how its children are laid out."""
+    if container.class_name.endswith(_SIDEWAYS):
+        return "horizontal"
+    if container.class_name.endswith(_UPRIGHT):
+        return "vertical"
+    boxes = shown_boxes(screen)
+    children = [boxes[child] for child in container.children if child in boxes]
+    if len(children) < 2:
+        return "vertical"
+    if all(one.top < other.bottom and other.top < one.bottom for one, other in pairwise(children)):
+        # A chip strip, or a grid of which one row shows: only the strip is as tall as its container.
+        view = boxes.get(container, container.bounds)
+        filled = max(box.height for box in children) > thresholds.CLIPPED_SHARE * view.height
+        return "horizontal" if filled else "vertical"
+    return "vertical"
 
 
 def is_clipped(node: Node, screen: Screen) -> bool:
+    """So little of it shows at the edge of a scrolling container that it should be scrolled in before a touch."""
+    boxes = shown_boxes(screen)
+    control = control_of(node, screen)
+    node = control.node if control else node
+    for container in node.ancestors():
+        if _scrolls(container) and container in boxes and node in boxes:
+            axis = axis_of(container, screen)
+            (start, end), (first, last) = _span(boxes[node], axis), _span(boxes[container], axis)
+            if (start <= first) != (end >= last) and end - start < _least_length(node, axis, screen):
+                return True
     return False
+
+
+def _least_length(node: Node, axis: Axis, screen: Screen) -> float:
+    """Android reports bounds as they are cut, so the whole length is taken from the node's like in other rows."""
+    item = row_of(node, screen)
+    rows = item.parent.walk() if item and item.parent else iter([node])
+    make = node.class_name, node.id, node.clickable
+    alike = (other for other in rows if (other.class_name, other.id, other.clickable) == make)
+    lengths = sorted(end - start for start, end in (_span(other.bounds, axis) for other in alike))
+    whole = lengths[len(lengths) // 2]
+    # Part of a large card is room enough for a finger.
+    least = min(thresholds.CLIPPED_SHARE * whole, thresholds.ROOMY * screen.dp)
+    return max(least, thresholds.SLIVER * screen.dp)
+
+
+def _scrolls(node: Node) -> bool:
+    return node.scrollable and not node.class_name.endswith(_VALUE_CHOOSERS) and node.role != "field"
+
+
+def _is_pager(node: Node) -> bool:
+    # ViewPager2 scrolls through a RecyclerView that fills it and shows one page.
+    parent = node.parent
+    wrapped = parent is not None and parent.class_name.endswith(_PAGERS) and parent.bounds == node.bounds
+    return node.class_name.endswith(_PAGERS) or (wrapped and [child.bounds for child in node.children] == [node.bounds])
+
+
+def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Screen) -> list[Node]:
+    """The live selves of the containers that the control was recorded in, from the innermost out."""
+    chosen: list[Node] = []
+    for home in homes:
+        named = [node for node in found if home.id and node.id == home.id]
+        chosen += named or [node for node in found if axis_of(node, live) == axis_of(home, recorded)]
+    # What fitted the recorded screen may have to be scrolled to on a smaller one.
+    return list(dict.fromkeys(chosen)) or [node for node in found if axis_of(node, live) == "vertical"] or found
+
+
+def _lies_ahead(touched: Node, container: Node, axis: Axis, pairing: Pairing) -> bool:
+    """Rows that both screens show tell on which side of them the control was."""
+    place = _span(touched.bounds, axis)[0]
+    marks = [old for old, new in pairing.landmarks.items() if container in new.control.node.ancestors()]
+    return 2 * sum(_span(mark.control.box, axis)[0] <= place for mark in marks) >= len(marks)
+
+
+def _span(box: Rect, axis: Axis) -> tuple[int, int]:
+    return (box.top, box.bottom) if axis == "vertical" else (box.left, box.right)

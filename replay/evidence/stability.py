@@ -4,17 +4,22 @@ import re
 from functools import lru_cache
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_VOLATILE = re.compile(
+_PASSING = re.compile(
     rf"""
       \d:\d\d                                        # a time or a duration
     | \d[./-]\d\d?[./-]\d | \d\s?[年月日]              # a date
     | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b
     | [$€£¥₹₽₩]\s?\d | \d\s?[$€£¥₹₽₩%°元]             # an amount
-    | \d[.,]\d | \d{{4}}                              # a measurement or a serial number
-    | ^\d+\s | \(\d+\) | \d\s?(?:/|of)\s?\d           # a count
     | \b\d+\s?(?:s|m|h|d|w|y|secs?|mins?|hrs?|[kmg]b|(?:second|minute|hour|day|week|month|year|item)s?)\b
     | \bjust\ now\b | \bago$
     | ••                                             # a password or a mask
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMBERED = re.compile(
+    r"""
+      \d[.,]\d | \d{4}                               # a measurement or a serial number
+    | ^\d+\s | \(\d+\) | \d\s?(?:/|of)\s?\d           # a count
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -32,8 +37,14 @@ _MINIFIED = re.compile(r"(?!ok$|no$|go$|up$|on$|to$|id$)[a-z][a-z0-9_]?|[a-z](?:
 @lru_cache(maxsize=16384)
 def is_volatile(text: str) -> bool:
     """The text holds a value that moves by itself: a time, date, amount, count or bare number."""
+    return is_passing(text) or _NUMBERED.search(text) is not None
+
+
+@lru_cache(maxsize=16384)
+def is_passing(text: str) -> bool:
+    """A time, date, amount or bare number. Other volatile text, such as "Order 1042", may still name its row."""
     bare_number = any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
-    return bare_number or _VOLATILE.search(text) is not None
+    return bare_number or _PASSING.search(text) is not None
 
 
 @lru_cache(maxsize=16384)

@@ -27,7 +27,7 @@ def written_matches(target: Target, screen: Screen) -> list[Match]:
         raise NotFound("the target names no control", expected=show(target))
     if not matches:
         raise NotFound(f"nothing on the screen is {show(target)}")
-    return [_at_point(match, target.point) for match in matches] if target.point else matches
+    return [at_point(match, target.point) for match in matches] if target.point else matches
 
 
 def ambiguity(target: Target, matches: list[Match], screen: Screen) -> Ambiguous:
@@ -79,6 +79,6 @@ def _drawn_matches(target: Target, screen: Screen) -> list[Match]:
     return [found[target.index]] if -len(found) <= target.index < len(found) else []
 
 
-def _at_point(match: Match, point: tuple[float, float]) -> Match:
+def at_point(match: Match, point: tuple[float, float]) -> Match:
     explanation = f"the point at {point[0]:.0%} across and {point[1]:.0%} down {match.explanation}"
     return replace(match, point=match.box.at(*point), evidence=(*match.evidence, "point"), explanation=explanation)

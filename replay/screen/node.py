@@ -52,6 +52,16 @@ class Node:
             node = node.parent
         return node
 
+    def appearance(self) -> tuple[object, ...]:
+        """Equal for two nodes whose trees say the same."""
+        return tuple(
+            (n.bounds, n.class_name, n.resource_id, n.text, n.desc, n.hint, len(n.children), n._states())
+            for n in self.walk()
+        )
+
+    def _states(self) -> tuple[bool, ...]:
+        return self.checked, self.enabled, self.focused, self.selected, self.visible, self.clickable
+
     def ancestors(self) -> "Iterator[Node]":
         """From the parent up to the window's root."""
         node = self.parent

@@ -18,6 +18,8 @@ from replay.screen.window import Window
 
 T = TypeVar("T")
 
+_USUAL_WIDTH_DP = 390
+
 
 @dataclass(frozen=True, eq=False)
 class Screen:
@@ -71,6 +73,11 @@ class Screen:
         return Rect(0, 0, *self.size)
 
     @property
+    def dp(self) -> float:
+        """Pixels to one dp. Where the density is unknown, as on a phone of the usual width."""
+        return self.density / 160 if self.density else min(self.size) / _USUAL_WIDTH_DP
+
+    @property
     def secure(self) -> bool:
         """A window forbids screenshots, so only the tree can be trusted."""
         return any(window.secure for window in self.windows)
@@ -78,7 +85,7 @@ class Screen:
     @cached_property
     def fingerprint(self) -> int:
         """Equal for two readings whose trees say the same. Not stable between processes."""
-        return hash(frozenset(tuple(map(_appearance, root.walk())) for root in self.roots))
+        return hash(frozenset(root.appearance() for root in self.roots))
 
     def with_pixels(self, pixels: Pixels | None) -> Self:
         """The same nodes with other pixels, or with none."""
@@ -91,11 +98,6 @@ class Screen:
         if analyse not in self._derived:
             self._derived[analyse] = analyse(self)
         return cast(T, self._derived[analyse])
-
-
-def _appearance(node: Node) -> tuple[object, ...]:
-    states = node.checked, node.enabled, node.focused, node.selected, node.visible, node.clickable
-    return node.bounds, node.class_name, node.resource_id, node.text, node.desc, len(node.children), states
 
 
 def _extent(roots: Sequence[Node]) -> tuple[int, int]:

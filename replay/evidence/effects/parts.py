@@ -156,7 +156,7 @@ def _carried(label: str, steps: Resemblance) -> list[str]:
 
 def _excuse(target: Target, node: Node, label: str, steps: Resemblance) -> Outcome:
     """The label does not show, in an app that speaks the recorded language."""
-    if _is_value(target, label) or _carried(label, steps):
+    if _is_value(target, label):
         return Outcome.MISSING
     recorded, live = steps.recorded, steps.live
     is_heading = node in heading_nodes(recorded.before, recorded.after)[:1]
@@ -164,13 +164,17 @@ def _excuse(target: Target, node: Node, label: str, steps: Resemblance) -> Outco
     rivals += [other for other in fresh_nodes(live.before, live.after) if other.id == node.id and node.id]
     known = names(recorded.after).labels
     strange = [text for text in map(label_of, rivals) if text and text.casefold() not in known]
-    if not strange and not is_heading:
+    if _carried(label, steps) and (strange or not is_heading):
+        return Outcome.MISSING
+    if not strange and (not is_heading or steps.conditions.revised):
         return Outcome.LACKING
     if steps.conditions.revised and any(is_rewording(label, text) for text in strange):
         return Outcome.LACKING
     if is_heading and strange:
         return Outcome.MISSING
-    if is_in_adapter(node) and is_navigation(recorded.before, recorded.after) and steps.has_same_layout():
+    # A feed has other rows each time, and the framework's widgets are described in the system's language.
+    varies = is_in_adapter(node) or target.text is None
+    if varies and is_navigation(recorded.before, recorded.after) and steps.has_same_layout():
         return Outcome.LACKING
     if not is_in_adapter(node) and any(turns_meaning(label, text) for text in strange):
         return Outcome.MISSING

@@ -1,11 +1,13 @@
 """What two screens say of each other as wholes: their landmarks, their scale, and whether the language changed."""
 
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from statistics import median
 
-from replay.evidence.matching.traits import Cast, Traits, cast_of
-from replay.evidence.matching.wording import reworded
+from replay.evidence.matching.language import LATIN, RIGHT_TO_LEFT, language_of
+from replay.evidence.matching.traits import Cast, Traits, cast_of, is_name
+from replay.evidence.matching.wording import words
 from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Screen
 
@@ -19,15 +21,13 @@ class Pairing:
         """The recorded controls that a label or an id pairs beyond doubt, with their live selves."""
         pairs: dict[Traits, Traits] = {}
         taken: set[Traits] = set()
-        for by_label in (True, False):
-            for old in self.old.members:
-                if old.system or old in pairs or not (by_label or old.item is None):
-                    continue
-                mine, theirs = (cast.by_label if by_label else cast.by_id for cast in (self.old, self.new))
-                key = old.name if by_label else old.id
-                if len(mine.get(key, ())) == len(theirs.get(key, ())) == 1 and theirs[key][0] not in taken:
-                    pairs[old] = theirs[key][0]
-                    taken.add(pairs[old])
+        named = [(old, old.name, self.old.by_label, self.new.by_label) for old in self.old.telling if old.worded]
+        tagged = [(old, old.id, self.old.by_id, self.new.by_id) for old in self.old.telling if not old.listed]
+        for old, key, mine, theirs in named + tagged:
+            sole = len(mine.get(key, ())) == len(theirs.get(key, ())) == 1
+            if sole and old not in pairs and theirs[key][0] not in taken:
+                pairs[old] = theirs[key][0]
+                taken.add(pairs[old])
         return pairs
 
     @cached_property
@@ -41,36 +41,75 @@ class Pairing:
         return min(new.size) / min(old.size)
 
     @cached_property
-    def dp(self) -> float:
-        """Recorded pixels to one dp."""
-        screen = self.old.screen
-        return screen.density / 160 if screen.density else min(screen.size) / thresholds.PHONE_WIDTH
-
-    @cached_property
     def kept(self) -> float:
-        """The share of the recorded labels that the live screen still has."""
-        names = {member.name for member in self.old.members if member.worded and not member.system}
-        return sum(name in self.new.by_label for name in names) / len(names) if names else 1.0
+        """The share of the names that both screens have, on the one that shows fewer."""
+        return _overlap(_names(self.old), _names(self.new))
 
     @cached_property
-    def same_frame(self) -> float:
-        """The share of the controls that have a counterpart of the same make, whatever they say."""
-        mine, theirs = (Counter(m.mould for m in cast.members if not m.system) for cast in (self.old, self.new))
-        return 2 * (mine & theirs).total() / max(1, mine.total() + theirs.total())
+    def elsewhere(self) -> bool:
+        """The live screen is another page: few of its names are the recorded ones, nor are their words."""
+        if self.kept >= thresholds.OTHER_SCREEN or self.translated:
+            return False
+        mine, theirs = ({word for name in _names(cast) for word in words(name)} for cast in (self.old, self.new))
+        return _overlap(mine, theirs) < thresholds.SAME_SCREEN
 
     @cached_property
     def translated(self) -> bool:
-        """The same screen in other words. A scrolled list also changes most words, but not those around it."""
-        if self.same_frame < thresholds.SAME_FRAME:
+        """The same screen in another language. Another page, or a list that has scrolled, has other words too."""
+        mine, theirs = (Counter(member.mould for member in cast.telling) for cast in (self.old, self.new))
+        if (mine & theirs).total() < thresholds.SAME_FRAME * min(mine.total(), theirs.total()):
             return False
-        changed, kept = self._changes(self.old, self.new)
-        return changed >= thresholds.FEWEST_TRANSLATED and changed > kept
+        before, after = _names(self.old), _names(self.new)
+        gone, fresh = language_of(before - after), language_of(after - before)
+        if not gone or not fresh or gone == fresh != LATIN:
+            return False
+        fixed = {member.name for member in self.old.telling if member.worded and not member.listed}
+        changed, kept = len(fixed - after), len(fixed & after)
+        if gone == fresh:
+            return changed > thresholds.FEWEST_TRANSLATED and fixed & after <= {"ok"}
+        if len(before - after) < thresholds.FEWEST_TRANSLATED:
+            return False
+        return changed > kept or (
+            self.kept < thresholds.OTHER_SCREEN and (self.same_pattern or LATIN not in (gone, fresh))
+        )
 
-    @staticmethod
-    def _changes(old: Cast, new: Cast) -> tuple[int, int]:
-        """How many of the labels that scrolling cannot replace are gone, and how many are still there."""
-        fixed = [m for m in old.members if m.worded and not m.system and not (m.scroller and old.moulds[m.mould] > 1)]
-        names = {member.name for member in fixed}
-        fresh = [m.name for m in new.members if m.worded and m.name not in old.by_label][: thresholds.SHORTLIST * 8]
-        kept = sum(name in new.by_label or any(reworded(name, other) for other in fresh) for name in names)
-        return len(names) - kept, kept
+    @cached_property
+    def mirrored(self) -> bool:
+        """One of the two languages is written from right to left, which turns the layout round."""
+        mine, theirs = (language_of(_names(cast)) in RIGHT_TO_LEFT for cast in (self.old, self.new))
+        return mine != theirs
+
+    @cached_property
+    def same_pattern(self) -> bool:
+        """Both have the same irregular run of controls, which no scrolling could have brought about."""
+        mine, theirs = ([(m.mould, m.shape) for m in cast.telling if m.item] for cast in (self.old, self.new))
+        # The last row may be cut off by the edge.
+        length = min(len(mine), len(theirs)) - 1
+        return length >= thresholds.SHORTEST_PATTERN and mine[:length] == theirs[:length] and _irregular(mine[:length])
+
+    def rows_translated(self, old: Traits) -> bool:
+        """The rows of the control's list are in another language, and not only the words around them."""
+        return self.translated and old.mould not in self._untranslated
+
+    @cached_property
+    def _untranslated(self) -> set[Hashable]:
+        """The series of which the live screen still has a good part by name, as it would of products or people."""
+        moulds = set()
+        for mould, peers in self.old.by_mould.items():
+            names = [name for peer in peers if is_name(name := peer.row_key if len(peer.twins) > 1 else peer.name)]
+            if sum(name in self.new.by_label for name in names) > thresholds.OTHER_SCREEN * len(names):
+                moulds.add(mould)
+        return moulds
+
+
+def _names(cast: Cast) -> set[str]:
+    return {label for member in cast.telling for label in member.labels if is_name(label)}
+
+
+def _overlap(mine: set[str], theirs: set[str]) -> float:
+    return len(mine & theirs) / min(len(mine), len(theirs)) if mine and theirs else 1.0
+
+
+def _irregular(run: Sequence[Hashable]) -> bool:
+    """It does not repeat, even if a heading at its start is left out."""
+    return not any(run[1 + period :] == run[1:-period] for period in range(1, min(len(run) // 2, 8) + 1))

@@ -1,19 +1,51 @@
 """What the tree says of each control, in the form in which two screens are compared."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise
+from typing import TypeVar
 
 from replay.evidence.controls import Control, controls
-from replay.evidence.matching.wording import fold, words
-from replay.evidence.rows import row_of, row_texts
-from replay.evidence.stability import is_generated, is_volatile
+from replay.evidence.matching.wording import fold, punctuation, words
+from replay.evidence.rows import is_accessory, list_of, row_of, row_texts
+from replay.evidence.stability import is_generated, is_passing
 from replay.evidence.system import is_system
 from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
 
+Key = TypeVar("Key", bound=Hashable)
+
 _KINDS = {"field": "field", "slider": "slider", "switch": "toggle", "checkbox": "toggle", "radio": "toggle"}
+
+
+class Group(list["Traits"]):
+    """Controls that have something in common, in the order of the tree."""
+
+    @cached_property
+    def turns(self) -> "dict[Traits, int]":
+        return {member: turn for turn, member in enumerate(self)}
+
+    @cached_property
+    def by_row_text(self) -> "dict[str, Group]":
+        return _grouped(self, lambda member: member.row)
+
+    @cached_property
+    def label_counts(self) -> Counter[str]:
+        return Counter(label for member in self for label in member.labels)
+
+    @cached_property
+    def form_counts(self) -> Counter[Hashable]:
+        return Counter(member.form for member in self if member.labels)
+
+    @cached_property
+    def level_counts(self) -> Counter[int]:
+        return Counter(member.control.box.top for member in self)
+
+    @cached_property
+    def holder_ids(self) -> set[str]:
+        return {member.holder.id for member in self if member.holder}
 
 
 @dataclass(eq=False)
@@ -26,54 +58,91 @@ class Traits:
     labels: tuple[str, ...]
     kind: str
     system: bool
-    item: Node | None
-    """The list item or repeated card that it lies in, or is."""
     before: "Traits | None" = field(default=None, repr=False)
     after: "Traits | None" = field(default=None, repr=False)
 
     @cached_property
     def name(self) -> str:
-        """The label that a person would call it by: the first that is not a passing value."""
-        steady = (label for label in self.labels if words(label) and not is_volatile(label))
-        return next(steady, self.labels[0] if self.labels else "")
+        """The label that a person would call it by."""
+        return _first_name(self.labels)
 
     @cached_property
     def worded(self) -> bool:
-        return bool(words(self.name)) and not is_volatile(self.name)
+        """It has a name, and not only a value or an icon font's glyph."""
+        return is_name(self.name)
 
     @cached_property
-    def mould(self) -> tuple[object, ...]:
-        """Equal for controls that one piece of layout made, such as the same button in each row."""
-        node = self.control.node
-        parent = node.parent
-        return self.id, node.class_name, self.control.interactive, parent and (parent.class_name, parent.id)
-
-    @cached_property
-    def twins(self) -> "list[Traits]":
-        """The controls that say the same of themselves, this one among them."""
-        return self.cast.by_wording[self.id, self.kind, self.control.interactive, self.labels]
-
-    @cached_property
-    def rank(self) -> int:
-        return self.cast.ranks[self]
-
-    @cached_property
-    def row(self) -> tuple[str, ...]:
-        return tuple(map(fold, row_texts(self.control.node, self.cast.screen)))
-
-    @cached_property
-    def holders(self) -> tuple[str, ...]:
-        """The ids of the containers around it, the nearest first."""
-        return tuple(islice((node.id for node in self.control.node.ancestors() if node.id), thresholds.HOLDERS))
+    def form(self) -> Hashable:
+        """Its name without the numbers: the words of "Inbox (3)", or the colon of "7:30 AM"."""
+        return words(self.name) if self.worded else punctuation(self.name)
 
     @cached_property
     def path(self) -> tuple[str, ...]:
         chain = self.control.node, *islice(self.control.node.ancestors(), thresholds.HOLDERS)
-        return tuple(node.role if node.role == "list" else node.class_name.rpartition(".")[2] for node in chain)
+        return tuple("list" if node.role == "list" else node.class_name.rpartition(".")[2] for node in chain)
 
     @cached_property
     def shape(self) -> tuple[str, ...]:
         return tuple(part.role for part in self.control.parts)
+
+    @cached_property
+    def mould(self) -> Hashable:
+        """Equal for controls that one piece of layout made, such as the same button in each row."""
+        return self.id, self.control.interactive, self.path
+
+    @cached_property
+    def wording(self) -> Hashable:
+        """All that it says of itself. One that says nothing is known by its make."""
+        return self.id, self.kind, self.control.interactive, self.labels or (not self.id and self.path)
+
+    @property
+    def peers(self) -> Group:
+        return self.cast.by_mould[self.mould]
+
+    @property
+    def twins(self) -> Group:
+        return self.cast.by_wording[self.wording]
+
+    @property
+    def abreast(self) -> int:
+        """How many of its make stand side by side with it, itself among them."""
+        return self.peers.level_counts[self.control.box.top]
+
+    @cached_property
+    def item(self) -> Node | None:
+        """The list item or repeated card that it lies in, or is."""
+        return row_of(self.control.node, self.cast.screen)
+
+    @cached_property
+    def adapter(self) -> Node | None:
+        return list_of(self.control.node, self.cast.screen)
+
+    @cached_property
+    def listed(self) -> bool:
+        """It is one of a series, or may be on another run."""
+        if self.item is None:
+            return False
+        return len(self.peers) > 1 or (self.adapter is not None and len(self.adapter.children) < thresholds.MIXED_LIST)
+
+    @cached_property
+    def accessory(self) -> bool:
+        return is_accessory(self.control, self.cast.screen)
+
+    @cached_property
+    def row(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(fold, row_texts(self.control.node, self.cast.screen))))
+
+    @cached_property
+    def row_key(self) -> str:
+        """The text in its row that best tells it from its twins in other rows. Empty if none does."""
+        sharing = {text: len(self.twins.by_row_text[text]) for text in self.row}
+        telling = [text for text in self.row if sharing[text] < max(2, len(self.twins))]
+        return _first_name(sorted(telling, key=sharing.__getitem__))
+
+    @cached_property
+    def holder(self) -> Node | None:
+        """The nearest container with an id."""
+        return next((node for node in self.control.node.ancestors() if node.id and not is_generated(node.id)), None)
 
     @cached_property
     def scroller(self) -> Node | None:
@@ -81,38 +150,26 @@ class Traits:
 
 
 class Cast:
-    """The controls of one screen, with how often each id and label occurs among them."""
+    """The controls of one screen, indexed by what they have in common."""
 
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
-        self.members = [self._traits(control) for control in controls(screen)]
-        self.of = {member.control: member for member in self.members}
-        self.by_id: dict[str, list[Traits]] = defaultdict(list)
-        self.by_label: dict[str, list[Traits]] = defaultdict(list)
-        self.by_wording: dict[object, list[Traits]] = defaultdict(list)
-        self._row_counts: dict[int, Counter[str]] = {}
-        self.ranks: dict[Traits, int] = {}
-        for member in self.members:
-            for name in member.ids:
-                self.by_id[name].append(member)
-            for label in member.labels:
-                self.by_label[label].append(member)
-            twins = self.by_wording[member.id, member.kind, member.control.interactive, member.labels]
-            self.ranks[member] = len(twins)
-            twins.append(member)
-        self.moulds = Counter(member.mould for member in self.members)
-        telling = [member for member in self.members if member.control.interactive or member.labels]
-        for one, other in pairwise(telling):
-            if one.system == other.system:
-                one.after, other.before = other, one
-
-    def row_key(self, member: Traits) -> str:
-        """The text that tells the control's row from those of its twins: a name if there is one, else a value."""
-        group = id(member.twins)
-        if group not in self._row_counts:
-            self._row_counts[group] = Counter(text for twin in member.twins for text in set(twin.row))
-        telling = [text for text in member.row if self._row_counts[group][text] == 1]
-        return next((text for text in telling if words(text) and not is_volatile(text)), telling[0] if telling else "")
+        # A fragment that was added twice leaves copies in one place. They are one control to the finger.
+        stacks: dict[Hashable, Traits] = {}
+        self.of: dict[Control, Traits] = {}
+        for control in reversed(controls(screen)):
+            member = self._traits(control)
+            self.of[control] = stacks.setdefault((control.box, member.wording), member)
+        self.members = list(reversed(stacks.values()))
+        self.wrappers = {control.outer for control in self.of if control.outer}
+        self.by_id = _grouped(self.members, lambda member: member.ids)
+        self.by_label = _grouped(self.members, lambda member: member.labels)
+        self.by_wording = _grouped(self.members, lambda member: [member.wording])
+        self.by_mould = _grouped(self.members, lambda member: [member.mould])
+        self.telling = [m for m in self.members if not m.system and (m.control.interactive or m.labels)]
+        """The app's controls, without dividers and decoration."""
+        for one, other in pairwise(self.telling):
+            one.after, other.before = other, one
 
     def _traits(self, control: Control) -> Traits:
         node = control.node
@@ -124,9 +181,24 @@ class Cast:
             labels=tuple(dict.fromkeys(map(fold, control.labels))),
             kind=_KINDS.get(control.role, "plain"),
             system=is_system(node, self.screen),
-            item=row_of(node, self.screen),
         )
 
 
 def cast_of(screen: Screen) -> Cast:
     return screen.derived(Cast)
+
+
+def is_name(text: str) -> bool:
+    return bool(words(text)) and not is_passing(text)
+
+
+def _first_name(texts: Iterable[str]) -> str:
+    return min(texts, key=lambda text: not is_name(text), default="")
+
+
+def _grouped(members: Iterable[Traits], keys: Callable[[Traits], Iterable[Key]]) -> dict[Key, Group]:
+    groups: dict[Key, Group] = defaultdict(Group)
+    for member in members:
+        for key in keys(member):
+            groups[key].append(member)
+    return dict(groups)

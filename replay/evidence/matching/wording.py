@@ -8,7 +8,12 @@ from replay.evidence.thresholds import locating as thresholds
 _TRIMMINGS = " .…:!?"
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W\d_]+")
-_ID_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_REVERSING = frozenset(
+    """
+    no not don never without off out all stop cancel delete remove discard empty clear deny decline reject disable
+    hide undo close skip later nicht kein keine ne pas non sin sem não не нет
+    """.split()  # noqa: SIM905
+)
 
 
 def fold(label: str) -> str:
@@ -25,15 +30,23 @@ def numbers(label: str) -> tuple[str, ...]:
     return tuple(_DIGITS.findall(label))
 
 
-def id_words(name: str) -> frozenset[str]:
-    return frozenset(word.lower() for word in _ID_WORD.findall(name))
+def punctuation(label: str) -> str:
+    return "".join(letter for letter in label if not (letter.isalnum() or letter.isspace()))
+
+
+def contrary(one: str, other: str) -> bool:
+    """Only one of the labels has a word that turns a meaning round, as in "Allow" and "Don't allow"."""
+    mine, theirs = set(words(one)), set(words(other))
+    differing = mine ^ theirs
+    undone = any(prefix + word in differing for word in differing for prefix in ("un", "dis", "de"))
+    return undone or not differing.isdisjoint(_REVERSING)
 
 
 def reworded(one: str, other: str) -> bool:
     """One label is the other with words added, or with a few of them changed."""
     mine, theirs = set(words(one)), set(words(other))
     shared = mine & theirs
-    if sum(map(len, shared)) < thresholds.SHARED_LETTERS:
+    if sum(map(len, shared)) < thresholds.SHARED_LETTERS or contrary(one, other):
         return False
     if shared in (mine, theirs):
         return len(shared) >= thresholds.KEPT_OF_LONGER * len(mine | theirs)

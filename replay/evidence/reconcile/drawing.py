@@ -47,7 +47,7 @@ def crossings(pixels: Pixels, box: Rect) -> int:
         lines = [ink.crop(pixels, line._replace(**along)).reshape(-1, 3) for line in (inner, outer)]
         if len(lines[0]) == len(lines[1]) > 2 * reach:
             inside, outside = (_steps(line) for line in lines)
-            near = np.convolve(outside, np.ones(2 * reach + 1), "same") > 0
+            near = np.convolve(outside, np.ones(2 * reach + 1))[reach:-reach] > 0
             count += int(np.count_nonzero(np.diff((inside & near).astype(np.int8), prepend=0) == 1))
     return count
 

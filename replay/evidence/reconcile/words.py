@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain
 
 from rapidfuzz import fuzz
 
@@ -64,8 +66,25 @@ def sight(pixels: Pixels, node: Node, box: Rect) -> Sighting:
         text = " ".join(reading.text for reading in readings)
         if any(says(claim, text) or says(claim, readings[-1].text) for claim in claims):
             return Sighting(Drawn.SAME, text, min(reading.confidence for reading in readings))
+    if found := _search(pixels, box, claims):
+        return found
     legible = " ".join(reading.text for reading in readings if is_legible(reading))
     return Sighting(Drawn.OTHER if legible else Drawn.UNCLEAR, legible)
+
+
+def _search(pixels: Pixels, box: Rect, claims: list[str]) -> Sighting | None:
+    """The slower way, before the tree is doubted: lettering on a photo or under an icon has no clean line of ink."""
+    if box.area > thresholds.SEARCHED_SHARE * pixels.size[0] * pixels.size[1]:
+        return None
+    whole = [ocr.read_ink(pixels, box)] if box.width > box.height else []
+    for reading in chain(whole, _detected(pixels, box)):
+        if any(says(claim, reading.text) for claim in claims):
+            return Sighting(Drawn.SAME, reading.text, reading.confidence)
+    return None
+
+
+def _detected(pixels: Pixels, box: Rect) -> Iterator[ocr.Reading]:
+    yield from ocr.read_region(pixels, box)
 
 
 def is_legible(reading: ocr.Reading) -> bool:

@@ -21,6 +21,8 @@ LINES_READ = 3
 """A label that shows in none of its first lines is not there; an icon above it may count as one or two."""
 LINE_LENGTH_READ = 12
 """In line heights, some 25 letters: enough to tell one text from another, and reading costs by length."""
+SEARCHED_SHARE = 0.1
+"""The text detector's time grows with the area, so it searches only boxes up to this share of the screen."""
 SAME_TEXT = 75
 """Percent likeness of a reading to the claim. It allows one slip in four letters."""
 SAME_EXCERPT = 80

@@ -23,7 +23,7 @@ MOVED = 4
 
 # Verifying
 
-TRANSLATED_SHARE = 0.5
+TRANSLATED_SHARE = 0.6
 """The language differs when at least this share of the same controls are labelled otherwise."""
 LANGUAGE_WITNESSES = 2
 """One relabelled control is an edit or live content; it takes more to show another language."""

@@ -8,8 +8,16 @@ SAME_OFFSET = 2
 """Pixels by which two copies of one row layout may differ, from rounding dp."""
 GAP_SHARE = 0.06
 """A leaf with no label above this share of the screen is a surface to draw on. A 96 dp button is under half of it."""
+NEW_GAP_SHARE = 0.25
+"""A surface above this share of the screen that the recording did not have may hold controls that were nodes."""
+EDGE_SHARE = 0.15
+"""A touch that is carried to a control of another size keeps this far from its edges."""
 CLIPPED_SHARE = 0.5
 """A row that shows less than this share of its height is scrolled in first: its label may be the part cut off."""
+ROOMY = 48
+"""The dp of a cut control that are enough to touch, however long it is: Material's smallest touch target."""
+SLIVER = 12
+"""Fewer dp than this at the edge of a list are a cut control. No whole line of text is so low."""
 
 # Names
 
@@ -17,17 +25,51 @@ LONGEST_LABEL = 80
 """Longer text is content, which changes and makes a selector hard to read."""
 NAMES_TRIED = 4
 """How many of a control's labels, row texts or containers are tried in a selector. Later ones read badly."""
+RIVALS_SHOWN = 1
+"""A match names only its runner-up: each selector to paste takes time to find."""
 CANDIDATES_SHOWN = 5
 """More candidates than this do not help a person to choose."""
 
 # Comparing two screens
 
 HOLDERS = 3
-SHARED_LETTERS = 3
-KEPT_OF_LONGER = 0.25
-KEPT_WORDS = 0.6
+"""How many containers up a control's place in the tree is compared. Higher ones are the same for the whole page."""
+MIXED_LIST = 3
+"""Among this many rows, a layout or an id that occurs once is the row's own and not every row's."""
+SHORTLIST = 4
+"""How many live controls are heard as rivals. Any further one is behind these."""
+LOOKED_AT = 12
+"""How many of the likeliest controls have their pictures compared, at about a millisecond each."""
 FEWEST_LANDMARKS = 3
-PHONE_WIDTH = 390
+"""The median of fewer pairs is no measure of the scale between two screens."""
+IN_PLACE = 16
+"""The dp by which a control may shift and still be in its place: one margin of the Material grid."""
+SAME_SIZE = 0.1
+"""The share by which a side may differ, from rounding and fonts."""
+SAME_SCREEN = 0.7
+"""With this share of the names in common, two screens are the same page."""
+OTHER_SCREEN = 0.35
+"""Below this share of the names in common, it is another page or another language."""
+SAME_PICTURE = 0.8
+"""One icon at two densities, in two themes or through JPEG is at least this alike."""
+OTHER_PICTURE = 0.45
+"""Unrelated icons are less alike than this. Between the two lie redrawn icons, which prove nothing."""
+STRETCHED = 1.3
+"""A control that is this much wider than tall is no icon, and with this much more width its picture differs."""
+
+# Rewording and translation
+
+SHARED_LETTERS = 3
+"""Labels that share fewer letters share only a word such as "to"."""
+KEPT_OF_LONGER = 0.25
+"""A label with words added must still be this share of the longer one, or any sentence would match a word in it."""
+KEPT_WORDS = 0.6
+"""A label with words changed must keep this share of them. Two of three pass, and one of two does not."""
 SAME_FRAME = 0.7
+"""A translation leaves the make of at least this share of the controls as it was."""
 FEWEST_TRANSLATED = 2
-SHORTLIST = 6
+"""One label in other words is a rename, not a translation."""
+ENGLISH_SHARE = 0.12
+"""About a third of the words of an English screen are common ones, and next to none in other languages."""
+SHORTEST_PATTERN = 5
+"""A shorter run of rows may repeat by chance further down a list."""
