@@ -98,4 +98,5 @@ class Rotate:
 
 
 Touch = Tap | DoubleTap | LongPress | Swipe | Drag | Pinch
-Action = Touch | PressKey | SetText | Launch | Stop | Install | OpenLink | Rotate
+Input = Touch | PressKey | SetText
+Action = Input | Launch | Stop | Install | OpenLink | Rotate

@@ -9,17 +9,17 @@ from typing import Any, Self
 from replay.base.errors import DeviceError
 from replay.base.traits import Configuration, Traits
 from replay.device import actions
-from replay.device.actions import Action
+from replay.device.actions import Action, Input
 from replay.device.apps import Apps
 from replay.device.automator import Automator
 from replay.device.conditions import OLDEST_SDK, Conditions, read_traits
-from replay.device.failures import NotSent, at_most_once
+from replay.device.failures import NoAnswer, NotSent, at_most_once
 from replay.device.journal import Journal
 from replay.device.link import Lines, Link
 from replay.device.lockscreen import unlock
 from replay.device.logs import Log
 from replay.device.outputs import parse_uptime
-from replay.device.protocol import Trouble
+from replay.device.protocol import ScreenChanged, Trouble
 from replay.device.reader import Reader
 from replay.device.settings import Settings
 from replay.device.staleness import still_applies
@@ -92,17 +92,21 @@ class AndroidDevice:
         return screen
 
     def perform(self, action: Action) -> None:
+        chosen_on, self._latest = self._latest, None
+        known = chosen_on
         for _ in range(_SENDS):
             try:
+                if known and isinstance(action, Input):
+                    self._require_same(known)
                 self._send(action)
             except NotSent as failure:
                 reason = str(failure)
             else:
                 return
-            # A reading mends the connection. That can take long, and the action was meant for the screen before it.
-            screen = self.reader.read(pixels=False)
-            if self._latest and not still_applies(action, self._latest, screen):
-                raise DeviceError(f"the screen changed while {self.name} was out of reach, so nothing was sent")
+            # A reading mends the connection and wakes the screen. The action was meant for the screen before that.
+            known = self.reader.read(pixels=False)
+            if chosen_on and isinstance(action, Input) and not still_applies(action, chosen_on, known):
+                raise ScreenChanged(f"the screen of {self.name} changed just before the action, so nothing was sent")
         raise DeviceError(f"nothing could be sent to {self.name}: {reason}")
 
     def watch(self, package: str) -> None:
@@ -115,16 +119,12 @@ class AndroidDevice:
         return self._log.tail()
 
     def configure(self, configuration: Configuration, package: str) -> None:
+        self._latest = None
         self._conditions.configure(configuration, package)
 
     def forget_toast(self) -> None:
         """Readings show only later toasts. Every action does this by itself."""
-
-        def attempt() -> None:
-            self.automator.ensure()
-            self.automator.call(("clearLastToast",))
-
-        self.link.insist(attempt)
+        self.automator.insist(lambda: self.automator.call(("clearLastToast",)))
 
     def shell(self, words: Sequence[str]) -> str:
         """Run a command, at most once, and return its output and then its errors. Each word is quoted."""
@@ -174,8 +174,17 @@ class AndroidDevice:
         awake.result()
         started.result()
         if steady and conditions.turns_freely:
-            conditions.freeze(self.read(pixels=False).rotation)
+            conditions.freeze(self.automator.insist(self.reader.glance).rotation)
         return conditions
+
+    def _require_same(self, screen: Screen) -> None:
+        """The screen can lock, turn or get a system dialog while a target is being located."""
+        try:
+            glance = self.reader.glance()
+        except NoAnswer as failure:
+            raise NotSent(str(failure)) from None
+        if not glance.agrees_with(screen):
+            raise NotSent("its screen keeps changing")
 
     def _send(self, action: Action) -> None:
         match action:

@@ -7,12 +7,12 @@ import re
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from replay.base.errors import DeviceError
 from replay.device.adb import Channel, Refused
@@ -20,6 +20,7 @@ from replay.device.failures import NoAnswer, NotSent, Silence, Unreachable
 from replay.device.link import Lines, Link
 from replay.device.patience import Deadline
 
+T = TypeVar("T")
 Call = tuple[Any, ...]
 """A method's name, then its arguments."""
 
@@ -31,6 +32,8 @@ _JAR = "/data/local/tmp/u2.jar"
 _LAUNCH = ("app_process", "/", "com.wetest.uia2.Main", "-p", str(PORT))
 _BROKEN = ("UiAutomation not connected", "DeadObjectException", "DeadSystem")
 _STOP_SECONDS = 2.0
+# A server that has just been stopped can hold Android's one automation connection a moment longer.
+_REFUSALS = 3
 _LONGEST_HEAD = 16_384
 
 
@@ -64,6 +67,7 @@ class Automator:
         self._up = False
         self._jar_checked = False
         self._suspect = False
+        self._refusals = 0
 
     @property
     def borrowed(self) -> bool:
@@ -79,7 +83,16 @@ class Automator:
                 self._evict()
             if not self._answers():
                 self._launch()
-            self._up = True
+            self._up, self._refusals = True, 0
+
+    def insist(self, attempt: Callable[[], T]) -> T:
+        """Repeat harmless calls until they get an answer, starting the server whenever it is found gone."""
+
+        def with_server() -> T:
+            self.ensure()
+            return attempt()
+
+        return self._link.insist(with_server)
 
     def distrust(self) -> None:
         """Have the next `ensure` replace the server, which also ends any request that is stuck in it."""
@@ -90,8 +103,7 @@ class Automator:
         with self._lock:
             self._up = False
             if self._process:
-                self._hang_up()
-                self._await_exit()
+                self._evict()
 
     def call(self, *calls: Call, seconds: float | None = None) -> list[Any]:
         """Send one request, once. The server runs its calls in order, so several cost one round trip."""
@@ -155,7 +167,9 @@ class Automator:
             ended = process.ended.wait(0.03)
             if any("already registered" in line for line in process.output):
                 self._hang_up()
-                raise RivalServer(f"another automation tool holds {self._link.name}. {RivalServer.fix}")
+                self._refusals += 1
+                failure = RivalServer if self._refusals >= _REFUSALS else NoAnswer
+                raise failure(f"another automation tool holds {self._link.name}. {RivalServer.fix}")
             if ended or deadline.passed:
                 self._jar_checked = False
                 raise NoAnswer(f"the automation server did not start: {_cause(process.output)}")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import BinaryIO, NamedTuple, Self, TypeVar
+from weakref import WeakSet
 
 from replay.base.errors import DeviceError, UsageError
 from replay.device.adb import AdbServer, Channel
@@ -83,16 +84,25 @@ class Link:
         self._lost = False
         self._closed = False
         self._mending = threading.Lock()
+        self._tracking = threading.Lock()
+        self._channels: WeakSet[Channel] = WeakSet()
         self._workers = ThreadPoolExecutor(_SIDE_BY_SIDE, "replay-device")
 
     def close(self) -> None:
         self._closed = True
+        # Or a worker that waits for an answer would keep the interpreter from exiting.
+        with self._tracking:
+            channels = list(self._channels)
+        for channel in channels:
+            channel.close()
         self._workers.shutdown(wait=False)
 
     def channel(self, seconds: float | None = None) -> Channel:
         """A connection on which the next request goes to the device. Nothing has reached the device yet."""
         self._require_open()
         channel = self.server.open(Deadline(seconds or self.patience.call))
+        with self._tracking:
+            self._channels.add(channel)
         try:
             channel.request(f"host:transport:{self.serial}")
         except NoAnswer as failure:
@@ -168,7 +178,8 @@ class Link:
             try:
                 result = attempt()
             except NoAnswer as failure:
-                if deadline.passed:
+                # A call that was never answered may have used up the time, and still deserves a second try.
+                if deadline.passed and (pause or self._lost):
                     self._lost = True
                     raise DeviceError(f"{self.name} did not recover in {deadline.seconds:g} s: {failure}") from None
                 time.sleep(min(pause, deadline.left))

@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from replay.base.errors import DeviceError
 from replay.base.traits import Configuration, Traits
 from replay.device.actions import Action
 from replay.screen import Screen
+
+
+class ScreenChanged(DeviceError):
+    """Nothing was sent, because the screen is no longer the one last read. It is safe to look again and start over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +39,10 @@ class Device(Protocol):
         """
 
     def perform(self, action: Action) -> None:
-        """Send the action once. Raises DeliveryUnknown if it may or may not have arrived."""
+        """Send the action once. Raises DeliveryUnknown if it may or may not have arrived.
+
+        A touch, a key or text is meant for the latest reading. Raises ScreenChanged if that no longer holds.
+        """
 
     def watch(self, package: str) -> None:
         """Start afresh for a scenario of this app: `trouble` and `logcat` report only what comes later."""

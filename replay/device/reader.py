@@ -9,6 +9,7 @@ from replay.device.failures import NoAnswer
 from replay.device.link import Link
 from replay.device.lockscreen import unlock
 from replay.device.pictures import fit, whole_picture
+from replay.device.staleness import Glance
 from replay.device.windows import WindowState, parse_window_state
 from replay.screen import Node, Screen
 from replay.screen.hierarchy import parse_hierarchy
@@ -38,6 +39,13 @@ class Reader:
             return self._read_once(pixels)
 
         return self._link.insist(attempt)
+
+    def glance(self) -> Glance:
+        [info] = self._automator.call(("deviceInfo",))
+        match info:
+            case {"screenOn": bool(awake), "displayRotation": int(rotation)}:
+                return Glance(awake, rotation, str(info.get("currentPackageName") or ""))
+        raise NoAnswer("the automation server's answer was garbled")
 
     def windows(self) -> WindowState:
         output = self._link.run_once(*WINDOW_DUMPS)

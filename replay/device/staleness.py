@@ -1,11 +1,26 @@
 """Whether an action that was chosen on one reading may still go out after a later one."""
 
+from typing import NamedTuple
+
 from replay.device import actions
-from replay.device.actions import Action
+from replay.device.actions import Input
 from replay.screen import Point, Screen
 
 
-def still_applies(action: Action, chosen_on: Screen, now: Screen) -> bool:
+class Glance(NamedTuple):
+    """The little that the device can tell far quicker than a reading."""
+
+    awake: bool
+    rotation: int
+    package: str
+    """Of the window that has the focus."""
+
+    def agrees_with(self, screen: Screen) -> bool:
+        known = not self.package or any(root.package == self.package for root in screen.roots)
+        return self.awake and self.rotation == screen.rotation and known
+
+
+def still_applies(action: Input, chosen_on: Screen, now: Screen) -> bool:
     match action:
         case actions.Tap(point) | actions.DoubleTap(point) | actions.LongPress(point):
             points = [point]
@@ -17,8 +32,6 @@ def still_applies(action: Action, chosen_on: Screen, now: Screen) -> bool:
             points = [node.bounds.centre] if node else []
         case actions.PressKey():
             points = []
-        case _:
-            return True
     return _outline(chosen_on) == _outline(now) and all(_at(chosen_on, point) == _at(now, point) for point in points)
 
 

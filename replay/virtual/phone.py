@@ -52,7 +52,10 @@ class VirtualPhone:
 
     @property
     def calls(self) -> Counter[str]:
-        """Counts of `rpc:METHOD` and `shell:COMMAND`, and of the `rpc` and `shell` round trips that carried them."""
+        """Counts of `rpc:METHOD` and `shell:COMMAND`, and of the `rpc` and `shell` round trips that carried them.
+
+        `action`, `dump` and `screenshot` count the round trips of those kinds.
+        """
         return self._system.calls
 
     @property

@@ -112,6 +112,8 @@ class Wire:
     ) -> None:
         """Make one call, at some moment within its delay. `perform` is told which mishap to show in its result."""
         with self._system as system:
+            if call in _ANY:
+                system.calls[call] += 1
             mishap = self._next_mishap(call)
             kind, back_after = (mishap.kind, mishap.back_after) if mishap else ("", None)
             if mishap:

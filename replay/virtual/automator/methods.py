@@ -102,9 +102,8 @@ class Readings:
         with self._system as system:
             return system.prompts.last_toast
 
-    def clear_last_toast(self) -> bool:
+    def clear_last_toast(self) -> None:
         self._system.prompts.last_toast = None
-        return True
 
     def get_clipboard(self) -> str | None:
         return self._system.clipboard
@@ -247,6 +246,7 @@ class Methods(Readings):
 
     def press_key_code(self, code: int, meta: int = 0) -> bool:
         with self._system as system:
+            system.log("D", "UiDevice", f"Pressing keycodes [{code}] with modifier {meta}.")
             system.keys.press(code, meta)
         return True
 

@@ -61,6 +61,7 @@ class Server:
             _respond(stream, json.dumps({"jsonrpc": "2.0", "id": None, **_error(-32700, "JSON parse error")}).encode())
             return
         with self.system:
+            self.system.log("D", "UIAutomatorStub", f"URI: /jsonrpc/0, Method: POST, files: {{postData={body!r}}}")
             self.system.calls.update(["rpc", *(f"rpc:{method}" for method in methods)])
 
         def perform(mishap: str) -> bytes:

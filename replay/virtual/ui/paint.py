@@ -101,7 +101,7 @@ def _mask(stroke: Stroke, shown: Box) -> Image.Image | None:
     return mask if alpha == 255 else mask.point(lambda value: value * alpha // 255)
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=128)
 def jpeg(frame: Frame, scale: float, quality: int) -> bytes:
     image = render(frame)
     if scale != 1:

@@ -1,0 +1,159 @@
+"""Mishaps on the wire: readings recover, and an action arrives at most once."""
+
+import threading
+
+import pytest
+
+from replay import virtual
+from replay.base.errors import DeliveryUnknown, DeviceError
+from replay.device.actions import DoubleTap, Launch, SetText, Tap
+from replay.device.patience import Patience
+from replay.device.protocol import ScreenChanged
+
+# Long enough for an answer on a loaded machine, since only a hang waits it out.
+BRIEF = Patience(call=2)
+ADD = "add:Desk Lamp"
+
+
+def aimed(device, phone, name=ADD):
+    device.read(pixels=False)
+    return Tap(phone.where(name).centre)
+
+
+@pytest.mark.parametrize("call", ["dump", "screenshot", "shell"])
+def test_a_reading_recovers_by_itself(shop, call):
+    device, phone = shop(patience=BRIEF)
+    whole = device.read(pixels=False)
+    kinds = ["empty", "cut", "garbled", "unplug-before", "unplug-during", "server-dies", "hang", "lock"]
+    for kind in kinds:
+        phone.wire.arm(kind, call, back_after=0.05)
+        for _ in range(2):
+            screen = device.read(pixels=True)
+            assert (len(screen.nodes), screen.windows) == (len(whole.nodes), whole.windows), kind
+            assert screen.pixels.image.size == whole.size
+    assert [strike.kind for strike in phone.wire.struck] == kinds
+    assert not phone.strays
+
+
+def test_an_action_of_unknown_delivery_is_never_sent_again(shop):
+    device, phone = shop(guest=True, patience=BRIEF)
+    arrives = {"unplug-before": 0, "unplug-during": 1, "server-dies": 0, "server-dies-after": 1}
+    for kind, count in (arrives | {"hang": 0, "hang-after": 1}).items():
+        tap = aimed(device, phone)
+        phone.actions.clear()
+        phone.wire.arm(kind, "action", back_after=0.05)
+        with pytest.raises(DeliveryUnknown):
+            device.perform(tap)
+        device.read(pixels=True)
+        assert len(phone.actions) == count, kind
+    assert phone.cart == {"Desk Lamp": 3}
+
+
+def test_an_action_that_certainly_did_not_leave_goes_out_once_the_way_is_clear(shop, adb_server):
+    device, phone = shop(guest=True)
+    breaks = [
+        lambda: phone.wire.unplug(back_after=0.1),
+        lambda: device.shell(["kill", device.shell(["pidof", "app_process"]).strip()]),
+        adb_server.stop,
+        lambda: phone.finger.key("power"),
+    ]
+    for count, break_it in enumerate(breaks, 1):
+        tap = aimed(device, phone)
+        break_it()
+        device.perform(tap)
+        assert phone.cart == {"Desk Lamp": count}
+    assert not phone.strays
+
+
+@pytest.mark.parametrize("change", ["turns", "gets a dialog", "moves on while unplugged"])
+def test_nothing_is_sent_to_a_screen_that_has_changed_since_it_was_read(shop, change):
+    device, phone = shop(guest=True)
+    tap = aimed(device, phone)
+    if change == "turns":
+        device.shell(["settings", "put", "system", "user_rotation", "1"])
+    elif change == "gets a dialog":
+        with phone.shop.system as system:
+            system.prompts.ask_location(phone.shop, "location")
+            system.changed()
+    else:
+        phone.wire.unplug(back_after=0.1)
+        phone.launch("shop://cart")
+        phone.wire.unplug(back_after=0.1)
+    with pytest.raises(ScreenChanged, match="nothing was sent"):
+        device.perform(tap)
+    assert phone.actions == []
+
+
+def test_an_action_that_is_cut_short_is_not_started_over(shop):
+    device, phone = shop()
+    phone.wire.arm("server-dies", "action", skip=1)
+    with pytest.raises(DeliveryUnknown):
+        device.perform(DoubleTap(phone.where("login-email").centre))
+    assert len(phone.actions) == 1
+
+
+def test_text_still_follows_its_tap_across_a_pulled_cable(shop):
+    device, phone = shop("compose")
+    field = next(node for node in device.read(pixels=False).nodes if node.password)
+    phone.wire.arm("unplug-before", "dump", back_after=0.05)
+    device.perform(SetText(field, "text"))
+    assert [(action.kind, action.target) for action in phone.actions] == [("tap", "password"), ("text", "password")]
+
+
+def test_a_launch_is_sent_once(shop):
+    device, phone = shop()
+    phone.calls.clear()
+    phone.wire.arm("unplug-during", "shell", back_after=0)
+    with pytest.raises(DeliveryUnknown):
+        device.perform(Launch(virtual.PACKAGE, stop=False))
+    assert phone.calls["shell:am"] == 1
+
+
+def test_a_device_that_stays_away_fails_every_call_and_serves_again_when_it_is_back(shop):
+    device, phone = shop(patience=Patience(recovery=0.3))
+    phone.wire.unplug()
+    for call in (lambda: device.read(pixels=True), lambda: device.perform(Tap((9, 9))), lambda: device.shell(["true"])):
+        with pytest.raises(DeviceError, match=r"virtual:phone did not recover in 0\.3 s") as failure:
+            call()
+        assert not isinstance(failure.value, DeliveryUnknown)
+    assert (device.logcat(), phone.actions) == ("", [])
+    phone.wire.plug()
+    device.link.patience = Patience()
+    assert device.read(pixels=False).package == virtual.PACKAGE
+
+
+def test_closing_ends_a_call_that_is_waiting_for_its_answer(shop):
+    device, phone = shop(patience=Patience(call=600))
+    phone.wire.arm("hang", "shell")
+    waiting = device.link.beside(lambda: device.link.run("true"))
+    while not phone.wire.struck:
+        threading.Event().wait(0.01)
+    device.close()
+    with pytest.raises(DeviceError, match="has been closed"):
+        waiting.result(timeout=60)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_seeded_mishaps_double_no_tap_misplace_none_and_leave_nothing_behind(connect, seed):
+    phone = virtual.start("phone", seed=seed)
+    before = phone.settings
+    device, _ = connect(phone)
+    phone.launch(guest="true")
+    phone.wire.seed(0.25, tuple(kind for kind in virtual.MISHAPS if "hang" not in kind), most=6)
+    confirmed = doubtful = 0
+    for _ in range(10):
+        screen = device.read(pixels=True)
+        try:
+            device.perform(Tap(next(node for node in screen.nodes if node.id == "add").bounds.centre))
+            confirmed += 1
+        except DeliveryUnknown:
+            doubtful += 1
+        except ScreenChanged:
+            pass
+    assert len(phone.wire.struck) >= 3
+    assert confirmed <= phone.cart["Stone Mug"] <= confirmed + doubtful
+    assert {action.target for action in phone.actions} <= {"add:Stone Mug", "wakeup"}
+    device.close()
+    after = phone.settings
+    after["system"]["user_rotation"] = "0"  # the mishap's own doing
+    assert (after, phone.server_running) == (before, False)
