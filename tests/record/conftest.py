@@ -17,7 +17,7 @@ class Project:
 
     def __init__(self, root, connect):
         self.root = root
-        self.settings = replace(load_settings(root), timeout=30)
+        self.settings = replace(load_settings(root), timeout=6)
         self.path = self.settings.scenarios / "flow.yaml"
         self.news = []
         self._connect = connect

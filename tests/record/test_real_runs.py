@@ -5,12 +5,11 @@ import json
 import pytest
 
 from replay import virtual
+from replay.screen import Screen
 
 REFUSED = {
-    2: "the launch is not seen to end",
     4: "a darker theme is taken for a scrim",
     5: "the effect names a ringtone that differs between the takes",
-    9: "the launch is not seen to end",
 }
 RUNS = [pytest.param(n, marks=[pytest.mark.xfail(reason=REFUSED[n])] if n in REFUSED else []) for n in range(10)]
 
@@ -23,12 +22,18 @@ def test_a_real_run_replays_on_its_other_take(project, shared, number):
     def tape(names, boxes, app):
         return virtual.start_tape([(folder / f"{name}.xml", folder / f"{name}.png") for name in names], boxes, app)
 
+    def first_app(names, app):
+        """Two runs begin outside their app, in Settings and on the home screen."""
+        roots = Screen.load(folder / f"{names[0]}.xml").roots
+        return app if any(root.package == app for root in roots) else roots[0].package
+
+    app, live_app = first_app(run["recorded"], run["app"]), first_app(run["live"], run["live_app"])
     around_touches = [(x - 2, y - 2, x + 3, y + 3) for x, y in run["touches"]]
-    with project.recording(tape(run["recorded"], around_touches, run["app"]), app=run["app"]) as do:
+    with project.recording(tape(run["recorded"], around_touches, app), app=app) as do:
         for touch in run["touches"]:
             do(project.finger.tap, *touch)
 
     assert project.phone.position == len(run["touches"])
     assert not project.marked, project.path.read_text()
-    phone = project.replay(tape(run["live"], run["boxes"], run["live_app"]), app=run["live_app"])
+    phone = project.replay(tape(run["live"], run["boxes"], live_app), app=live_app)
     assert phone.position == len(run["touches"])
