@@ -1,0 +1,28 @@
+import re
+from pathlib import Path
+
+from replay.cli.main import main
+
+COMMITTED = Path(__file__).parents[2] / "scenarios" / "checkout.yaml"
+
+
+def without_snapshot_names(path):
+    return re.sub(r"snapshot: \S+", "snapshot", path.read_text(encoding="utf-8"))
+
+
+def test_the_demo_records_replays_and_refuses(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    status, printed = main(["demo"]), capsys.readouterr().out
+    assert status == 0, printed
+    assert "6 passed" in printed
+    assert "by its own log: 0" in printed
+    assert Path(re.search(r"the report +(\S+)", printed)[1]).is_file()
+    # If this fails after a change to the recorder, copy the demo's scenario and snapshots over the committed ones.
+    assert without_snapshot_names(Path("replay-demo/scenarios/checkout.yaml")) == without_snapshot_names(COMMITTED)
+
+
+def test_the_demo_leaves_other_peoples_files_alone(tmp_path, capsys):
+    (tmp_path / "pyproject.toml").write_text("mine")
+    assert main(["demo", str(tmp_path)]) == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert "name an empty folder" in capsys.readouterr().err
