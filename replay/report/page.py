@@ -5,11 +5,9 @@ and styles, and no request to a network.
 """
 
 import base64
-import hashlib
 import io
 import json
 import re
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +15,7 @@ from replay.base import limits
 from replay.base.errors import BadFile
 from replay.base.files import read_bytes, write_whole
 from replay.report import summary
+from replay.report.bundle import assets, bundle
 from replay.report.changes import node_line, telling_nodes
 from replay.report.folders import REPORT
 from replay.report.reading import SavedRun, SavedTry, read_run
@@ -27,16 +26,11 @@ from replay.screen.pixels import Pixels
 EMBEDDED_BYTES = 20_000_000
 """Past this, pictures are linked from the run's folder, so that a huge run still opens quickly."""
 
-_STYLES = ("base.css", "report.css")
-_SCRIPTS = ("dom.js", "wording.js", "screens.js", "overview.js", "evidence.js", "detail.js", "main.js")
+_SCRIPTS = ("wording.js", "screens.js", "overview.js", "evidence.js", "detail.js", "main.js")
 _STORED_NAME = re.compile(r"[0-9a-f]{16}")
 _LONGEST_SIDE = 1200
 _MOST_NODES = 400
 _LOGCAT_CHARACTERS = 20_000
-
-
-def asset(name: str) -> str:
-    return files("replay.report").joinpath("assets", name).read_text(encoding="utf-8")
 
 
 def write_report(folder: Path) -> Path:
@@ -47,15 +41,9 @@ def write_report(folder: Path) -> Path:
 
 
 def render(run: SavedRun) -> str:
-    style = "\n".join(map(asset, _STYLES))
-    script = "\n".join(['"use strict";', *map(asset, _SCRIPTS)])
-    policy = (
-        f"default-src 'none'; img-src data: file: 'self'; style-src {_hash(style)}; script-src {_hash(script)}; "
-        "base-uri 'none'; form-action 'none'"
-    )
-    data = json.dumps(_page_data(run), separators=(",", ":")).replace("<", "\\u003c")
-    parts = {"policy": policy, "style": style, "data": data, "script": script}
-    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], asset("report.html"))
+    template, style, *scripts = assets("replay.report", ("report.html", "report.css", *_SCRIPTS))
+    sources = "img-src data: file: 'self'"
+    return bundle(template, styles=[style], scripts=scripts, sources=sources, data=_page_data(run)).html
 
 
 def _page_data(run: SavedRun) -> Record:
@@ -126,7 +114,3 @@ def _data_address(pixels: Pixels) -> str:
     encoded = io.BytesIO()
     small.save(encoded, "WEBP", quality=80, method=1)
     return f"data:image/webp;base64,{base64.b64encode(encoded.getvalue()).decode()}"
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

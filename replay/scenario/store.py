@@ -101,6 +101,12 @@ class SnapshotStore:
         self.prune(self.references())
         return changed
 
+    def exceeds(self, reference: str, keep: Keep) -> bool:
+        """It has pictures that this setting would not have kept."""
+        manifest = self._manifest(reference)
+        screens = filter(None, (manifest.before, manifest.after))
+        return any((one.picture and keep != "screens") or (one.crops and keep == "none") for one in screens)
+
     def unused(self, used: Iterable[str]) -> list[Path]:
         """The files that none of these snapshots needs and that are provably ours, manifests first."""
         keep, ours, needed, manifests = set(used), set(self.references()), set(), []

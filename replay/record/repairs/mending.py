@@ -8,7 +8,6 @@ from replay.base.errors import Refusal, ReplayError
 from replay.evidence.describe import describe
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.verify import verify
-from replay.evidence.locate import resolve
 from replay.evidence.recorded import is_recorded
 from replay.evidence.show import show
 from replay.evidence.target import Recording, Target
@@ -26,14 +25,7 @@ class Unmendable(ReplayError):
 
 def backs(target: Target, screen: Screen, point: Point) -> bool:
     """The target's own fields pick the control at this point, so that the screen can be its recording."""
-    recorded = replace(target, recording=Recording(screen, point))
-    if target.drawn is not None:
-        return False
-    try:
-        resolve(replace(target, recording=None), screen)
-    except Refusal:
-        return False
-    return is_recorded(recorded)
+    return target.drawn is None and is_recorded(replace(target, recording=Recording(screen, point)))
 
 
 def mended_target(written: Target, taken: Target, screen: Screen, point: Point) -> Target:
@@ -42,7 +34,7 @@ def mended_target(written: Target, taken: Target, screen: Screen, point: Point) 
         return written
     fresh = replace(describe(screen, *point), recording=None)
     if fresh.drawn is not None and taken.drawn is not None:
-        fresh = replace(fresh, drawn=taken.drawn) if fresh.drawn.endswith("spot") else fresh
+        fresh = replace(fresh, drawn=taken.drawn)  # It is only a name, which a person may have chosen.
     if MASK in show(fresh):
         raise Unmendable("the control is now named only by text that is masked; give it an id")
     if not names_in(written):

@@ -28,18 +28,8 @@ def mask_screen(screen: Screen, privacy: Privacy, secrets: Secrets) -> Screen:
     """A new screen with copied nodes. Its pixels are drawn on first use, and there are none if `keep` is "none"."""
     fields = secret_fields(screen, privacy)
     hidden = _hidden_nodes(screen, fields, privacy, secrets)
-    masked = [node.bounds for node in hidden]
-    emptied: list[Node] = []
-    bars: list[Rect] = []
-    if not privacy.status_bar:
-        emptied, bars = system.status_bar(screen)
-    if any(node.focused for field in fields for node in field.walk()):
-        keyboards, keys = system.keyboard(screen)
-        emptied += keyboards
-        masked += keys
     toast = scrub_text(screen.toast, privacy, secrets)
-    if toast != screen.toast:
-        masked += _toast_boxes(screen)
+    emptied, masked, bars = _areas(screen, fields, hidden, toast, privacy)
     keeps_pixels = screen.pixels is not None and privacy.keep != "none"
     return replace(
         screen,
@@ -48,6 +38,14 @@ def mask_screen(screen: Screen, privacy: Privacy, secrets: Secrets) -> Screen:
         windows=tuple(replace(window, title=secrets.scrub(window.title)) for window in screen.windows),
         toast=toast,
     )
+
+
+def masked_areas(screen: Screen, privacy: Privacy, secrets: Secrets) -> list[Rect]:
+    """Where `mask_screen` paints."""
+    fields = secret_fields(screen, privacy)
+    hidden = _hidden_nodes(screen, fields, privacy, secrets)
+    _, masked, bars = _areas(screen, fields, hidden, scrub_text(screen.toast, privacy, secrets), privacy)
+    return masked + bars
 
 
 def kept_pixels(screen: Screen, privacy: Privacy, target: tuple[int, int, int, int] | None) -> Screen:
@@ -95,6 +93,21 @@ def hidden_texts(screen: Screen, privacy: Privacy) -> list[str]:
         if not (node in fields and shows_hint(node)):
             texts += [node.text] if node in fields else [node.text, node.desc]
     return [text for text in texts if text.strip()]
+
+
+def _areas(
+    screen: Screen, fields: Collection[Node], hidden: Collection[Node], toast: str, privacy: Privacy
+) -> tuple[list[Node], list[Rect], list[Rect]]:
+    """The windows to empty, the boxes to mask, and the bars to paint in their own colour."""
+    masked = [node.bounds for node in hidden]
+    emptied, bars = ([], []) if privacy.status_bar else system.status_bar(screen)
+    if any(node.focused for field in fields for node in field.walk()):
+        keyboards, keys = system.keyboard(screen)
+        emptied += keyboards
+        masked += keys
+    if toast != screen.toast:
+        masked += _toast_boxes(screen)
+    return emptied, masked, bars
 
 
 def _hidden_nodes(screen: Screen, fields: Collection[Node], privacy: Privacy, secrets: Secrets) -> set[Node]:

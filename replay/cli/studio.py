@@ -1,0 +1,58 @@
+"""`replay studio`: record and inspect in a browser."""
+
+import argparse
+import sys
+import time
+import webbrowser
+from pathlib import Path
+
+from replay.base.errors import UsageError
+from replay.cli import connect
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("name", nargs="?", metavar="NAME", help="a scenario to open or to start (default: choose on the page)")
+    connect.add_device_argument(parser)
+    add("--app", metavar="PACKAGE", help="start recording NAME in this app at once")
+    add("--clear", action="store_true", help="with --app, clear the app's data first, now and in every replay")
+    add("--port", type=int, default=0, help="the port on 127.0.0.1 (default: a free one)")
+    add("--no-open", action="store_true", help="print the page's address, and open no browser")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from replay.scenario.paths import scenario_path
+    from replay.scenario.settings import load_settings
+    from replay.studio.desk import Desk
+    from replay.studio.server import Studio
+
+    settings, name = load_settings(Path.cwd()), arguments.name
+    exists = name is not None and scenario_path(settings, name).exists()
+    if exists and (arguments.app or arguments.clear):
+        raise UsageError(f"{name} exists and is opened as it is, so it takes neither --app nor --clear")
+    if arguments.clear and not (name and arguments.app):
+        raise UsageError("--clear needs a NAME and --app; without them, choose on the page")
+    with connect.open_device(arguments.device or next(iter(settings.devices), None)) as device:
+        desk = Desk(device, settings, name=name or "", app=arguments.app or _usual_app(device.name))
+        with Studio(desk, arguments.port) as studio:
+            if exists:
+                desk.open(name)
+            elif name and arguments.app:
+                desk.begin(name, arguments.app, "clear" if arguments.clear else "restart")
+            print(f"The studio is at {studio.address}")
+            print("Every step is saved as it is recorded. Press Ctrl-C to end.", flush=True)
+            if not arguments.no_open and not webbrowser.open(studio.address):
+                print("replay: no browser was found; open that address by hand", file=sys.stderr)
+            try:
+                while True:
+                    time.sleep(3600)
+            except KeyboardInterrupt:
+                return 0
+
+
+def _usual_app(device: str) -> str:
+    if not device.startswith("virtual:"):
+        return ""
+    from replay import virtual
+
+    return virtual.PACKAGE

@@ -1,0 +1,41 @@
+"""The assertion that a person means by a selector and a button. It must hold now, or it would fail every replay."""
+
+from dataclasses import replace
+from typing import Literal, get_args
+
+from replay.base.errors import UsageError
+from replay.base.text import normalise
+from replay.evidence.locate import find_all, locate, selector_for
+from replay.evidence.select import find_choices
+from replay.evidence.target import Target
+from replay.scenario import steps
+from replay.screen import Node, Screen
+from replay.studio.inspector import labelled_part, state_to_assert, text_of
+
+Kind = Literal["visible", "not_visible", "text", "state", "count"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+def assertion_for(kind: Kind, target: Target, screen: Screen) -> steps.Assertion:
+    if kind == "not_visible":
+        return steps.AssertNotVisible(target=target)
+    if kind == "count":
+        return steps.AssertCount(target=target, equals=len(find_choices(target, screen)))
+    if kind == "visible":
+        return steps.AssertVisible(target=target)
+    node = locate(target, screen).node
+    if kind == "state":
+        if not (node and (state := state_to_assert(node, screen))):
+            raise UsageError("that control has no state to assert")
+        return steps.AssertState(target=target, **state)  # type: ignore[arg-type]
+    part = labelled_part(node, screen) if node else None
+    if part is None:
+        raise UsageError("that control has no text to assert")
+    named = target if part is node else selector_for(part, screen)
+    return steps.AssertText(target=_not_by_text(named, part, screen), equals=normalise(text_of(part, screen)))
+
+
+def _not_by_text(target: Target, node: Node, screen: Screen) -> Target:
+    """Found by the very text that is asserted, a wrong text would fail as a missing control, which says less."""
+    by_id = replace(target, text=None, id=node.id)
+    return by_id if target.text and node.id and find_all(by_id, screen) == [node] else target

@@ -1,0 +1,140 @@
+"""The page's requests, checked and turned into calls. A request is a JSON object."""
+
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from replay.base.errors import UsageError
+from replay.base.keys import KEY_CODES
+from replay.device import actions
+from replay.evidence.target import Target
+from replay.record.recorder import LaunchMode
+from replay.run.strokes import stroke_across
+from replay.scenario.load import parse_target, step_from
+from replay.scenario.prepare import anchor_paths
+from replay.scenario.privacy.declare import PrivacyList
+from replay.scenario.steps import Direction
+from replay.scenario.variables import fill
+from replay.screen import Point, Rect
+from replay.studio import inspector
+from replay.studio.assertions import KINDS
+from replay.studio.desk import Desk
+from replay.studio.frames import Frame
+
+T = TypeVar("T")
+
+_MODES: tuple[LaunchMode, ...] = ("keep", "restart", "clear")
+_LISTS: tuple[PrivacyList, ...] = ("mask", "secret_fields")
+_DIRECTIONS: tuple[Direction, ...] = ("up", "down", "left", "right")
+_GESTURES = ("tap", "double_tap", "long_press", "swipe", "drag", "scroll", "zoom_in", "zoom_out")
+_SCROLLED_SHARE = 0.5
+_ZOOM = 2.0
+
+
+class Request:
+    def __init__(self, desk: Desk, body: object) -> None:
+        if not isinstance(body, dict):
+            raise UsageError("a request must be a JSON object")
+        self.desk = desk
+        self._body = body
+
+    def get(self, name: str, kind: type[T]) -> T:
+        value = self._body.get(name, False if kind is bool else None)
+        if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
+            raise UsageError(f"`{name}` must be of type {kind.__name__}")
+        if isinstance(value, str) and value.encode(errors="replace").decode() != value:
+            raise UsageError(f"`{name}` holds half of a surrogate pair")
+        return value
+
+    def one_of(self, name: str, choices: Collection[T]) -> T:
+        given = self.get(name, str)
+        for choice in choices:
+            if choice == given:
+                return choice
+        raise UsageError(f"`{name}` must be one of {', '.join(map(str, choices))}")
+
+    def point(self, name: str) -> Point:
+        match self.get(name, list):
+            case [int(x), int(y)] if self.frame.live.bounds.holds((x, y)):
+                return x, y
+        raise UsageError(f"`{name}` must be a point on the screen")
+
+    @property
+    def frame(self) -> Frame:
+        return self.desk.mirror.frame(self.get("frame", int))
+
+    @property
+    def target(self) -> Target:
+        return anchor_paths(fill(parse_target(self.get("selector", str)), {}), self.desk.settings.scenarios)
+
+
+def _gesture(request: Request) -> None:
+    kind, frame, point = request.one_of("kind", _GESTURES), request.frame, request.point("point")
+    points = [point]
+    action: actions.Action
+    if kind == "swipe":
+        action = actions.Swipe(point, request.point("end"))
+    elif kind == "drag":
+        points.append(request.point("end"))
+        action = actions.Drag(*points)
+    elif kind == "scroll":
+        direction = request.one_of("direction", _DIRECTIONS)
+        stroke = stroke_across(frame.live, _scroller(frame, point), direction, _SCROLLED_SHARE)
+        action, points = actions.Swipe(*stroke, fling=False), []
+    elif kind in ("zoom_in", "zoom_out"):
+        box = Rect(*point, *point).grow(min(frame.live.size) // 4).clip(frame.live.bounds)
+        action = actions.Pinch(box, _ZOOM if kind == "zoom_in" else 1 / _ZOOM)
+    else:
+        action = {"tap": actions.Tap, "double_tap": actions.DoubleTap, "long_press": actions.LongPress}[kind](point)
+    request.desk.act(action, frame, points)
+
+
+def _scroller(frame: Frame, point: Point) -> Rect:
+    """The innermost list under the pointer that lies the way of the screen. A wheel is not meant for a carousel."""
+    around = [node.bounds for node in frame.live.nodes if node.scrollable and node.bounds.holds(point)]
+    roomy = [box for box in around if box.height * 3 > frame.live.size[1]]
+    return min(roomy or around, key=lambda box: box.area, default=frame.live.bounds)
+
+
+def _begin(request: Request) -> None:
+    app = request.get("app", str).strip()
+    step_from({"stop": app})  # It is checked as a scenario's would be.
+    if not app:
+        raise UsageError("name the app's package, such as com.example.shop")
+    request.desk.begin(request.get("name", str).strip(), app, request.one_of("mode", _MODES))
+
+
+def _rotate(request: Request) -> None:
+    request.desk.act(actions.Rotate(0 if request.frame.live.rotation else 1))
+
+
+def _type(request: Request) -> None:
+    enter, secret = request.get("enter", bool), request.get("secret", bool)
+    request.desk.type(request.frame, request.get("text", str), enter=enter, secret=secret)
+
+
+QUESTIONS: dict[str, Callable[[Request], Any]] = {
+    "frame": lambda ask: inspector.outline(ask.frame),
+    "point": lambda ask: inspector.at_point(ask.frame, ask.point("point"), finest=ask.get("finest", bool)),
+    "node": lambda ask: inspector.of_node(ask.frame, ask.get("node", int)),
+    "matches": lambda ask: inspector.matches(ask.frame, ask.target),
+    "conflicts": lambda ask: inspector.conflicts(ask.frame),
+}
+"""They change nothing, and may be asked while a command runs."""
+
+COMMANDS: dict[str, Callable[[Request], None]] = {
+    "begin": _begin,
+    "open": lambda ask: ask.desk.open(ask.get("name", str)),
+    "close": lambda ask: ask.desk.close(),
+    "pause": lambda ask: ask.desk.pause(ask.get("paused", bool)),
+    "gesture": _gesture,
+    "press": lambda ask: ask.desk.act(actions.PressKey(ask.one_of("key", KEY_CODES))),
+    "rotate": _rotate,
+    "type": _type,
+    "assert": lambda ask: ask.desk.add_assertion(ask.one_of("kind", KINDS), ask.target),
+    "hide": lambda ask: ask.desk.hide(ask.one_of("list", _LISTS), ask.target),
+    "undo": lambda ask: ask.desk.undo(),
+    "delete": lambda ask: ask.desk.delete(ask.get("index", int)),
+    "risky": lambda ask: ask.desk.set_risky(ask.get("index", int), ask.get("risky", bool)),
+    "replay": lambda ask: ask.desk.replay_to(ask.get("index", int)),
+    "stop": lambda ask: ask.desk.stop(),
+}

@@ -1,0 +1,53 @@
+"""One reading of the screen, as the page is shown it."""
+
+import io
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from replay.scenario.privacy.masking import hidden_texts, mask_screen, scrub_text
+from replay.scenario.privacy.secrets import Secrets
+from replay.scenario.settings import Privacy
+from replay.screen import Screen
+
+_LONGEST_SIDE = 1800
+_QUALITY = 88
+
+
+@dataclass(eq=False)
+class Frame:
+    number: int
+    live: Screen
+    """As it was read. Nothing of it goes to the page unmasked."""
+    privacy: Privacy
+    secrets: Secrets
+
+    @cached_property
+    def shown(self) -> Screen:
+        """Masked as a snapshot would be, except that a person needs all the pixels and the status bar to act."""
+        return mask_screen(self.live, replace(self.privacy, keep="screens", status_bar=True), self.secrets)
+
+    @cached_property
+    def picture(self) -> bytes | None:
+        if self.shown.pixels is None:
+            return None
+        image = self.shown.pixels.image
+        if max(image.size) > _LONGEST_SIDE:
+            image = image.copy()
+            image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        encoded = io.BytesIO()
+        image.save(encoded, "JPEG", quality=_QUALITY)
+        return encoded.getvalue()
+
+    def scrub(self, text: str) -> str:
+        """For a message that may quote the live screen."""
+        return self._hidden.scrub(scrub_text(text, self.privacy, self.secrets))
+
+    def repeats(self, screen: Screen) -> bool:
+        def looks(one: Screen) -> tuple[object, ...]:
+            return one.fingerprint, one.keyboard, one.toast, one.secure, one.pixels and one.pixels.encoded
+
+        return looks(screen) == looks(self.live) and (screen.pixels is None or screen.pixels.encoded is not None)
+
+    @cached_property
+    def _hidden(self) -> Secrets:
+        return Secrets(hidden_texts(self.live, self.privacy))

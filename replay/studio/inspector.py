@@ -1,0 +1,206 @@
+"""What the page asks about a frame: its tree, the control at a point, a selector's matches, and its conflicts."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from replay.base.errors import Conflict, Refusal, UnderKeyboard, UsageError
+from replay.evidence.controls import control_of, controls, shown_boxes
+from replay.evidence.describe import describe, touched_control
+from replay.evidence.locate import find_all, locate, selector_for, show
+from replay.evidence.match import Match
+from replay.evidence.reconcile.check import reconcile
+from replay.evidence.select import names_a_node
+from replay.evidence.system import is_keyboard, is_system
+from replay.evidence.target import Target
+from replay.evidence.touch import node_at
+from replay.evidence.weakness import weakness
+from replay.record.fields import content, focused_field
+from replay.report.changes import node_line
+from replay.scenario.privacy.fields import is_secret_field
+from replay.scenario.privacy.secrets import MASK
+from replay.screen import Node, Point, Screen
+from replay.studio.frames import Frame
+
+Json = dict[str, Any]
+
+_MOST_NODES = 3000
+_MOST_CHECKED = 80
+_MOST_MATCHES = 200
+_STATES = ("checked", "enabled", "selected", "focused")
+
+
+def outline(frame: Frame) -> Json:
+    screen = frame.shown
+    field = focused_field(frame.live)
+    secret = field is not None and is_secret_field(field, frame.live, frame.privacy)
+    return {
+        "number": frame.number,
+        "size": screen.size,
+        "picture": screen.pixels is not None,
+        "secure": screen.secure,
+        "package": screen.package,
+        "activity": screen.activity,
+        "rotation": screen.rotation,
+        "nodes": _rows(screen),
+        "field": field
+        and {
+            "name": frame.scrub(field.hint or field.id or "the field"),
+            "secret": secret,
+            "text": "" if secret or frame.scrub(field.text) != field.text else content(field),
+        },
+    }
+
+
+def at_point(frame: Frame, point: Point, *, finest: bool) -> Json:
+    """The control that a touch would be recorded as. `finest` prefers a label within it, which an assertion may want."""
+    screen = frame.shown
+    control = touched_control(screen, point)
+    inner = node_at(screen, point) if finest else None
+    if inner and inner.text and control and inner is not control.node and inner in control.parts:
+        return of_node(frame, inner.order)
+    target = describe(screen, *point)
+    if control is None:
+        return _named(target, "a drawn spot, which the tree does not know") | {"box": None, "node": None}
+    return _named(target, control.summary) | {"box": control.box, "node": control.node.order}
+
+
+def of_node(frame: Frame, order: int) -> Json:
+    screen = frame.shown
+    if not 0 <= order < len(screen.nodes):
+        raise UsageError("the screen has no such node")
+    node = screen.nodes[order]
+    box = shown_boxes(screen).get(node, node.bounds)
+    return _named(selector_for(node, screen), node_line(node)) | {"box": box, "node": order}
+
+
+def matches(frame: Frame, target: Target) -> Json:
+    """Every node that fits, and what a replay would make of the selector on this screen."""
+    screen = frame.shown
+    found = find_all(target, screen) if names_a_node(target) else []
+    answer: Json = {
+        **_strength(target),
+        "count": len(found),
+        "matches": [{"node": node.order, "box": node.bounds} for node in found[:_MOST_MATCHES]],
+    }
+    try:
+        match = locate(target, frame.live)
+    except Refusal as refusal:
+        return answer | {"refusal": _refusal(frame, refusal)}
+    node = match.node
+    return answer | {
+        "box": match.box,
+        "point": match.point,
+        "summary": frame.scrub(node_line(node)) if node else "a spot on the screen",
+        "evidence": match.evidence,
+        "text": frame.scrub(text_of(node, frame.live)) if node else "",
+        "field": node is not None and node.role == "field",
+        "state": state_to_assert(node, frame.live) if node else {},
+        "properties": {name: frame.scrub(value) for name, value in _properties(node).items() if value} if node else {},
+    }
+
+
+def conflicts(frame: Frame) -> list[Json]:
+    """The app's controls that the tree offers and a person could not see or reach."""
+    screen = frame.live
+    offered = [one for one in controls(screen) if one.interactive and not is_system(one.node, screen)]
+    found = []
+    for control in offered[:_MOST_CHECKED]:
+        match = Match(point=control.box.centre, box=control.box, node=control.node, taker=control.node)
+        try:
+            reconcile(Target(role=control.role), match, screen)
+        except UnderKeyboard:
+            continue  # A replay closes the keyboard by itself.
+        except Conflict as conflict:
+            problem = conflict.reason.removeprefix(show(Target(role=control.role))).strip()
+            texts = {"summary": control.summary, "problem": problem, "seen": conflict.seen}
+            texts["selector"] = show(selector_for(control.node, screen))
+            found.append({"box": control.box, **{name: frame.scrub(text) for name, text in texts.items()}})
+    return found
+
+
+def labelled_part(node: Node, screen: Screen) -> Node | None:
+    """The node itself if it has text, or else the first part of its control that has."""
+    control = control_of(node, screen)
+    return next((part for part in (node, *(control.parts if control else ())) if part.text), None)
+
+
+def text_of(node: Node, screen: Screen) -> str:
+    part = labelled_part(node, screen)
+    return "" if part is None else content(part) if part.role == "field" else part.text
+
+
+def state_to_assert(node: Node, screen: Screen) -> dict[str, bool]:
+    """The one state that says most about this control."""
+    control = control_of(node, screen)
+    switches = [part for part in (control.parts if control else [node]) if part.checkable]
+    if switches:
+        return {"checked": switches[0].checked}
+    if node.selected:
+        return {"selected": True}
+    return {"enabled": control.node.enabled} if control and control.interactive else {}
+
+
+def _rows(screen: Screen) -> list[Json]:
+    """The tree without its bare layouts, which are most of it and say nothing."""
+    boxes = shown_boxes(screen)
+    depths: dict[Node | None, int] = {None: 0}
+    rows = []
+    roots = sorted(screen.roots, key=lambda root: is_system(root, screen))
+    for node in (node for root in roots if not is_keyboard(root, screen) for node in root.walk()):
+        control = control_of(node, screen)
+        takes_touch = control is not None and control.node is node and control.interactive
+        telling = node in boxes and bool(node.text or node.desc or node.id or node.scrollable or takes_touch)
+        depths[node] = depths[node.parent] + telling
+        if telling:
+            rows.append(
+                {
+                    "node": node.order,
+                    "depth": depths[node.parent],
+                    "box": boxes[node],
+                    "role": control.role if control and takes_touch else node.role,
+                    "label": (node.text or node.desc or node.hint)[:200],
+                    "id": node.id,
+                    "touch": takes_touch,
+                }
+            )
+    return rows[:_MOST_NODES]
+
+
+def _named(target: Target, summary: str) -> Json:
+    return {"selector": show(replace(target, recording=None)), "summary": summary, **_strength(target)}
+
+
+def _strength(target: Target) -> Json:
+    """How well a selector is likely to last, from 1 to 3, and why."""
+    if MASK in show(target):
+        return {"strength": 1, "advice": "it is named by masked text; give the control an id"}
+    if why := weakness(target):
+        return {"strength": 1, "advice": why}
+    if target == Target(id=target.id):
+        return {"strength": 3, "advice": "an id survives translation and rewording"}
+    return {
+        "strength": 2,
+        "advice": "it rests on wording or on its surroundings; a recording backs it when they change",
+    }
+
+
+def _properties(node: Node) -> dict[str, str]:
+    return {
+        "class": node.class_name,
+        "resource id": node.resource_id,
+        "description": node.desc,
+        "hint": node.hint,
+        "bounds": "[{}, {}, {}, {}]".format(*node.bounds),
+        "states": ", ".join(state for state in _STATES if getattr(node, state)),
+    }
+
+
+def _refusal(frame: Frame, refusal: Refusal) -> Json:
+    candidates = [
+        {name: frame.scrub(value) if isinstance(value, str) else value for name, value in asdict(candidate).items()}
+        for candidate in refusal.candidates
+    ]
+    texts = {"reason": refusal.reason, "expected": refusal.expected, "seen": refusal.seen}
+    return {"category": refusal.category, "candidates": candidates} | {
+        name: frame.scrub(text) for name, text in texts.items()
+    }
