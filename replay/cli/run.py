@@ -1,23 +1,20 @@
 """`replay run`: replay scenarios on one device or several."""
 
 import argparse
-import math
 import sys
 import threading
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from replay.base.errors import UsageError
-from replay.base.text import printable, quoted
+from replay.base.text import printable
 from replay.cli import connect
+from replay.scenario.arguments import MOST_RERUNS, OVERRIDABLE, seconds, variable
 
 if TYPE_CHECKING:
     from replay.run.cases import Case
     from replay.run.events import ScenarioResult
     from replay.scenario.settings import Settings
-
-_MOST_RERUNS = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,12 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--split", action="store_true", help="share the scenarios out between the devices")
     add("--tag", action="append", default=[], help="only scenarios with this tag; may be repeated")
     add("--skip-tag", action="append", default=[], metavar="TAG", help="leave out scenarios with this tag")
-    add("--var", action="append", default=[], type=_variable, metavar="NAME=VALUE", help="set a variable")
+    add("--var", action="append", default=[], type=variable, metavar="NAME=VALUE", help="set a variable")
     add("--from", dest="start", metavar="STEP", help="resume one scenario at this step, from the screen as it is")
     add("--strict", action="store_true", default=None, help="fail drift and unchecked steps")
     add("--pixels", choices=("check", "needed", "never"), help="when to take screenshots (default: check)")
-    add("--timeout", type=_seconds, metavar="SECONDS", help="each step's deadline (default: 10)")
-    add("--reruns", type=int, choices=range(_MOST_RERUNS + 1), metavar="N", help="try a failed scenario N more times")
+    add("--timeout", type=seconds, metavar="SECONDS", help="each step's deadline (default: 10)")
+    add("--reruns", type=int, choices=range(MOST_RERUNS + 1), metavar="N", help="try a failed scenario N more times")
     add("--confirm", action="store_true", help="ask before each risky step")
     add("--pause-on-failure", action="store_true", help="at a refusal, let a person pick a candidate or do the step")
     add("--update", action="store_true", help="attach snapshots to the written steps of scenarios that pass")
@@ -84,13 +81,15 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _cases(arguments: argparse.Namespace) -> "list[Case]":
     """Every file is checked before any device is touched."""
+    from replay.record.repairs.update import for_update
     from replay.run.cases import cases_of
     from replay.run.span import Span
     from replay.scenario.load import discover, load_scenario
     from replay.scenario.preflight import preflight
     from replay.scenario.problems import Problems
+    from replay.scenario.settings import SettingsFinder
 
-    settings_of = _SettingsFinder(arguments)
+    settings_of = SettingsFinder({name: getattr(arguments, name) for name in OVERRIDABLE})
     wanted, unwanted = ({tag.casefold() for tag in tags} for tags in (arguments.tag, arguments.skip_tag))
     cases: list[Case] = []
     problems = Problems()
@@ -100,7 +99,8 @@ def _cases(arguments: argparse.Namespace) -> "list[Case]":
             tags = {tag.casefold() for tag in scenario.tags}
             if (wanted and not tags & wanted) or tags & unwanted:
                 continue
-            for case in cases_of(scenario, settings_of(path.parent), dict(arguments.var)):
+            settings = settings_of(path.parent)
+            for case in cases_of(scenario, for_update(settings) if arguments.update else settings, dict(arguments.var)):
                 preflight(scenario, case.settings, case.variables)
                 cases.append(case)
     problems.raise_any()
@@ -111,25 +111,6 @@ def _cases(arguments: argparse.Namespace) -> "list[Case]":
             raise UsageError(f"--from resumes one scenario with one row of data, and these are {len(cases)}")
         Span.of(cases[0].scenario, arguments.start, None)
     return cases
-
-
-class _SettingsFinder:
-    """The settings of the project that a path is in, under the command line's."""
-
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        given = {name: getattr(arguments, name) for name in ("strict", "pixels", "timeout", "reruns", "keep_screens")}
-        self._given = {name: value for name, value in given.items() if value is not None}
-        self._update = arguments.update
-        self._found: dict[Path, Settings] = {}
-
-    def __call__(self, path: Path) -> "Settings":
-        from replay.record.repairs.update import for_update
-        from replay.scenario.settings import load_settings
-
-        if path not in self._found:
-            settings = replace(load_settings(path), **self._given)
-            self._found[path] = for_update(settings) if self._update else settings
-        return self._found[path]
 
 
 def _conclude(
@@ -168,20 +149,3 @@ def _way_back(result: "ScenarioResult") -> str:
     if result.next_step:
         text += f" Step {result.next_step} comes next: {rerun_command(result)} --from {result.next_step}"
     return one_line(text)
-
-
-def _variable(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not (name and equals):
-        raise argparse.ArgumentTypeError("write it as NAME=VALUE")
-    return name, value
-
-
-def _seconds(text: str) -> float:
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a number of seconds above 0")
-    return seconds

@@ -25,7 +25,12 @@ T = TypeVar("T")
 _MODES: tuple[LaunchMode, ...] = ("keep", "restart", "clear")
 _LISTS: tuple[PrivacyList, ...] = ("mask", "secret_fields")
 _DIRECTIONS: tuple[Direction, ...] = ("up", "down", "left", "right")
-_GESTURES = ("tap", "double_tap", "long_press", "swipe", "drag", "scroll", "zoom_in", "zoom_out")
+_TOUCHES: dict[str, Callable[[Point], actions.Action]] = {
+    "tap": actions.Tap,
+    "double_tap": actions.DoubleTap,
+    "long_press": actions.LongPress,
+}
+_GESTURES = (*_TOUCHES, "swipe", "drag", "scroll", "zoom_in", "zoom_out")
 _SCROLLED_SHARE = 0.5
 _ZOOM = 2.0
 
@@ -84,7 +89,7 @@ def _gesture(request: Request) -> None:
         box = Rect(*point, *point).grow(min(frame.live.size) // 4).clip(frame.live.bounds)
         action = actions.Pinch(box, _ZOOM if kind == "zoom_in" else 1 / _ZOOM)
     else:
-        action = {"tap": actions.Tap, "double_tap": actions.DoubleTap, "long_press": actions.LongPress}[kind](point)
+        action = _TOUCHES[kind](point)
     request.desk.act(action, frame, points)
 
 

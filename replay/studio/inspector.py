@@ -1,14 +1,14 @@
 """What the page asks about a frame: its tree, the control at a point, a selector's matches, and its conflicts."""
 
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import Any
 
-from replay.base.errors import Conflict, Refusal, UnderKeyboard, UsageError
-from replay.evidence.controls import control_of, controls, shown_boxes
+from replay.base.errors import Refusal, UnderKeyboard, UsageError
+from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.describe import describe, touched_control
+from replay.evidence.inventory import inventory
 from replay.evidence.locate import find_all, locate, selector_for, show
-from replay.evidence.match import Match
-from replay.evidence.reconcile.check import reconcile
 from replay.evidence.select import names_a_node
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.target import Target
@@ -52,7 +52,7 @@ def outline(frame: Frame) -> Json:
 
 
 def at_point(frame: Frame, point: Point, *, finest: bool) -> Json:
-    """The control that a touch would be recorded as. `finest` prefers a label within it, which an assertion may want."""
+    """The control that a touch would be recorded as. `finest` prefers a label within it, for an assertion."""
     screen = frame.shown
     control = touched_control(screen, point)
     inner = node_at(screen, point) if finest else None
@@ -101,20 +101,13 @@ def matches(frame: Frame, target: Target) -> Json:
 
 def conflicts(frame: Frame) -> list[Json]:
     """The app's controls that the tree offers and a person could not see or reach."""
-    screen = frame.live
-    offered = [one for one in controls(screen) if one.interactive and not is_system(one.node, screen)]
     found = []
-    for control in offered[:_MOST_CHECKED]:
-        match = Match(point=control.box.centre, box=control.box, node=control.node, taker=control.node)
-        try:
-            reconcile(Target(role=control.role), match, screen)
-        except UnderKeyboard:
-            continue  # A replay closes the keyboard by itself.
-        except Conflict as conflict:
-            problem = conflict.reason.removeprefix(show(Target(role=control.role))).strip()
-            texts = {"summary": control.summary, "problem": problem, "seen": conflict.seen}
-            texts["selector"] = show(selector_for(control.node, screen))
-            found.append({"box": control.box, **{name: frame.scrub(text) for name, text in texts.items()}})
+    for item in islice((item for item in inventory(frame.live) if item.control.interactive), _MOST_CHECKED):
+        # A replay closes the keyboard by itself.
+        if item.conflict and not isinstance(item.conflict, UnderKeyboard):
+            texts = {"summary": item.control.summary, "problem": item.conflict.reason, "seen": item.conflict.seen}
+            texts["selector"] = show(item.selector)
+            found.append({"box": item.control.box, **{name: frame.scrub(text) for name, text in texts.items()}})
     return found
 
 

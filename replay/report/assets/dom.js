@@ -1,7 +1,5 @@
 // Building elements. Children that are not nodes become text nodes, so nothing from a run is ever read as markup.
 
-const run = JSON.parse(document.getElementById("run").textContent);
-
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === undefined || value === null || value === false) continue;
@@ -70,3 +68,13 @@ function someOf(items, most, build) {
   }
   return [items.slice(0, most).map(build), more];
 }
+
+function switchTheme() {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = dark ? "light" : "dark";
+}
+
+const hint = (keys, meaning) => html("span", {}, keys.map((key) => html("kbd", {}, key)), meaning);
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -41,12 +41,6 @@ function search() {
   main.querySelector("input")?.focus();
 }
 
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = dark ? "light" : "dark";
-}
-
 const KEYS = {
   j: () => moveStep(1),
   k: () => moveStep(-1),
@@ -67,7 +61,6 @@ addEventListener("hashchange", () => {
   if (!document.activeElement.matches("input") || location.hash !== "#all") route();
 });
 
-const hint = (keys, meaning) => html("span", {}, keys.map((key) => html("kbd", {}, key)), meaning);
 const started = new Date(run.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 document.title = `${run.totals} · ${run.project}`;
 document.body.append(

@@ -1,26 +1,5 @@
 // A stored screen with its marks, drawn as SVG in the device's own coordinates.
 
-const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
-
-function boxAttributes([left, top, right, bottom]) {
-  return { x: left, y: top, width: Math.max(0, right - left), height: Math.max(0, bottom - top) };
-}
-
-function outlined(tag, attributes, kind) {
-  return [svg(tag, { ...attributes, class: "halo" }), svg(tag, { ...attributes, class: `mark ${kind}` })];
-}
-
-function numberTag(box, number, kind, unit) {
-  const side = unit * 6.5;
-  const [x, y] = [Math.max(0, box[0]), Math.max(0, box[1] - side)];
-  return svg(
-    "g",
-    { class: `tag ${kind}` },
-    svg("rect", { x, y, width: side, height: side, rx: unit }),
-    svg("text", { x: x + side / 2, y: y + side / 2, "font-size": unit * 4.6 }, String(number)),
-  );
-}
-
 // With no pixels kept, the tree stands in for them.
 function wireframe(screen, unit) {
   return screen.nodes.map(([box, , text]) =>

@@ -42,6 +42,15 @@ def personal_texts(screen: Screen) -> list[PersonalText]:
     return list(dict.fromkeys(filter(_is_plausible, found)))
 
 
+def without_personal(text: str) -> str:
+    """The text with the name of its kind in place of each such part."""
+    for kind, pattern in _PATTERNS.items():
+        for found in set(pattern.findall(text)):
+            if _is_plausible(PersonalText(kind, found)):
+                text = text.replace(found, f"[{kind}]")
+    return text
+
+
 def _is_plausible(found: PersonalText) -> bool:
     if found.kind == "card number":
         return is_card_number(found.text)

@@ -1,0 +1,184 @@
+"""Try each thing that the driver assumes of a device, on its Settings app."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from statistics import median
+from typing import Literal
+
+from replay.base.errors import ReplayError
+from replay.device import actions
+from replay.device.android import AndroidDevice
+from replay.device.automator import InjectionRefused
+from replay.evidence.inventory import inventory
+from replay.evidence.vision.ink import is_blank
+from replay.record.live.feeds import touch_panels
+from replay.run.strokes import stroke_across
+from replay.screen import Screen
+
+SETTINGS_APP = "com.android.settings"
+
+_TIMED_TRIES = 3
+_SECONDS_TO_OPEN = 10.0
+_LABELS_COMPARED = 8
+# A scroll this short shows that input arrives, and is too long to be taken for a tap.
+_SCROLLED_SHARE = 0.15
+_REPORT_IT = "Save a bundle with --bundle, and report it"
+
+Status = Literal["ok", "warning", "failed"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Status
+    detail: str
+    fix: str = ""
+    milliseconds: int | None = None
+
+
+class _Problem(Exception):
+    def __init__(self, detail: str, fix: str, status: Status = "failed") -> None:
+        self.detail, self.fix, self.status = detail, fix, status
+
+
+class Checkup:
+    def __init__(self, device: AndroidDevice) -> None:
+        self.screen: Screen | None = None
+        """The Settings app, once it has been read."""
+        self._device = device
+        self._seconds: float | None = None
+
+    def findings(self) -> Iterator[Finding]:
+        """A failed check does not stop those that can do without it."""
+        yield self._try("automation server", self._server)
+        yield self._try("settings", self._settings)
+        try:
+            yield self._try("foreground app", self._foreground)
+            if self.screen:
+                yield self._try("tree", self._tree)
+                yield self._try("windows", self._windows)
+                yield self._try("screenshot", self._screenshot)
+                yield self._try("tree and pixels", self._agreement)
+                yield self._try("injection", self._injection)
+            yield self._try("crash log", self._log)
+            yield self._try("touch panel", self._panel)
+        finally:
+            with suppress(ReplayError):
+                self._device.perform(actions.Stop(SETTINGS_APP))
+
+    def _try(self, name: str, check: Callable[[], str]) -> Finding:
+        self._seconds = None
+        try:
+            detail = check()
+        except _Problem as problem:
+            return Finding(name, problem.status, problem.detail, problem.fix)
+        except ReplayError as error:
+            return failure(name, error)
+        return Finding(name, "ok", detail, milliseconds=None if self._seconds is None else round(self._seconds * 1000))
+
+    def _timed(self, work: Callable[[], object], tries: int = _TIMED_TRIES) -> None:
+        times = []
+        for _ in range(tries):
+            began = time.perf_counter()
+            work()
+            times.append(time.perf_counter() - began)
+        self._seconds = median(times)
+
+    @property
+    def _page(self) -> Screen:
+        assert self.screen
+        return self.screen
+
+    def _server(self) -> str:
+        self._timed(self._device.reader.glance)
+        if self._device.automator.borrowed:
+            fix = "Close the other uiautomator2 script or inspector, or its actions may mix with a replay's"
+            raise _Problem("another program started it, and may still be using it", fix, "warning")
+        return "started, with no rival"
+
+    def _settings(self) -> str:
+        if refused := self._device.refused_settings:
+            detail = f"cannot change {', '.join(refused)}, so replays may be slower and the screen may go off"
+            raise _Problem(detail, InjectionRefused.fix, "warning")
+        return "animations can be turned off, and the screen kept on"
+
+    def _foreground(self) -> str:
+        self._device.perform(actions.Launch(SETTINGS_APP))
+        give_up, earlier = time.monotonic() + _SECONDS_TO_OPEN, None
+        while True:
+            screen = self._device.read(pixels=False)
+            late = time.monotonic() > give_up
+            # A splash screen holds still too, and has no text.
+            settled = screen.fingerprint == earlier and _has_text(screen)
+            if screen.package == SETTINGS_APP and (settled or late):
+                self.screen = screen
+                return screen.activity or screen.package
+            if late:
+                self.screen = screen
+                seen = screen.package or "no app"
+                raise _Problem(f"Settings was started, and {seen} is reported in front", _REPORT_IT)
+            earlier = screen.fingerprint
+
+    def _tree(self) -> str:
+        self._timed(self._device.reader.tree)
+        if not any(node.text for node in self._page.nodes if node.package == SETTINGS_APP):
+            raise _Problem(
+                "it has no text of the Settings app", f"Restart the device. If that is no help: {_REPORT_IT}"
+            )
+        return f"{len(self._page.nodes)} nodes in {len(self._page.roots)} windows"
+
+    def _windows(self) -> str:
+        self._timed(self._device.reader.windows)
+        if not any(window.package == SETTINGS_APP for window in self._page.windows):
+            detail = "`dumpsys window` was not understood, so only the tree and the pixels can show a cover"
+            raise _Problem(detail, _REPORT_IT, "warning")
+        return ", ".join(dict.fromkeys(window.kind for window in self._page.windows))
+
+    def _screenshot(self) -> str:
+        self._timed(self._device.reader.screenshot)
+        self.screen = screen = self._device.read(pixels=True)
+        if screen.pixels is None or is_blank(screen.pixels, screen.bounds):
+            self.screen = screen.with_pixels(None)
+            fix = 'Lift the device policy that forbids screenshots, or set pixels = "never"'
+            raise _Problem("it is blank or forbidden", fix)
+        return "{} × {}".format(*screen.size)
+
+    def _agreement(self) -> str:
+        if self._page.pixels is None:
+            raise _Problem("not tried, for lack of a screenshot", "", "warning")
+        labelled = list(islice((item for item in inventory(self._page) if item.control.label), _LABELS_COMPARED))
+        conflicts = [item.conflict for item in labelled if item.conflict]
+        if 2 * len(conflicts) > len(labelled):
+            detail = f"{len(conflicts)} of {len(labelled)} controls would be refused; one {conflicts[0].reason}"
+            raise _Problem(detail, f"Close any overlay or screen filter, and undo `wm size`. Or else: {_REPORT_IT}")
+        return f"{len(labelled) - len(conflicts)} of {len(labelled)} controls are drawn where the tree has them"
+
+    def _injection(self) -> str:
+        screen = self._device.read(pixels=False)
+        swipe = actions.Swipe(*stroke_across(screen, screen.bounds, "up", _SCROLLED_SHARE), fling=False)
+        self._timed(lambda: self._device.perform(swipe), tries=1)
+        return "Android accepted a short scroll"
+
+    def _log(self) -> str:
+        if not self._device.shell(["logcat", "-d", "-t", "1"]).strip():
+            fix = "In Developer options, set the logger buffer size to anything but Off"
+            raise _Problem("logcat is empty, so a crash shows only by its dialog", fix, "warning")
+        return "logcat can be read"
+
+    def _panel(self) -> str:
+        try:
+            first, *others = touch_panels(self._device)
+        except ReplayError as error:
+            raise _Problem(str(error), "", "warning") from None
+        across, down = first.ranges
+        rest = f"; {len(others)} more will be listened to" if others else ""
+        return f"{first.name}, {across.span} × {down.span}{rest}"
+
+
+def failure(check: str, error: ReplayError) -> Finding:
+    """The driver's errors end with their fix."""
+    fix = getattr(error, "fix", "")
+    return Finding(check, "failed", str(error).removesuffix(fix).rstrip(". "), fix)

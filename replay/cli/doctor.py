@@ -1,0 +1,122 @@
+"""`replay doctor`: check a device, and name the fix for each problem."""
+
+import argparse
+import io
+import json
+import time
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from replay.base.errors import DeviceError, UsageError
+from replay.base.files import write_whole
+from replay.base.text import printable
+from replay.cli import connect
+
+if TYPE_CHECKING:
+    from replay.cli.checkup import Finding
+    from replay.device.android import AndroidDevice
+    from replay.device.pool import DevicePool
+    from replay.screen import Screen
+
+# What the driver parses. None of these prints a serial number, an account or the text of a notification.
+_OUTPUTS = {
+    "getevent-lp.txt": ("getevent", "-lp"),
+    "window-displays.txt": ("dumpsys", "window", "displays"),
+    "window-windows.txt": ("dumpsys", "window", "windows"),
+    "window-policy.txt": ("dumpsys", "window", "policy"),
+    "wm-size.txt": ("wm", "size"),
+    "wm-density.txt": ("wm", "density"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    connect.add_device_argument(parser)
+    summary = "save the findings and the device's own output for a bug report, with no screenshot and no text of apps"
+    parser.add_argument("--bundle", type=Path, metavar="ZIP", help=summary)
+    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from importlib.metadata import version
+
+    from replay.scenario.settings import load_settings
+
+    if arguments.bundle and arguments.bundle.exists():
+        raise UsageError(f"{arguments.bundle} exists; name a new file for the bundle")
+    spec = arguments.device or next(iter(load_settings(Path.cwd()).devices), "")
+    findings: list[Finding] = []
+    files: dict[str, str] = {}
+    with connect.device_pool() as pool:
+        for finding in _examine(pool, spec, files if arguments.bundle else None):
+            findings.append(finding)
+            if not arguments.json:
+                _print(finding)
+    report = json.dumps({"version": version("android-replay"), "findings": list(map(asdict, findings))}, indent=2)
+    failed = sum(finding.status == "failed" for finding in findings)
+    if arguments.bundle:
+        _save_bundle(arguments.bundle, {"findings.json": report, **files})
+    if arguments.json:
+        print(report)
+    else:
+        print(f"\nChecks that failed: {failed}." if failed else "\nThe device is fit to replay on.")
+        if arguments.bundle:
+            print(
+                printable(f"Bundle: {arguments.bundle}. It names the apps that have windows; read it before sending.")
+            )
+    return DeviceError.exit_status if failed else 0
+
+
+def _examine(pool: "DevicePool", spec: str, files: dict[str, str] | None) -> "Iterator[Finding]":
+    from replay.cli.checkup import Checkup, Finding, failure
+
+    began = time.perf_counter()
+    try:
+        device = pool.open(spec)
+    except DeviceError as error:
+        yield failure("connection", error)
+        return
+    traits = device.traits
+    what = f"{traits.manufacturer} {traits.model}, API {traits.sdk}, {traits.density} dpi, {traits.locale}"
+    yield Finding("connection", "ok", f"authorised: {what}", milliseconds=round((time.perf_counter() - began) * 1000))
+    checkup = Checkup(device)
+    for finding in checkup.findings():
+        if files is not None and checkup.screen and not files:
+            files |= _evidence(device, checkup.screen)
+        yield finding
+
+
+def _evidence(device: "AndroidDevice", screen: "Screen") -> dict[str, str]:
+    from lxml import etree
+
+    from replay.scenario.privacy.personal import without_personal
+    from replay.screen.hierarchy import write_hierarchy
+
+    # Settings shows the owner's name and network, and nothing in their form gives them away.
+    tree = etree.fromstring(write_hierarchy(screen.roots, screen.rotation))
+    for node in tree.iter():
+        for name in {"text", "content-desc", "hint"}.intersection(node.keys()):
+            node.set(name, "x" * len(node.get(name, "")))
+    files = {"tree.xml": etree.tostring(tree, encoding="unicode")}
+    for name, command in _OUTPUTS.items():
+        with suppress(DeviceError):
+            files[name] = without_personal(device.shell(command))
+    return files
+
+
+def _save_bundle(path: Path, files: dict[str, str]) -> None:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as bundle:
+        for name, text in files.items():
+            bundle.writestr(name, text)
+    write_whole(path, archive.getvalue())
+
+
+def _print(finding: "Finding") -> None:
+    timing = "" if finding.milliseconds is None else f" ({finding.milliseconds} ms)"
+    print(printable(f"{finding.status:8}{finding.check:19}{finding.detail}{timing}"), flush=True)
+    if finding.fix:
+        print(printable(f"{'':8}{'':19}Fix: {finding.fix}."), flush=True)

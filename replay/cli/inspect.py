@@ -1,0 +1,174 @@
+"""`replay inspect`: the controls on a live or saved screen, and what a replay would make of a selector there."""
+
+import argparse
+import json
+import re
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from replay.base.errors import Refusal, UsageError
+from replay.base.text import printable, quoted
+from replay.cli import connect
+from replay.cli.columns import print_columns
+
+if TYPE_CHECKING:
+    from replay.evidence.target import Target
+    from replay.scenario.settings import Settings
+    from replay.screen import Screen
+
+Scrub = Callable[[str], str]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("tree", nargs="?", type=Path, metavar="TREE", help="a hierarchy's XML file (default: a device's screen)")
+    add("image", nargs="?", type=Path, metavar="IMAGE", help="its screenshot (default: the PNG of the same name)")
+    connect.add_device_argument(parser)
+    ask = parser.add_mutually_exclusive_group().add_argument
+    ask("--select", metavar="SELECTOR", help="locate this selector, as '{text: Add, row: Green tea}'")
+    ask("--step", metavar="FILE:LINE", help="locate the target of the step on this line, with its recording")
+    ask("--at", metavar="X,Y", type=_point, help="say how a touch at this pixel would be recorded")
+    add("--save", type=Path, metavar="FOLDER", help="keep the screen, masked, to inspect it again without the device")
+    add("--json", action="store_true", help="print the result as JSON")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from replay.evidence.describe import describe
+    from replay.report.screens import SCREENS, save_screen
+    from replay.scenario.load import parse_target
+    from replay.scenario.prepare import anchor_paths
+    from replay.scenario.privacy.masking import hidden_texts, mask_screen, scrub_text
+    from replay.scenario.privacy.secrets import Secrets
+    from replay.scenario.settings import load_settings
+    from replay.scenario.variables import fill
+
+    settings = load_settings(Path.cwd())
+    target = _target_of_step(arguments.step) if arguments.step else None
+    if arguments.select is not None:
+        target = anchor_paths(fill(parse_target(arguments.select), {}), Path.cwd())
+    screen = _screen(arguments, settings)
+    secrets = Secrets(hidden_texts(screen, settings.privacy))
+
+    def scrub(text: str) -> str:
+        return scrub_text(text, settings.privacy, secrets)
+
+    if arguments.at:
+        target = describe(screen, *arguments.at)
+    result = _inventory(screen, scrub) if target is None else _located(target, screen, scrub)
+    if arguments.save:
+        name = save_screen(arguments.save, mask_screen(screen, settings.privacy, secrets))
+        result["saved"] = str(arguments.save / SCREENS / f"{name}.xml")
+    if arguments.json:
+        print(json.dumps(result, indent=2))
+    else:
+        _print(result)
+    return 1 if "refusal" in result else 0
+
+
+def _screen(arguments: argparse.Namespace, settings: "Settings") -> "Screen":
+    from replay.report.screens import load_screen
+    from replay.screen import Screen
+
+    if arguments.tree and arguments.device:
+        raise UsageError("give a saved tree or a device, not both")
+    if arguments.tree:
+        return Screen.load(arguments.tree, arguments.image) if arguments.image else load_screen(arguments.tree)
+    with connect.open_device(arguments.device or next(iter(settings.devices), None), steady=False) as device:
+        return device.read(pixels=settings.pixels != "never")
+
+
+def _target_of_step(place: str) -> "Target":
+    from replay.base.traits import Traits
+    from replay.evidence.target import Target
+    from replay.scenario.load import load_scenario
+    from replay.scenario.prepare import prepare_step
+    from replay.scenario.settings import load_settings
+    from replay.scenario.steps import walk
+    from replay.scenario.variables import bind_variables
+
+    if not (found := re.fullmatch(r"(.+):([0-9]{1,9})", place)):
+        raise UsageError(f"--step takes FILE:LINE as a failure prints it, not {quoted(place)}")
+    scenario, line = load_scenario(found[1]), int(found[2])
+    written = walk([*scenario.setup, *scenario.steps, *scenario.teardown])
+    step = next((step for step in written if step.place and step.place.line == line), None)
+    if step is None:
+        raise UsageError(f"no step begins at {place}")
+    variables, settings = bind_variables(scenario, {}), load_settings(scenario.path)
+    step = prepare_step(step, variables=variables, traits=Traits(), settings=settings)
+    target = next((value for value in vars(step).values() if isinstance(value, Target)), None)
+    if target is None:
+        raise UsageError(f"the step at {place} has no target")
+    return target
+
+
+def _inventory(screen: "Screen", scrub: Scrub) -> dict[str, Any]:
+    from replay.evidence.inventory import inventory
+    from replay.evidence.show import show
+    from replay.evidence.weakness import weakness
+
+    controls = [
+        {
+            "summary": scrub(item.control.summary),
+            "selector": scrub(show(item.selector)),
+            "box": item.control.box,
+            "conflict": item.conflict and scrub(f"{item.conflict.reason}: {item.conflict.seen}"),
+            "weakness": weakness(item.selector) if item.control.interactive else None,
+        }
+        for item in inventory(screen)
+    ]
+    evidence = "tree and pixels" if screen.pixels else "tree only"
+    return {"app": screen.activity or screen.package, "size": screen.size, "evidence": evidence, "controls": controls}
+
+
+def _located(target: "Target", screen: "Screen", scrub: Scrub) -> dict[str, Any]:
+    from replay.evidence.locate import locate, show
+    from replay.evidence.weakness import weakness
+
+    result: dict[str, Any] = {"selector": scrub(show(target)), "weakness": weakness(target)}
+    try:
+        match = locate(target, screen)
+    except Refusal as refusal:
+        return result | {"refusal": refusal.category, "message": scrub(str(refusal))}
+    rivals = [
+        asdict(replace(one, summary=scrub(one.summary), selector=scrub(one.selector), evidence=scrub(one.evidence)))
+        for one in match.rivals
+    ]
+    facts = {"point": match.point, "box": match.box, "drift": match.drift, "evidence": match.evidence}
+    return result | facts | {"explanation": scrub(match.explanation), "rivals": rivals}
+
+
+def _print(result: dict[str, Any]) -> None:
+    if "controls" in result:
+        _print_inventory(result)
+    elif "refusal" in result:
+        print(printable(f"{result['refusal']}: {result['message']}"))
+    else:
+        x, y = result["point"]
+        rows = [
+            ("selector", result["selector"]),
+            ("found", f"at {list(result['box'])}, touched at {x},{y}{', with drift' * result['drift']}"),
+            ("because", result["explanation"]),
+            ("evidence", ", ".join(result["evidence"])),
+            *(("runner-up", f"{one['summary']}; select it with {one['selector']}") for one in result["rivals"]),
+            ("weak", result["weakness"]),
+        ]
+        print_columns([row for row in rows if row[1]])
+    if "saved" in result:
+        print(printable(f"Saved: {result['saved']}"))
+
+
+def _print_inventory(result: dict[str, Any]) -> None:
+    (width, height), controls = result["size"], result["controls"]
+    print(printable(f"{result['app'] or 'A screen'}, {width} × {height}, {result['evidence']}\n"))
+    print_columns([(one["summary"], one["selector"], str(list(one["box"]))) for one in controls])
+    notes = [f"conflict: {one['selector']} {one['conflict']}" for one in controls if one["conflict"]]
+    notes += [f"weak: {one['selector']}: {one['weakness']}" for one in controls if one["weakness"]]
+    print(printable("\n".join(["", *notes] if notes else ["", "No conflicts."])))
+
+
+def _point(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r" *([0-9]{1,6}) *, *([0-9]{1,6}) *", text)):
+        raise argparse.ArgumentTypeError("write it as X,Y in pixels")
+    return int(found[1]), int(found[2])

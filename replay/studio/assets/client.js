@@ -1,0 +1,111 @@
+// Talking to the studio's server. The page's parts listen for three events: "state", "frame" and "notice".
+
+const token = new URLSearchParams(location.search).get("token");
+const events = new EventTarget();
+const on = (name, listener) => events.addEventListener(name, (event) => listener(event.detail));
+const announce = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+let state = null;
+let frame = null;
+let serverGone = false;
+
+async function post(name, body) {
+  const headers = { authorization: `Bearer ${token}` };
+  const response = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(body) });
+  if (response.ok) return name === "picture" ? response.blob() : response.json();
+  const isJson = response.headers.get("content-type") === "application/json";
+  throw new Error(isJson ? (await response.json()).error : await response.text());
+}
+
+// A question about the frame on show. The answer is null if a newer frame has come meanwhile.
+async function ask(name, body = {}) {
+  const asked = frame;
+  const answer = await post(name, { frame: asked.number, ...body }).catch((error) => ({ error: error.message }));
+  return asked === frame ? answer : null;
+}
+
+// Resolves to whether it was done.
+async function send(name, body = {}) {
+  announce("notice", null);
+  try {
+    takeState(await post(name, { frame: frame?.number, ...body }));
+    return true;
+  } catch (error) {
+    announce("notice", { text: error.message, level: "error" });
+    return false;
+  }
+}
+
+// Runs one call at a time, and of those that wait only the latest, as typing and hovering need.
+function latestOnly(work) {
+  let [running, waiting] = [false, null];
+  return async (...given) => {
+    waiting = given;
+    if (running) return;
+    running = true;
+    try {
+      while (waiting) {
+        const now = waiting;
+        waiting = null;
+        await work(...now);
+      }
+    } finally {
+      running = false;
+    }
+  };
+}
+
+const loadFrame = latestOnly(async (number) => {
+  if (number === frame?.number) return;
+  const both = Promise.all([post("frame", { frame: number }), post("picture", { frame: number })]);
+  const [outline, picture] = await both.catch(() => []);
+  if (!outline) return; // It is out of date already, and the next state names a newer one.
+  const address = outline.picture ? URL.createObjectURL(picture) : null;
+  // Decoded first, so that the picture and the tree change in the same instant.
+  if (address) await Object.assign(new Image(), { src: address }).decode().catch(() => {});
+  const former = frame;
+  frame = { ...outline, address };
+  announce("frame", frame);
+  if (former?.address) URL.revokeObjectURL(former.address);
+});
+
+function takeState(next) {
+  if (state && next.version < state.version) return;
+  const former = state;
+  state = next;
+  if (next.notice && next.notice.serial !== former?.notice?.serial) announce("notice", next.notice);
+  announce("state", state);
+  if (next.frame) loadFrame(next.frame);
+}
+
+async function follow() {
+  for (;;) {
+    const next = await post("state", { version: state?.version ?? -1 }).catch(() => null);
+    serverGone = !next;
+    if (next ?? state) takeState(next ?? state);
+    if (serverGone) await pause(2000);
+  }
+}
+
+const button = (label, onclick, attributes = {}) =>
+  html("button", { type: "button", class: "small", onclick, ...attributes }, label);
+
+// Draws again only when what is drawn has changed, and keeps the keyboard's focus on the same button.
+function redrawn(element, build) {
+  let shown;
+  return (value) => {
+    if (shown === (shown = JSON.stringify(value))) return;
+    const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
+    element.replaceChildren();
+    fill(element, {}, [build(value)]);
+    if (focused) [...element.querySelectorAll("[data-key]")].find((one) => one.dataset.key === focused)?.focus();
+  };
+}
+
+const STRENGTHS = [null, ["bad", "weak"], ["warn", "fair"], ["good", "strong"]];
+
+function strength({ strength: level, advice }) {
+  const [colour, word] = STRENGTHS[level];
+  return html("span", { class: `badge ${colour}`, title: advice }, word);
+}

@@ -1,0 +1,106 @@
+// The scenario: the form that starts or opens one, and then its steps.
+
+const LAUNCH_MODES = { clear: "Clear its data", restart: "Restart, and keep its data", keep: "Go on as it is" };
+
+const scenarioBar = html("div", { class: "bar row" });
+const scenarioBody = html("div", { class: "fill" });
+const scenarioFoot = html("div", { class: "foot" });
+const scenarioColumn = html("section", { class: "column", "aria-label": "Scenario" }, scenarioBar, scenarioBody, scenarioFoot);
+let showsSource = false;
+
+function startForms({ suggested, scenarios }) {
+  const submit = (name) => (event) => {
+    event.preventDefault();
+    send(name, Object.fromEntries(new FormData(event.target)));
+  };
+  const labelled = (text, control) => html("label", {}, html("span", { class: "caption" }, text), control);
+  const choice = (name, entries) =>
+    html("select", { name }, entries.map(([value, text]) => html("option", { value }, text)));
+  return [
+    html(
+      "form",
+      { class: "start", onsubmit: submit("begin") },
+      labelled("Name", html("input", { name: "name", required: "", value: suggested.name, placeholder: "checkout" })),
+      labelled("App", html("input", { name: "app", required: "", value: suggested.app, placeholder: "com.example.shop" })),
+      labelled("At the start", choice("mode", Object.entries(LAUNCH_MODES))),
+      html("button", { class: "primary" }, "Start recording"),
+    ),
+    scenarios.length > 0 &&
+      html(
+        "form",
+        { class: "start", onsubmit: submit("open") },
+        labelled("Or go on with", choice("name", scenarios.map((name) => [name, name]))),
+        html("button", {}, "Open"),
+      ),
+  ];
+}
+
+function stepItem(step, index, { statuses, position, steps }) {
+  const status = statuses[index];
+  const action = (label, name, body) =>
+    button(label, () => send(name, { index, ...body }), { "aria-label": `${label}: step ${index + 1}`, "data-key": name + index });
+  const isInsertion = index + 1 === position && position < steps.length;
+  return html(
+    "li",
+    { class: [status === "running" && "running", isInsertion && "insertion"].filter(Boolean).join(" ") },
+    LOOKS[status] ? icon(status) : html("span", {}, String(index + 1)),
+    html("p", {}, html("b", {}, step.kind), " ", html("code", {}, step.detail), " ", step.risky && html("span", { class: "badge warn" }, "risky")),
+    step.expect && html("code", { class: "expect" }, `expect ${step.expect}`),
+    step.doubts.map((doubt) => html("p", { class: "note warn" }, capitalised(doubt))),
+    html(
+      "div",
+      { class: "actions" },
+      action("Replay to here", "replay"),
+      step.acts && action(step.risky ? "Not risky" : "Risky", "risky", { risky: !step.risky }),
+      action("Delete", "delete"),
+    ),
+  );
+}
+
+const drawScenarioBar = redrawn(scenarioBar, ({ path, undo, count, paused, replaying, source }) => {
+  if (!path) return html("h2", {}, "New scenario");
+  const keyed = (key, more) => ({ "data-key": key, ...more });
+  return [
+    html("h2", { class: "cut spacer", title: path }, path),
+    button("Close", () => send("close")),
+    html(
+      "div",
+      { class: "row", style: { width: "100%" } },
+      button(paused ? "Record" : "Pause", () => send("pause", { paused: !paused }), keyed("pause")),
+      replaying
+        ? button("Stop", () => send("stop"), keyed("replay"))
+        : button("Replay all", () => send("replay", { index: count - 1 }), keyed("replay")),
+      button("Undo", () => send("undo"), keyed("undo", { disabled: !undo && "" })),
+      button("YAML", toggleSource, keyed("source", { "aria-pressed": String(source) })),
+    ),
+  ];
+});
+
+const drawScenarioBody = redrawn(scenarioBody, (shown) => {
+  if (shown.suggested) return startForms(shown);
+  if (shown.source) return html("pre", { class: "source", tabindex: 0 }, shown.text);
+  return html("ol", { class: "recorded" }, shown.steps.map((step, index) => stepItem(step, index, shown)));
+});
+
+const drawScenarioFoot = redrawn(scenarioFoot, ({ variables = [], personal = [] }) => [
+  variables.length > 0 && html("p", { class: "note quiet" }, `A replay needs these in its environment: ${variables.join(", ")}`),
+  personal.length > 0 && html("p", { class: "note warn" }, `Stored, and looks personal:\n${personal.join("\n")}`),
+]);
+
+function toggleSource() {
+  showsSource = !showsSource;
+  drawScenario(state);
+}
+
+function drawScenario({ scenario, scenarios, suggested, statuses, paused, busy }) {
+  const [count, before] = [scenario?.steps.length, scenarioBody.querySelectorAll(".recorded > li").length];
+  const replaying = busy === "Replaying";
+  drawScenarioBar({ path: scenario?.path, undo: scenario?.undo, count, paused, replaying, source: showsSource });
+  drawScenarioBody(scenario ? { ...scenario, statuses, source: showsSource } : { scenarios, suggested });
+  drawScenarioFoot(scenario ?? {});
+  const items = scenarioBody.querySelectorAll(".recorded > li");
+  const current = scenarioBody.querySelector(".running") ?? (count > before ? items[scenario.position - 1] : null);
+  current?.scrollIntoView({ block: "nearest" });
+}
+
+on("state", drawScenario);
