@@ -26,6 +26,7 @@ _LABELS_COMPARED = 8
 # A scroll this short shows that input arrives, and is too long to be taken for a tap.
 _SCROLLED_SHARE = 0.15
 _REPORT_IT = "Save a bundle with --bundle, and report it"
+_IF_IT_STAYS = "If that is no help, save a bundle with --bundle and report it"
 
 Status = Literal["ok", "warning", "failed"]
 
@@ -124,10 +125,8 @@ class Checkup:
 
     def _tree(self) -> str:
         self._timed(self._device.reader.tree)
-        if not any(node.text for node in self._page.nodes if node.package == SETTINGS_APP):
-            raise _Problem(
-                "it has no text of the Settings app", f"Restart the device. If that is no help: {_REPORT_IT}"
-            )
+        if not _has_text(self._page):
+            raise _Problem("it has no text of the Settings app", f"Restart the device. {_IF_IT_STAYS}")
         return f"{len(self._page.nodes)} nodes in {len(self._page.roots)} windows"
 
     def _windows(self) -> str:
@@ -147,13 +146,13 @@ class Checkup:
         return "{} × {}".format(*screen.size)
 
     def _agreement(self) -> str:
-        if self._page.pixels is None:
-            raise _Problem("not tried, for lack of a screenshot", "", "warning")
         labelled = list(islice((item for item in inventory(self._page) if item.control.label), _LABELS_COMPARED))
+        if self._page.pixels is None or not labelled:
+            raise _Problem("not tried, since one of the two is missing", "", "warning")
         conflicts = [item.conflict for item in labelled if item.conflict]
         if 2 * len(conflicts) > len(labelled):
             detail = f"{len(conflicts)} of {len(labelled)} controls would be refused; one {conflicts[0].reason}"
-            raise _Problem(detail, f"Close any overlay or screen filter, and undo `wm size`. Or else: {_REPORT_IT}")
+            raise _Problem(detail, f"Close any overlay or screen filter, and undo `wm size`. {_IF_IT_STAYS}")
         return f"{len(labelled) - len(conflicts)} of {len(labelled)} controls are drawn where the tree has them"
 
     def _injection(self) -> str:
@@ -170,12 +169,14 @@ class Checkup:
 
     def _panel(self) -> str:
         try:
-            first, *others = touch_panels(self._device)
+            panels = touch_panels(self._device)
         except ReplayError as error:
             raise _Problem(str(error), "", "warning") from None
-        across, down = first.ranges
-        rest = f"; {len(others)} more will be listened to" if others else ""
-        return f"{first.name}, {across.span} × {down.span}{rest}"
+        return "; ".join(f"{one.name}, {one.ranges[0].span} × {one.ranges[1].span}" for one in panels)
+
+
+def _has_text(screen: Screen) -> bool:
+    return any(node.text for node in screen.nodes if node.package == SETTINGS_APP)
 
 
 def failure(check: str, error: ReplayError) -> Finding:

@@ -64,9 +64,7 @@ def main(arguments: argparse.Namespace) -> int:
     else:
         print(f"\nChecks that failed: {failed}." if failed else "\nThe device is fit to replay on.")
         if arguments.bundle:
-            print(
-                printable(f"Bundle: {arguments.bundle}. It names the apps that have windows; read it before sending.")
-            )
+            print(printable(f"Bundle: {arguments.bundle}. It names the apps that have windows open."))
     return DeviceError.exit_status if failed else 0
 
 
