@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from replay.base.errors import NotFound, Refusal
 from replay.evidence.controls import Control, controls
+from replay.evidence.effects.noise import content
 from replay.evidence.match import Match
 from replay.evidence.matching.traits import cast_of
 from replay.evidence.naming import candidate
@@ -67,15 +68,17 @@ def _gaps(screen: Screen) -> list[Control]:
 
 
 def _region(target: Target, screen: Screen) -> Rect | None:
-    """Where the surface is. A build without ids no longer names it, but still has it."""
+    """Where the surface is. A build without ids no longer names it, and Compose gives a canvas no node at all."""
     try:
         return region_of(target.within, screen)
     except NotFound:
         surfaces = [control for control in controls(screen) if is_surface(control, screen)]
         nameless = [control.box for control in surfaces if not control.node.id and not is_system(control.node, screen)]
-        if not nameless:
+        if nameless:
+            return max(nameless, key=lambda box: box.area)
+        if any(node.id and not node.resource_id.startswith("android:") for node in content(screen)):
             raise
-        return max(nameless, key=lambda box: box.area)
+        return None
 
 
 def _is_known(control: Control, recorded: Screen, live: Screen) -> bool:

@@ -27,5 +27,5 @@ class Match:
     evidence: tuple[EvidenceKind, ...] = ("tree",)
     rivals: tuple[Candidate, ...] = ()
     """The runners-up, best first."""
-    clipped: bool = False
-    """So little of it shows at the edge of a scrolling container that it should be scrolled in first."""
+    cut: Node | None = None
+    """It, or its row, if the edge of a scrolling container cuts off so much that it should be scrolled in first."""

@@ -12,7 +12,7 @@ from replay.evidence.matching.pairing import Pairing
 from replay.evidence.matching.traits import Traits
 from replay.evidence.matching.verdict import Case, Verdict, judge
 from replay.evidence.naming import candidate
-from replay.evidence.scrolling import is_clipped
+from replay.evidence.scrolling import cut_part
 from replay.evidence.select import STATES, find_choices, state_of
 from replay.evidence.show import show
 from replay.evidence.target import Recording, Regex, Target
@@ -92,7 +92,7 @@ def _match(recording: Recording, old: Traits, new: Traits, explanation: str) -> 
         taker=control.node,
         explanation=explanation,
         # What could be touched when it was recorded need not be scrolled in now.
-        clipped=is_clipped(control.node, screen) and control.box != old.control.box,
+        cut=cut_part(control.node, screen) if control.box != old.control.box else None,
     )
 
 

@@ -1,12 +1,13 @@
 """Where to scroll for a target that is missing or cut off."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.matching.pairing import Pairing
-from replay.evidence.rows import row_of
+from replay.evidence.rows import is_accessory, row_of
 from replay.evidence.select import find_all
 from replay.evidence.system import is_system
 from replay.evidence.target import Target
@@ -73,31 +74,44 @@ def axis_of(container: Node, screen: Screen) -> Axis:
     return "vertical"
 
 
-def is_clipped(node: Node, screen: Screen) -> bool:
-    """So little of it shows at the edge of a scrolling container that it should be scrolled in before a touch."""
-    boxes = shown_boxes(screen)
+def cut_part(node: Node, screen: Screen) -> Node | None:
+    """What should be scrolled in before a touch: a control of which little shows, or the row of a row's button.
+
+    A button's row is where its effect shows, so all of that is wanted.
+    """
     control = control_of(node, screen)
     node = control.node if control else node
+    if _is_cut(node, screen, _least_length):
+        return node
+    row = row_of(node, screen) if control and is_accessory(control, screen) else None
+    return row if row and _is_cut(row, screen, _whole_length) else None
+
+
+def _is_cut(node: Node, screen: Screen, needed: Callable[[Node, Axis, Screen], float]) -> bool:
+    boxes = shown_boxes(screen)
     for container in node.ancestors():
         if _scrolls(container) and container in boxes and node in boxes:
             axis = axis_of(container, screen)
             (start, end), (first, last) = _span(boxes[node], axis), _span(boxes[container], axis)
-            if (start <= first) != (end >= last) and end - start < _least_length(node, axis, screen):
+            if (start <= first) != (end >= last) and end - start < needed(node, axis, screen):
                 return True
     return False
 
 
 def _least_length(node: Node, axis: Axis, screen: Screen) -> float:
+    # Part of a large card is room enough for a finger.
+    least = min(thresholds.CLIPPED_SHARE * _whole_length(node, axis, screen), thresholds.ROOMY * screen.dp)
+    return max(least, thresholds.SLIVER * screen.dp)
+
+
+def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
     """Android reports bounds as they are cut, so the whole length is taken from the node's like in other rows."""
     item = row_of(node, screen)
     rows = item.parent.walk() if item and item.parent else iter([node])
     make = node.class_name, node.id, node.clickable
     alike = (other for other in rows if (other.class_name, other.id, other.clickable) == make)
     lengths = sorted(end - start for start, end in (_span(other.bounds, axis) for other in alike))
-    whole = lengths[len(lengths) // 2]
-    # Part of a large card is room enough for a finger.
-    least = min(thresholds.CLIPPED_SHARE * whole, thresholds.ROOMY * screen.dp)
-    return max(least, thresholds.SLIVER * screen.dp)
+    return lengths[len(lengths) // 2] - thresholds.SAME_OFFSET
 
 
 def _scrolls(node: Node) -> bool:

@@ -6,7 +6,7 @@ from replay.base.errors import Ambiguous, NotFound
 from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.match import Match
 from replay.evidence.naming import candidate
-from replay.evidence.scrolling import is_clipped
+from replay.evidence.scrolling import cut_part
 from replay.evidence.select import find_choices, names_a_node
 from replay.evidence.show import show
 from replay.evidence.target import Target
@@ -58,7 +58,7 @@ def _match(target: Target, node: Node, screen: Screen) -> Match:
         node=node,
         taker=taker_of(node, screen),
         explanation=f"the only control that is {show(target)}",
-        clipped=is_clipped(node, screen),
+        cut=cut_part(node, screen),
     )
 
 

@@ -69,7 +69,7 @@ class Sight:
             self._previous = None
             self._make_way(screen, refusal)
             raise
-        if match.clipped and self._search:
+        if match.cut and self._search:
             self._search.bring_in(screen, match)
         return Sighting(screen, match)
 

@@ -111,11 +111,11 @@ class ScrollSearch:
 
     def bring_in(self, screen: Screen, match: Match) -> None:
         """Raise LookAgain after a swipe. Return if the match can be brought no further in."""
-        node = match.node
+        node = match.cut
         holders = [part for part in node.ancestors() if part.scrollable] if node else []
         for holder in holders if self._nudges < _MOST_NUDGES else []:
             box = holder.bounds.clip(screen.bounds)
-            for direction in _edges_touched(match.box, box):
+            for direction in _edges_touched(node.bounds if node else match.box, box):
                 way = _Way(holder, box, direction)
                 if way.key not in self._ended:
                     self._swipe(screen, way, _NUDGE, Conflict(f"{show(self._target)} is cut off"))

@@ -82,14 +82,61 @@ SURE_READING = 0.85
 # Whether two marks show the same thing
 
 WORTH_A_LOOK = 0.55
+"""Marks whose thumbnails are less alike than this are not compared closely."""
+LOOK_WEIGHT = 0.3
+"""The share of an icon's likeness that comes from its hashed look. The rest is close correlation."""
 SAME_PICTURE = 0.9
+"""One drawing at two densities, in two themes or through JPEG is at least this alike."""
+UNMISTAKABLE = 0.97
+"""A likeness that needs neither the recorded place nor the recorded neighbours."""
 IDENTICAL = 0.985
+"""Two phrases this alike say the same, and need not be read."""
 SIMILAR_PICTURE = 0.75
-LANDMARK = 0.75
+"""A redrawn icon is about this alike. So are some different ones, so it also needs its setting."""
+SLID = 0.8
+"""The correlation at which a place is worth a close look, when a picture is slid over the screen."""
+SAME_MARK = 0.9
+"""A sighting that overlaps a mark by this share is that mark."""
+OTHER_SCALES = (0.85, 1.18, 0.72, 1.4)
+"""Pictures that fill a share of the screen do not keep their size in dp. Steps this fine still correlate."""
+OTHER_FONT = 0.6
+"""Another font or font scale changes a phrase's height and proportions by less than this, as a logarithm."""
 MOST_READINGS = 4
+"""How many phrases are read in search of the recorded words, at some 15 ms each."""
+LONG_LINE = 20
+"""Two lines that begin with this many letters in common are one text, wrapped at another width."""
+
+# A mark's setting. Distances are in dp.
+
+LANDMARK = 0.75
+"""Marks whose thumbnails are this alike, and like no others, pair the two screens."""
 NEIGHBOURS = 12
-LABEL_REACH = 32
+"""About the marks of its own row and of the rows above and below."""
 IN_PLACE = 12
-CLEAR_MARGIN = 0.12
-GOOD_SUPPORT = 0.5
+"""A layout shifts by this much from rounding, fonts and another status bar."""
+NEARBY = 40
+"""Less than a row of a list."""
+FAR_AWAY = 200
+"""Beyond this, further is no less likely."""
 SOME_SUPPORT = 0.2
+GOOD_SUPPORT = 0.5
+FIRM_SUPPORT = 0.75
+"""Weighted shares of the neighbours: more than chance gives, those on one side, and those on every side."""
+PLACE_WEIGHT = 0.2
+"""The place's share in a setting. It is under twice the margin, so that place alone seldom breaks a tie."""
+PICTURE_WEIGHT = 2
+"""Between look-alikes, six points of likeness are a clear margin."""
+CLEAR_MARGIN = 0.12
+"""The least lead over the runner-up."""
+LABEL_REACH = 32
+"""How far above or below a mark its label may be. Along its row, distance counts for a twelfth."""
+LABELS_ASKED = 3
+"""Further marks belong to the next row."""
+ARRANGED = 0.3
+SHARED_LABEL = 0.6
+"""How well a label must lie beside a candidate to speak for it, and beside a twin to say nothing."""
+LABELLED = 0.45
+"""The weighted share of its labels that a mark with twins must keep. One of two may be a value that changes."""
+CAPTION_BESIDE = 40
+CAPTION_BELOW = 16
+"""Material puts a caption up to 32 dp after its icon, or up to 8 below, and ink stops short of its bounds."""

@@ -1,180 +1,180 @@
-"""Finding a recorded spot on another screen by pixels alone."""
+"""Finding a recorded spot on another screen by pixels alone: the one mark that the evidence singles out, or none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
-from replay.base.errors import Ambiguous, NotFound
+from replay.base.errors import Ambiguous, Candidate, NotFound
+from replay.base.text import quoted
 from replay.evidence.match import Match
 from replay.evidence.target import Recording
 from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.vision.correlate import sightings
-from replay.evidence.vision.spot import touched_mark
-from replay.evidence.vision.surroundings import Surroundings
-from replay.evidence.vision.view import Resemblance, View, resemblance
+from replay.evidence.vision.companions import Companions
+from replay.evidence.vision.hunt import Hunt
+from replay.evidence.vision.successors import successors
+from replay.evidence.vision.view import View, spelling
 from replay.screen import Rect, Screen
 
 
 def find_recorded(recording: Recording, live: Screen, *, box: Rect | None = None, within: Rect | None = None) -> Match:
-    return _Search(recording, live, box, within).match()
+    """`box` is the touched control on the recorded screen, and `within` where to look. Raises NotFound or Ambiguous."""
+    hunt = Hunt(recording, live, box, within)
+    choice = _Choice(hunt)
+    index, reason, drift = choice.make()
+    old, new = hunt.recorded.on_screen(hunt.mark), hunt.live.on_screen(index)
+    x, y = recording.point
+    rivals = choice.candidates(other for other in choice.likeliest if other != index)[:1]
+    runner_up = f"the runner-up has {rivals[0].evidence}" if rivals else "there is no runner-up"
+    return Match(
+        point=new.centre if drift and hunt.words else new.at((x - old.left) / old.width, (y - old.top) / old.height),
+        box=new,
+        drift=drift,
+        evidence=("pixels", "ocr") if hunt.words else ("pixels",),
+        explanation=f"the drawn spot has {reason}; {runner_up}",
+        rivals=rivals,
+    )
 
 
-def choose_recorded(recording: Recording, live: Screen, boxes: Sequence[Rect], *, box: Rect | None = None) -> int:
-    """Which of the boxes, between which the tree cannot decide, shows the recorded spot."""
-    match = find_recorded(recording, live, box=box)
-    holding = [index for index, each in enumerate(boxes) if each.holds(match.box.centre)]
-    if not holding:
-        raise NotFound("the recorded picture is in none of the controls that the tree offers")
-    return min(holding, key=lambda index: boxes[index].area)
+class _Choice:
+    def __init__(self, hunt: Hunt) -> None:
+        self._hunt = hunt
+        self._companions = Companions(hunt)
+        self._by_turn = False
+        self._what = f"the drawn text {quoted(hunt.words, 40)}" if hunt.words else "the recorded picture"
 
+    @property
+    def likeliest(self) -> list[int]:
+        seen = self._hunt.seen
+        return sorted(seen, key=lambda index: (not seen[index].same, -seen[index].picture))
 
-class _Search:
-    def __init__(self, recording: Recording, live: Screen, box: Rect | None, within: Rect | None) -> None:
-        self.live, self.recorded = View(live), View(recording.screen)
-        self.point = recording.point
-        self.area = self.live.sketch.from_screen(within or live.bounds)
-        self.mark = self.recorded.index_of(touched_mark(self.recorded.sketch, recording.point, box))
-        self.around = Surroundings(self.recorded, self.live)
-        self.words = self.recorded.words(self.mark)
-        if not self.words and not self.area.empty:
-            b = self.recorded.marks.box(self.mark)
-            for view, scale, area in (
-                (self.live, self.around.scale, self.area),
-                (self.recorded, 1.0, self.recorded.sketch.bounds),
-            ):
-                for place in sightings(self.recorded.sketch.rgb, b, view.sketch.rgb, area, scale, 0.8):
-                    view.index_of(place, 0.7)
-            self.around = Surroundings(self.recorded, self.live)
+    def make(self) -> tuple[int, str, bool]:
+        """The live mark, what speaks for it, and whether that is drift."""
+        hunt = self._hunt
+        if alike := hunt.same or self._redrawn():
+            best = self._best_of(alike)
+            self._require_no_better_claim(best)
+            self._require_setting(best)
+            return best, self._evidence(best), not hunt.seen[best].same
+        found = successors(hunt, self._companions)
+        if len(found) > 1:
+            raise self._tie([successor.index for successor in found], "and it is not as it was recorded")
+        if not found:
+            raise self._absence("nothing that is enough like it", self.likeliest)
+        return found[0].index, found[0].reason, True
 
-    def alike(self, view: View) -> dict[int, Resemblance]:
-        coarse = self.recorded.marks.similarity(view.marks)[self.mark]
-        area = self.area if view is self.live else view.sketch.bounds
-        worth = [
-            i
-            for i in np.flatnonzero(coarse >= thresholds.WORTH_A_LOOK).tolist()
-            if area.holds(view.marks.box(i).centre)
+    def candidates(self, indexes: Iterable[int]) -> tuple[Candidate, ...]:
+        return tuple(map(self._candidate, list(indexes)[: thresholds.CANDIDATES_SHOWN]))
+
+    def _redrawn(self) -> list[int]:
+        """Similar pictures will do beside the recorded caption or, with none, where the recorded one stood."""
+        hunt, companions = self._hunt, self._companions
+        similar = [
+            index
+            for index, likeness in hunt.seen.items()
+            if likeness.same_words is None and thresholds.SIMILAR_PICTURE <= likeness.picture < thresholds.SAME_PICTURE
         ]
-        if view is self.recorded:
-            worth = [i for i in worth if not view.marks.box(i).overlaps(view.marks.box(self.mark))]
-        found = {i: resemblance(self.recorded, self.mark, view, i) for i in worth}
-        if self.words and view is self.live and not any(r.same for r in found.values()):
-            for i in self.by_shape()[: thresholds.MOST_READINGS]:
-                found[i] = resemblance(self.recorded, self.mark, view, i)
-                if found[i].same:
-                    break
-        return found
-
-    def by_shape(self) -> list[int]:
-        marks, old = self.live.marks, self.recorded.marks
-        stretch = np.abs(np.log(marks.aspects / old.aspects[self.mark]))
-        growth = np.abs(np.log(marks.sizes[:, 1] / old.sizes[self.mark, 1] / self.around.scale))
-        taken = {live for o, live in self.around.landmarks.items() if o != self.mark}
-        ok = [
-            i
-            for i in np.flatnonzero((stretch < 0.6) & (growth < 0.6)).tolist()
-            if i not in taken and self.area.holds(marks.box(i).centre)
+        if companions.partner is not None and not hunt.words:
+            return list(filter(companions.has_partner, similar))
+        return [
+            index
+            for index in similar
+            if hunt.support(index) >= thresholds.GOOD_SUPPORT or hunt.displacement(index) <= thresholds.IN_PLACE
         ]
-        d = self.around.displacement(self.mark)
-        return sorted(
-            ok,
-            key=lambda i: (
-                stretch[i] + 0.5 * growth[i] + min(float(d[i]), 200) / 400 - self.around.similarity[self.mark, i]
-            ),
+
+    def _best_of(self, alike: list[int]) -> int:
+        hunt, companions, count = self._hunt, self._companions, len(alike)
+        if companions.labels:
+            labelled = [index for index in alike if companions.labelled_share(index) >= thresholds.LABELLED]
+            if not labelled:
+                raise self._absence("its look-alikes, but none with what stood beside it", alike)
+            alike = labelled
+        scores = {index: self._score(hunt.mark, index) for index in alike}
+        best, *rest = sorted(alike, key=lambda index: -scores[index])
+        if hunt.twins and not companions.labels:
+            turn = self._same_turn(alike)
+            if turn is not None and scores[turn] > scores[best] - 2 * thresholds.CLEAR_MARGIN:
+                self._by_turn = True
+                return turn
+            unmoved = hunt.support(best) >= thresholds.GOOD_SUPPORT and hunt.displacement(best) <= thresholds.IN_PLACE
+            if count != len(hunt.twins) + 1 and not unmoved:
+                raise self._tie([best, *rest], f"where the recording had {len(hunt.twins) + 1}")
+        if tied := [index for index in rest if scores[best] - scores[index] < thresholds.CLEAR_MARGIN]:
+            raise self._tie([best, *tied], "and their surroundings do not tell them apart")
+        return best
+
+    def _same_turn(self, alike: list[int]) -> int | None:
+        """Third of four in a line is a clue while there are still four in a line."""
+        hunt = self._hunt
+        old, new = _in_line(hunt.recorded, [hunt.mark, *hunt.twins]), _in_line(hunt.live, alike)
+        if old and new and old[0] == new[0] and len(old[1]) == len(new[1]):
+            return new[1][old[1].index(hunt.mark)]
+        return None
+
+    def _require_no_better_claim(self, best: int) -> None:
+        hunt = self._hunt
+        bar = self._score(hunt.mark, best) - thresholds.CLEAR_MARGIN / 2
+        for other in hunt.others_like(best):
+            likeness = hunt.resemblance(other, best)
+            outspoken = likeness.same_words is False or (hunt.seen[best].same_words and not likeness.same)
+            if not (outspoken or (self._by_turn and other in hunt.twins)) and self._score(other, best) > bar:
+                raise self._absence("only a look-alike, which is another spot of the recorded screen", [best])
+
+    def _require_setting(self, best: int) -> None:
+        """A mark that has lost both its place and its neighbours must be unmistakable."""
+        hunt, companions = self._hunt, self._companions
+        if hunt.support(best) >= thresholds.SOME_SUPPORT or hunt.displacement(best) <= thresholds.NEARBY:
+            return
+        if hunt.words:
+            sure = not self._is_part_of_another(best)
+        elif companions.partner is not None:
+            sure = companions.has_partner(best)
+        else:
+            sure = hunt.seen[best].picture >= thresholds.UNMISTAKABLE
+        if not sure:
+            raise self._absence("a look-alike, in another place and among other things", [best])
+
+    def _is_part_of_another(self, best: int) -> bool:
+        """Phrases are not cut alike on every screen, so the words may be a piece of the one that was recorded there."""
+        hunt = self._hunt
+        box = hunt.live.marks.box(best)
+        shifts = np.abs(hunt.recorded.marks.boxes[:, :2] * hunt.around.scale - box[:2]).max(axis=1)
+        there = int(shifts.argmin())
+        near = there != hunt.mark and shifts[there] <= thresholds.NEARBY * thresholds.SKETCH_SCALE
+        return near and spelling(hunt.words) in spelling(hunt.recorded.words(there))
+
+    def _score(self, old: int, new: int) -> float:
+        """Neighbours count for most and the place for a little. Between drawings, so does the closer likeness."""
+        hunt = self._hunt
+        nearness = float(np.exp(-hunt.around.displacement(old)[new] / thresholds.NEARBY))
+        setting = (1 - thresholds.PLACE_WEIGHT) * hunt.around.support(old, new) + thresholds.PLACE_WEIGHT * nearness
+        return setting if hunt.words else setting + thresholds.PICTURE_WEIGHT * hunt.resemblance(old, new).picture
+
+    def _evidence(self, index: int) -> str:
+        hunt = self._hunt
+        place = f"{hunt.displacement(index):.0f} dp from its place"
+        return f"{hunt.resemblance(hunt.mark, index)}, {hunt.support(index):.0%} of its neighbours, {place}"
+
+    def _candidate(self, index: int) -> Candidate:
+        hunt = self._hunt
+        box, (width, height) = hunt.live.on_screen(index), hunt.live.screen.size
+        words = hunt.live.words(index) if hunt.words else ""
+        point = f"{{point: [{box.centre[0] / width:.3f}, {box.centre[1] / height:.3f}]}}"
+        return Candidate(f"drawn {quoted(words, 40) if words else 'spot'}", box, point, self._evidence(index))
+
+    def _absence(self, seen: str, near_misses: list[int]) -> NotFound:
+        return NotFound(
+            f"the screenshot does not show {self._what}", seen=seen, candidates=self.candidates(near_misses)
         )
 
-    def context(self, mark: int, c: int) -> float:
-        d = self.around.displacement(mark)[c]
-        return 0.8 * self.around.support(mark, c) + 0.2 * float(np.exp(-d / 40))
+    def _tie(self, indexes: list[int], detail: str) -> Ambiguous:
+        spots = "1 spot" if len(indexes) == 1 else f"{len(indexes)} spots"
+        return Ambiguous(f"{spots} could be {self._what}, {detail}", candidates=self.candidates(indexes))
 
-    def beside(self, around: Surroundings, view: View, label: int, c: int) -> float:
-        fit = around.arrangement(self.mark, c, np.array([label]))[0]
-        for m in np.argsort(-fit)[:3].tolist():
-            if (
-                fit[m] >= 0.3
-                and around.similarity[label, m] >= thresholds.WORTH_A_LOOK
-                and resemblance(self.recorded, label, view, m).same
-            ):
-                return float(fit[m])
-        return 0.0
 
-    def labels(self, twins: list[int]) -> dict[int, float]:
-        own = Surroundings(self.recorded, self.recorded)
-        near, distances = self.around.neighbours(self.mark)
-        out: dict[int, float] = {}
-        for n, d in zip(near.tolist(), distances.tolist(), strict=True):
-            if (
-                d <= thresholds.LABEL_REACH
-                and n not in twins
-                and len(out) < 3
-                and not any(self.beside(own, self.recorded, n, t) > 0.6 for t in twins)
-            ):
-                out[n] = float(np.sqrt(self.recorded.marks.sizes[n, 0])) / (d + 12)
-        return out
-
-    def match(self) -> Match:
-        found = self.alike(self.live)
-        own = self.alike(self.recorded)
-        twins = [i for i, r in own.items() if r.same]
-        same = [i for i, r in found.items() if r.same]
-        disp = self.around.displacement(self.mark)
-        if not same:
-            same = [
-                i
-                for i, r in found.items()
-                if r.same_words is None
-                and r.picture >= thresholds.SIMILAR_PICTURE
-                and (self.around.support(self.mark, i) >= thresholds.GOOD_SUPPORT or disp[i] <= thresholds.IN_PLACE)
-            ]
-        dbg = f"{self.words!r} tw{len(twins)} " + " ".join(
-            f"{r.picture:.2f}/{r.same_words}/{self.context(self.mark, i):.2f}"
-            for i, r in sorted(found.items(), key=lambda x: -x[1].picture)[:3]
-        )
-        if not same:
-            raise NotFound("none " + dbg)
-        count = len(same)
-        labels = self.labels(twins) if twins else {}
-        if labels:
-            same = [
-                c
-                for c in same
-                if sum(w for n, w in labels.items() if self.beside(self.around, self.live, n, c))
-                >= 0.45 * sum(labels.values())
-            ]
-            if not same:
-                raise NotFound("label " + dbg)
-        score = {c: self.context(self.mark, c) + 2 * found[c].picture * (not self.words) for c in same}
-        ranked = sorted(same, key=lambda c: -score[c])
-        best = ranked[0]
-        if len(ranked) > 1 and score[best] - score[ranked[1]] < thresholds.CLEAR_MARGIN:
-            raise Ambiguous("tie " + dbg)
-        rivals = [
-            r
-            for r in np.flatnonzero(self.around.similarity[:, best] >= thresholds.WORTH_A_LOOK).tolist()
-            if not self.recorded.marks.box(r).overlaps(self.recorded.marks.box(self.mark))
-        ]
-        for r in rivals:
-            res = resemblance(self.recorded, r, self.live, best)
-            if res.same_words is False or (found[best].same_words and not res.same):
-                continue
-            if self.context(r, best) + 2 * res.picture * (not self.words) > score[best] - thresholds.CLEAR_MARGIN / 2:
-                raise NotFound("other " + dbg)
-        support = self.around.support(self.mark, best)
-        if (
-            twins
-            and not labels
-            and count != len(twins) + 1
-            and not (support >= thresholds.GOOD_SUPPORT and disp[best] <= thresholds.IN_PLACE)
-        ):
-            raise Ambiguous("count " + dbg)
-        if (
-            not self.words
-            and support < thresholds.SOME_SUPPORT
-            and disp[best] > 3 * thresholds.IN_PLACE
-            and found[best].picture < 0.97
-        ):
-            raise NotFound("alone " + dbg)
-        old, new = self.recorded.on_screen(self.mark), self.live.on_screen(best)
-        point = new.at((self.point[0] - old.left) / old.width, (self.point[1] - old.top) / old.height)
-        return Match(
-            point=point, box=new, evidence=("pixels",), explanation="its picture and surroundings match the recording"
-        )
+def _in_line(view: View, indexes: list[int]) -> tuple[int, list[int]] | None:
+    """The axis along which the marks stand in one line, and their order on it."""
+    centres = view.marks.centres[indexes]
+    along = int(np.ptp(centres, axis=0).argmax())
+    if np.ptp(centres[:, 1 - along]) > thresholds.DOT * thresholds.SKETCH_SCALE:
+        return None
+    return along, [indexes[turn] for turn in np.argsort(centres[:, along]).tolist()]

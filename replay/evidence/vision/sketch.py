@@ -59,12 +59,12 @@ class Outlines:
     def wordlike(self) -> Array:
         return np.asarray((self.aspects > _STRIP_ASPECT) & (self.sizes[:, 1] > thresholds.DOT * DP))
 
-    def similarity(self, other: "Outlines") -> Array:
+    def similarity(self, other: "Outlines", *, sized: bool = True) -> Array:
         """From 0 to 1, with a row for each of these and a column for each of the others. Light may swap with dark."""
         strips = (self.aspects > _STRIP_ASPECT)[:, np.newaxis]
         correlation = np.abs(np.where(strips, self.strips @ other.strips.T, self.squares @ other.squares.T))
         stretch = np.abs(np.log(self.aspects[:, np.newaxis] / other.aspects))
-        growth = np.abs(np.log(self.sizes[:, 1:] / other.sizes[:, 1]))
+        growth = np.abs(np.log(self.sizes[:, 1:] / other.sizes[:, 1])) * sized
         return np.asarray(correlation * np.clip(1.3 - 1.5 * stretch, 0, 1) * np.clip(2.5 - 2.5 * growth, 0, 1))
 
 

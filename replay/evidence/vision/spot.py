@@ -49,7 +49,9 @@ def touched_mark(sketch: Sketch, point: Point, control: Rect | None = None) -> R
     if nearest and _distance(nearest, (x, y)) <= 4 * DP:
         return _glyph_on(nearest, marks)
     plate = _plate_around(sketch, (x, y))
-    on_plate = [mark for mark in marks if plate.grow(2).contains(mark)]
+    # Two plates may be so alike in colour that they are one area, so the label must also be level with the touch.
+    level = (mark for mark in marks if _distance(mark, (mark.left, y)) <= thresholds.FINGER_REACH * DP)
+    on_plate = [mark for mark in level if plate.grow(2).contains(mark)]
     if on_plate and plate.height <= thresholds.LARGEST_MARK * DP:
         return _glyph_on(min(on_plate, key=lambda mark: _distance(mark, (x, y))), marks)
     if nearest and _distance(nearest, (x, y)) <= thresholds.FINGER_REACH * DP:

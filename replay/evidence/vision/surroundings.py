@@ -35,6 +35,10 @@ class Surroundings:
         ratios = [self.live.sizes[live].max() / self.recorded.sizes[old].max() for old, live in self.landmarks.items()]
         return float(np.median(ratios)) if len(ratios) >= 2 else 1.0
 
+    def at_any_size(self, mark: int) -> Array:
+        """The mark's similarity to each live one, for a picture that is drawn larger or smaller than the rest."""
+        return np.asarray(self.recorded.similarity(self.live, sized=False)[mark])
+
     def neighbours(self, mark: int) -> tuple[Array, Array]:
         """The nearest recorded marks and their distances in dp. Those in its row count as near, however far along."""
         boxes = self.recorded.boxes
@@ -73,17 +77,6 @@ class Surroundings:
         floor = np.maximum(similarity.max(axis=1, keepdims=True) - 0.25, 0.5)
         found = (self.arrangement(mark, candidate, neighbours) * np.clip((similarity - floor) / 0.2, 0, 1)).max(axis=1)
         return float(np.average(found, weights=1 / (distances + 12) ** 1.5))
-
-    def layout(self, mark: int, candidate: int) -> float:
-        """Like support, but any phrase stands for a phrase, as it does in a translation."""
-        neighbours, distances = self.neighbours(mark)
-        if not len(neighbours):
-            return 0.0
-        growth = np.abs(np.log(self.scale * self.recorded.sizes[neighbours, 1:] / self.live.sizes[:, 1]))
-        phrases = self.recorded.wordlike[neighbours, np.newaxis] & (self.live.aspects > 1.4) & (growth < 0.4)
-        stands_for = phrases | (self.similarity[neighbours] >= thresholds.LANDMARK)
-        found = (self.arrangement(mark, candidate, neighbours) * stands_for).max(axis=1)
-        return float(np.average(found, weights=1 / (distances + 12)))
 
     def displacement(self, mark: int) -> Array:
         """How many dp each live mark is from the mark's own place, tied to an edge, the middle or a proportion."""

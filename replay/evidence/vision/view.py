@@ -42,6 +42,9 @@ class View:
             self._words[index] = words_in(self.screen, self.marks.box(index))
         return self._words[index]
 
+    def crop(self, index: int) -> ink.Array:
+        return ink.part(self.sketch.rgb, self.marks.box(index).grow(2))
+
     def on_screen(self, index: int) -> Rect:
         return self.sketch.to_screen(self.marks.box(index)).clip(self.screen.bounds)
 
@@ -58,7 +61,7 @@ class Resemblance:
 
     def __str__(self) -> str:
         words = {None: "", True: ", the same text", False: ", other text"}[self.same_words]
-        return f"picture {self.picture:.0%} alike{words}"
+        return f"a picture {self.picture:.0%} alike{words}"
 
 
 def resemblance(one: View, index: int, other: View, other_index: int) -> Resemblance:
@@ -76,8 +79,8 @@ def picture_likeness(one: View, index: int, other: View, other_index: int) -> fl
     fit = close_fit(one.sketch.rgb, box, other.sketch.rgb, other_box) * float(np.clip(1.3 - 1.2 * stretch, 0, 1))
     if one.marks.wordlike[index]:
         return fit
-    looks = (look_of_crop(ink.part(view.sketch.rgb, each.grow(2))) for view, each in ((one, box), (other, other_box)))
-    return 0.7 * fit + 0.3 * compare_looks(*looks)
+    hashed = compare_looks(look_of_crop(one.crop(index)), look_of_crop(other.crop(other_index)))
+    return (1 - thresholds.LOOK_WEIGHT) * fit + thresholds.LOOK_WEIGHT * hashed
 
 
 def spelling(words: str) -> str:
