@@ -106,8 +106,8 @@ def _least_length(node: Node, axis: Axis, screen: Screen) -> float:
 
 def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
     """Android reports bounds as they are cut, so the whole length is taken from the node's like in other rows."""
-    item = row_of(node, screen)
-    rows = item.parent.walk() if item and item.parent else iter([node])
+    container = next((holder for holder in node.ancestors() if _scrolls(holder)), None)
+    rows = container.walk() if container and row_of(node, screen) else iter([node])
     make = node.class_name, node.id, node.clickable
     alike = (other for other in rows if (other.class_name, other.id, other.clickable) == make)
     lengths = sorted(end - start for start, end in (_span(other.bounds, axis) for other in alike))

@@ -93,7 +93,7 @@ def test_a_system_hang_is_device_trouble(run):
 def test_pixels_are_taken_only_where_needed(run):
     status, result, _ = run("phone", "--pixels", "needed")
     assert status == 0
-    assert [step["number"] for step in result["steps"] if step["evidence"] not in ([], ["tree"])] == ["8"]
+    assert [step["number"] for step in result["steps"] if "pixels" in step["evidence"]] == ["8"]
 
 
 def test_without_pixels_a_canvas_is_refused(run):

@@ -45,9 +45,9 @@ class Companions:
         hunt, marks = self._hunt, self._hunt.recorded.marks
         for index in hunt.around.neighbours(hunt.mark)[0][: thresholds.LABELS_ASKED].tolist():
             icon, phrase = (index, hunt.mark) if hunt.words else (hunt.mark, index)
-            if is_captioned(hunt.recorded, icon, phrase) and not marks.wordlike[icon]:
-                if hunt.recorded.words(phrase) and not hunt.recorded.words(icon):
-                    return index
+            placed = is_captioned(hunt.recorded, icon, phrase) and not marks.wordlike[icon]
+            if placed and hunt.recorded.words(phrase) and not hunt.recorded.words(icon):
+                return index
         return None
 
     def live_partners(self) -> list[int]:
