@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# Java, and so Android, still reports these three by codes that ISO withdrew.
+_RENAMED_LANGUAGES = {"in": "id", "iw": "he", "ji": "yi"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Traits:
@@ -35,3 +38,9 @@ class Configuration:
     rotation: int | None = None
     density: int | None = None
     language: str | None = None
+
+
+def modern_tag(locale: str) -> str:
+    """The locale as a BCP 47 tag."""
+    language, *details = locale.replace("_", "-").split("-")
+    return "-".join([_RENAMED_LANGUAGES.get(language.lower(), language), *details])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from replay.base.errors import DeviceError
-from replay.base.traits import Configuration, Traits
+from replay.base.traits import Configuration, Traits, modern_tag
 from replay.device import outputs
 from replay.device.apps import checked_package
 from replay.device.automator import LOG_TAGS
@@ -41,7 +41,7 @@ def read_traits(link: Link) -> Traits:
         sdk=int(outputs.parse_number(properties.get("ro.build.version.sdk", ""), 0)),
         size=outputs.parse_size(size) or (0, 0),
         density=override or physical or 160,
-        locale=locale or "",
+        locale=modern_tag(locale or ""),
         dark=outputs.parse_dark(config),
         font_scale=outputs.parse_number(font_scale, 1.0),
         gesture_navigation=navigation.strip() == "2",

@@ -51,6 +51,8 @@ class Reader:
         output = self._link.run_once(*WINDOW_DUMPS)
         if output.status or "Window #" not in output.text:
             raise NoAnswer("`dumpsys window` listed no windows")
+        if "DUMP TIMEOUT" in output.text:
+            raise NoAnswer("`dumpsys window` gave up before its end")
         return parse_window_state(output.text)
 
     def tree(self) -> tuple[list[Node], int, str]:

@@ -16,7 +16,7 @@ class Glance(NamedTuple):
     """Of the window that has the focus."""
 
     def agrees_with(self, screen: Screen) -> bool:
-        known = not self.package or any(root.package == self.package for root in screen.roots)
+        known = self.package in ("", screen.package) or any(root.package == self.package for root in screen.roots)
         return self.awake and self.rotation == screen.rotation and known
 
 

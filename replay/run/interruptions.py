@@ -69,9 +69,10 @@ class Interruptions:
         previous, self._sighted = self._sighted, (prompt.name, match.box)
         if previous != self._sighted or (cross_check and screen.pixels is None):
             raise LookAgain(in_the_way.reason, in_the_way, pixels=cross_check)
-        self._sighted, self._touched = None, prompt.name
-        self._closed[prompt.kind] += 1
+        self._sighted = None
         self._remote.send(attempt, Tap(match.point))
+        self._touched = prompt.name
+        self._closed[prompt.kind] += 1
         prompt.on_sent()
         attempt.notes.append(prompt.report)
         raise LookAgain(prompt.report, in_the_way)

@@ -41,8 +41,8 @@ class KeyboardDismissal:
             raise refusal
         if self._earlier is None or self._earlier.keyboard != screen.keyboard:
             raise LookAgain("the keyboard is in the way", refusal)
-        self._sent = self._awaited = True
         self._stage.remote.send(self._attempt, PressKey("back"))
+        self._sent = self._awaited = True
         self._attempt.note("put the keyboard away")
         raise LookAgain("putting the keyboard away", refusal)
 

@@ -5,6 +5,7 @@ from itertools import chain, count, repeat
 from typing import TypeVar
 
 from replay.base.errors import Conflict, Refusal
+from replay.device.protocol import ScreenChanged
 from replay.run.again import LookAgain
 from replay.run.attempt import Attempt
 from replay.run.health import Health
@@ -52,6 +53,11 @@ class Poller:
                         raise again.refusal from None
                     grace -= 1
                 pixels = again.pixels
+            except ScreenChanged as change:  # A scroll, or the answer to a prompt, was not sent.
+                attempt.log.add(str(change))
+                if late:
+                    raise
+                pixels = False
             except Refusal as refusal:
                 attempt.log.add(refusal.reason)
                 if late:

@@ -4,7 +4,7 @@ import threading
 
 from replay.base.errors import DeliveryUnknown
 from replay.device.actions import Action
-from replay.device.protocol import Device
+from replay.device.protocol import Device, ScreenChanged
 from replay.run.attempt import Attempt
 from replay.scenario.settings import PixelPolicy
 from replay.screen import Screen
@@ -37,8 +37,12 @@ class Remote:
         """Send the step's own action."""
         self.pause(0)
         # Set first: an interruption in mid-flight must not suggest that the step can be taken again.
-        attempt.acted = True
-        self.send(attempt, action)
+        acted, attempt.acted = attempt.acted, True
+        try:
+            self.send(attempt, action)
+        except ScreenChanged:
+            attempt.acted = acted
+            raise
 
     def pause(self, seconds: float) -> None:
         # Only the main thread gets Ctrl-C, so it is passed on to those that drive other devices.

@@ -148,14 +148,15 @@ class ScrollSearch:
             reconcile(Target(), Match(point=start, box=spot, node=way.node), screen.with_pixels(None))
         except Conflict:
             return
+        began = time.monotonic()
+        self._stage.remote.send(self._attempt, Swipe(start, end, fling=False))
         self._counts[way.key] = self._counts.get(way.key, 0) + 1
         if self._counts[way.key] >= _MOST_SWIPES_ONE_WAY:
             self._ended.add(way.key)
         self.swipes += 1
         self._nudges += share == _NUDGE
-        self._sent = _Sent(container, way.key, content, time.monotonic())
+        self._sent = _Sent(container, way.key, content, began)
         self._current = None
-        self._stage.remote.send(self._attempt, Swipe(start, end, fling=False))
         self._attempt.note(f"scrolled in search of {show(self._target)}")
         raise LookAgain(f"scrolling {way.direction}", refusal, pixels=screen.pixels is not None)
 

@@ -13,6 +13,7 @@ from replay.base.errors import (
     Refusal,
     Unverified,
 )
+from replay.device.protocol import ScreenChanged
 from replay.evidence.target import Target
 from replay.run.attempt import Attempt, Deadline
 from replay.run.kinds import TAKERS
@@ -39,6 +40,11 @@ def take(stage: Stage, attempt: Attempt) -> None:
     while True:
         try:
             TAKERS[type(attempt.step)](stage, attempt, attempt.step)
+        except ScreenChanged as change:
+            attempt.log.add(str(change))
+            if attempt.acted or attempt.deadline.remaining <= 0:
+                raise
+            continue
         except Refusal as refusal:
             _rule_out_other_causes(stage, attempt)
             if _may_be_left_out(attempt, refusal):

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.text import normalise, quoted
-from replay.base.traits import Traits
+from replay.base.traits import Traits, modern_tag
 from replay.evidence.effects.effect import Transition
 from replay.evidence.target import Recording, Regex, Target, Text
 from replay.scenario.model import Scenario
@@ -25,8 +25,6 @@ AnyStep = TypeVar("AnyStep", bound=Step)
 
 # The fields that can hold a recorded target, and which of the snapshot's points each was touched at.
 _POINT_OF_FIELD = {"target": 0, "into": 0, "to": 1}
-# Android still reports these languages by their withdrawn codes on some versions.
-_OLD_LANGUAGE_CODES = {"iw": "he", "in": "id", "ji": "yi"}
 
 
 def prepare_step(step: Step, *, variables: Mapping[str, str], traits: Traits, settings: Settings) -> Step:
@@ -104,10 +102,9 @@ def _plain_name(name: str) -> str:
 
 
 def _language_matches(wanted: str, locale: str) -> bool:
-    language, *narrower = re.split("[-_]", wanted.lower())
-    spoken, *details = re.split("[-_]", locale.lower())
-    same = _OLD_LANGUAGE_CODES.get(language, language) == _OLD_LANGUAGE_CODES.get(spoken, spoken)
-    return same and set(narrower) <= set(details)
+    language, *narrower = modern_tag(wanted).lower().split("-")
+    spoken, *details = modern_tag(locale).lower().split("-")
+    return language == spoken and set(narrower) <= set(details)
 
 
 def _respell(step: Step, variables: Mapping[str, str]) -> Step:

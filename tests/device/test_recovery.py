@@ -24,7 +24,9 @@ def aimed(device, phone, name=ADD):
 def test_a_reading_recovers_by_itself(shop, call):
     device, phone = shop(patience=BRIEF)
     whole = device.read(pixels=False)
-    kinds = ["empty", "cut", "garbled", "unplug-before", "unplug-during", "server-dies", "hang", "lock"]
+    kinds = ["empty", "unplug-before", "unplug-during", "server-dies", "hang", "lock"]
+    if call != "shell":  # The shell protocol's exit packet shows that an output is whole.
+        kinds += ["cut", "garbled"]
     for kind in kinds:
         phone.wire.arm(kind, call, back_after=0.05)
         for _ in range(2):
@@ -142,9 +144,11 @@ def test_seeded_mishaps_double_no_tap_misplace_none_and_leave_nothing_behind(con
     phone.wire.seed(0.25, tuple(kind for kind in virtual.MISHAPS if "hang" not in kind), most=6)
     confirmed = doubtful = 0
     for _ in range(10):
-        screen = device.read(pixels=True)
+        add = next((node for node in device.read(pixels=True).nodes if node.id == "add"), None)
+        if add is None:
+            continue  # It locked during the reading.
         try:
-            device.perform(Tap(next(node for node in screen.nodes if node.id == "add").bounds.centre))
+            device.perform(Tap(add.bounds.centre))
             confirmed += 1
         except DeliveryUnknown:
             doubtful += 1

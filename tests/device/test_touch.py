@@ -61,6 +61,7 @@ def test_only_a_fling_moves_a_list_further_than_the_finger(shop, fling):
     device, phone = shop(guest=True)
     device.perform(Swipe((360, 1100), (360, 800), fling))
     phone.wait_idle()
+    device.read(pixels=False)
     moved = phone.shop.offsets["catalog"]
     assert moved > 400 if fling else 250 < moved <= 300
 

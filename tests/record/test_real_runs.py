@@ -7,14 +7,8 @@ import pytest
 from replay import virtual
 from replay.screen import Screen
 
-REFUSED = {
-    4: "a darker theme is taken for a scrim",
-    5: "the effect names a ringtone that differs between the takes",
-}
-RUNS = [pytest.param(n, marks=[pytest.mark.xfail(reason=REFUSED[n])] if n in REFUSED else []) for n in range(10)]
 
-
-@pytest.mark.parametrize("number", RUNS)
+@pytest.mark.parametrize("number", range(10))
 def test_a_real_run_replays_on_its_other_take(project, shared, number):
     run = json.loads((shared / "screens" / "runs.json").read_text())[number]
     folder = shared / "screens" / "captures"

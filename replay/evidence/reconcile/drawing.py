@@ -33,9 +33,13 @@ def stands_out(pixels: Pixels, box: Rect) -> bool:
 
 def is_faint(pixels: Pixels, box: Rect) -> bool:
     """Something is drawn in the box, but in almost the colour of its ground."""
+    pale = peak_contrast(pixels, box) < thresholds.FAINT_CONTRAST
+    return pale and not ink.is_blank(pixels, box) and not stands_out(pixels, box)
+
+
+def peak_contrast(pixels: Pixels, box: Rect) -> int:
     rgb = ink.crop(pixels, box)
-    peak = int(ink.contrast(rgb, ink.commonest_colour(rgb)).max())
-    return peak < thresholds.FAINT_CONTRAST and not ink.is_blank(pixels, box) and not stands_out(pixels, box)
+    return int(ink.contrast(rgb, ink.commonest_colour(rgb)).max()) if rgb.size else 0
 
 
 def crossings(pixels: Pixels, box: Rect) -> int:
@@ -59,12 +63,17 @@ def off_centre(drawn: Rect, box: Rect) -> float:
     return down if box.width > thresholds.WIDE_BOX * box.height else max(down, across)
 
 
+def is_bright(pixels: Pixels, box: Rect) -> bool:
+    """Something in the box is lighter than a scrim would leave it."""
+    return _peak(pixels, box) > thresholds.SCRIM_GREYS[1] + thresholds.SCRIM_NOISE
+
+
 def is_dimmed(pixels: Pixels, box: Rect) -> bool:
     """Much of the screen is the even grey that a scrim makes of white, and nothing in the box is brighter."""
     darkest, lightest = thresholds.SCRIM_GREYS
-    peak = _peak(pixels, box)
-    if peak > lightest + thresholds.SCRIM_NOISE:
+    if is_bright(pixels, box):
         return False
+    peak = _peak(pixels, box)
     sample = np.asarray(pixels.image.resize((48, 96), 0)).reshape(-1, 3).astype(np.intp)
     levels = sample.max(axis=1)
     greys = levels[(np.ptp(sample, axis=1) <= thresholds.SCRIM_NOISE) & (levels >= darkest) & (levels <= lightest)]

@@ -5,7 +5,7 @@ from replay.evidence.effects.noise import is_ticking
 from replay.evidence.reconcile import drawing
 from replay.evidence.reconcile.shown import Finding, Shown
 from replay.evidence.reconcile.windows import is_tinted
-from replay.evidence.reconcile.witnesses import Testimony, ask_neighbours
+from replay.evidence.reconcile.witnesses import Testimony, ask_neighbours, has_bright_neighbour
 from replay.evidence.reconcile.words import Drawn, is_cut_off, other_number, sight
 from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.vision import ink
@@ -33,7 +33,10 @@ def look_at(live: Shown, recorded: Shown | None, named: Node | None = None) -> F
 def _is_as_recorded(live: Shown, recorded: Shown) -> bool:
     if live.texts() != recorded.texts():
         return False
-    if drawing.difference(live.pixels, live.box, recorded.pixels, recorded.box) > thresholds.SAME_PATCH:
+    # A pale drawing differs little even from nothing at all.
+    contrast = drawing.peak_contrast(recorded.pixels, recorded.box)
+    allowed = min(thresholds.SAME_PATCH, thresholds.SAME_FLAT_COLOUR + contrast / 4)
+    if drawing.difference(live.pixels, live.box, recorded.pixels, recorded.box) > allowed:
         return False
     # One flat colour is much like another, so a flat control needs its surroundings as well.
     if ink.is_blank(live.pixels, live.box):
@@ -50,7 +53,9 @@ def _is_under_scrim(live: Shown, recorded: Shown | None) -> bool:
         return True
     if not drawing.is_dimmed(live.pixels, live.box) or _is_backdrop(live):
         return False
-    return not (recorded and drawing.is_dimmed(recorded.pixels, recorded.box))
+    if recorded and drawing.is_dimmed(recorded.pixels, recorded.box):
+        return False
+    return not has_bright_neighbour(live.pixels, live.node, live.box)
 
 
 def _is_faded(control: Shown) -> bool:
@@ -112,8 +117,12 @@ def _look_at_picture(live: Shown, recorded: Shown | None) -> Finding:
     if ink.is_blank(live.pixels, live.box):
         return _look_at_blank(live, recorded)
     alike = _likeness(live, recorded) if recorded else 0.0
-    if alike >= thresholds.SAME_LOOK:
+    if alike >= thresholds.UNMISTAKABLE_LOOK:
         return Finding()
+    if alike >= thresholds.SAME_LOOK:
+        # Simple shapes reach this by chance, so a neighbour that is not drawn outweighs it.
+        denial = _ask_neighbours(live, recorded).denial
+        return Finding(_SOMETHING_ELSE, denial, True) if denial else Finding()
     if recorded and (rival := _drawn_elsewhere(live, recorded)):
         return Finding("is one control in the tree and another in the pixels", f"its recorded look at {list(rival)}")
     testimony = _ask_neighbours(live, recorded)
@@ -171,9 +180,9 @@ def _look_at_blank(live: Shown, recorded: Shown | None) -> Finding:
 def _likeness(live: Shown, recorded: Shown) -> float:
     """The better of the whole boxes and their middles, which a divider along one edge does not reach."""
     whole = likeness(live.pixels, live.box, recorded.pixels, recorded.box)
-    if whole >= thresholds.SAME_LOOK:
+    if whole >= thresholds.UNMISTAKABLE_LOOK:
         return whole
-    return likeness(live.pixels, _middle(live.box), recorded.pixels, _middle(recorded.box))
+    return max(whole, likeness(live.pixels, _middle(live.box), recorded.pixels, _middle(recorded.box)))
 
 
 def _middle(box: Rect) -> Rect:

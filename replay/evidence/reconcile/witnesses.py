@@ -39,6 +39,13 @@ def ask_neighbours(pixels: Pixels, node: Node, box: Rect) -> Testimony:
     return Testimony()
 
 
+def has_bright_neighbour(pixels: Pixels, node: Node, box: Rect) -> bool:
+    """Its nearest label is drawn in full light. A scrim dims kin alike, where a theme may dim only an idle tab."""
+    labels = _nearest_labels(node, box, Rect(0, 0, *pixels.size))[:1]
+    bright = (label for label in labels if drawing.is_bright(pixels, label.bounds))
+    return any(sight(pixels, label, label.bounds).drawn is Drawn.SAME for label in bright)
+
+
 def _nearest_labels(node: Node, box: Rect, display: Rect) -> list[Node]:
     """Kin come before strangers: what lies behind a sheet is close on the screen, but far in the tree."""
     found: list[Node] = []
