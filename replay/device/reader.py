@@ -20,6 +20,7 @@ WINDOW_DUMPS = (("dumpsys", "window", "displays"), ("dumpsys", "window", "window
 # The server's default of 50 silently drops the deeper nodes of React Native and web pages.
 _DEPTH = 10_000
 _JPEG_QUALITY = 85
+_SYSTEM_UI = "com.android.systemui"
 # A server can stay up yet see no windows. This many tries take about three seconds, longer than any transition.
 _TRIES_BEFORE_RESTART = 10
 
@@ -79,7 +80,9 @@ class Reader:
         pending_picture = self._link.beside(self.screenshot) if pixels else None
         roots, rotation, toast = self.tree()
         state = pending_windows.result()
-        if (state.may_be_locked or not roots) and unlock(self._link):
+        # The screen may have locked between the two answers.
+        appless = all(root.package == _SYSTEM_UI for root in roots)
+        if (state.may_be_locked or appless) and unlock(self._link):
             raise NoAnswer("the screen keeps locking")
         if not roots:
             raise NoAnswer("the UI tree was empty")

@@ -15,10 +15,10 @@ from replay.evidence.touch import clear_point, taker_of
 from replay.screen import Node, Rect, Screen
 
 
-def written_matches(target: Target, screen: Screen) -> list[Match]:
-    """Every control that fits, reachable or not. Raises NotFound if there is none."""
+def written_matches(target: Target, screen: Screen, *, every: bool = False) -> list[Match]:
+    """Every control that fits, reachable or not. Raises NotFound, or for drawn twins Ambiguous unless `every`."""
     if target.image is not None or target.ocr is not None:
-        matches = _drawn_matches(target, screen)
+        matches = _drawn_matches(target, screen, every)
     elif names_a_node(target):
         matches = [_match(target, node, screen) for node in find_choices(target, screen)]
     elif target.point is not None:
@@ -62,13 +62,13 @@ def _match(target: Target, node: Node, screen: Screen) -> Match:
     )
 
 
-def _drawn_matches(target: Target, screen: Screen) -> list[Match]:
+def _drawn_matches(target: Target, screen: Screen, every: bool) -> list[Match]:
     if screen.pixels is None:
         raise NotFound(f"{show(target)} needs a screenshot, and there is none", pixels_may_help=True)
     from replay.evidence.vision import written
 
     region = region_of(target.within, screen)
-    if target.index is None:
+    if target.index is None and not every:
         if target.image is not None:
             return [written.find_image(target.image, screen, region)]
         return [written.find_text(target.ocr or "", screen, region)]
@@ -76,6 +76,8 @@ def _drawn_matches(target: Target, screen: Screen) -> list[Match]:
         found = written.all_images(target.image, screen, region)
     else:
         found = written.all_texts(target.ocr or "", screen, region)
+    if target.index is None:
+        return found
     return [found[target.index]] if -len(found) <= target.index < len(found) else []
 
 

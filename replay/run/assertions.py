@@ -1,15 +1,18 @@
 """Steps that only look: assertions on the tree, waits, conditions and reading text. None of them drifts."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from replay.base.errors import Ambiguous, Candidate, Conflict, NotFound, Unverified
+from replay.base.errors import Candidate, Conflict, NotFound, Unverified
 from replay.base.text import normalise, quoted
-from replay.evidence.locate import find_all, locate, show
+from replay.evidence.controls import shown_boxes
+from replay.evidence.locate import find_all, show
 from replay.evidence.match import Match
 from replay.evidence.reconcile.check import reconcile
 from replay.evidence.select import state_of, text_fits
 from replay.evidence.target import Target
+from replay.evidence.written import written_matches
 from replay.run.again import LookAgain
 from replay.run.aiming import Sight, Sighting
 from replay.run.attempt import Attempt
@@ -20,7 +23,7 @@ from replay.run.titles import show_text
 from replay.scenario import steps
 from replay.scenario.prepare import device_matches
 from replay.scenario.privacy.fields import is_secret_field
-from replay.screen import Node, Rect, Screen
+from replay.screen import Node, Screen
 
 _STATES = ("checked", "enabled", "selected", "focused")
 
@@ -54,7 +57,7 @@ def assert_visible(stage: Stage, attempt: Attempt, step: steps.AssertVisible) ->
 
 def assert_not_visible(stage: Stage, attempt: Attempt, step: steps.AssertNotVisible | steps.WaitFor) -> None:
     def absent(screen: Screen) -> None:
-        if shown := _visible(stage, _literal(step.target), screen):
+        if shown := _visible(_literal(step.target), screen):
             candidates = [Candidate("still visible", match.box) for match in shown]
             raise Unverified(f"{show(step.target)} is visible", candidates=candidates, pixels_may_help=True)
 
@@ -98,7 +101,7 @@ def assert_state(stage: Stage, attempt: Attempt, step: steps.AssertState) -> Non
 
 def assert_count(stage: Stage, attempt: Attempt, step: steps.AssertCount) -> None:
     def counts(screen: Screen) -> None:
-        shown = _visible(stage, _literal(step.target), screen)
+        shown = _visible(_literal(step.target), screen)
         if len(shown) != step.equals:
             candidates = [Candidate("a match", match.box) for match in shown[:10]]
             raise Unverified(
@@ -148,7 +151,7 @@ def condition_holds(stage: Stage, attempt: Attempt, condition: steps.Condition) 
         return True
     drawn = any(target.image or target.ocr for target, _ in looks)
     screen = settled(stage, attempt, pixels=drawn or stage.remote.policy == "check")
-    return all(bool(_visible(stage, target, screen)) == shown for target, shown in looks)
+    return all(bool(_visible(target, screen)) == shown for target, shown in looks)
 
 
 def _hold_twice(stage: Stage, attempt: Attempt, check: Callable[[Screen], None]) -> None:
@@ -168,28 +171,26 @@ def _hold_twice(stage: Stage, attempt: Attempt, check: Callable[[Screen], None])
     attempt.used("tree", *(["pixels"] if attempt.before and attempt.before.pixels else []))
 
 
-def _visible(stage: Stage, target: Target, screen: Screen) -> list[Match]:
+def _visible(target: Target, screen: Screen) -> list[Match]:
     """Every match that the user can see."""
     if target.image or target.ocr:
-        return _drawn(stage, target, screen)
+        matches = _drawn(target, screen)
+    else:
+        boxes = shown_boxes(screen)
+        matches = [Match(point=boxes[node].centre, box=boxes[node], node=node) for node in find_all(target, screen)]
     shown = []
-    for node in find_all(target, screen):
-        box = node.bounds.clip(screen.bounds)
-        try:
-            shown.append(reconcile(target, Match(point=box.centre, box=box, node=node), screen))
-        except Conflict:
-            continue
+    for match in matches:
+        with suppress(Conflict):
+            shown.append(reconcile(target, match, screen))
     return shown
 
 
-def _drawn(stage: Stage, target: Target, screen: Screen) -> list[Match]:
+def _drawn(target: Target, screen: Screen) -> list[Match]:
     if screen.pixels is None:
         raise Unverified(f"{show(target)} needs a screenshot, and there is none", pixels_may_help=True)
     try:
-        return [locate(target, screen)]
-    except Ambiguous as tie:
-        return [Match(point=(box := Rect(*one.box)).centre, box=box) for one in tie.candidates]
-    except (NotFound, Conflict):
+        return written_matches(target, screen, every=True)
+    except NotFound:
         return []
 
 

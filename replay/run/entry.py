@@ -27,6 +27,8 @@ def type_text(stage: Stage, attempt: Attempt, step: steps.Type) -> None:
         return
     if attempt.doubt:
         raise attempt.doubt
+    # Closing the keyboard may be all that the key does, and that shows only if it had come up.
+    await_keyboard(stage, attempt)
     typed = stage.remote.latest or stage.remote.read(pixels=False)
     stage.remote.send(attempt, actions.PressKey("enter"))
     if step.expect is not None:

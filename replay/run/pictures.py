@@ -74,7 +74,8 @@ def assert_screenshot(stage: Stage, attempt: Attempt, step: steps.AssertScreensh
         attempt.pictures["actual"] = _png(actual)
         if baseline is None or difference is None:
             attempt.deadline.expire()
-            raise Unverified(f"there is no baseline at {Place(path)}; run once with the option to update baselines")
+            advice = "write it with --update-baselines (for pytest, --replay-update-baselines)"
+            raise Unverified(f"there is no baseline at {Place(path)}; {advice}")
         attempt.pictures |= {"baseline": baseline.encoded or _png(baseline), "difference": difference.picture()}
         if not difference.same_size:
             raise Unverified("the picture's size differs", expected=str(baseline.size), seen=str(actual.size))

@@ -98,6 +98,7 @@ class Session:
     def perform(
         self, scenario: Scenario, variables: Mapping[str, str], span: Span, configuration: Configuration
     ) -> None:
+        self._check(scenario, variables)
         self._open(scenario, variables, configuration)
         flow = self._flow
         flow.span = span
@@ -134,7 +135,6 @@ class Session:
 
     def _open(self, scenario: Scenario, variables: Mapping[str, str], configuration: Configuration) -> None:
         stage = self._stage
-        self._check(scenario, variables)
         self._flow.enter(scenario, variables)
         stage.remote.device.configure(configuration, stage.app or "")
         if stage.app:

@@ -6,6 +6,7 @@ import pytest
 
 from replay import virtual
 from replay.base.errors import DeliveryUnknown, DeviceError
+from replay.device import adb
 from replay.device.actions import DoubleTap, Launch, SetText, Tap
 from replay.device.patience import Patience
 from replay.device.protocol import ScreenChanged
@@ -111,14 +112,16 @@ def test_a_launch_is_sent_once(shop):
     assert phone.calls["shell:am"] == 1
 
 
-def test_a_device_that_stays_away_fails_every_call_and_serves_again_when_it_is_back(shop):
+def test_a_device_that_stays_away_fails_every_call_and_serves_again_when_it_is_back(shop, monkeypatch):
     device, phone = shop(patience=Patience(recovery=0.3))
+    monkeypatch.setattr(adb, "_HOST_SECONDS", 1)  # `adb connect` waits for an unplugged phone.
     phone.wire.unplug()
     for call in (lambda: device.read(pixels=True), lambda: device.perform(Tap((9, 9))), lambda: device.shell(["true"])):
         with pytest.raises(DeviceError, match=r"virtual:phone did not recover in 0\.3 s") as failure:
             call()
         assert not isinstance(failure.value, DeliveryUnknown)
     assert (device.logcat(), phone.actions) == ("", [])
+    monkeypatch.undo()
     phone.wire.plug()
     device.link.patience = Patience()
     assert device.read(pixels=False).package == virtual.PACKAGE

@@ -47,7 +47,7 @@ class Companions:
             icon, phrase = (index, hunt.mark) if hunt.words else (hunt.mark, index)
             placed = is_captioned(hunt.recorded, icon, phrase) and not marks.wordlike[icon]
             if placed and hunt.recorded.words(phrase) and not hunt.recorded.words(icon):
-                return index
+                return int(index)
         return None
 
     def live_partners(self) -> list[int]:

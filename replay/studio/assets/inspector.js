@@ -20,7 +20,7 @@ function pick(found) {
   findMatches();
 }
 
-function offers({ count, point, text, field, state: states }) {
+function offers({ count, point, text, field, refusal, state: states }) {
   const selector = selectorBox.value;
   const offer = (label, name, body) => button(label, () => send(name, { selector, ...body }), { "data-key": label });
   const touch = (label, kind) => button(label, () => send("gesture", { kind, point }), { "data-key": label });
@@ -28,7 +28,8 @@ function offers({ count, point, text, field, state: states }) {
   const groups = {
     Do: point && [touch("Tap", "tap"), touch("Double tap", "double_tap"), touch("Long press", "long_press")],
     Assert: [
-      point ? assertion("Is visible", "visible") : assertion("Is not visible", "not_visible"),
+      point && assertion("Is visible", "visible"),
+      refusal && refusal.category !== "ambiguous" && assertion("Is not visible", "not_visible"),
       text && assertion("Has this text", "text"),
       Object.entries(states ?? {}).map(([name, holds]) => assertion(`Is ${holds ? "" : "not "}${name}`, "state")),
       count > 1 && assertion(`There are ${count}`, "count"),

@@ -1,0 +1,45 @@
+"""A person at the studio's page."""
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+
+class Person:
+    def __init__(self, page, studio, phone):
+        self.page, self.phone = page, phone
+        page.goto(studio.address)
+        self.steps = page.locator(".recorded > li")
+
+    def begin(self, name):
+        self.page.get_by_label("Name").fill(name)
+        self.press("Start recording")
+        self.expect_steps(1)
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
+
+    def expect_steps(self, count):
+        expect(self.steps).to_have_count(count)
+        self.wait()
+
+    def wait(self):
+        expect(self.page.locator(".activity")).to_have_count(0)
+        self.page.wait_for_function("() => frame?.number === state.frame")
+
+    def sees(self, text):
+        expect(self.page.get_by_role("option").filter(has_text=text).first).to_be_visible()
+        self.phone.wait_idle()
+        self.wait()
+
+    def spot(self, name):
+        """Where the page shows this control of the phone."""
+        (x, y), shown = self.phone.where(name).centre, self.page.locator(".glass > svg").bounding_box()
+        scale = shown["width"] / self.phone.profile.size[0]
+        return shown["x"] + x * scale, shown["y"] + y * scale
+
+    def click(self, name):
+        self.page.mouse.click(*self.spot(name))
+
+    def select(self, selector):
+        self.page.get_by_label("Selector").fill(selector)
