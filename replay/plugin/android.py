@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
@@ -80,6 +81,10 @@ class Android:
         """Take the steps of a scenario or sub-flow, with these variables."""
         loaded = load_scenario(os.path.normpath(_caller().path.parent / scenario))
         self._trial.session(loaded.app).include(loaded, {name: str(value) for name, value in variables.items()})
+
+    def record(self, name: str, *, overwrite: bool = False) -> AbstractContextManager[None]:
+        """Write the steps of a `with` block as scenarios/NAME.yaml and its snapshots, as `replay record` would."""
+        return self._trial.recording(name, overwrite=overwrite)
 
     def launch(
         self,

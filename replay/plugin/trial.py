@@ -1,8 +1,8 @@
 """One try of one test: its device, its session of steps, and its verdict."""
 
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import pytest
@@ -12,11 +12,12 @@ from replay.device.android import AndroidDevice
 from replay.plugin import outlets, wording
 from replay.plugin.plan import Plan
 from replay.plugin.shelf import Shelf
-from replay.run.events import Event, Failure, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished
+from replay.run.events import Event, Failure, Listener, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished
 from replay.run.results import failure_of
 from replay.run.session import Session
 from replay.run.span import Span
 from replay.scenario.model import Scenario
+from replay.scenario.paths import scenario_path
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.steps import Launch, Screenshot
@@ -43,6 +44,7 @@ class Trial:
         self._listeners = outlets.savers(suite, self._settings, self._rerun)
         if self._allure:
             self._listeners.append(self._allure)
+        self._recorders: list[Listener] = []
         self._session: Session | None = None
         self._ended: Session | None = None
         self._unopened: str | None = None
@@ -87,6 +89,17 @@ class Trial:
     def confirm_health(self) -> None:
         if self._session and not self._performed:
             self._session.confirm_health()
+
+    @contextmanager
+    def recording(self, name: str, *, overwrite: bool) -> Iterator[None]:
+        from replay.record.script import ScriptRecorder
+
+        path = scenario_path(self._settings, name)
+        self._recorders.append(ScriptRecorder(self.device, self._settings, path, overwrite=overwrite))
+        try:
+            yield
+        finally:
+            self._recorders.pop()
 
     def keep_secret(self, value: str) -> None:
         self._secrets.add(value)
@@ -135,6 +148,8 @@ class Trial:
         return ScenarioStarted(name=name, path=self.item.path, device=device, variant=variant)
 
     def _notice(self, event: Event) -> None:
+        for recorder in self._recorders:
+            recorder(event)
         if isinstance(event, StepFinished):
             self._acted |= event.result.acted
             self._launched |= isinstance(event.screens.step, Launch) and event.result.status != "skipped"

@@ -1,0 +1,44 @@
+import json
+import zipfile
+
+import pytest
+
+from replay.cli.main import main
+
+
+def test_a_sound_device_passes_is_left_as_it_was_and_its_bundle_holds_no_text(plug_in, tmp_path, capsys):
+    phone, bundle = plug_in(), tmp_path / "bundle.zip"
+    before = phone.settings
+    assert main(["doctor", "--device", phone.address, "--bundle", str(bundle), "--json"]) == 0
+    findings = json.loads(capsys.readouterr().out)["findings"]
+    assert {finding["status"] for finding in findings} == {"ok"}
+    assert {"tree", "screenshot", "injection"} <= {one["check"] for one in findings if one["milliseconds"] is not None}
+    assert (phone.settings, phone.server_running, phone.page, phone.strays) == (before, False, "launcher", [])
+    with zipfile.ZipFile(bundle) as archive:
+        assert "homepage_title" in archive.read("tree.xml").decode()
+        assert not any(b"Battery" in archive.read(name) for name in archive.namelist())
+    assert main(["doctor", "--device", phone.address, "--bundle", str(bundle)]) == 2
+
+
+@pytest.mark.parametrize(
+    ("fault", "check", "fix"),
+    [
+        ("no-injection", "injection", "USB debugging (Security settings)"),
+        ("rival-server", "connection", "Stop Appium"),
+        ("pin-lock", "connection", "Unlock it by hand"),
+        ("unauthorized", "connection", "Allow USB debugging"),
+    ],
+)
+def test_each_failure_names_its_fix(capsys, fault, check, fix):
+    assert main(["doctor", "--device", f"virtual:phone+{fault}", "--json"]) == 3
+    (failed,) = (one for one in json.loads(capsys.readouterr().out)["findings"] if one["status"] == "failed")
+    assert failed["check"] == check
+    assert fix in failed["detail"] + failed["fix"]
+
+
+def test_devices_are_listed_with_their_states(plug_in, capsys):
+    ready, shut = plug_in("tablet"), plug_in("phone+unauthorized")
+    assert main(["devices", "--json"]) == 0
+    listed = {device["name"]: device for device in json.loads(capsys.readouterr().out)}
+    assert (listed[ready.address]["state"], listed[ready.address]["model"]) == ("device", "virtual tablet")
+    assert listed[shut.address]["state"] != "device" and listed[shut.address]["advice"]

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from replay import virtual
+from replay.cli.main import main
+
+
+@pytest.fixture
+def inspect(capsys):
+    def inspect(*arguments):
+        status = main(["inspect", *map(str, arguments), "--json"])
+        return status, json.loads(capsys.readouterr().out)
+
+    return inspect
+
+
+@pytest.fixture
+def catalog(tmp_path):
+    with virtual.start("small") as phone:
+        phone.launch(guest="true")
+        tree, picture = phone.capture()
+    (tmp_path / "catalog.xml").write_text(tree, encoding="utf-8")
+    picture.save(tmp_path / "catalog.png")
+    return tmp_path / "catalog.xml"
+
+
+def test_a_live_screen_is_listed_with_its_conflict_and_can_be_kept(plug_in, inspect, tmp_path):
+    phone = plug_in("phone+invisible-text")
+    phone.launch()
+    status, listing = inspect("--device", phone.address, "--save", tmp_path)
+    assert (status, phone.actions) == (0, [])
+    assert [one["selector"] for one in listing["controls"] if one["conflict"]] == ["{id: guest}"]
+    status, again = inspect(listing["saved"], "--select", "Continue as guest")
+    assert (status, again["refusal"]) == (1, "conflict")
+
+
+def test_a_tie_offers_selectors_that_each_single_out_one(inspect, catalog):
+    status, tie = inspect(catalog, "--select", "Add")
+    offered = [line.partition("select it with ")[2] for line in tie["message"].splitlines() if "select it" in line]
+    assert (status, tie["refusal"]) == (1, "ambiguous") and len(offered) > 2
+    points = [tuple(inspect(catalog, "--select", selector)[1]["point"]) for selector in offered]
+    assert len(set(points)) == len(offered)
+    assert inspect(catalog, "--at", "{},{}".format(*points[0]))[1]["selector"] == offered[0]
+
+
+def test_a_recorded_step_is_located_again_with_no_phone(inspect, catalog, checkout):
+    line = checkout.read_text().splitlines().index("  - tap: {text: Add, row: Desk Lamp}") + 1
+    status, found = inspect(catalog, "--step", f"{checkout}:{line}")
+    assert (status, found["drift"]) == (0, False)
+    assert "the same row" in found["explanation"]
+    assert main(["inspect", str(catalog), "--step", f"{checkout}:1"]) == 2

@@ -1,0 +1,63 @@
+"""An app's redesign, from the run that finds it to the review that accepts it."""
+
+import difflib
+import json
+import shutil
+
+import pytest
+
+from replay.cli.main import main
+
+
+@pytest.fixture
+def run(checkout, capsys):
+    def run(device, *options, path=checkout):
+        capsys.readouterr()
+        status = main(["run", str(path), "--device", f"virtual:{device}", "--json", "--timeout", "30", *options])
+        return status, json.loads(capsys.readouterr().out)["results"][0]
+
+    return run
+
+
+def test_a_redesign_drifts_stops_at_the_risky_step_and_passes_strictly_after_review(run, checkout, tmp_path):
+    original = checkout.read_text().replace("  - tap: {id: guest}", "  # No account.\n  - tap: {id: guest}  # quick")
+    checkout.write_text(original)
+    status, result = run("phone+redesign")
+    last = result["steps"][-1]
+    assert (status, result["failure"]["kind"], last["number"], last["acted"]) == (1, "NotApproved", "13", False)
+    assert [step["number"] for step in result["steps"] if step["drift"]] == ["2", "9", "13"]
+    assert checkout.read_text() == original, "a replay never rewrites a scenario"
+
+    (saved,) = (tmp_path / "replay-results").glob("2*")
+    from_ci = shutil.move(saved, tmp_path / "downloaded")
+    assert main(["review", str(from_ci), "--accept", "all", "--dry-run"]) == 0
+    assert checkout.read_text() == original
+    assert main(["review", str(from_ci), "--accept", "all"]) == 0
+    added = [line for line in difflib.ndiff(original.splitlines(), checkout.read_text().splitlines()) if line[0] == "+"]
+    assert [line for line in added if "snapshot:" not in line] == [
+        "+   - tap: {id: browse_as_guest}  # quick",
+        "+     expect: {appears: [{id: title, text: Payment}, {id: submit, text: Buy now}]}",
+        "+   - tap: {id: submit}",
+    ]
+    assert run("phone+redesign", "--strict")[0] == 0
+
+    stranger = tmp_path / "snapshots" / "checkout" / "notes.txt"
+    stranger.write_text("not ours")
+    assert main(["check", "--prune"]) == 0
+    assert stranger.exists() and main(["check"]) == 0
+
+
+def test_a_proposal_can_become_an_override_for_one_model(run, checkout):
+    checkout.write_text(checkout.read_text().partition("  - tap: {text: Add")[0])
+    assert run("small+redesign")[0] == 0
+    assert main(["review", "--accept", "1", "--override", "device"]) == 0
+    assert "tap: {id: guest}" in checkout.read_text()
+    assert (run("small+redesign", "--strict")[0], run("phone", "--strict")[0]) == (0, 0)
+
+
+def test_an_update_run_backs_written_steps_with_snapshots(run, checkout):
+    written = checkout.with_name("written.yaml")
+    written.write_text("app: com.example.shop\nsteps:\n  - launch: clear\n  - tap: Continue as guest\n")
+    assert run("phone", "--update", path=written)[0] == 0
+    assert "snapshot: tap-" in written.read_text()
+    assert run("translated", path=written)[0] == 0
