@@ -21,9 +21,11 @@ def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
     """A spot that the recorded tree knew nothing of. Raises NotFound or Ambiguous."""
     from replay.evidence.vision.search import find_recorded
 
-    match = find_recorded(recording, screen, within=_region(target, screen))
+    region = _region(target, screen)
+    match = find_recorded(recording, screen, within=region)
     control = control_at(screen, match.point)
-    if control and not is_surface(control, screen) and _is_known(control, recording.screen, screen):
+    is_another = control is not None and control.box != region and not is_surface(control, screen)
+    if control and is_another and _is_known(control, recording.screen, screen):
         raise NotFound(
             f"{show(target)} is not on the screen",
             seen="a like picture, but the tree says that it is another control",

@@ -11,7 +11,9 @@ from replay.evidence.matching.looks import Looks, picture_box
 from replay.evidence.matching.pairing import Pairing
 from replay.evidence.matching.traits import Traits
 from replay.evidence.matching.verdict import Case, Verdict, judge
+from replay.evidence.matching.wording import fold
 from replay.evidence.naming import candidate
+from replay.evidence.rows import row_texts
 from replay.evidence.scrolling import cut_part
 from replay.evidence.select import STATES, find_choices, state_of
 from replay.evidence.show import show
@@ -130,7 +132,8 @@ def _require_states(target: Target, match: Match, screen: Screen) -> None:
 
 
 def _refusal(target: Target, old: Traits, verdict: Verdict, screen: Screen) -> Refusal:
-    expected = old.control.summary + (f" in the row with {quoted(old.row_key, 40)}" if old.accessory else "")
+    row = next((text for text in row_texts(old.control.node, old.cast.screen) if fold(text) == old.row_key), "")
+    expected = old.control.summary + (f" in the row with {quoted(row, 40)}" if old.accessory and row else "")
     candidates = _candidates(verdict.others, screen)
     pixels_may_help = (
         screen.pixels is None

@@ -16,7 +16,9 @@ def setting_clues(old: Traits, new: Traits, pairing: Pairing, *, named: bool) ->
     clues = [*_structure(old, new), *_turn(old, new), *_neighbours(old, new, pairing), *_place(old, new, pairing)]
     if weights.SAME_HOLDER in clues and weights.SAME_BUILD in clues and _took_over(old, new, pairing):
         clues.append(weights.SOLE_OCCUPANT)
-    if pairing.translated and not named and old.abreast > (1 if pairing.mirrored else 2):
+    # The parts of a date or a name follow the language. A strip of chips or tabs is a list on its side.
+    fixed_order = not pairing.mirrored and (old.adapter is not None or old.control.role == "tab")
+    if pairing.translated and not named and not fixed_order and old.abreast > (1 if pairing.mirrored else 2):
         clues.append(weights.MAYBE_REORDERED)
     return clues
 

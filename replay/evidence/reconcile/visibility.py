@@ -90,8 +90,9 @@ def _look_at_labels(live: Shown, recorded: Shown | None, labels: list[Node]) -> 
         return Finding(_NOT_DRAWN, f"a flat {_colour(live, label.bounds)} where {quoted(label.text)} should be", True)
     if first.drawn is Drawn.UNREADABLE:
         return _look_at_script(live, label)
-    if not recorded:
-        return _look_at_picture(live, None)
+    # OCR often fails on a character or two, such as the count on a badge.
+    if not recorded or len(label.text.strip()) < thresholds.LEGIBLE_LETTERS:
+        return _look_at_picture(live, recorded)
     # It should be legible, so only the word of a close neighbour excuses it.
     if drawing.crossings(live.pixels, label.bounds) or not _ask_neighbours(live, recorded).confirmed:
         return Finding(_SOMETHING_ELSE, f"nothing that reads as {quoted(label.text)}", True)

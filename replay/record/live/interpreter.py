@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from replay.device import actions
+from replay.evidence.touch import control_at
 from replay.record import news
 from replay.record.fields import field_at
 from replay.record.live.keys import Key, hardware_key, soft_key
@@ -123,14 +124,17 @@ class Interpreter:
         return not may_be_typing and not (last and self._as_double_tap(last, touch, reading))
 
     def _as_double_tap(self, first: Touch, second: Touch, reading: Reading) -> Touch | None:
-        """Android's slop is wide enough to span two controls, and those get a tap each."""
+        """Android's slop is wide enough to span two controls, and those get a tap each. So does a switch."""
         if first.gesture.kind != "tap":
             return None
         both = double_tap(first.gesture, second.gesture, self._display.dp_per_unit(first.gesture.device))
         if both is None:
             return None
-        one, other = (reading.under(touch.starts(self._display, reading.screen)[0]) for touch in (first, second))
-        return replace(first, gesture=both, up=second.up) if one == other else None
+        one, other = (touch.starts(self._display, reading.screen)[0] for touch in (first, second))
+        control = control_at(reading.screen, one)
+        if reading.under(one) != reading.under(other) or (control and any(part.checkable for part in control.parts)):
+            return None
+        return replace(first, gesture=both, up=second.up)
 
     def _take(self, touch: Touch) -> None:
         screen = self.timeline.before(touch.down).screen
@@ -146,21 +150,34 @@ class Interpreter:
 
     def _take_keys(self, touch: Touch, pairing: Pairing) -> bool:
         typing = self._current if isinstance(self._current, Typing) and not self._current.enter else None
-        reading, keys = pairing.reading, self._keys(touch, pairing.reading.screen)
+        reading = typing.newest(pairing.reading) if typing else pairing.reading
+        keys = self._keys(touch, reading.screen)
         # The keyboard may have opened, or focus moved on, since the last reading.
         if not typing and self._current and self._rest is None and (pairing.doubt or not keys):
-            later = self.timeline.first_after(max(self._since, reading.ended))
-            if (later_keys := self._keys(touch, later.screen)) and (pairing.doubt or self._follows_tap_on_field()):
-                reading, keys = later, later_keys
+            later = self._reading_with_keys(touch, pairing)
+            if later and (pairing.doubt or self._follows_tap_on_field()):
+                reading, keys = later, self._keys(touch, later.screen)
         if not keys:
             return False
         if typing is None:
             is_read = reading is pairing.reading or self._follows_tap_on_field() or isinstance(self._current, Typing)
             self._close(reading, touch.down, None if is_read else _CUT_OFF)
+            if not is_read:
+                self._doubt_for_next = OUTRUN
             typing = self._current = Typing(self._recorder, self.timeline, reading, clean=reading is pairing.reading)
         for key in keys:
             typing.press(key, touch, reading.screen)
         return True
+
+    def _reading_with_keys(self, touch: Touch, pairing: Pairing) -> Reading | None:
+        """A later reading that has a key under the touch, unless the touch is what brought the keyboard up."""
+        screen = pairing.reading.screen
+        times = [max(self._since, pairing.reading.ended)]
+        on_field = any(field_at(screen, point) for point in touch.starts(self._display, screen))
+        if self._follows_tap_on_field() or not on_field:
+            times.append(touch.up)
+        readings = map(self.timeline.first_after, times)
+        return next((reading for reading in readings if self._keys(touch, reading.screen)), None)
 
     def _keys(self, touch: Touch, screen: Screen) -> list[Key]:
         gesture = touch.gesture
@@ -189,6 +206,9 @@ class Interpreter:
             # Keys change little but their field, so the reading from before the last of them may still hold.
             point = next(iter(touch.starts(self._display, reading.screen)), None)
             doubt = self.timeline.pair(touch.down, touch.up, self._current.began, point).doubt
+            # With a keyboard that came up since, the old reading is not even the screen that was touched.
+            newest = self._current.newest(reading)
+            doubt, reading = doubt if newest is reading else OUTRUN, newest
             self._close(reading, touch.down, None)
         elif self._rest and (doubt or not self._is_same_step(reading)):
             self._close(self._rest, touch.down, None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from replay.evidence.controls import shown_boxes
+from replay.evidence.effects.comparison import fresh_nodes
 from replay.evidence.rows import row_texts
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.touch import control_at, node_at
@@ -160,7 +161,10 @@ def has_answered(before: Reading | None, reading: Reading, waited: float) -> boo
     """The app has shown what it made of an action, or has had the time to."""
     if reading.spinners > (before.spinners if before else 0):
         return waited >= _LOADING_SECONDS
-    return waited >= ANSWER_SECONDS or (before is not None and reading.layout != before.layout)
+    if waited >= ANSWER_SECONDS or before is None:
+        return waited >= ANSWER_SECONDS
+    # A count may be all that changes, and the layout does not tell that from a clock.
+    return reading.layout != before.layout or bool(fresh_nodes(before.screen, reading.screen))
 
 
 def _is_bar(root: Node, screen: Screen) -> bool:

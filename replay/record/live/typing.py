@@ -21,6 +21,7 @@ class Typing:
         """Unless it is `clean`, the first reading may already show some of the keys."""
         self.enter: Key | None = None
         self.began = before.began
+        self._first = before
         self._recorder = recorder
         self._timeline = timeline
         self._before = before.screen
@@ -33,6 +34,10 @@ class Typing:
         self._last_key = before.began
         self._enter_time = 0.0
         self._unwritten = self._written = False
+
+    def newest(self, reading: Reading) -> Reading:
+        """Slow readings lag behind the keys, but none from before the keyboard came up can tell about them."""
+        return self._first if reading.began < self.began else reading
 
     def press(self, key: Key, touch: Touch, screen: Screen) -> None:
         if focused := focused_field(screen):
@@ -60,7 +65,7 @@ class Typing:
             self._recorder.amend(after.screen, review=review)
             return
         self._unwritten = False
-        typed = self._timeline.before(self._enter_time if self.enter else until)
+        typed = self.newest(self._timeline.before(self._enter_time if self.enter else until))
         self._glance(typed.screen)
         is_final = typed.began >= self._last_key
         if not is_final and self._shows_final_text(later := self._timeline.first_after(self._last_key)):
