@@ -56,7 +56,7 @@ class Pairing:
     @cached_property
     def translated(self) -> bool:
         """The same screen in another language. Another page, or a list that has scrolled, has other words too."""
-        mine, theirs = (Counter(member.mould for member in cast.telling) for cast in (self.old, self.new))
+        mine, theirs = (Counter(one.id or one.mould for one in cast.telling) for cast in (self.old, self.new))
         if (mine & theirs).total() < thresholds.SAME_FRAME * min(mine.total(), theirs.total()):
             return False
         before, after = _names(self.old), _names(self.new)
