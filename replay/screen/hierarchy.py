@@ -1,6 +1,8 @@
 """Hierarchy XML, as uiautomator2, `uiautomator dump` and Appium write it."""
 
 import re
+import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
 
 from lxml import etree
@@ -11,7 +13,10 @@ from replay.screen.geometry import Rect
 from replay.screen.node import Node
 
 _NUMBER = re.compile(r"-?\d{1,10}")
-_STRAY_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+_STRAY_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)")
+_REFERENCE = re.compile(r"&#(?:([0-9]{1,10})|x([0-9a-fA-F]{1,8}));")
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TOO_DEEP = f"is nested deeper than the limit of {limits.TREE_DEPTH:,} levels"
 _TEXTS = {"class": "class_name", "package": "package", "resource-id": "resource_id", "text": "text"}
 _TEXTS |= {"content-desc": "desc", "hint": "hint"}
 _FLAGS = {name: name for name in ("checkable", "checked", "clickable", "focusable", "focused", "scrollable")}
@@ -20,29 +25,47 @@ _FLAGS |= {"selected": "selected", "password": "password", "long-clickable": "lo
 
 def parse_hierarchy(xml: bytes) -> tuple[list[Node], int]:
     """The root node of each window, and the rotation. A dump that was cut short is refused, never half read."""
-    start, end = xml.find(b"<hierarchy"), xml.rfind(b"</hierarchy>")
-    if start < 0:
-        raise BadFile("holds no <hierarchy> element")
-    body = xml[start : end + len(b"</hierarchy>")] if end > 0 else xml[start : xml.rfind(b">") + 1]
-    parser = etree.XMLParser(resolve_entities=False, no_network=True)
-    try:
-        top = etree.fromstring(_STRAY_AMPERSAND.sub(b"&amp;", body), parser)
-    except etree.XMLSyntaxError as error:
-        raise BadFile(f"is not a whole hierarchy: {error.msg}") from None
+    hierarchies = list(_document(xml).iter("hierarchy"))
     roots: list[Node] = []
-    pending: list[tuple[etree._Element, Node | None]] = [(element, None) for element in reversed(top)]
+    tops = [element for hierarchy in hierarchies for element in hierarchy]
+    pending: list[tuple[etree._Element, Node | None, int]] = [(element, None, 1) for element in reversed(tops)]
     count = 0
     while pending:
-        element, parent = pending.pop()
+        element, parent, depth = pending.pop()
         if not isinstance(element.tag, str):
             continue
         count += 1
         if count > limits.TREE_NODES:
             raise BadFile(f"has more than the limit of {limits.TREE_NODES:,} nodes")
+        if depth > limits.TREE_DEPTH:
+            raise BadFile(_TOO_DEEP)
         node = _node(element, parent)
         (parent.children if parent else roots).append(node)
-        pending.extend((child, node) for child in reversed(element))
-    return roots, _integer(top.get("rotation")) or 0
+        pending.extend((child, node, depth + 1) for child in reversed(element))
+    return roots, (_integer(hierarchies[0].get("rotation")) if hierarchies else 0) or 0
+
+
+def _document(xml: bytes) -> etree._Element:
+    """The outermost element, without the shell's chatter around it or any declaration of entities before it."""
+    # PowerShell's `>` writes UTF-16.
+    text = xml.decode("utf-16" if xml.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8", errors="replace")
+    # `uiautomator dump --windows` wraps one hierarchy for each window.
+    if not (opening := re.search("<(displays|hierarchy)", text)):
+        raise BadFile("holds no <hierarchy> element")
+    closing = f"</{opening[1]}>"
+    end = text.rfind(closing) + len(closing) if closing in text else text.rfind(">") + 1
+    body = _STRAY_AMPERSAND.sub("&amp;", _REFERENCE.sub(_legal_reference, text[opening.start() : end]))
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
+    try:
+        return etree.fromstring(_ILLEGAL.sub(".", body), parser)
+    except etree.XMLSyntaxError as error:
+        raise BadFile(_TOO_DEEP if "depth" in error.msg else f"is not a whole hierarchy: {error.msg}") from None
+
+
+def _legal_reference(found: re.Match[str]) -> str:
+    """A character that XML forbids becomes a dot, as Android's own dumper makes it."""
+    code = int(found[2], 16) if found[2] else int(found[1])
+    return "." if code > sys.maxunicode or _ILLEGAL.match(chr(code)) else found[0]
 
 
 def write_hierarchy(roots: Sequence[Node], rotation: int) -> bytes:

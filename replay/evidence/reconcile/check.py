@@ -14,6 +14,7 @@ from replay.evidence.reconcile.windows import window_covers
 from replay.evidence.select import text_fits
 from replay.evidence.show import show
 from replay.evidence.target import Target
+from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.touch import control_at
 from replay.screen import Node, Rect, Screen
 
@@ -37,7 +38,9 @@ def reconcile(target: Target, match: Match, screen: Screen, *, looks: Transition
     from replay.evidence.reconcile.visibility import look_at
 
     live = Shown(screen, screen.pixels, match.node, clear, match.point)
-    finding = look_at(live, _as_recorded(target), _named_label(target, match.node))
+    # What a window leaves free of a control cannot be held against the recorded picture of the whole.
+    recorded = _as_recorded(target) if clear.area >= thresholds.CUT_PROPORTION * match.box.area else None
+    finding = look_at(live, recorded, _named_label(target, match.node))
     switch = look_at_switch(live, looks) if looks and not finding.problem else finding
     if switch.problem:
         raise _conflict(Conflict, target, match, screen, switch.problem, switch.seen)

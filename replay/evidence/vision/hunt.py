@@ -59,7 +59,8 @@ class Hunt:
 
     def others_like(self, new: int) -> list[int]:
         """The other recorded marks that this live one may be."""
-        return self._apart(np.flatnonzero(self.around.similarity[:, new] >= thresholds.WORTH_A_LOOK))
+        alike = self._apart(np.flatnonzero(self.around.similarity[:, new] >= thresholds.WORTH_A_LOOK))
+        return [index for index in alike if not (self._colour_tells and self._clashes(self.recorded, index))]
 
     def _apart(self, indexes: ink.Array) -> list[int]:
         marks = self.recorded.marks

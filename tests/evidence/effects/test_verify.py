@@ -1,0 +1,106 @@
+"""Effects, and above all the near misses that must not pass."""
+
+from dataclasses import replace
+
+import pytest
+
+from replay import Unverified, describe_effect, verify
+from replay.evidence.effects.effect import Act
+from replay.evidence.locate import show
+from tests.evidence.drawing import button, button_of_row, node, rows, screen, text
+
+TEAS = ["Green tea", "Black tea", "Oolong", "Rooibos"]
+
+
+def page(title, *lines, action="Done", ids=True, **facts):
+    body = (
+        text(line, (40, 200 + at * 90, 680, 270 + at * 90), id=f"line_{'abcd'[at]}" * ids)
+        for at, line in enumerate(lines)
+    )
+    heading = text(title, (40, 40, 680, 120), id="title" * ids)
+    return screen(heading, *body, button(action, (40, 1100, 680, 1200), id="action" * ids), **facts)
+
+
+def switches(*states):
+    boxes = [(560, 200 + at * 120, 680, 280 + at * 120) for at in range(len(states))]
+    options = {"checkable": True, "clickable": True}
+    names = ("wifi", "bluetooth")
+    return screen(
+        *(
+            node("Switch", *row[:1], id=row[1], checked=row[2], **options)
+            for row in zip(boxes, names, states, strict=True)
+        )
+    )
+
+
+FORM = page("Payment", "Card ending in four", action="Pay")
+PAID = page("Payment complete", "Thank you for your order", "Order 48213", "12:30")
+ADDED = rows(TEAS, notes={"Oolong": "1 in basket"})
+ADD = describe_effect(rows(TEAS), ADDED, step=Act("tap", button_of_row(2)))
+REMOVE = describe_effect(rows(TEAS), rows(["Green tea", "Black tea", "Rooibos"]), step=Act("tap", button_of_row(2)))
+PAY = describe_effect(FORM, PAID)
+TURN = describe_effect(switches(False, False), switches(True, False), step=Act("tap", (620, 240)))
+
+
+def test_an_effect_is_readable_and_leaves_out_clocks_and_order_numbers():
+    assert [show(target) for target in ADD.appears] == ['{id: note, text: "1 in basket", row: Oolong}']
+    assert not any(character.isdigit() for target in PAY.appears for character in show(target))
+
+
+@pytest.mark.parametrize(
+    ("effect", "before", "after"),
+    [
+        (PAY, FORM, page("Payment complete", "Thank you for your order", "Order 90417", "18:05")),
+        (
+            PAY,
+            page("Payment", "Card ending in four", action="Pay", ids=False),
+            page("Payment complete", "Thank you for your order", ids=False),
+        ),
+        (
+            PAY,
+            page("Zahlung", "Karte endet auf vier", action="Zahlen"),
+            page("Zahlung erfolgt", "Danke für die Bestellung", "Bestellung 90417", action="Fertig"),
+        ),
+        (ADD, rows(TEAS[::-1]), rows(TEAS[::-1], notes={"Oolong": "1 in basket"})),
+        (REMOVE, rows(TEAS[::-1]), rows(["Rooibos", "Black tea", "Green tea"])),
+    ],
+    ids=["other numbers", "no ids", "translated", "added, reordered", "removed, reordered"],
+)
+def test_the_same_outcome_passes_under_other_conditions(effect, before, after):
+    assert not verify(effect, before, after).unchecked
+
+
+@pytest.mark.parametrize(
+    ("effect", "before", "after"),
+    [
+        (PAY, FORM, FORM),
+        (PAY, PAID, PAID),
+        (PAY, FORM, page("Payment failed", "Thank you for your order", "Order 48213", "12:30")),
+        (PAY, FORM, page("Payment not complete", "Your card was declined", "Order 48213", "12:30")),
+        (ADD, rows(TEAS), rows(TEAS, notes={"Black tea": "1 in basket"})),
+        (ADD, rows(TEAS), rows(TEAS, notes={"Oolong": "2 in basket"})),
+        (ADD, rows(TEAS), rows(TEAS, notes={"Oolong": "Sold out"})),
+        (REMOVE, rows(TEAS), rows(["Green tea", "Oolong", "Rooibos"])),
+        (TURN, switches(False, False), switches(False, True)),
+        (TURN, switches(True, False), switches(False, False)),
+    ],
+    ids=[
+        *("nothing happened", "it held before", "the title tells of failure", "declined"),
+        *("the wrong row", "the wrong count", "another note", "another row went", "the other switch", "turned off"),
+    ],
+)
+def test_a_near_miss_is_unverified(effect, before, after):
+    with pytest.raises(Unverified):
+        verify(effect, before, after)
+
+
+def test_a_step_that_only_a_clock_followed_has_no_effect_and_is_unchecked():
+    effect = describe_effect(page("Timer", "12:30"), page("Timer", "12:31"))
+    assert verify(effect, FORM, FORM).unchecked
+
+
+def test_a_toast_may_hold_any_number_but_no_other_words():
+    effect = describe_effect(FORM, replace(FORM, toast="Saved as draft 17"))
+    verify(effect, FORM, replace(FORM, toast="Saved as draft 18"))
+    with pytest.raises(Unverified):
+        verify(effect, FORM, replace(FORM, toast="Could not save draft 18"))

@@ -1,0 +1,107 @@
+"""The visual fallback, on a canvas of which the tree knows nothing."""
+
+import io
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from replay import Ambiguous, NotFound, Refusal, Target, describe, locate
+from replay.screen import Rect, Screen
+from replay.screen.pixels import Pixels
+from tests.evidence.drawing import node
+
+SHAPES = {
+    "triangle": [(0, -20), (20, 18), (-20, 18)],
+    "arrow": [(-20, -7), (2, -7), (2, -20), (22, 0), (2, 20), (2, 7), (-20, 7)],
+    "bolt": [(6, -22), (-16, 4), (-2, 4), (-8, 22), (16, -6), (2, -6)],
+    "flag": [(-16, -20), (20, -10), (-10, 2), (-10, 22), (-16, 22)],
+}
+MENU = [("triangle", "Mountains"), ("arrow", "Directions"), ("bolt", "Charging"), ("flag", "Destination")]
+
+
+def canvas(entries, *, scale=1.0, dark=False, top=200):
+    """Rows of (shape, caption[, colour]) on one bare node, through JPEG as a phone sends it."""
+    image = Image.new("RGB", (720, 1280), "white")
+    pen = ImageDraw.Draw(image)
+    for number, (shape, caption, *colour) in enumerate(entries):
+        y = top + number * 130
+        if shape:
+            pen.polygon([(80 + across, y + down) for across, down in SHAPES[shape]], *colour or ["#303030"])
+        pen.text((150, y), caption, "#202020", ImageFont.load_default(34), anchor="lm")
+    size, jpeg = (round(720 * scale), round(1280 * scale)), io.BytesIO()
+    (ImageOps.invert(image) if dark else image).resize(size, Image.Resampling.LANCZOS).save(jpeg, "JPEG", quality=80)
+    root = node("View", (0, 0, *size))
+    return Screen([root], size, pixels=Pixels.decode(jpeg.getvalue()), density=round(320 * scale))
+
+
+def row_of(match, *, scale=1.0, top=200):
+    return round((match.point[1] / scale - top) / 130)
+
+
+@pytest.mark.parametrize("x", [80, 200], ids=["icon", "words"])
+@pytest.mark.parametrize("change", [{"scale": 1.5}, {"scale": 0.75}, {"dark": True}, {"top": 500}])
+def test_a_drawn_spot_is_found_at_another_density_in_the_dark_and_elsewhere(x, change):
+    match = locate(describe(canvas(MENU), x, 460), canvas(MENU[::-1], **change))
+    change.pop("dark", None)
+    assert (row_of(match, **change), match.drift, match.evidence[0]) == (1, False, "pixels")
+    assert "alike" in match.explanation and "runner-up" in match.explanation
+
+
+@pytest.mark.parametrize("x", [80, 200], ids=["icon", "words"])
+def test_a_spot_that_is_gone_is_refused_and_never_touched_by_its_coordinates(x):
+    with pytest.raises(NotFound, match="does not show"):
+        locate(describe(canvas(MENU), x, 460), canvas([*MENU[:2], MENU[3]]))
+
+
+def test_identical_icons_are_told_apart_by_their_rows():
+    entries = [("bolt", caption) for _, caption in MENU]
+    target = describe(canvas(entries), 80, 330)
+    assert row_of(locate(target, canvas(entries[::-1]))) == 2
+    with pytest.raises(NotFound) as refusal:
+        locate(target, canvas([entries[0], *entries[2:]]))
+    assert "look-alikes" in refusal.value.seen and refusal.value.candidates
+
+
+def test_identical_icons_are_told_apart_by_their_colours():
+    entries = [("bolt", "", colour) for colour in ("#d02020", "#20a020", "#2040d0")]
+    assert row_of(locate(describe(canvas(entries), 80, 200), canvas(entries[::-1]))) == 2
+
+
+def test_look_alikes_with_nothing_between_them_go_by_turn_only_while_there_are_as_many():
+    target = describe(canvas([("flag", "")] * 4), 80, 460)
+    assert row_of(locate(target, canvas([("flag", "")] * 4, top=420)), top=420) == 2
+    with pytest.raises(Ambiguous, match="where the recording had 4"):
+        locate(target, canvas([("flag", "")] * 5, top=420))
+
+
+def test_other_words_beside_the_same_icon_are_drift_unless_they_may_mean_the_opposite():
+    target = describe(canvas(MENU), 200, 460)
+    match = locate(target, canvas([*MENU[:2], ("bolt", "Ladestation"), MENU[3]]))
+    assert (row_of(match), match.drift) == (2, True)
+    with pytest.raises(NotFound):
+        locate(target, canvas([*MENU[:2], ("bolt", "Stop charging"), MENU[3]]))
+
+
+def test_a_blank_crop_is_refused():
+    with pytest.raises(Refusal, match="nothing is drawn"):
+        locate(describe(canvas(MENU), 600, 1100), canvas(MENU))
+
+
+def test_pixels_never_overrule_a_tree_that_says_it_is_something_else():
+    def with_button(box):
+        drawn = canvas(MENU)
+        delete = node("Button", box, desc="Delete", clickable=True)
+        root = node("FrameLayout", (0, 0, 720, 1280), node("View", (0, 0, 720, 1280)), delete)
+        return Screen([root], drawn.size, pixels=drawn.pixels, density=320)
+
+    with pytest.raises(NotFound, match="another control"):
+        locate(describe(with_button((600, 1100, 700, 1200)), 80, 460), with_button((40, 420, 120, 500)))
+
+
+def test_a_picture_file_and_drawn_text_are_selectors(tmp_path):
+    canvas(MENU).pixels.image.crop(Rect(50, 430, 110, 490)).save(tmp_path / "bolt.png")
+    live = canvas(MENU[::-1], scale=1.25)
+    assert row_of(locate(Target(image=tmp_path / "bolt.png"), live), scale=1.25) == 1
+    assert row_of(locate(Target(ocr="Directions"), live), scale=1.25) == 2
+    with pytest.raises(NotFound, match="Directions"):
+        locate(Target(ocr="Direction"), live)
