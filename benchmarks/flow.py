@@ -1,6 +1,6 @@
 """Time scenarios/checkout.yaml against the same flow as a plain uiautomator2 script, on the same virtual phone.
 
-python benchmarks/flow.py [--rounds N] [--latency none phone]
+python benchmarks/flow.py [--rounds N] [--latency NAME...]
 """
 
 import argparse
@@ -26,6 +26,15 @@ from replay.virtual.shop.data import PLACES
 
 CHECKOUT = Path(__file__).parents[1] / "scenarios" / "checkout.yaml"
 PLAIN = "plain uiautomator2"
+# The plain script's time is mostly selector lookups. One walks the tree as a dump does, but may stop early, so it costs
+# something between a bare round trip and a dump. Both ends are measured.
+PHONE = virtual.LATENCIES["phone"]
+LATENCIES = {
+    "none": {},
+    "quick-lookups": PHONE | {"lookup": PHONE["rpc"]},
+    "phone": PHONE,
+    "slow-lookups": PHONE | {"lookup": PHONE["dump"]},
+}
 
 
 def plain_script(phone: Any) -> None:
@@ -75,7 +84,7 @@ def take_tally(phone: virtual.VirtualPhone) -> tuple[Counter[str], list[dict[str
 
 
 def compare(latency: str, rounds: int) -> None:
-    with PhoneProcess("phone", latency=None if latency == "none" else latency) as phone, DevicePool() as pool:
+    with PhoneProcess("phone", latency=LATENCIES[latency]) as phone, DevicePool() as pool:
         device = pool.attach(phone)  # Animations are then off for the plain script too.
         subjects: dict[str, Callable[[], None]] = {
             PLAIN: partial(plain_script, device.uiautomator),
@@ -94,7 +103,7 @@ def compare(latency: str, rounds: int) -> None:
                 bought.add(repr({**orders[-1], "number": 0}))
         if len(bought) != 1:
             raise SystemExit(f"the subjects placed different orders: {bought}")
-    print(f"\nLatency: {virtual.LATENCIES.get(latency, 'none')}; median of {rounds}")
+    print(f"\n{latency}: {LATENCIES[latency]}; median of {rounds}")
     print(f"{'':20} {'seconds':>7} {'range':>11} {'ratio':>6} {'RPCs':>5} {'dumps':>6} {'shots':>6} {'shell':>6}")
     for name, (_, *times) in seconds.items():
         median, count = statistics.median(times), calls[name]
@@ -108,7 +117,7 @@ def compare(latency: str, rounds: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--latency", nargs="+", choices=["none", *virtual.LATENCIES], default=["none", "phone"])
+    parser.add_argument("--latency", nargs="+", choices=LATENCIES, default=list(LATENCIES))
     arguments = parser.parse_args()
     for chosen in arguments.latency:
         compare(chosen, arguments.rounds)

@@ -1,6 +1,6 @@
 """Measure start-up, and what ten times the usual size costs. It needs a POSIX host, for the resident size.
 
-python benchmarks/scale.py [help] [tree] [steps] [devices]
+python benchmarks/scale.py [help] [tree] [steps] [collect] [devices]
 """
 
 import resource
@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from phones import PhoneProcess
@@ -114,6 +115,18 @@ def steps() -> None:
             raise SystemExit(failure.message)
 
 
+def collecting() -> None:
+    for count in (200, 2_000):
+        with tempfile.TemporaryDirectory() as name:
+            for number in range(count):
+                path = Path(name, "scenarios", f"area{number // 50}", f"flow{number}.yaml")
+                path.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(CHECKOUT, path)
+            command = [sys.executable, "-m", "pytest", "--collect-only", "-q", "--replay-device=virtual:phone"]
+            seconds = median_seconds(partial(subprocess.run, command, cwd=name, capture_output=True, check=True), 1)
+        print(f"{count:6} scenarios: pytest collects them in {seconds:.1f} s")
+
+
 def devices() -> None:
     case = Case(load_scenario(CHECKOUT), replace(load_settings(CHECKOUT), timeout=60))
     for count in (1, 2, 16):  # The first only warms up.
@@ -128,7 +141,7 @@ def devices() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"help": start_up, "steps": steps, "tree": trees, "devices": devices}
+    parts = {"help": start_up, "steps": steps, "tree": trees, "collect": collecting, "devices": devices}
     if unknown := set(sys.argv[1:]) - set(parts):
         raise SystemExit(f"There is no part {unknown.pop()!r}.\n{__doc__}")
     for part, measure in parts.items():

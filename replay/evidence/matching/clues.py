@@ -114,5 +114,14 @@ def _in_translation(old: Traits, new: Traits, pairing: Pairing) -> Clue:
     if not pairing.rows_translated(old) or (all(figures) and figures[0] != figures[1]):
         return weights.OTHER_ITEM
     if (old.scroller or new.scroller) and old.adapter and not pairing.same_pattern:
-        return weights.MAYBE_SCROLLED
+        was, now = _turns_from_chosen(old), _turns_from_chosen(new)
+        if was is None or now is None or old.mould != new.mould:
+            return weights.MAYBE_SCROLLED
+        return weights.TRANSLATED_LABEL if was == now else weights.OTHER_ITEM
     return weights.TRANSLATED_LABEL
+
+
+def _turns_from_chosen(member: Traits) -> int | None:
+    """The one selected tab or chip of a strip is a fixed point, however far the strip has scrolled."""
+    chosen = [turn for turn, peer in enumerate(member.peers) if peer.control.node.selected]
+    return member.peers.turns[member] - chosen[0] if len(chosen) == 1 else None

@@ -86,7 +86,9 @@ class Reading:
             return None
         names = [*control.labels, *row_texts(node, screen)] if control else []
         box = node.bounds
-        return screen.rotation, node.class_name, node.resource_id, box.top, box.bottom, *map(_wording, names[:6])
+        # Digits differ in width. Anything else that moves sideways is on a page that is sliding in or out.
+        extent = (box.top, box.bottom) if _DIGITS.search(node.text) else box
+        return screen.rotation, node.class_name, node.resource_id, extent, *map(_wording, names[:6])
 
 
 @dataclass(frozen=True)

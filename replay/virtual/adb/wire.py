@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from replay.virtual.android.system import System
 
-CALLS = ("action", "dump", "screenshot", "rpc", "shell")
+CALLS = ("action", "dump", "screenshot", "lookup", "rpc", "shell")
 LATENCIES = {  # seconds for each kind of call; assumed, not measured on hardware
-    "phone": {"action": 0.03, "dump": 0.25, "screenshot": 0.15, "rpc": 0.02, "shell": 0.05},
-    "slow": {"action": 0.08, "dump": 0.8, "screenshot": 0.4, "rpc": 0.05, "shell": 0.12},
+    "phone": {"action": 0.03, "dump": 0.25, "screenshot": 0.15, "lookup": 0.1, "rpc": 0.02, "shell": 0.05},
+    "slow": {"action": 0.08, "dump": 0.8, "screenshot": 0.4, "lookup": 0.3, "rpc": 0.05, "shell": 0.12},
 }
 JITTER = 0.3
 _ANY, _READINGS = ("action", "dump", "screenshot"), ("dump", "screenshot")

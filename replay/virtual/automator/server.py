@@ -21,6 +21,8 @@ def _java_names(cls: type) -> dict[str, str]:
 METHODS = _java_names(Methods)
 CALL_KINDS = {
     **dict.fromkeys(METHODS.keys() - _java_names(Readings).keys(), "action"),
+    **dict.fromkeys(("exist", "count", "objInfo", "objInfoOfAllInstances", "getText"), "lookup"),
+    **dict.fromkeys(("waitForExists", "waitUntilGone"), "lookup"),
     "dumpWindowHierarchy": "dump",
     "takeScreenshot": "screenshot",
 }
