@@ -61,6 +61,7 @@ class Poller:
             except Refusal as refusal:
                 attempt.log.add(refusal.reason)
                 if late:
+                    attempt.used("tree", *(["pixels"] if screen.pixels else []))
                     raise
                 self._health.examine_while_waiting()
                 pixels = self._wants_pixels(refusal, screen)

@@ -45,11 +45,6 @@ def parse_step(text: str) -> Step:
     return cast(Step, _decode_loose(Step, "step", text, is_yaml=True))
 
 
-def target_from(value: object) -> Target:
-    """A selector from the Python or JSON value that its YAML stands for."""
-    return cast(Target, _decode_loose(Target, "selector", value, is_yaml=False))
-
-
 def step_from(value: object) -> Step:
     """A step from the Python or JSON value that its YAML stands for."""
     return cast(Step, _decode_loose(Step, "step", value, is_yaml=False))

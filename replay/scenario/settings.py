@@ -101,6 +101,7 @@ def read_toml(path: Path) -> tuple[TextFile, dict[str, Any]]:
         problem, _, where = str(error).partition(" (at ")
         numbers = map(int, re.findall(r"\d+", where))
         problem = problem.replace("Cannot overwrite a value", "this key is given twice")
+        problem += "; it holds a no-break space, where TOML needs a plain one" if "\u00a0" in file.text else ""
         raise BadFile(f"is not valid TOML: {problem}", Place(path, *numbers)) from None
     except RecursionError:
         raise BadFile("is nested too deeply", Place(path)) from None

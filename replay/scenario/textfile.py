@@ -33,12 +33,15 @@ class TextFile:
         mark, encoding = _sniff(content)
         body = content[len(mark) :]
         try:
-            return cls(body.decode(encoding), encoding, mark)
+            text = body.decode(encoding)
         except UnicodeDecodeError as error:
             lines = _LINE_END.split(body[: error.start].decode(encoding, "replace"))
             # Guessing a code page would type the wrong letters without a word.
             problem = f"is not {encoding.upper()} text (byte 0x{body[error.start]:02X}); save the file as UTF-8"
             raise BadFile(problem, Place(path, len(lines), len(lines[-1]) + 1)) from None
+        if text.startswith("```"):
+            raise BadFile("starts with a Markdown code fence; delete both lines of ```", Place(path, 1, 1))
+        return cls(text, encoding, mark)
 
     @property
     def line_end(self) -> str:

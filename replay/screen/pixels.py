@@ -56,9 +56,3 @@ class Pixels:
         import numpy as np
 
         return np.asarray(self.image)
-
-    @cached_property
-    def grey(self) -> "NDArray[np.uint8]":
-        import numpy as np
-
-        return np.asarray(self.image.convert("L"))

@@ -72,6 +72,7 @@ def test_a_broken_app_is_refused_at_the_right_step_with_no_stray_touch(run, chec
     assert f"checkout.yaml:{line}: step {step}," in result["failure"]["message"]
     assert (touched(phone) or [None])[-1] == last_touch
     assert (phone.strays, orders(phone)) == ([], [])
+    assert kind != "Conflict" or "pixels" in result["steps"][-1]["evidence"]
     assert ("NullPointerException" in result["logcat"]) == (fault == "crash")
 
 

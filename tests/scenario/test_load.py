@@ -73,6 +73,7 @@ def test_unquoted_text_stays_as_it_was_typed(typed):
     [
         ("steps:\n\t- tap: OK\n", "2:1", "tab"),
         ("steps:\n  - tap: OK\n    timeout: 1\n    timeout: 2\n", "4:5", "twice"),
+        ("format:\u00a01\nsteps: [tap: OK]\n", "1:1", "no-break space"),
         ("steps:\n  - tap: {txet: OK}\n", "2:11", "`text`"),
         ("steps:\n  - tap: OK\n    timeout: soon\n", "3:14", "number"),
         ("format: 2\nsteps:\n  - hover: OK\n", "1:9", "newer"),
@@ -94,6 +95,7 @@ def test_a_fault_is_named_with_its_place(text, place, cause):
         ({"flow.yaml": "steps: [run: other.yaml]", "other.yaml": "steps: [run: flow.yaml]"}, "run each other"),
         ({"flow.yaml": "steps:\n  - type: ${env:REPLAY_TEST_UNSET}"}, "REPLAY_TEST_UNSET"),
         ({"flow.yaml": "steps:\n  - tap: OK\n    snapshot: tap-00000000"}, "snapshot is missing"),
+        ({"flow.yaml": "data: rows.csv\nsteps: [tap: OK]", "rows.csv": "```csv\na,b\n1,2\n```"}, "code fence"),
         ({"flow.yaml": "#" * (limits.SCENARIO_BYTES + 1)}, "larger than the limit"),
         ({"flow.yaml": "steps: [tap: OK]", "pyproject.toml": "[tool.android-replay]\ntimout = 3"}, "`timeout`"),
     ],

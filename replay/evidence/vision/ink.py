@@ -90,13 +90,5 @@ def ink_box(pixels: Pixels, box: Rect) -> Rect | None:
     return shifted(extent(mask), box.left, box.top)
 
 
-def ink_share(pixels: Pixels, box: Rect) -> float:
-    """The share of the box that differs from its commonest colour."""
-    rgb = crop(pixels, box)
-    if not rgb.size:
-        return 0.0
-    return float(np.mean(contrast(rgb, commonest_colour(rgb)) > thresholds.INK_CONTRAST))
-
-
 def is_blank(pixels: Pixels, box: Rect) -> bool:
     return ink_box(pixels, box) is None

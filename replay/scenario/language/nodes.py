@@ -20,6 +20,7 @@ _NOWHERE = (-1, -1)
 _HINTS = (
     (re.compile(r"^[ -]*\t"), "this line is indented with a tab; YAML needs spaces"),
     (re.compile("^[ -]*\u00a0"), "this line is indented with no-break spaces; YAML needs plain ones"),
+    (re.compile(":\u00a0"), "a no-break space follows the colon; YAML needs a plain one"),
     (re.compile(r"^(<{7}|={7}|>{7})"), "this is a merge conflict that has not been resolved"),
     (re.compile(r"""(?<!\$)[{\[][^"']*\$\{"""), 'inside { } or [ ], text with a variable needs quotes: "${name}"'),
     (re.compile(r'"[^"]*\\[^"\\nt]'), "a backslash inside double quotes starts an escape; use 'single quotes'"),
@@ -203,7 +204,10 @@ def _pair_up(children: list[Node]) -> list[tuple[Scalar, Node]]:
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> BadFile:
     lines = LINE_BREAK.split(text)
     positions = [_position(mark) for mark in (error.problem_mark, error.context_mark) if mark]
-    for line, column in positions:
+    # A key that was not recognised as one is noticed only on the line after it.
+    for line, column in positions + [
+        (line - 1, 0) for line, _ in positions[:1] if line and "\u00a0" in lines[line - 1]
+    ]:
         for pattern, hint in _HINTS:
             if line < len(lines) and pattern.search(lines[line][:1000]):
                 return BadFile(hint, Place(path, line + 1, column + 1))
