@@ -205,9 +205,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> BadFile
     lines = LINE_BREAK.split(text)
     positions = [_position(mark) for mark in (error.problem_mark, error.context_mark) if mark]
     # A key that was not recognised as one is noticed only on the line after it.
-    for line, column in positions + [
-        (line - 1, 0) for line, _ in positions[:1] if line and "\u00a0" in lines[line - 1]
-    ]:
+    earlier = [(line - 1, 0) for line, _ in positions[:1] if line and "\u00a0" in lines[line - 1]]
+    for line, column in positions + earlier:
         for pattern, hint in _HINTS:
             if line < len(lines) and pattern.search(lines[line][:1000]):
                 return BadFile(hint, Place(path, line + 1, column + 1))
