@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from replay.base.errors import Refusal
+from replay.base.prompt import read_line
 from replay.base.text import printable
 from replay.run.operator import Choice, Request
 
@@ -59,7 +60,7 @@ class TerminalOperator:
         print(f"{question} ", end="", file=sys.stderr, flush=True)
         # Ctrl-C reaches only the main thread, so this one must not block in a read.
         lines: queue.SimpleQueue[str] = queue.SimpleQueue()
-        threading.Thread(target=lambda: lines.put(_read_line()), daemon=True).start()
+        threading.Thread(target=lambda: lines.put(read_line()), daemon=True).start()
         while not self._stop.is_set():
             try:
                 line = lines.get(timeout=0.1)
@@ -69,15 +70,6 @@ class TerminalOperator:
                 _say(line.strip() or "(no answer)")
             return line.strip().casefold() if line else None
         raise KeyboardInterrupt
-
-
-def _read_line() -> str:
-    """Unbuffered, since Python cannot shut down while a thread holds the lock of `sys.stdin`."""
-    try:
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as raw:
-            return raw.readline().decode(errors="replace")
-    except (AttributeError, OSError, ValueError):
-        return ""
 
 
 def _say(text: str) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from replay.base.errors import UsageError
+from replay.base.prompt import read_line
 from replay.base.text import printable, quoted
 from replay.cli import connect
 from replay.scenario.paths import scenario_path
@@ -95,18 +96,8 @@ def _foreground_app(device: "AndroidDevice") -> str:
 
         return virtual.PACKAGE
     package = device.read(pixels=False).package
-    home = device.shell(
-        [
-            "cmd",
-            "package",
-            "resolve-activity",
-            "--brief",
-            "-c",
-            "android.intent.category.HOME",
-            "-a",
-            "android.intent.action.MAIN",
-        ]
-    )
+    home_intent = ["-c", "android.intent.category.HOME", "-a", "android.intent.action.MAIN"]
+    home = device.shell(["cmd", "package", "resolve-activity", "--brief", *home_intent])
     if not package or f"{package}/" in home or "launcher" in package or package == "com.android.systemui":
         raise UsageError("no app is in the foreground; open the one to record, or name it with --app PACKAGE")
     return package
@@ -169,8 +160,6 @@ def _is_attended() -> bool:
 
 
 def _ask(question: str, *, default: bool) -> bool:
-    from replay.record.terminal import read_line
-
     if not _is_attended():
         return default
     print(printable(f"{question} [{'Y/n' if default else 'y/N'}] "), end="", flush=True)

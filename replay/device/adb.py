@@ -13,10 +13,10 @@ from typing import Self
 
 import adbutils
 
+from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.device.failures import NoAnswer, Silence, Unreachable
 from replay.device.outputs import Listed, parse_devices
-from replay.device.patience import Deadline
 from replay.device.specs import Address
 
 _HOST_SECONDS = 15

@@ -14,11 +14,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
+from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.device.adb import Channel, Refused
 from replay.device.failures import NoAnswer, NotSent, Silence, Unreachable
 from replay.device.link import Lines, Link
-from replay.device.patience import Deadline
 
 T = TypeVar("T")
 Call = tuple[Any, ...]

@@ -10,10 +10,11 @@ from contextlib import suppress
 from typing import BinaryIO, NamedTuple, Self, TypeVar
 from weakref import WeakSet
 
+from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, UsageError
 from replay.device.adb import AdbServer, Channel
 from replay.device.failures import NoAnswer, Unreachable
-from replay.device.patience import Deadline, Patience
+from replay.device.patience import Patience
 from replay.device.specs import is_network_serial
 
 T = TypeVar("T")

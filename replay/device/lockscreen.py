@@ -2,10 +2,10 @@
 
 import time
 
+from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.device.link import Link
 from replay.device.outputs import Keyguard, parse_keyguard
-from replay.device.patience import Deadline
 
 _KEYCODE_WAKEUP = "224"
 _UNLOCK_SECONDS = 5.0

@@ -1,6 +1,5 @@
 """How long the driver waits, and for what."""
 
-import time
 from dataclasses import dataclass
 
 
@@ -17,17 +16,3 @@ class Patience:
     install: float = 300
     lease: float = 600
     """For another worker or process to finish with the device."""
-
-
-class Deadline:
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self._end = time.monotonic() + seconds
-
-    @property
-    def left(self) -> float:
-        return max(0.0, self._end - time.monotonic())
-
-    @property
-    def passed(self) -> bool:
-        return self.left == 0

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, Self
 
+from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, UsageError
 from replay.base.text import quoted
 from replay.device.adb import AdbServer, server_at
@@ -18,7 +19,7 @@ from replay.device.android import AndroidDevice
 from replay.device.leases import Lease
 from replay.device.link import Link
 from replay.device.outputs import Listed
-from replay.device.patience import Deadline, Patience
+from replay.device.patience import Patience
 from replay.device.private import shared_server
 from replay.device.specs import ALL, VIRTUAL, Spec, is_network_serial, parse_spec
 

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.device.adb import AdbServer, find_adb
-from replay.device.patience import Deadline
 from replay.device.specs import Address
 
 _GUARDIAN = Path(__file__).with_name("guardian.py")

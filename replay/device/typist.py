@@ -3,11 +3,11 @@
 import string
 import time
 
+from replay.base.deadline import Deadline
 from replay.base.errors import Unverified, UsageError
 from replay.device.actions import SetText, Tap
 from replay.device.automator import Automator, NoSuchObject
 from replay.device.failures import NotSent, at_most_once
-from replay.device.patience import Deadline
 from replay.device.reader import Reader
 from replay.device.selectors import address, is_like, lookalikes
 from replay.device.touch import Fingers

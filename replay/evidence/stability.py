@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _PASSING = re.compile(
     rf"""
       \d:\d\d                                        # a time or a duration
     | \d[./-]\d\d?[./-]\d | \d\s?[年月日]              # a date
-    | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b
+    | \b{MONTH}\ \d | \d\.?\ {MONTH}\b
     | [$€£¥₹₽₩]\s?\d | \d\s?[$€£¥₹₽₩%°元]             # an amount
     | \b\d+\s?(?:s|m|h|d|w|y|secs?|mins?|hrs?|[kmg]b|(?:second|minute|hour|day|week|month|year|item)s?)\b
     | \bjust\ now\b | \bago$

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 
 from replay import virtual
+from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, ReplayError
 from replay.device.android import AndroidDevice
 from replay.device.leases import Busy
-from replay.device.patience import Deadline, Patience
+from replay.device.patience import Patience
 from replay.device.pool import DevicePool, Phone
 from replay.plugin.board import Board
 

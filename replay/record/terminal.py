@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TextIO
 
 from replay.base.errors import Refusal, UsageError
+from replay.base.prompt import read_line
 from replay.base.text import printable, quoted
 from replay.device.protocol import Device
 from replay.evidence.select import find_all
@@ -127,15 +128,3 @@ class Commands:
             except queue.Empty:
                 continue
         return ""
-
-
-def read_line() -> str:
-    """Unbuffered where that is possible: a thread that is left holding the buffer's lock makes Python abort at exit."""
-    raw = getattr(getattr(sys.stdin, "buffer", None), "raw", None)
-    try:
-        if raw is None:
-            return sys.stdin.readline() if sys.stdin else ""
-        line: bytes = raw.readline()
-    except (OSError, ValueError):
-        return ""
-    return line.decode(sys.stdin.encoding or "utf-8", errors="replace")

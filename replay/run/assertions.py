@@ -10,7 +10,7 @@ from replay.evidence.controls import shown_boxes
 from replay.evidence.locate import find_all, show
 from replay.evidence.match import Match
 from replay.evidence.reconcile.check import reconcile
-from replay.evidence.select import state_of, text_fits
+from replay.evidence.select import STATES, state_of, text_fits
 from replay.evidence.target import Target
 from replay.evidence.written import written_matches
 from replay.run.again import LookAgain
@@ -24,8 +24,6 @@ from replay.scenario import steps
 from replay.scenario.prepare import device_matches
 from replay.scenario.privacy.fields import is_secret_field
 from replay.screen import Node, Screen
-
-_STATES = ("checked", "enabled", "selected", "focused")
 
 
 def look_at(
@@ -87,7 +85,7 @@ def assert_text(stage: Stage, attempt: Attempt, step: steps.AssertText) -> None:
 
 
 def assert_state(stage: Stage, attempt: Attempt, step: steps.AssertState) -> None:
-    wanted = {state: getattr(step, state) for state in _STATES if getattr(step, state) is not None}
+    wanted = {state: getattr(step, state) for state in STATES if getattr(step, state) is not None}
 
     def has_state(sighting: Sighting) -> None:
         node = _node_of(sighting, step.target)

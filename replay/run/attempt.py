@@ -1,45 +1,16 @@
 """What is known about a step while it is being taken."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from replay.base.deadline import Deadline
 from replay.base.errors import DeliveryUnknown
 from replay.evidence.match import Match
 from replay.scenario.steps import Step
 from replay.screen import Screen
 
 _LOG_LINES = 60
-
-
-class Deadline:
-    """The one deadline of a step."""
-
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self._end = time.monotonic() + seconds
-
-    @property
-    def remaining(self) -> float:
-        return self._end - time.monotonic()
-
-    def refund(self, seconds: float) -> None:
-        """Give back time that went on progress, not on waiting."""
-        self._end += seconds
-
-    def expire(self) -> None:
-        """Waiting cannot help."""
-        self._end = time.monotonic()
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        began = time.monotonic()
-        try:
-            yield
-        finally:
-            self.refund(time.monotonic() - began)
 
 
 class WaitLog:

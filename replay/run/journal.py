@@ -3,8 +3,9 @@
 import time
 from collections.abc import Sequence
 
+from replay.base.deadline import Deadline
 from replay.base.errors import ReplayError
-from replay.run.attempt import Attempt, Deadline
+from replay.run.attempt import Attempt
 from replay.run.events import (
     Event,
     Failure,

@@ -40,7 +40,7 @@ class Poller:
             attempt.saw(screen)
             if screen.secure:
                 attempt.note("the window is secure, so only the tree was used")
-            late = attempt.deadline.remaining <= 0 and readings >= _FEWEST_READINGS
+            late = attempt.deadline.passed and readings >= _FEWEST_READINGS
             try:
                 self._health.examine(screen)
                 if interruptible:
@@ -48,7 +48,7 @@ class Poller:
                 return check(screen)
             except LookAgain as again:
                 attempt.log.add(again.status)
-                if late and attempt.deadline.remaining <= 0:  # Scrolling may just have earned time back.
+                if late and attempt.deadline.passed:  # Scrolling may just have earned time back.
                     if not grace:
                         raise again.refusal from None
                     grace -= 1

@@ -101,7 +101,7 @@ class ScrollSearch:
         ways = self._ways(screen)
         open_ways = [way for way in ways if way.key not in self._ended]
         deadline = self._attempt.deadline
-        if ways and not open_ways and not self._searched_twice and deadline.remaining < deadline.seconds / 2:
+        if ways and not open_ways and not self._searched_twice and deadline.left < deadline.seconds / 2:
             # What was still loading may have arrived in a part that has been passed.
             self._searched_twice, self._ended, self._counts = True, set(), {}
             open_ways = ways

@@ -10,19 +10,14 @@ _TOP_DP = 48
 _BOTTOM_DP = 56
 # Twice Android's touch slop: anything shorter may be taken for a tap.
 _SHORTEST_DP = 16
-_USUAL_WIDTH_DP = 400
 # Where across a container a scroll is tried. The far edge is left to fast-scroll handles.
 _LANES = (0.5, 0.25, 0.75, 0.03)
 _STEPS: dict[Direction, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
-def pixels_per_dp(screen: Screen) -> float:
-    return screen.density / 160 if screen.density else min(screen.size) / _USUAL_WIDTH_DP
-
-
 def free_area(screen: Screen, box: Rect, direction: Direction) -> Rect:
     """The part of the box in which a stroke this way may begin and end."""
-    dp = pixels_per_dp(screen)
+    dp = screen.dp
     width, height = screen.size
     if direction in ("left", "right"):
         safe = Rect(round(_SIDE_DP * dp), 0, width - round(_SIDE_DP * dp), height)
@@ -40,7 +35,7 @@ def stroke_across(screen: Screen, box: Rect, direction: Direction, share: float)
     across, down = _STEPS[direction]
     wanted, room = (box.width, area.width) if across else (box.height, area.height)
     half = min(round(wanted * share), room - 2) // 2
-    if area.empty or 2 * half < _SHORTEST_DP * pixels_per_dp(screen):
+    if area.empty or 2 * half < _SHORTEST_DP * screen.dp:
         raise Conflict(f"there is no room to swipe {direction}: so short a stroke would be a tap")
     x, y = area.centre
     return (x - across * half, y - down * half), (x + across * half, y + down * half)

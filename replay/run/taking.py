@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from replay.base.deadline import Deadline
 from replay.base.errors import (
     AppError,
     Candidate,
@@ -15,7 +16,7 @@ from replay.base.errors import (
 )
 from replay.device.protocol import ScreenChanged
 from replay.evidence.target import Target
-from replay.run.attempt import Attempt, Deadline
+from replay.run.attempt import Attempt
 from replay.run.kinds import TAKERS
 from replay.run.stage import Stage
 from replay.scenario.load import parse_target
@@ -42,7 +43,7 @@ def take(stage: Stage, attempt: Attempt) -> None:
             TAKERS[type(attempt.step)](stage, attempt, attempt.step)
         except ScreenChanged as change:
             attempt.log.add(str(change))
-            if attempt.acted or attempt.deadline.remaining <= 0:
+            if attempt.acted or attempt.deadline.passed:
                 raise
             continue
         except Refusal as refusal:

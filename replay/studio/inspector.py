@@ -9,7 +9,7 @@ from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.describe import describe, touched_control
 from replay.evidence.inventory import inventory
 from replay.evidence.locate import find_all, locate, selector_for, show
-from replay.evidence.select import names_a_node
+from replay.evidence.select import STATES, names_a_node
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.target import Target
 from replay.evidence.touch import node_at
@@ -26,7 +26,6 @@ Json = dict[str, Any]
 _MOST_NODES = 3000
 _MOST_CHECKED = 80
 _MOST_MATCHES = 200
-_STATES = ("checked", "enabled", "selected", "focused")
 
 
 def outline(frame: Frame) -> Json:
@@ -184,7 +183,7 @@ def _properties(node: Node) -> dict[str, str]:
         "description": node.desc,
         "hint": node.hint,
         "bounds": "[{}, {}, {}, {}]".format(*node.bounds),
-        "states": ", ".join(state for state in _STATES if getattr(node, state)),
+        "states": ", ".join(state for state in STATES if getattr(node, state)),
     }
 
 

@@ -7,15 +7,15 @@ from replay.base.text import normalise
 from replay.evidence.controls import shown_boxes
 from replay.evidence.reconcile.layers import open_drawer
 from replay.evidence.select import find_all
+from replay.evidence.stability import MONTH
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.target import Target
 from replay.screen import Node, Rect, Screen
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TICKING = re.compile(
     rf"""
       \d[:：]\d\d | \d\s?[ap]\.?m\b                                    # a time or a duration
-    | \d[./-]\d\d?[./-]\d | \d\s?[年月日秒] | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b   # a date
+    | \d[./-]\d\d?[./-]\d | \d\s?[年月日秒] | \b{MONTH}\ \d | \d\.?\ {MONTH}\b   # a date
     | \d\s?(?:s|secs?|seconds?|mins?|minutes?)\b                       # a countdown
     | \bjust\ now\b | \bago$
     """,
