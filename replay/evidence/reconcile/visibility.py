@@ -82,7 +82,9 @@ def _look_at_labels(live: Shown, recorded: Shown | None, labels: list[Node]) -> 
     first, label = sightings[0], labels[0]
     if recorded and not _shows_its_text(recorded):
         return _look_at_picture(live, recorded)
-    if is_cut_off(label) and _ask_neighbours(live, recorded).confirmed:
+    # A list's edge may leave only padding of a label, but no less than it left in the recording.
+    as_cut = recorded is not None and not _is_cut(live, recorded)
+    if is_cut_off(label) and not as_cut and _ask_neighbours(live, recorded).confirmed:
         return Finding(read=True)
     if first.drawn is Drawn.OTHER:
         return _other_text(label, first.text)

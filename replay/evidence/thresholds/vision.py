@@ -72,6 +72,8 @@ DOT = 7
 
 # The spot under a touch
 
+ON_THE_MARK = 4
+"""A touch this near to a mark needs no search for a button around it."""
 FINGER_REACH = 24
 """Half of Android's smallest touch target: a finger this near to a mark may have meant it."""
 PATCH = 56

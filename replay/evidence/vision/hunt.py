@@ -19,7 +19,8 @@ class Hunt:
     def __init__(self, recording: Recording, live: Screen, box: Rect | None, within: Rect | None) -> None:
         self.live, self.recorded = View(live), View(recording.screen)
         self.area = self.live.sketch.from_screen(within or live.bounds)
-        self.mark = self.recorded.index_of(touched_mark(self.recorded.sketch, recording.point, box))
+        self.touched = touched_mark(self.recorded.sketch, recording.point, box)
+        self.mark = self.recorded.index_of(self.touched.box)
         self.words = self.recorded.words(self.mark)
         self.around = Surroundings(self.recorded, self.live)
         self._resemblances: dict[tuple[int, int], Resemblance] = {}

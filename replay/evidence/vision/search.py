@@ -11,9 +11,10 @@ from replay.evidence.target import Recording
 from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision.companions import Companions
 from replay.evidence.vision.hunt import Hunt
+from replay.evidence.vision.spot import is_fenced_off, is_on_edge
 from replay.evidence.vision.successors import successors
 from replay.evidence.vision.view import View, spelling
-from replay.screen import Rect, Screen
+from replay.screen import Point, Rect, Screen
 
 
 def find_recorded(recording: Recording, live: Screen, *, box: Rect | None = None, within: Rect | None = None) -> Match:
@@ -21,18 +22,39 @@ def find_recorded(recording: Recording, live: Screen, *, box: Rect | None = None
     hunt = Hunt(recording, live, box, within)
     choice = _Choice(hunt)
     index, reason, drift = choice.make()
-    old, new = hunt.recorded.on_screen(hunt.mark), hunt.live.on_screen(index)
-    x, y = recording.point
+    new = hunt.live.on_screen(index)
+    point = new.centre if drift and hunt.words else _carried(hunt, recording.point, new)
     rivals = choice.candidates(other for other in choice.likeliest if other != index)[:1]
     runner_up = f"the runner-up has {rivals[0].evidence}" if rivals else "there is no runner-up"
     return Match(
-        point=new.centre if drift and hunt.words else new.at((x - old.left) / old.width, (y - old.top) / old.height),
-        box=new,
+        point=point,
+        box=new.union(Rect(*point, point[0] + 1, point[1] + 1)),
         drift=drift,
         evidence=("pixels", "ocr") if hunt.words else ("pixels",),
         explanation=f"the drawn spot has {reason}; {runner_up}",
         rivals=rivals,
     )
+
+
+def _carried(hunt: Hunt, point: Point, new: Rect) -> Point:
+    """The same part of the mark or, for a touch that was beside it, the same way off."""
+    old = hunt.recorded.on_screen(hunt.mark)
+    across, down = (point[0] - old.left) / old.width, (point[1] - old.top) / old.height
+    if not hunt.touched.beside:
+        return new.at(across, down)
+    carried = new.left + round(across * new.width), new.top + round(down * new.height)
+    if not (hunt.live.screen.bounds.holds(carried) and _has_same_ground(hunt, point, carried, new)):
+        raise NotFound("the screenshot shows what stood beside the recorded spot, but not the spot itself")
+    return carried
+
+
+def _has_same_ground(hunt: Hunt, point: Point, carried: Point, new: Rect) -> bool:
+    """A touch on an outline needs one still, and a touch on the mark's own ground must not end up beyond one."""
+    was, now = hunt.recorded.sketch, hunt.live.sketch
+    point, carried = was.point_from_screen(point), now.point_from_screen(carried)
+    if is_on_edge(was, point, 0):
+        return is_on_edge(now, carried)
+    return is_fenced_off(was, point, hunt.touched.box) or not is_fenced_off(now, carried, now.from_screen(new))
 
 
 class _Choice:
@@ -73,6 +95,8 @@ class _Choice:
             for index, likeness in hunt.seen.items()
             if likeness.same_words is None and thresholds.SIMILAR_PICTURE <= likeness.picture < thresholds.SAME_PICTURE
         ]
+        if hunt.touched.patch:
+            return []  # Most of a patch is background, which stays when the thing on it goes.
         if companions.partner is not None and not hunt.words:
             return list(filter(companions.has_partner, similar))
         return [

@@ -82,6 +82,10 @@ def test_other_words_beside_the_same_icon_are_drift_unless_they_may_mean_the_opp
         locate(target, canvas([*MENU[:2], ("bolt", "Stop charging"), MENU[3]]))
 
 
+def test_a_touch_beside_a_mark_is_not_moved_onto_it():
+    assert locate(describe(canvas(MENU), 200, 500), canvas(MENU, top=400)).point == pytest.approx((200, 700), abs=6)
+
+
 def test_a_blank_crop_is_refused():
     with pytest.raises(Refusal, match="nothing is drawn"):
         locate(describe(canvas(MENU), 600, 1100), canvas(MENU))
