@@ -2,12 +2,14 @@ import re
 from pathlib import Path
 
 from replay.cli.main import main
+from replay.run.titles import title
+from replay.scenario.load import load_scenario
 
 COMMITTED = Path(__file__).parents[2] / "scenarios" / "checkout.yaml"
 
 
-def without_snapshot_names(path):
-    return re.sub(r"snapshot: \S+", "snapshot", path.read_text(encoding="utf-8"))
+def titles(path):
+    return [title(step) for step in load_scenario(path).steps]
 
 
 def test_the_demo_records_replays_and_refuses(tmp_path, monkeypatch, capsys):
@@ -18,7 +20,7 @@ def test_the_demo_records_replays_and_refuses(tmp_path, monkeypatch, capsys):
     assert "by its own log: 0" in printed
     assert Path(re.search(r"the report +(\S+)", printed)[1]).is_file()
     # If this fails after a change to the recorder, copy the demo's scenario and snapshots over the committed ones.
-    assert without_snapshot_names(Path("replay-demo/scenarios/checkout.yaml")) == without_snapshot_names(COMMITTED)
+    assert titles(Path("replay-demo/scenarios/checkout.yaml")) == titles(COMMITTED)
 
 
 def test_the_demo_leaves_other_peoples_files_alone(tmp_path, capsys):

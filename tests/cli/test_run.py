@@ -94,7 +94,8 @@ def test_a_system_hang_is_device_trouble(run):
 def test_pixels_are_taken_only_where_needed(run):
     status, result, _ = run("phone", "--pixels", "needed")
     assert status == 0
-    assert [step["number"] for step in result["steps"] if "pixels" in step["evidence"]] == ["8"]
+    # Step 8 is on the canvas. Step 9 starts from its last reading, and step 2 may meet the splash screen.
+    assert {step["number"] for step in result["steps"] if "pixels" in step["evidence"]} - {"2", "9"} == {"8"}
 
 
 def test_without_pixels_a_canvas_is_refused(run):
