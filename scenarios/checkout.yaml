@@ -12,7 +12,7 @@ steps:
     expect: {appears: {id: in_cart, text: 1 in cart, row: Wool Blanket}}
     snapshot: tap-30ecac0f
   - tap: {id: open_cart}
-    expect: {appears: [{id: title, text: Cart}, {id: quantity, text: Quantity 1}]}
+    expect: {appears: [{id: title, text: Cart}, {id: checkout, text: Checkout}]}
     snapshot: tap-fc34b256
   - set: {id: gift_wrap}
     to: on
@@ -43,4 +43,4 @@ steps:
   - tap: Confirm
     risky: true
     expect: {appears: [{id: title, text: Thank you!}, {id: keep_shopping, text: Keep shopping}]}
-    snapshot: tap-102a6404
+    snapshot: tap-122f3ae0
