@@ -4,7 +4,7 @@ import pytest
 
 from replay.base.errors import DeliveryUnknown
 from replay.device import actions
-from replay.device.protocol import Trouble
+from replay.device.protocol import ScreenChanged, Trouble
 from replay.screen import Rect
 from replay.screen.window import Window
 from tests.run.scripted import APP, Control, field, label
@@ -200,3 +200,16 @@ def test_assertions_are_literal_and_touch_nothing(device, play, step, passes):
 def test_a_single_empty_reading_does_not_prove_an_absence(device, play):
     device.on_read = lambda: device.show(label("Error" if device.readings > 1 else "Loading"))
     assert play("- assert_not_visible: Error").status == "failed"
+
+
+def test_a_screen_that_changes_just_before_the_action_is_looked_at_again(device, play):
+    save = device.leads_to("Save", label("Saved"))
+    device.show(save)
+
+    def shift_first(action, carry_out):
+        device.around_action = lambda action, carry_out: carry_out()
+        device.show(Control("Delete"), save)
+        raise ScreenChanged("nothing was sent")
+
+    device.around_action = shift_first
+    assert (play("- tap: Save", using={"timeout": 30}).status, device.tapped) == ("passed", ["Save"])
