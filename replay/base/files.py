@@ -11,6 +11,12 @@ _LFS_POINTER = b"version https://git-lfs"
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
+def from_here(path: Path) -> Path:
+    """Relative to the working folder where it lies below it."""
+    here = Path.cwd()
+    return path.relative_to(here) if path.is_relative_to(here) else path
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content, or a BadFile that says why not."""
     try:

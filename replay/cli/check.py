@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from replay.base.errors import BadFile, UsageError
+from replay.base.files import from_here
 from replay.base.text import printable
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def main(arguments: argparse.Namespace) -> int:
         sys.stdout.write(published_schema())
         return 0
     settings = load_settings(arguments.paths[0] if arguments.paths else Path.cwd())
-    given = arguments.paths or [_short(settings.scenarios)]
+    given = arguments.paths or [from_here(settings.scenarios)]
     problems, files = Problems(), []
     for path in given:
         with problems:
@@ -60,19 +61,14 @@ def _unused_snapshots(files: list[Path], settings: "Settings", *, whole: bool, p
 
     for store, used in unused_files(files, settings, orphans=whole).items():
         if prune:
-            _say(f"{_short(store.folder)}: deleted {_count(len(store.prune(used)), 'unused file')}")
+            _say(f"{from_here(store.folder)}: deleted {_count(len(store.prune(used)), 'unused file')}")
         else:
-            _say(
-                f"{_short(store.folder)}: note: {_count(len(store.unused(used)), 'unused file')}; --prune deletes them"
-            )
+            unused = _count(len(store.unused(used)), "unused file")
+            _say(f"{from_here(store.folder)}: note: {unused}; --prune deletes them")
 
 
 def _position(error: BadFile) -> tuple[str, int, int]:
     return (str(error.place.path), error.place.line, error.place.column) if error.place else ("", 0, 0)
-
-
-def _short(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _count(number: int, noun: str) -> str:

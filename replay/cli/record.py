@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from replay.base.errors import UsageError
+from replay.base.files import from_here
 from replay.base.prompt import read_line
 from replay.base.text import printable, quoted
 from replay.cli import connect
@@ -51,12 +52,12 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.after is not None and (arguments.overwrite or arguments.app):
         raise UsageError("--after goes on with a scenario as it is, so it takes neither --overwrite nor --app")
     if arguments.after is None and path.exists() and not arguments.overwrite:
-        arguments.overwrite = _ask(f"{_shown(path)} exists. Replace it and its snapshots?", default=False)
+        arguments.overwrite = _ask(f"{from_here(path)} exists. Replace it and its snapshots?", default=False)
         if not arguments.overwrite:
             refuse_to_overwrite(path)
     transcript = Transcript()
     with connect.open_device(arguments.device or next(iter(settings.devices), None), steady=False) as device:
-        transcript.say(f"Recording {_shown(path)} on {device.name}. Touch the phone when it says “ready”, or type:")
+        transcript.say(f"Recording {from_here(path)} on {device.name}. Touch the phone when it says “ready”, or type:")
         transcript.say(HELP)
         if device.name.startswith("virtual:"):
             transcript.say("A virtual phone has no glass to touch: use `replay studio` to record on one.")
@@ -105,7 +106,7 @@ def _foreground_app(device: "AndroidDevice") -> str:
 
 def _summarise(recorder: "Recorder", transcript: "Transcript") -> None:
     say, count = transcript.say, len(recorder.steps)
-    say(f"\nSaved {count} step{'s' if count > 1 else ''} in {_shown(recorder.path)}.")
+    say(f"\nSaved {count} step{'s' if count > 1 else ''} in {from_here(recorder.path)}.")
     doubted = [str(number) for number, step in enumerate(recorder.steps, 1) if getattr(step, "review", None)]
     if doubted:
         say(f"To review: step {', '.join(doubted)}. Check each in the file, then delete its `review` key.")
@@ -165,7 +166,3 @@ def _ask(question: str, *, default: bool) -> bool:
     print(printable(f"{question} [{'Y/n' if default else 'y/N'}] "), end="", flush=True)
     line = read_line()
     return line.strip().casefold() in ("y", "yes") or (default and bool(line) and not line.strip())
-
-
-def _shown(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -6,12 +6,11 @@ from replay.device.actions import Swipe
 from replay.evidence.controls import shown_boxes
 from replay.evidence.system import is_system
 from replay.record.touch.log import direction
-from replay.scenario.steps import Direction
+from replay.scenario.steps import OPPOSITE, Direction
 from replay.screen import Node, Screen
 
 # Moving these changes what the app shows or holds, so the swipe is the point.
 _NOT_LISTS = ("Pager", "Pager2", "NumberPicker", "SeekBar", "Spinner", "Gallery")
-_OPPOSITE: dict[str, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _WIDEST_STRIP = 0.5
 
 
@@ -27,7 +26,7 @@ def scroll_of(swipe: Swipe, before: Screen, after: Screen) -> Direction | None:
     for container in reversed(under):
         later = None if _is_pager(container) else _same_container(container, after)
         if later and _scrolled(container, later, way, before) and (vertical or _is_strip(container, before)):
-            return _OPPOSITE[way]
+            return OPPOSITE[way]
     return None
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
+from replay.base.files import from_here
 from replay.base.text import printable
 from replay.run.events import ScenarioResult, StepResult
 
@@ -61,9 +62,8 @@ def rerun_command(result: ScenarioResult) -> str:
 
 
 def shown_path(path: Path) -> str:
-    """Relative to the working folder where it lies below it."""
-    here = Path.cwd()
-    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+    """Short, and spelt the same on every system."""
+    return from_here(path).as_posix()
 
 
 def failure_text(result: ScenarioResult) -> str:

@@ -29,7 +29,7 @@ def type_text(stage: Stage, attempt: Attempt, step: steps.Type) -> None:
         raise attempt.doubt
     # Closing the keyboard may be all that the key does, and that shows only if it had come up.
     await_keyboard(stage, attempt)
-    typed = stage.remote.latest or stage.remote.read(pixels=False)
+    typed = stage.remote.current()
     stage.remote.send(attempt, actions.PressKey("enter"))
     if step.expect is not None:
         await_effect(stage, attempt, step, typed)

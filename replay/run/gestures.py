@@ -75,7 +75,7 @@ def drag(stage: Stage, attempt: Attempt, step: steps.Drag) -> None:
 def scroll_to(stage: Stage, attempt: Attempt, step: steps.ScrollTo) -> None:
     search = ScrollSearch(stage, attempt, step.target, direction=step.direction, container=step.container)
     sight = Sight(stage, attempt, step.target, search=search)
-    first = stage.remote.latest or stage.remote.read(pixels=False)
+    first = stage.remote.current()
     attempt.found(stage.poller.until(attempt, sight.seen).match)
     attempt.effect = f"{show(step.target)} is visible"
     if search.swipes:

@@ -52,7 +52,7 @@ def await_keyboard(stage: Stage, attempt: Attempt) -> None:
     remote = stage.remote
     give_up = time.monotonic() + _RISE_SECONDS
     while stage.has_soft_keyboard:
-        screen = remote.latest or remote.read(pixels=False)
+        screen = remote.current()
         if screen.keyboard or not any(node.focused and node.role == "field" for node in screen.nodes):
             return
         attempt.log.add("waiting for the keyboard")

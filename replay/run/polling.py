@@ -33,7 +33,7 @@ class Poller:
     def until(self, attempt: Attempt, check: Callable[[Screen], T], *, interruptible: bool = True) -> T:
         """The check's first result. It raises a Refusal to wait, or LookAgain to ask for the next reading."""
         remote = self._remote
-        screen = remote.latest or remote.read(pixels=False)
+        screen = remote.current()
         pauses = chain(_PAUSES, repeat(_LONG_PAUSE))
         grace = _GRACE_READINGS
         for readings in count(1):

@@ -23,6 +23,10 @@ class Remote:
         self.latest = self.device.read(pixels=pixels and self.policy != "never")
         return self.latest
 
+    def current(self) -> Screen:
+        """The newest reading; the tree is read only if there is none since the last action."""
+        return self.latest or self.read(pixels=False)
+
     def send(self, attempt: Attempt, action: Action) -> None:
         """If no answer comes, the attempt carries the doubt until fresh state settles it."""
         self.pause(0)

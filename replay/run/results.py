@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from replay.base.errors import (
     Ambiguous,
@@ -18,6 +17,7 @@ from replay.base.errors import (
     ReplayError,
     Unverified,
 )
+from replay.base.files import from_here
 from replay.run.attempt import Attempt
 from replay.run.events import Failure, StepResult, StepStatus
 
@@ -54,7 +54,7 @@ def failure_of(error: BaseException, scrub: Scrub, heading: str = "") -> Failure
 
 
 def heading_of(place: Place | None, number: str, title: str) -> str:
-    where = f"{Place(_from_here(place.path), place.line)}: " if place else ""
+    where = f"{Place(from_here(place.path), place.line)}: " if place else ""
     return f"{where}step {number}, {title}"
 
 
@@ -87,7 +87,3 @@ def result_of(attempt: Attempt, number: str, seconds: float, failure: Failure | 
 
 def _scrubbed(candidates: tuple[Candidate, ...], scrub: Scrub) -> tuple[Candidate, ...]:
     return tuple(Candidate(scrub(one.summary), one.box, scrub(one.selector), scrub(one.evidence)) for one in candidates)
-
-
-def _from_here(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -16,7 +16,7 @@ from replay.run.again import LookAgain
 from replay.run.attempt import Attempt
 from replay.run.stage import Stage
 from replay.run.strokes import stroke_through
-from replay.scenario.steps import Direction
+from replay.scenario.steps import OPPOSITE, Direction
 from replay.screen import Node, Rect, Screen
 
 # Each page shares a third with the one before, so that every row is seen whole at least once.
@@ -25,7 +25,6 @@ _NUDGE = 0.3
 # An endless feed has no end to stop at.
 _MOST_SWIPES_ONE_WAY = 40
 _MOST_NUDGES = 3
-_OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 _Identity = tuple[str, str, tuple[int, ...]]
 
@@ -124,8 +123,8 @@ class ScrollSearch:
         ways = []
         for scroll in scroll_plan(self._target, screen):
             onward: Direction = "down" if scroll.axis == "vertical" else "right"
-            likelier = onward if scroll.forward else _OPPOSITE[onward]
-            ways += [_Way(scroll.node, scroll.box, direction) for direction in (likelier, _OPPOSITE[likelier])]
+            likelier = onward if scroll.forward else OPPOSITE[onward]
+            ways += [_Way(scroll.node, scroll.box, direction) for direction in (likelier, OPPOSITE[likelier])]
         if self._container:
             match = resolve(self._container, screen)
             if match.node is None:
@@ -143,7 +142,7 @@ class ScrollSearch:
         if self._sent or not (at_rest or self._moving == way.key):
             raise LookAgain("waiting for the list to rest", refusal, pixels=screen.pixels is not None)
         try:
-            start, end = stroke_through(screen, way.node, way.box, _OPPOSITE[way.direction], share)
+            start, end = stroke_through(screen, way.node, way.box, OPPOSITE[way.direction], share)
             spot = Rect(*start, *start).grow(1)
             reconcile(Target(), Match(point=start, box=spot, node=way.node), screen.with_pixels(None))
         except Conflict:

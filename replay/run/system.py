@@ -77,7 +77,7 @@ def press(stage: Stage, attempt: Attempt, step: steps.Press) -> None:
 
 def hide_keyboard(stage: Stage, attempt: Attempt, step: steps.HideKeyboard) -> None:
     dismissal = KeyboardDismissal(stage, attempt)
-    before = stage.remote.latest or stage.remote.read(pixels=False)
+    before = stage.remote.current()
 
     def hidden(screen: Screen) -> None:
         dismissal.observe(screen)
@@ -96,7 +96,7 @@ def rotate(stage: Stage, attempt: Attempt, step: steps.Rotate) -> None:
     width, height = stage.remote.device.traits.size
     # A device that is naturally wide, as many tablets are, is in landscape at rotation 0.
     rotation = (_QUARTER_TURNS[step.orientation] - (width > height)) % 4
-    before = stage.remote.latest or stage.remote.read(pixels=False)
+    before = stage.remote.current()
     approve(stage, attempt)
     stage.remote.act(attempt, actions.Rotate(rotation))
 

@@ -28,6 +28,7 @@ from replay.scenario.values import (
 )
 
 Direction = Literal["up", "down", "left", "right"]
+OPPOSITE: dict[str, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 Orientation = Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape"]
 PermissionKind = Literal[
     "camera", "microphone", "location", "contacts", "notifications", "media", "phone", "sms", "calendar", "nearby"
