@@ -20,9 +20,9 @@ from pathlib import Path
 
 from replay import virtual
 from replay.base.errors import DeviceError
-from replay.device.patience import Patience
 from replay.device.pool import DevicePool
 from replay.device.private import shared_server
+from replay.device.timeouts import Timeouts
 from replay.run.events import Event, ScenarioResult, StepStarted
 from replay.run.player import Player
 from replay.scenario.load import load_scenario
@@ -41,7 +41,7 @@ BREAKING = (
 )
 ADB_RESTART = "adb-restart"
 # Shorter than the defaults, so that a call that never answers does not take a quarter of a minute.
-PATIENCE = Patience(call=4, recovery=15, start=15)
+TIMEOUTS = Timeouts(call=4, recovery=15, start=15)
 HANG_SECONDS = 180
 
 
@@ -104,7 +104,7 @@ def _run(outcome: Outcome) -> None:
                 elif event.number == str(number):
                     phone.wire.arm(kind)
 
-        with DevicePool(patience=PATIENCE) as pool:
+        with DevicePool(timeouts=TIMEOUTS) as pool:
             player = Player(pool.attach(phone), replace(settings, timeout=5.0), listeners=[set_off])
             result = player.play(load_scenario(CHECKOUT))
             for restart in restarts:

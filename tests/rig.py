@@ -24,7 +24,7 @@ def adb_server(tmp_path_factory):
 def connect():
     """`device, phone = connect("small+overlay")`, or `connect(a_started_phone)`. Both are closed after the test.
 
-    `steady=False` opens it as the recorder does, `patience=` shortens the deadlines, and other keywords go to
+    `steady=False` opens it as the recorder does, `timeouts=` shortens the deadlines, and other keywords go to
     `virtual.start`.
     """
     from replay import virtual
@@ -32,13 +32,13 @@ def connect():
 
     with ExitStack() as stack:
 
-        def connect(phone="phone", *, steady=True, patience=None, **options):
+        def connect(phone="phone", *, steady=True, timeouts=None, **options):
             name = "virtual:phone"
             if isinstance(phone, str):
                 profile = phone.removeprefix("virtual:")
                 name, phone = f"virtual:{profile}", virtual.start(profile, **options)
             stack.enter_context(phone)
-            pool = stack.enter_context(DevicePool(patience=patience))
+            pool = stack.enter_context(DevicePool(timeouts=timeouts))
             return pool.attach(phone, name=name, steady=steady), phone
 
         yield connect

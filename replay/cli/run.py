@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replay.cli.operator import TerminalOperator
+    from replay.cli.approver import TerminalApprover
     from replay.record.repairs.proposer import Proposer
     from replay.record.repairs.update import attach_snapshots
     from replay.report.folders import start_run
@@ -55,7 +55,7 @@ def main(arguments: argparse.Namespace) -> int:
     with connect.device_pool() as pool:
         devices = pool.resolve(arguments.device or settings.devices)
         stop, progress = threading.Event(), Progress(devices, stream=stream, verbose=arguments.verbose)
-        operator = TerminalOperator(
+        approver = TerminalApprover(
             confirms=arguments.confirm, takes_over=arguments.pause_on_failure, turn=progress.paused, stop=stop
         )
         folder = start_run(settings)
@@ -65,7 +65,7 @@ def main(arguments: argparse.Namespace) -> int:
             progress,
         ]
         fleet = Fleet(
-            pool.open, listeners=listeners, operator=operator, update_baselines=arguments.update_baselines, stop=stop
+            pool.open, listeners=listeners, approver=approver, update_baselines=arguments.update_baselines, stop=stop
         )
         try:
             with progress:
@@ -83,7 +83,7 @@ def _cases(arguments: argparse.Namespace) -> "list[Case]":
     """Every file is checked before any device is touched."""
     from replay.record.repairs.update import for_update
     from replay.run.cases import cases_of
-    from replay.run.span import Span
+    from replay.run.step_range import StepRange
     from replay.scenario.load import discover, load_scenario
     from replay.scenario.preflight import preflight
     from replay.scenario.problems import Problems
@@ -109,7 +109,7 @@ def _cases(arguments: argparse.Namespace) -> "list[Case]":
     if arguments.start is not None:
         if len(cases) > 1:
             raise UsageError(f"--from resumes one scenario with one row of data, and these are {len(cases)}")
-        Span.of(cases[0].scenario, arguments.start, None)
+        StepRange.of(cases[0].scenario, arguments.start, None)
     return cases
 
 

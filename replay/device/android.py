@@ -50,7 +50,7 @@ class AndroidDevice:
         except BaseException:
             self.close()
             raise
-        self._fingers = Fingers(self.automator, link.patience, self.traits.long_press_seconds)
+        self._fingers = Fingers(self.automator, link.timeouts, self.traits.long_press_seconds)
         self._typist = Typist(self.automator, self._fingers, self.reader)
         self._apps = Apps(link, self._conditions.after_clear)
 

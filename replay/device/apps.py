@@ -96,7 +96,7 @@ class Apps:
                 raise AppError(f"cannot {verb} {name} for {package}: {complaint}")
 
     def _install(self, install: Install) -> None:
-        seconds = self._link.patience.install
+        seconds = self._link.timeouts.install
         try:
             with install.apk.open("rb") as apk:
                 self._link.insist(lambda: self._link.push(apk, _STAGED_APK, seconds))

@@ -162,7 +162,7 @@ class Automator:
         self._hang_up()
         self._install()
         self._process = process = _Process(self._link.stream(_LAUNCH, environment=f"CLASSPATH={_JAR}"))
-        deadline = Deadline(self._link.patience.start)
+        deadline = Deadline(self._link.timeouts.start)
         while not self._answers():
             ended = process.ended.wait(0.03)
             if any("already registered" in line for line in process.output):
@@ -179,7 +179,7 @@ class Automator:
             return
         jar, digest = _jar()
         if digest not in self._link.run_once(["toybox", "md5sum", _JAR]).text:
-            self._link.push(io.BytesIO(jar), _JAR, self._link.patience.install)
+            self._link.push(io.BytesIO(jar), _JAR, self._link.timeouts.install)
         self._jar_checked = True
 
     def _evict(self) -> None:

@@ -14,8 +14,8 @@ from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, UsageError
 from replay.device.adb import AdbServer, Channel
 from replay.device.failures import NoAnswer, Unreachable
-from replay.device.patience import Patience
 from replay.device.specs import is_network_serial
+from replay.device.timeouts import Timeouts
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -77,11 +77,11 @@ class Lines:
 
 
 class Link:
-    def __init__(self, server: AdbServer, serial: str, name: str, patience: Patience) -> None:
+    def __init__(self, server: AdbServer, serial: str, name: str, timeouts: Timeouts) -> None:
         self.server = server
         self.serial = serial
         self.name = name
-        self.patience = patience
+        self.timeouts = timeouts
         self._lost = False
         self._closed = False
         self._mending = threading.Lock()
@@ -101,7 +101,7 @@ class Link:
     def channel(self, seconds: float | None = None) -> Channel:
         """A connection on which the next request goes to the device. Nothing has reached the device yet."""
         self._require_open()
-        channel = self.server.open(Deadline(seconds or self.patience.call))
+        channel = self.server.open(Deadline(seconds or self.timeouts.call))
         with self._tracking:
             self._channels.add(channel)
         try:
@@ -173,7 +173,7 @@ class Link:
 
     def insist(self, attempt: Callable[[], T]) -> T:
         """Repeat something harmless until it gets an answer, mending the connection in between."""
-        deadline = Deadline(min(self.patience.recovery, _RECOVERY_ONCE_LOST) if self._lost else self.patience.recovery)
+        deadline = Deadline(min(self.timeouts.recovery, _RECOVERY_ONCE_LOST) if self._lost else self.timeouts.recovery)
         pause = 0.0
         while True:
             try:

@@ -22,7 +22,7 @@ def unlock(link: Link) -> bool:
     keyguard = _keyguard(link)
     if not (keyguard.asleep or keyguard.showing):
         return False
-    deadline = Deadline(min(_UNLOCK_SECONDS, link.patience.recovery))
+    deadline = Deadline(min(_UNLOCK_SECONDS, link.timeouts.recovery))
     while keyguard.asleep or keyguard.showing:
         if deadline.passed:
             raise Locked(f"{link.name} {_problem(keyguard)}. {Locked.fix}")

@@ -19,9 +19,9 @@ from replay.device.android import AndroidDevice
 from replay.device.leases import Lease
 from replay.device.link import Link
 from replay.device.outputs import Listed
-from replay.device.patience import Patience
 from replay.device.private import shared_server
 from replay.device.specs import ALL, VIRTUAL, Spec, is_network_serial, parse_spec
+from replay.device.timeouts import Timeouts
 
 READY = "device"
 
@@ -66,12 +66,12 @@ class DevicePool:
         self,
         start_virtual: Callable[[str], AbstractContextManager[Phone]] | None = None,
         *,
-        patience: Patience | None = None,
+        timeouts: Timeouts | None = None,
         on_wait: Callable[[str], None] | None = None,
     ) -> None:
         """`on_wait` is told who holds a device that `open` has to wait for."""
         self._start_virtual = start_virtual
-        self._patience = patience or Patience()
+        self._timeouts = timeouts or Timeouts()
         self._on_wait = on_wait
         self._lock = threading.Lock()
         self._open: dict[AndroidDevice, Phone | None] = {}
@@ -121,8 +121,8 @@ class DevicePool:
                 return self.open(name, steady=steady)
             parsed = parse_spec(name)
             lease = Lease(parsed.server, parsed.serial)
-            stack.enter_context(lease.hold(name, self._patience.lease if wait is None else wait, self._on_wait))
-            link = Link(server_at(parsed.server), parsed.serial, name, self._patience)
+            stack.enter_context(lease.hold(name, self._timeouts.lease if wait is None else wait, self._on_wait))
+            link = Link(server_at(parsed.server), parsed.serial, name, self._timeouts)
             return self._open_link(stack, link, lease.journal, steady, None)
 
     def attach(self, phone: Phone, *, name: str = "virtual:phone", steady: bool = True) -> AndroidDevice:
@@ -160,7 +160,7 @@ class DevicePool:
             if state:
                 server.disconnect(serial)
             said = server.connect(serial)
-        deadline = Deadline(self._patience.call)
+        deadline = Deadline(self._timeouts.call)
         while True:
             devices = server.devices()
             listed = next((device for device in devices if device.serial == serial), None)
@@ -187,7 +187,7 @@ class DevicePool:
         if state != READY:
             raise DeviceError(_not_ready(Attached(name, state)))
         # Nobody else can reach it and it ends with this process, so it needs neither lease nor journal.
-        return self._open_link(stack, Link(server, phone.address, name, self._patience), None, steady, phone)
+        return self._open_link(stack, Link(server, phone.address, name, self._timeouts), None, steady, phone)
 
     def _open_link(
         self, stack: ExitStack, link: Link, journal: Path | None, steady: bool, phone: Phone | None

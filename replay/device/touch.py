@@ -9,8 +9,8 @@ from replay.base.text import quoted
 from replay.device.actions import DoubleTap, Drag, LongPress, Pinch, PressKey, Swipe, Tap, Touch
 from replay.device.automator import Automator, Call
 from replay.device.failures import already_begun, at_most_once
-from replay.device.patience import Patience
 from replay.device.selectors import selector
+from replay.device.timeouts import Timeouts
 from replay.screen import Point
 
 # Longer than two frames, for games that poll the touch state. uiautomator2 holds for 100 ms.
@@ -27,9 +27,9 @@ _PINCH_MARGIN = 0.1
 
 
 class Fingers:
-    def __init__(self, automator: Automator, patience: Patience, long_press_seconds: float) -> None:
+    def __init__(self, automator: Automator, timeouts: Timeouts, long_press_seconds: float) -> None:
         self._automator = automator
-        self._patience = patience
+        self._timeouts = timeouts
         self._hold = long_press_seconds * 1.5 + 0.1
 
     def perform(self, action: Touch | PressKey) -> None:
@@ -62,7 +62,7 @@ class Fingers:
     def send(self, *calls: Call, lasting: float = 0) -> None:
         """Send the calls once, in one request that first forgets the latest toast."""
         with at_most_once():
-            _, *results = self._automator.call(("clearLastToast",), *calls, seconds=self._patience.call + lasting)
+            _, *results = self._automator.call(("clearLastToast",), *calls, seconds=self._timeouts.call + lasting)
         if False in results:
             # Android also says this of input that closed the window which received it.
             raise DeliveryUnknown("Android did not confirm the input")

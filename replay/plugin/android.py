@@ -243,7 +243,7 @@ class Android:
         except BadFile as error:
             raise BadFile(str(error), place) from None
         app = getattr(step, "app", None) if kind == "launch" else None
-        return self._trial.session(app).take(step)
+        return self._trial.session(app).execute(step)
 
 
 def _as_data(value: object) -> object:

@@ -10,8 +10,8 @@ from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, ReplayError
 from replay.device.android import AndroidDevice
 from replay.device.leases import Busy
-from replay.device.patience import Patience
 from replay.device.pool import DevicePool, Phone
+from replay.device.timeouts import Timeouts
 from replay.plugin.board import Board
 
 _POLL_SECONDS = 0.25
@@ -33,17 +33,17 @@ def expand(specs: Sequence[str]) -> list[str]:
 
 
 class Shelf:
-    def __init__(self, board: Board, tell: Callable[[str], None], patience: Patience | None = None) -> None:
+    def __init__(self, board: Board, tell: Callable[[str], None], timeouts: Timeouts | None = None) -> None:
         self._board = board
         self._tell = tell
-        self._patience = patience or Patience()
-        self._pool = DevicePool(_start_virtual, patience=self._patience)
+        self._timeouts = timeouts or Timeouts()
+        self._pool = DevicePool(_start_virtual, timeouts=self._timeouts)
         self._held: tuple[str, AndroidDevice] | None = None
         self._resting: dict[str, tuple[Deadline, DeviceError]] = {}
 
     def take(self, names: Sequence[str]) -> AndroidDevice:
         """The first of these that is free, or already held. "" is the only attached device."""
-        began, deadline = time.monotonic(), Deadline(self._patience.lease)
+        began, deadline = time.monotonic(), Deadline(self._timeouts.lease)
         told = False
         while True:
             busy: dict[str, Busy] = {}
@@ -59,7 +59,7 @@ class Shelf:
                 raise DeviceError("\n".join(str(self._resting[name][1]) for name in names))
             if any(self._board.get(_note(name)) for name in busy):
                 # Another worker of this run has it, and lets go when its tests are done, however long they take.
-                deadline = Deadline(self._patience.lease)
+                deadline = Deadline(self._timeouts.lease)
             elif deadline.passed:
                 for name, refusal in busy.items():
                     self._rest(name, began, DeviceError(f"{refusal} (waited {deadline.seconds:g} s)"))

@@ -15,7 +15,7 @@ from replay.plugin.shelf import Shelf
 from replay.run.events import Event, Failure, Listener, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished
 from replay.run.results import failure_of
 from replay.run.session import Session
-from replay.run.span import Span
+from replay.run.step_range import StepRange
 from replay.scenario.model import Scenario
 from replay.scenario.paths import scenario_path
 from replay.scenario.privacy.masking import scrub_text
@@ -84,7 +84,7 @@ class Trial:
     def perform(self, scenario: Scenario) -> None:
         self._performed = True
         session = self._session or self._begin(scenario.app)
-        session.perform(scenario, self._plan.variables, Span(), self._plan.configuration)
+        session.perform(scenario, self._plan.variables, StepRange(), self._plan.configuration)
 
     def confirm_health(self) -> None:
         if self._session and not self._performed:
@@ -135,7 +135,7 @@ class Trial:
             self._settings,
             app=app,
             listeners=[self._notice, *self._listeners],
-            operator=None,
+            approver=None,
             update_baselines=self.item.config.getoption("replay_update_baselines"),
             stop=threading.Event(),
         )
@@ -177,7 +177,7 @@ class Trial:
             error = AssertionError(str(error))
         if isinstance(error, Exception) and not isinstance(error, ReplayError):
             with suppress(ReplayError):
-                session.take(Screenshot(title="when the test's own code failed"))
+                session.execute(Screenshot(title="when the test's own code failed"))
             with session.guarded():
                 pass  # Forgets a failure that the test had caught.
         with suppress(Exception, KeyboardInterrupt), session.guarded():

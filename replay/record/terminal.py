@@ -115,7 +115,7 @@ class Commands:
             raise UsageError("only assertions and wait_for can be typed here; do everything else on the device")
         recorder = self._live.recorder
         with self._player.session(recorder.path.stem, app=recorder.app, path=recorder.path) as session:
-            session.take(step)
+            session.execute(step)
         self._live.add(step)
 
     def _next_line(self) -> str:

@@ -2,9 +2,9 @@
 
 from replay.base.errors import Unverified
 from replay.evidence.effects.changes import changed
-from replay.run.attempt import Attempt
+from replay.run.context import StepContext
 from replay.run.keyboard import await_keyboard
-from replay.run.stage import Stage
+from replay.run.state import StepState
 from replay.run.verifying import await_stated_effect
 from replay.scenario.steps import ActionStep
 from replay.screen import Node, Screen
@@ -27,7 +27,7 @@ def same_field(field: Node, screen: Screen) -> Node | None:
     return None
 
 
-def await_focus(stage: Stage, attempt: Attempt, step: ActionStep, before: Screen, field: Node) -> None:
+def await_focus(context: StepContext, state: StepState, step: ActionStep, before: Screen, field: Node) -> None:
     """A tap on a field means that it has focus, which may hold already; or that it opens something, as a picker."""
     effect = step.expect
     only_focus = not effect or not (effect.vanishes or effect.app or any(not part.focused for part in effect.appears))
@@ -35,18 +35,18 @@ def await_focus(stage: Stage, attempt: Attempt, step: ActionStep, before: Screen
     def focused(screen: Screen) -> None:
         now = same_field(field, screen)
         if now and now.focused:
-            attempt.effect = "the field has focus"
+            state.effect = "the field has focus"
         elif step.expect is None and (now is None or not field.focusable) and changed(before, screen):
-            attempt.effect = "the screen changed"
+            state.effect = "the screen changed"
         else:
             raise Unverified("the field did not take focus")
 
     if only_focus:
-        stage.poller.until(attempt, focused)
-        attempt.doubt = None
+        context.poller.until(state, focused)
+        state.doubt = None
     else:
-        await_stated_effect(stage, attempt, step, before)
-    await_keyboard(stage, attempt)
+        await_stated_effect(context, state, step, before)
+    await_keyboard(context, state)
 
 
 def _path(node: Node) -> tuple[int, ...]:

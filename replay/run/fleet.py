@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from replay.base.errors import DeviceError, ReplayError
 from replay.device.protocol import Device
+from replay.run.approver import Approver
 from replay.run.cases import Case
 from replay.run.events import Listener, ScenarioFinished, ScenarioResult, ScenarioStarted
-from replay.run.operator import Operator
 from replay.run.player import Player
 from replay.run.results import failure_of
 
@@ -24,7 +24,7 @@ class Fleet:
         open_device: Callable[[str], Device],
         *,
         listeners: Sequence[Listener] = (),
-        operator: Operator | None = None,
+        approver: Approver | None = None,
         update_baselines: bool = False,
         stop: threading.Event | None = None,
     ) -> None:
@@ -32,7 +32,7 @@ class Fleet:
         """The verdicts so far, which a caller can still read after an error."""
         self._open_device = open_device
         self._listeners = listeners
-        self._operator = operator
+        self._approver = approver
         self._update_baselines = update_baselines
         self._stop = stop or threading.Event()
         self._errors: list[BaseException] = []
@@ -117,7 +117,7 @@ class Fleet:
                 device,
                 case.settings,
                 listeners=self._listeners,
-                operator=self._operator,
+                approver=self._approver,
                 update_baselines=self._update_baselines,
                 stop=self._stop,
             )

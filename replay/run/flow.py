@@ -8,13 +8,13 @@ from typing import NoReturn
 from replay.base import limits
 from replay.base.errors import BadFile, DeviceError, ReplayError, Unverified
 from replay.run.assertions import condition_holds
-from replay.run.attempt import Attempt
+from replay.run.context import StepContext
+from replay.run.emitter import EventEmitter
+from replay.run.execute import complete_evidence, deadline_for, execute
 from replay.run.interruptions import Interruptions
-from replay.run.journal import Journal
 from replay.run.numbering import Number
-from replay.run.span import Span, flatten
-from replay.run.stage import Stage
-from replay.run.taking import complete_evidence, deadline_for, take
+from replay.run.state import StepState
+from replay.run.step_range import StepRange, flatten
 from replay.run.titles import title
 from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
@@ -31,74 +31,74 @@ class _LeftOut(Exception):
 
 
 class Flow:
-    def __init__(self, stage: Stage, interruptions: Interruptions, journal: Journal) -> None:
-        self.span = Span()
-        self._stage = stage
+    def __init__(self, context: StepContext, interruptions: Interruptions, emitter: EventEmitter) -> None:
+        self.step_range = StepRange()
+        self._context = context
         self._interruptions = interruptions
-        self._journal = journal
+        self._emitter = emitter
         self._opening: Number | None = None
         """The optional container whose first step comes next."""
 
     def enter(self, scenario: Scenario, variables: Mapping[str, str]) -> None:
         """Bring in what a scenario declares around its steps."""
-        stage = self._stage
-        stage.variables = bind_variables(scenario, variables)
-        stage.app = fill(scenario.app, stage.variables) or stage.app
-        popups = (*prepare_popups(scenario, stage.variables, stage.settings), *self._interruptions.popups)
+        context = self._context
+        context.variables = bind_variables(scenario, variables)
+        context.app = fill(scenario.app, context.variables) or context.app
+        popups = (*prepare_popups(scenario, context.variables, context.settings), *self._interruptions.popups)
         self._interruptions.popups = tuple(dict.fromkeys(popups))
         steps = flatten([*scenario.setup, *scenario.steps, *scenario.teardown])
-        stage.permissions.announce(step for step in steps if isinstance(step, Permission))
+        context.permissions.announce(step for step in steps if isinstance(step, Permission))
 
-    def take_all(self, steps: Sequence[Step], parent: Number, taken: int = 0) -> None:
+    def execute_all(self, steps: Sequence[Step], parent: Number, taken: int = 0) -> None:
         """`taken` is how many steps under this parent came before these."""
         for position, step in enumerate(steps, taken + 1):
-            if self.span.includes(number := parent.child(position)):
-                self.take(step, number)
+            if self.step_range.includes(number := parent.child(position)):
+                self.execute(step, number)
 
-    def take(self, written: Step, number: Number) -> None:
+    def execute(self, written: Step, number: Number) -> None:
         began = time.monotonic()
-        stage = self._stage
-        attempt = Attempt(written, title(written), deadline_for(stage, written))
-        self._journal.current = number, attempt
+        context = self._context
+        state = StepState(written, title(written), deadline_for(context, written))
+        self._emitter.current = number, state
         try:
-            attempt.step = step = self._prepared(written)
-            attempt.title, attempt.deadline = title(step), deadline_for(stage, step)
-            wanted = self.span.starts_inside(number) or self._holds(attempt, step.when)
+            state.step = step = self._prepared(written)
+            state.title, state.deadline = title(step), deadline_for(context, step)
+            wanted = self.step_range.starts_inside(number) or self._holds(state, step.when)
         except ReplayError as error:
-            self._journal.started(number, attempt)
-            self._fail(number, attempt, began, error)
+            self._emitter.started(number, state)
+            self._fail(number, state, began, error)
         if wanted and isinstance(step, Group | Repeat | RunFlow):
-            self._take_container(step, number)
+            self._execute_container(step, number)
             return
         opening, self._opening = (self._opening, None) if wanted else (None, self._opening)
         if opening:
-            attempt.step = replace(step, optional=True)
-            attempt.deadline = deadline_for(stage, attempt.step)
-        self._journal.started(number, attempt)
+            state.step = replace(step, optional=True)
+            state.deadline = deadline_for(context, state.step)
+        self._emitter.started(number, state)
         try:
             if wanted:
-                take(stage, attempt)
+                execute(context, state)
             else:
-                attempt.outcome = "skipped"
-                attempt.note("its condition does not hold")
+                state.outcome = "skipped"
+                state.note("its condition does not hold")
         except ReplayError as error:
-            self._fail(number, attempt, began, error)
-        if "effect" in attempt.drift:
-            complete_evidence(stage, attempt)
-        self._journal.finished(number, attempt, time.monotonic() - began)
-        if opening and attempt.outcome == "skipped":
+            self._fail(number, state, began, error)
+        if "effect" in state.drift:
+            complete_evidence(context, state)
+        self._emitter.finished(number, state, time.monotonic() - began)
+        if opening and state.outcome == "skipped":
             raise _LeftOut(opening)
 
     def include(self, flow: Scenario, variables: Mapping[str, str], number: Number) -> None:
         """A sub-flow sees its caller's variables; only what it reads from the screen comes back."""
-        stage = self._stage
-        callers = stage.variables, stage.app, self._interruptions.popups
-        known = dict(stage.variables)
+        context = self._context
+        callers = context.variables, context.app, self._interruptions.popups
+        known = dict(context.variables)
         self.enter(flow, {**known, **variables})
-        at_entry = dict(stage.variables)
+        at_entry = dict(context.variables)
         body = [*flow.setup, *flow.steps]
         try:
-            self.take_all(body, number)
+            self.execute_all(body, number)
         except ReplayError as error:
             self.tear_down(flow, number, len(body), after=error)
             raise
@@ -107,47 +107,49 @@ class Flow:
         finally:
             read = {step.into for step in flatten(body) if isinstance(step, Read)}
             learnt = {
-                name: text for name, text in stage.variables.items() if name in read or at_entry.get(name) != text
+                name: text for name, text in context.variables.items() if name in read or at_entry.get(name) != text
             }
-            flows_app = stage.app
-            stage.variables, stage.app, self._interruptions.popups = callers
-            stage.variables.update(learnt)
-            stage.app = stage.app or flows_app
+            flows_app = context.app
+            context.variables, context.app, self._interruptions.popups = callers
+            context.variables.update(learnt)
+            context.app = context.app or flows_app
 
     def tear_down(self, scenario: Scenario, parent: Number, taken: int = 0, after: ReplayError | None = None) -> None:
         """It runs after a failure too, but not on a lost device; and its own failure never hides the first."""
         if isinstance(after, DeviceError):
             return
         try:
-            self.take_all(scenario.teardown, parent, taken)
+            self.execute_all(scenario.teardown, parent, taken)
         except ReplayError:
             if after is None:
                 raise
 
     def _prepared(self, step: Step) -> Step:
-        stage = self._stage
-        return prepare_step(step, variables=stage.variables, traits=stage.remote.device.traits, settings=stage.settings)
+        context = self._context
+        return prepare_step(
+            step, variables=context.variables, traits=context.screens.device.traits, settings=context.settings
+        )
 
-    def _holds(self, attempt: Attempt, condition: Condition | None) -> bool:
-        return condition is None or condition_holds(self._stage, attempt, condition)
+    def _holds(self, state: StepState, condition: Condition | None) -> bool:
+        return condition is None or condition_holds(self._context, state, condition)
 
-    def _fail(self, number: Number, attempt: Attempt, began: float, error: ReplayError) -> NoReturn:
+    def _fail(self, number: Number, state: StepState, began: float, error: ReplayError) -> NoReturn:
         if not isinstance(error, DeviceError):
-            complete_evidence(self._stage, attempt)
-        self._journal.finished(number, attempt, time.monotonic() - began, error)
+            complete_evidence(self._context, state)
+        self._emitter.finished(number, state, time.monotonic() - began, error)
         raise error
 
-    def _take_container(self, step: Group | Repeat | RunFlow, number: Number) -> None:
+    def _execute_container(self, step: Group | Repeat | RunFlow, number: Number) -> None:
         if isinstance(step, RunFlow) and len(number.path) > limits.FLOW_DEPTH + limits.YAML_DEPTH:
             raise BadFile("sub-flows call each other without end", step.place)
         outer = self._opening
-        if step.optional and not self.span.starts_inside(number):
+        if step.optional and not self.step_range.starts_inside(number):
             self._opening = number
         try:
             if isinstance(step, RunFlow):
                 self.include(load_scenario(step.flow), step.arguments, number)
             elif isinstance(step, Group):
-                self.take_all(step.steps, number)
+                self.execute_all(step.steps, number)
             else:
                 self._repeat(step, number)
         except _LeftOut as left_out:
@@ -159,19 +161,23 @@ class Flow:
     def _repeat(self, step: Repeat, number: Number) -> None:
         for turn in range(step.times + 1):
             upcoming = number.child(turn * len(step.steps) + 1)
-            if step.until and self.span.includes(upcoming) and self._reached(step, number, last=turn == step.times):
+            if (
+                step.until
+                and self.step_range.includes(upcoming)
+                and self._reached(step, number, last=turn == step.times)
+            ):
                 return
             if turn < step.times:
-                self.take_all(step.steps, number, turn * len(step.steps))
+                self.execute_all(step.steps, number, turn * len(step.steps))
 
     def _reached(self, step: Repeat, number: Number, *, last: bool) -> bool:
         began = time.monotonic()
-        attempt = Attempt(step, title(step), deadline_for(self._stage, step))
+        state = StepState(step, title(step), deadline_for(self._context, step))
         try:
-            reached = self._holds(attempt, step.until)
+            reached = self._holds(state, step.until)
             if last and not reached:
                 raise Unverified(f"`until` does not hold after {step.times} times")
         except ReplayError as error:
-            self._journal.started(number, attempt)
-            self._fail(number, attempt, began, error)
+            self._emitter.started(number, state)
+            self._fail(number, state, began, error)
         return reached

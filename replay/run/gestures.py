@@ -5,21 +5,23 @@ from dataclasses import replace
 from replay.base.errors import Refusal
 from replay.device import actions
 from replay.evidence.locate import locate, show
-from replay.run.aiming import Sight, Sighting, aim, aim_approved
+from replay.run.actionability import ActionabilityCheck, Resolved, wait_for_approved_target, wait_for_target
 from replay.run.approval import approve, require_unchanged
-from replay.run.attempt import Attempt
+from replay.run.context import StepContext
 from replay.run.fields import await_focus
 from replay.run.scrolling import ScrollSearch
 from replay.run.settling import settled_approved
-from replay.run.stage import Stage
+from replay.run.state import StepState
 from replay.run.strokes import stroke_across
 from replay.run.verifying import await_effect, await_stated_effect, with_pixels_for_effect
 from replay.scenario import steps
 
 
-def touch(stage: Stage, attempt: Attempt, step: steps.Tap | steps.DoubleTap | steps.LongPress | steps.Pinch) -> None:
-    sighting = aim_approved(stage, attempt, step.target)
-    match = sighting.match
+def touch(
+    context: StepContext, state: StepState, step: steps.Tap | steps.DoubleTap | steps.LongPress | steps.Pinch
+) -> None:
+    resolved = wait_for_approved_target(context, state, step.target)
+    match = resolved.match
     action: actions.Action
     if isinstance(step, steps.Pinch):
         action = actions.Pinch(match.box, step.scale, match.node)
@@ -27,56 +29,56 @@ def touch(stage: Stage, attempt: Attempt, step: steps.Tap | steps.DoubleTap | st
         action = actions.LongPress(match.point, step.seconds)
     else:
         action = actions.Tap(match.point) if isinstance(step, steps.Tap) else actions.DoubleTap(match.point)
-    before = with_pixels_for_effect(stage, step, sighting.screen)
-    stage.remote.act(attempt, action)
+    before = with_pixels_for_effect(context, step, resolved.screen)
+    context.screens.act(state, action)
     if isinstance(step, steps.Tap) and match.node and match.node.role == "field":
-        await_focus(stage, attempt, step, before, match.node)
+        await_focus(context, state, step, before, match.node)
     else:
-        await_effect(stage, attempt, step, before)
+        await_effect(context, state, step, before)
 
 
-def swipe(stage: Stage, attempt: Attempt, step: steps.Swipe) -> None:
+def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
     if step.target:
-        sighting = aim_approved(stage, attempt, step.target)
-        screen, box = sighting.screen, sighting.match.box
+        resolved = wait_for_approved_target(context, state, step.target)
+        screen, box = resolved.screen, resolved.match.box
     else:
-        screen = settled_approved(stage, attempt)
+        screen = settled_approved(context, state)
         box = screen.bounds
     start, end = stroke_across(screen, box, step.direction, step.distance)
-    before = with_pixels_for_effect(stage, step, screen)
-    stage.remote.act(attempt, actions.Swipe(start, end))
-    await_effect(stage, attempt, step, before)
+    before = with_pixels_for_effect(context, step, screen)
+    context.screens.act(state, actions.Swipe(start, end))
+    await_effect(context, state, step, before)
 
 
-def drag(stage: Stage, attempt: Attempt, step: steps.Drag) -> None:
-    def with_destination(sighting: Sighting) -> None:
+def drag(context: StepContext, state: StepState, step: steps.Drag) -> None:
+    def with_destination(resolved: Resolved) -> None:
         try:
-            locate(step.to, sighting.screen)
+            locate(step.to, resolved.screen)
         except Refusal as refusal:
             refusal.reason = f"the place to drag to: {refusal.reason}"
             raise
 
-    def ready() -> tuple[Sighting, Sighting]:
-        start = aim(stage, attempt, step.target, accept=with_destination)
+    def ready() -> tuple[Resolved, Resolved]:
+        start = wait_for_target(context, state, step.target, accept=with_destination)
         end = locate(step.to, start.screen)
-        attempt.found(replace(start.match, drift=start.match.drift or end.drift))
-        return start, Sighting(start.screen, end)
+        state.found(replace(start.match, drift=start.match.drift or end.drift))
+        return start, Resolved(start.screen, end)
 
     start, end = ready()
-    if approve(stage, attempt):
+    if approve(context, state):
         shown, (start, end) = (start, end), ready()
         same_targets = start.agrees_with(shown[0]) and end.agrees_with(shown[1])
         require_unchanged(shown[0].screen, start.screen, same_target=same_targets)
-    before = with_pixels_for_effect(stage, step, start.screen)
-    stage.remote.act(attempt, actions.Drag(start.match.point, end.match.point))
-    await_effect(stage, attempt, step, before)
+    before = with_pixels_for_effect(context, step, start.screen)
+    context.screens.act(state, actions.Drag(start.match.point, end.match.point))
+    await_effect(context, state, step, before)
 
 
-def scroll_to(stage: Stage, attempt: Attempt, step: steps.ScrollTo) -> None:
-    search = ScrollSearch(stage, attempt, step.target, direction=step.direction, container=step.container)
-    sight = Sight(stage, attempt, step.target, search=search)
-    first = stage.remote.current()
-    attempt.found(stage.poller.until(attempt, sight.seen).match)
-    attempt.effect = f"{show(step.target)} is visible"
+def scroll_to(context: StepContext, state: StepState, step: steps.ScrollTo) -> None:
+    search = ScrollSearch(context, state, step.target, direction=step.direction, container=step.container)
+    actionability = ActionabilityCheck(context, state, step.target, search=search)
+    first = context.screens.current()
+    state.found(context.poller.until(state, actionability.seen).match)
+    state.effect = f"{show(step.target)} is visible"
     if search.swipes:
-        await_stated_effect(stage, attempt, step, first)
+        await_stated_effect(context, state, step, first)

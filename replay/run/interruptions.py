@@ -10,10 +10,10 @@ from replay.device.actions import Tap
 from replay.evidence.locate import find_all, locate, selector_for, show
 from replay.evidence.target import Target
 from replay.run import prompts
-from replay.run.again import LookAgain
-from replay.run.attempt import Attempt
 from replay.run.permissions import PermissionPlan
-from replay.run.remote import Remote
+from replay.run.retry import Retry
+from replay.run.screen_cache import ScreenCache
+from replay.run.state import StepState
 from replay.run.titles import targets_of
 from replay.scenario.steps import Popup
 from replay.screen import Node, Rect, Screen
@@ -36,50 +36,50 @@ class _Prompt:
 class Interruptions:
     """Each call moves one reading further: see the button, see it hold still, touch it once, see it go."""
 
-    def __init__(self, remote: Remote, permissions: PermissionPlan) -> None:
+    def __init__(self, screens: ScreenCache, permissions: PermissionPlan) -> None:
         self.popups: tuple[Popup, ...] = ()
-        self._remote = remote
+        self._screens = screens
         self._permissions = permissions
         self._closed: Counter[Hashable] = Counter()
         self._sighted: tuple[str, Rect] | None = None
         self._touched: str | None = None
 
-    def clear(self, attempt: Attempt, screen: Screen) -> None:
+    def clear(self, state: StepState, screen: Screen) -> None:
         """Return only if nothing is in the way."""
         if prompts.shows_notification(screen):
-            attempt.note("a notification was on the screen; it is waited out if it covers the target")
-        prompt = self._permission(attempt, screen) or self._autofill(attempt, screen) or self._popup(attempt, screen)
+            state.note("a notification was on the screen; it is waited out if it covers the target")
+        prompt = self._permission(state, screen) or self._autofill(state, screen) or self._popup(state, screen)
         if self._touched is not None:
             if prompt and prompt.name == self._touched:
                 raise Conflict(f"{prompt.name} is still shown after it was answered")
             self._touched = None
-            if not attempt.acted:
-                attempt.doubt = None
+            if not state.acted:
+                state.doubt = None
         if prompt is None:
             self._sighted = None
             return
         if self._closed[prompt.kind] >= prompt.limit:
             raise Conflict(f"{prompt.name} is in the way, and has already been closed {prompt.limit} times")
-        self._close(attempt, screen, prompt)
+        self._close(state, screen, prompt)
 
-    def _close(self, attempt: Attempt, screen: Screen, prompt: _Prompt) -> None:
+    def _close(self, state: StepState, screen: Screen, prompt: _Prompt) -> None:
         in_the_way = Conflict(f"{prompt.name} is in the way")
         match = locate(prompt.button, screen)
-        cross_check = self._remote.policy == "check" and not screen.secure
+        cross_check = self._screens.policy == "check" and not screen.secure
         previous, self._sighted = self._sighted, (prompt.name, match.box)
         if previous != self._sighted or (cross_check and screen.pixels is None):
-            raise LookAgain(in_the_way.reason, in_the_way, pixels=cross_check)
+            raise Retry(in_the_way.reason, in_the_way, pixels=cross_check)
         self._sighted = None
-        self._remote.send(attempt, Tap(match.point))
+        self._screens.send(state, Tap(match.point))
         self._touched = prompt.name
         self._closed[prompt.kind] += 1
         prompt.on_sent()
-        attempt.notes.append(prompt.report)
-        raise LookAgain(prompt.report, in_the_way)
+        state.notes.append(prompt.report)
+        raise Retry(prompt.report, in_the_way)
 
-    def _permission(self, attempt: Attempt, screen: Screen) -> _Prompt | None:
+    def _permission(self, state: StepState, screen: Screen) -> _Prompt | None:
         buttons = prompts.permission_buttons(screen)
-        if not buttons or _is_the_subject(attempt, screen, buttons[0].root):
+        if not buttons or _is_the_subject(state, screen, buttons[0].root):
             return None
         name = f"the permission prompt {quoted(prompts.permission_message(screen))}"
         answer = self._permissions.answer_for(screen)
@@ -96,28 +96,28 @@ class Interruptions:
             lambda: self._permissions.answered(subject, answer),
         )
 
-    def _autofill(self, attempt: Attempt, screen: Screen) -> _Prompt | None:
+    def _autofill(self, state: StepState, screen: Screen) -> _Prompt | None:
         button = prompts.decline_button(screen)
-        if button is None or _is_the_subject(attempt, screen, button.root):
+        if button is None or _is_the_subject(state, screen, button.root):
             return None
         name = "an autofill prompt"
         return _Prompt("system", _MOST_SYSTEM_PROMPTS, name, selector_for(button, screen), f"declined {name}")
 
-    def _popup(self, attempt: Attempt, screen: Screen) -> _Prompt | None:
+    def _popup(self, state: StepState, screen: Screen) -> _Prompt | None:
         for popup in self.popups:
             shown = find_all(popup.when, screen)
-            if shown and not _aims_at(attempt, screen, {*shown, *find_all(popup.tap, screen)}):
+            if shown and not _aims_at(state, screen, {*shown, *find_all(popup.tap, screen)}):
                 name = f"the pop-up {show(popup.when)}"
                 return _Prompt(name, popup.times, name, popup.tap, f"closed {name}")
         return None
 
 
-def _is_the_subject(attempt: Attempt, screen: Screen, window: Node) -> bool:
-    return _aims_at(attempt, screen, set(window.walk()))
+def _is_the_subject(state: StepState, screen: Screen, window: Node) -> bool:
+    return _aims_at(state, screen, set(window.walk()))
 
 
-def _aims_at(attempt: Attempt, screen: Screen, nodes: set[Node]) -> bool:
+def _aims_at(state: StepState, screen: Screen, nodes: set[Node]) -> bool:
     """A prompt that the step itself names is no interruption."""
-    written = (replace(target, recording=None) for target in targets_of(attempt.step, after=attempt.acted))
+    written = (replace(target, recording=None) for target in targets_of(state.step, after=state.acted))
     by_tree = (target for target in written if not (target.image or target.ocr or target.drawn or target.point))
     return any(nodes.intersection(find_all(target, screen)) for target in by_tree)

@@ -6,77 +6,77 @@ from replay.base import limits
 from replay.base.errors import BadFile, Place, Unverified, UsageError
 from replay.base.files import read_bytes, write_whole
 from replay.evidence.locate import find_all
-from replay.run.again import LookAgain
-from replay.run.aiming import Sight, Sighting
+from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.assertions import look_at
-from replay.run.attempt import Attempt
+from replay.run.context import StepContext
+from replay.run.retry import Retry
 from replay.run.settling import settled
-from replay.run.stage import Stage
+from replay.run.state import StepState
 from replay.scenario import steps
 from replay.scenario.paths import baseline_path
 from replay.screen import Rect, Screen
 from replay.screen.pixels import Pixels
 
 
-def screenshot(stage: Stage, attempt: Attempt, step: steps.Screenshot) -> None:
-    pixels = stage.mask(settled(stage, attempt, pixels=True)).pixels
-    if pixels is None or stage.settings.privacy.keep != "screens":
-        attempt.outcome = "skipped"
-        attempt.note("no picture was kept: the window is secure, or the settings allow none")
+def screenshot(context: StepContext, state: StepState, step: steps.Screenshot) -> None:
+    pixels = context.mask(settled(context, state, pixels=True)).pixels
+    if pixels is None or context.settings.privacy.keep != "screens":
+        state.outcome = "skipped"
+        state.note("no picture was kept: the window is secure, or the settings allow none")
         return
-    attempt.pictures[step.title] = _png(pixels)
-    attempt.used("pixels")
+    state.pictures[step.title] = _png(pixels)
+    state.used("pixels")
 
 
-def assert_color(stage: Stage, attempt: Attempt, step: steps.AssertColor) -> None:
+def assert_color(context: StepContext, state: StepState, step: steps.AssertColor) -> None:
     from replay.evidence.vision.compare import check_colour
 
-    def coloured(sighting: Sighting) -> None:
-        check_colour(_pixels_of(stage, sighting.screen), sighting.match.box, step.equals, step.tolerance)
+    def coloured(resolved: Resolved) -> None:
+        check_colour(_pixels_of(context, resolved.screen), resolved.match.box, step.equals, step.tolerance)
 
-    look_at(stage, attempt, step.target, coloured)
-    attempt.used("pixels")
-    attempt.effect = f"its colour is {step.equals}"
+    look_at(context, state, step.target, coloured)
+    state.used("pixels")
+    state.effect = f"its colour is {step.equals}"
 
 
-def assert_screenshot(stage: Stage, attempt: Attempt, step: steps.AssertScreenshot) -> None:
+def assert_screenshot(context: StepContext, state: StepState, step: steps.AssertScreenshot) -> None:
     from replay.evidence.vision.compare import compare_screenshot
 
-    owner = step.place.path if step.place else stage.path
+    owner = step.place.path if step.place else context.path
     if owner is None:
         raise UsageError("a baseline belongs to a scenario or test file, and this step has none")
-    first = settled(stage, attempt, pixels=True)
-    path = baseline_path(stage.settings, owner, step.baseline, stage.remote.device.traits, first.rotation)
-    sight = Sight(stage, attempt, step.target) if step.target else None
+    first = settled(context, state, pixels=True)
+    path = baseline_path(context.settings, owner, step.baseline, context.screens.device.traits, first.rotation)
+    actionability = ActionabilityCheck(context, state, step.target) if step.target else None
     baseline = Pixels.decode(read_bytes(path, limits.IMAGE_BYTES)) if path.exists() else None
-    attempt.used("pixels")
+    state.used("pixels")
 
     def matches(screen: Screen) -> None:
-        attempt.match = sight.seen(screen).match if sight else None
-        box = attempt.match.box if attempt.match else screen.bounds
-        _pixels_of(stage, screen)
+        state.match = actionability.seen(screen).match if actionability else None
+        box = state.match.box if state.match else screen.bounds
+        _pixels_of(context, screen)
         # A baseline is stored, so it is masked; the live screen must be masked alike.
-        live = stage.mask(screen).pixels
+        live = context.mask(screen).pixels
         if live is None:
             raise BadFile("a baseline needs stored pixels, and `privacy.keep` is `none`", step.place)
         actual = Pixels.of(live.image.crop(box))
         masks = [_relative(area, box) for area in _masked_areas(step, screen)]
         difference = compare_screenshot(baseline, actual, masks=masks) if baseline else None
         if difference and difference.same_size and difference.share <= step.tolerance:
-            attempt.pictures.clear()
-            attempt.effect = "it matches its baseline"
+            state.pictures.clear()
+            state.effect = "it matches its baseline"
             return
-        if stage.update_baselines:
+        if context.update_baselines:
             write_whole(path, _png(actual))
-            attempt.note(f"wrote the baseline {path}")
-            attempt.outcome = "unchecked"
+            state.note(f"wrote the baseline {path}")
+            state.outcome = "unchecked"
             return
-        attempt.pictures["actual"] = _png(actual)
+        state.pictures["actual"] = _png(actual)
         if baseline is None or difference is None:
-            attempt.deadline.expire()
+            state.deadline.expire()
             advice = "write it with --update-baselines (for pytest, --replay-update-baselines)"
             raise Unverified(f"there is no baseline at {Place(path)}; {advice}")
-        attempt.pictures |= {"baseline": baseline.encoded or _png(baseline), "difference": difference.picture()}
+        state.pictures |= {"baseline": baseline.encoded or _png(baseline), "difference": difference.picture()}
         if not difference.same_size:
             raise Unverified("the picture's size differs", expected=str(baseline.size), seen=str(actual.size))
         raise Unverified(
@@ -85,16 +85,16 @@ def assert_screenshot(stage: Stage, attempt: Attempt, step: steps.AssertScreensh
             seen=f"{difference.share:.2%}",
         )
 
-    stage.poller.until(attempt, matches)
+    context.poller.until(state, matches)
 
 
-def _pixels_of(stage: Stage, screen: Screen) -> Pixels:
+def _pixels_of(context: StepContext, screen: Screen) -> Pixels:
     if screen.pixels:
         return screen.pixels
     why = "the window is secure" if screen.secure else "`pixels` is `never`"
     refusal = Unverified(f"this assertion needs a screenshot, but {why}")
-    if stage.remote.can_capture(screen):
-        raise LookAgain("taking a screenshot", Unverified("no screenshot could be taken"), pixels=True)
+    if context.screens.can_capture(screen):
+        raise Retry("taking a screenshot", Unverified("no screenshot could be taken"), pixels=True)
     raise refusal
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from replay.base.errors import ReplayError
 from replay.base.traits import Configuration
 from replay.device.protocol import Device
+from replay.run.approver import Approver
 from replay.run.events import Failure, Listener, ScenarioResult, ScenarioStarted
-from replay.run.operator import Operator
 from replay.run.session import Session
-from replay.run.span import Span, launches
+from replay.run.step_range import StepRange, launches
 from replay.scenario.model import Scenario
 from replay.scenario.settings import Settings
 
@@ -23,7 +23,7 @@ class Player:
         settings: Settings,
         *,
         listeners: Sequence[Listener] = (),
-        operator: Operator | None = None,
+        approver: Approver | None = None,
         update_baselines: bool = False,
         stop: threading.Event | None = None,
     ) -> None:
@@ -31,7 +31,7 @@ class Player:
         self.device = device
         self.settings = settings
         self._listeners = tuple(listeners)
-        self._operator = operator
+        self._approver = approver
         self._update_baselines = update_baselines
         self._stop = stop or threading.Event()
 
@@ -47,14 +47,14 @@ class Player:
         configuration: Configuration | None = None,
     ) -> ScenarioResult:
         """The verdict, whatever it is. Only a step number that the scenario does not have raises."""
-        span = Span.of(scenario, start, stop_after)
+        step_range = StepRange.of(scenario, start, stop_after)
         # With no launch step, a second try would start from wherever the first one broke off.
         tries = 1 + (reruns if start is None and launches(scenario) else 0)
         failures: list[Failure] = []
         while True:
             session = self._begin(scenario.name, scenario.path, scenario.app, variant, len(scenario.steps))
             with suppress(ReplayError, KeyboardInterrupt), session.guarded():
-                session.perform(scenario, variables or {}, span, configuration or Configuration())
+                session.perform(scenario, variables or {}, step_range, configuration or Configuration())
             failure = session.failure
             again = failure is not None and failure.exit_status != 2 and len(failures) + 1 < tries
             result = session.finish(earlier_failures=failures, superseded=again)
@@ -90,7 +90,7 @@ class Player:
             self.settings,
             app=app,
             listeners=self._listeners,
-            operator=self._operator,
+            approver=self._approver,
             update_baselines=self._update_baselines,
             stop=self._stop,
         )

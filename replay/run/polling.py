@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from replay.base.errors import Conflict, Refusal
 from replay.device.protocol import ScreenChanged
-from replay.run.again import LookAgain
-from replay.run.attempt import Attempt
 from replay.run.health import Health
 from replay.run.interruptions import Interruptions
-from replay.run.remote import Remote
+from replay.run.retry import Retry
+from replay.run.screen_cache import ScreenCache
+from replay.run.state import StepState
 from replay.screen import Screen
 
 T = TypeVar("T")
@@ -25,51 +25,51 @@ _GRACE_READINGS = 2
 
 
 class Poller:
-    def __init__(self, remote: Remote, health: Health, interruptions: Interruptions) -> None:
-        self._remote = remote
+    def __init__(self, screens: ScreenCache, health: Health, interruptions: Interruptions) -> None:
+        self._screens = screens
         self._health = health
         self._interruptions = interruptions
 
-    def until(self, attempt: Attempt, check: Callable[[Screen], T], *, interruptible: bool = True) -> T:
-        """The check's first result. It raises a Refusal to wait, or LookAgain to ask for the next reading."""
-        remote = self._remote
-        screen = remote.current()
+    def until(self, state: StepState, check: Callable[[Screen], T], *, interruptible: bool = True) -> T:
+        """The check's first result. It raises a Refusal to wait, or Retry to ask for the next reading."""
+        screens = self._screens
+        screen = screens.current()
         pauses = chain(_PAUSES, repeat(_LONG_PAUSE))
         grace = _GRACE_READINGS
         for readings in count(1):
-            attempt.saw(screen)
+            state.saw(screen)
             if screen.secure:
-                attempt.note("the window is secure, so only the tree was used")
-            late = attempt.deadline.passed and readings >= _FEWEST_READINGS
+                state.note("the window is secure, so only the tree was used")
+            late = state.deadline.passed and readings >= _FEWEST_READINGS
             try:
                 self._health.examine(screen)
                 if interruptible:
-                    self._interruptions.clear(attempt, screen)
+                    self._interruptions.clear(state, screen)
                 return check(screen)
-            except LookAgain as again:
-                attempt.log.add(again.status)
-                if late and attempt.deadline.passed:  # Scrolling may just have earned time back.
+            except Retry as again:
+                state.log.add(again.status)
+                if late and state.deadline.passed:  # Scrolling may just have earned time back.
                     if not grace:
                         raise again.refusal from None
                     grace -= 1
                 pixels = again.pixels
             except ScreenChanged as change:  # A scroll, or the answer to a prompt, was not sent.
-                attempt.log.add(str(change))
+                state.log.add(str(change))
                 if late:
                     raise
                 pixels = False
             except Refusal as refusal:
-                attempt.log.add(refusal.reason)
+                state.log.add(refusal.reason)
                 if late:
-                    attempt.used("tree", *(["pixels"] if screen.pixels else []))
+                    state.used("tree", *(["pixels"] if screen.pixels else []))
                     raise
                 self._health.examine_while_waiting()
                 pixels = self._wants_pixels(refusal, screen)
-                remote.pause(next(pauses))
-            screen = remote.read(pixels=pixels)
+                screens.pause(next(pauses))
+            screen = screens.read(pixels=pixels)
         raise AssertionError("count() has no end")
 
     def _wants_pixels(self, refusal: Refusal, screen: Screen) -> bool:
         """Once pixels were part of a verdict, the next verdict needs them too."""
-        cross_check = isinstance(refusal, Conflict) and self._remote.policy == "check"
+        cross_check = isinstance(refusal, Conflict) and self._screens.policy == "check"
         return refusal.pixels_may_help or cross_check or screen.pixels is not None

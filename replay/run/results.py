@@ -1,4 +1,4 @@
-"""Turn attempts and errors into results, with every text scrubbed."""
+"""Turn step states and errors into results, with every text scrubbed."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,8 +18,8 @@ from replay.base.errors import (
     Unverified,
 )
 from replay.base.files import from_here
-from replay.run.attempt import Attempt
 from replay.run.events import Failure, StepResult, StepStatus
+from replay.run.state import StepState
 
 Scrub = Callable[[str], str]
 
@@ -58,29 +58,29 @@ def heading_of(place: Place | None, number: str, title: str) -> str:
     return f"{where}step {number}, {title}"
 
 
-def result_of(attempt: Attempt, number: str, seconds: float, failure: Failure | None, scrub: Scrub) -> StepResult:
-    match = attempt.match
-    status: StepStatus = attempt.outcome
+def result_of(state: StepState, number: str, seconds: float, failure: Failure | None, scrub: Scrub) -> StepResult:
+    match = state.match
+    status: StepStatus = state.outcome
     if failure:
         status = "failed"
-    elif attempt.drift and status in ("passed", "unchecked"):
+    elif state.drift and status in ("passed", "unchecked"):
         status = "drift"
     return StepResult(
         number=number,
-        title=scrub(attempt.title),
-        place=attempt.step.place,
+        title=scrub(state.title),
+        place=state.step.place,
         status=status,
         seconds=seconds,
-        acted=attempt.acted,
+        acted=state.acted,
         point=match.point if match else None,
         box=match.box if match else None,
-        evidence=tuple(attempt.evidence or (["tree"] if attempt.before or attempt.after else [])),
+        evidence=tuple(state.evidence or (["tree"] if state.before or state.after else [])),
         explanation=scrub(match.explanation) if match else "",
-        effect=scrub(attempt.effect),
-        drift=tuple(attempt.drift),
+        effect=scrub(state.effect),
+        drift=tuple(state.drift),
         rivals=_scrubbed(match.rivals, scrub) if match else (),
-        notes=tuple(map(scrub, attempt.notes)),
-        waiting=tuple(map(scrub, attempt.log.lines())),
+        notes=tuple(map(scrub, state.notes)),
+        waiting=tuple(map(scrub, state.log.lines())),
         failure=failure,
     )
 

@@ -12,9 +12,9 @@ from replay.evidence.reconcile.check import reconcile
 from replay.evidence.scrolling import scroll_plan
 from replay.evidence.stability import is_volatile
 from replay.evidence.target import Target
-from replay.run.again import LookAgain
-from replay.run.attempt import Attempt
-from replay.run.stage import Stage
+from replay.run.context import StepContext
+from replay.run.retry import Retry
+from replay.run.state import StepState
 from replay.run.strokes import stroke_through
 from replay.scenario.steps import OPPOSITE, Direction
 from replay.screen import Node, Rect, Screen
@@ -55,16 +55,16 @@ class ScrollSearch:
 
     def __init__(
         self,
-        stage: Stage,
-        attempt: Attempt,
+        context: StepContext,
+        state: StepState,
         target: Target,
         *,
         direction: Direction | None = None,
         container: Target | None = None,
     ) -> None:
         self.swipes = 0
-        self._stage = stage
-        self._attempt = attempt
+        self._context = context
+        self._state = state
         self._target = target
         self._direction = direction
         self._container = container
@@ -85,21 +85,21 @@ class ScrollSearch:
             return
         if _content_of(sent.container, screen) != sent.content:
             self._sent, self._moving = None, sent.way
-            self._attempt.doubt = None
+            self._state.doubt = None
             if not self._searched_twice:
                 # The deadline is for waiting; a long list would use it up on progress.
-                self._attempt.deadline.refund(time.monotonic() - sent.time)
+                self._state.deadline.refund(time.monotonic() - sent.time)
         elif self._earlier is not None:
             self._sent = self._moving = None
             self._ended.add(sent.way)
-            if self._attempt.doubt:
-                raise self._attempt.doubt
+            if self._state.doubt:
+                raise self._state.doubt
 
     def look_further(self, screen: Screen, refusal: Refusal) -> None:
-        """Raise LookAgain after a swipe. Return if there is nowhere left to look."""
+        """Raise Retry after a swipe. Return if there is nowhere left to look."""
         ways = self._ways(screen)
         open_ways = [way for way in ways if way.key not in self._ended]
-        deadline = self._attempt.deadline
+        deadline = self._state.deadline
         if ways and not open_ways and not self._searched_twice and deadline.left < deadline.seconds / 2:
             # What was still loading may have arrived in a part that has been passed.
             self._searched_twice, self._ended, self._counts = True, set(), {}
@@ -109,7 +109,7 @@ class ScrollSearch:
             self._swipe(screen, way, _PAGE, refusal)
 
     def bring_in(self, screen: Screen, match: Match) -> None:
-        """Raise LookAgain after a swipe. Return if the match can be brought no further in."""
+        """Raise Retry after a swipe. Return if the match can be brought no further in."""
         node = match.cut
         holders = [part for part in node.ancestors() if part.scrollable] if node else []
         for holder in holders if self._nudges < _MOST_NUDGES else []:
@@ -135,12 +135,12 @@ class ScrollSearch:
         return [way for way in ways if self._direction in (None, way.direction)]
 
     def _swipe(self, screen: Screen, way: _Way, share: float, refusal: Refusal) -> None:
-        """Raise LookAgain, or return if this way is closed."""
+        """Raise Retry, or return if this way is closed."""
         container = _identity(way.node)
         content = _content_of(container, screen)
         at_rest = self._earlier is not None and _content_of(container, self._earlier) == content
         if self._sent or not (at_rest or self._moving == way.key):
-            raise LookAgain("waiting for the list to rest", refusal, pixels=screen.pixels is not None)
+            raise Retry("waiting for the list to rest", refusal, pixels=screen.pixels is not None)
         try:
             start, end = stroke_through(screen, way.node, way.box, OPPOSITE[way.direction], share)
             spot = Rect(*start, *start).grow(1)
@@ -148,7 +148,7 @@ class ScrollSearch:
         except Conflict:
             return
         began = time.monotonic()
-        self._stage.remote.send(self._attempt, Swipe(start, end, fling=False))
+        self._context.screens.send(self._state, Swipe(start, end, fling=False))
         self._counts[way.key] = self._counts.get(way.key, 0) + 1
         if self._counts[way.key] >= _MOST_SWIPES_ONE_WAY:
             self._ended.add(way.key)
@@ -156,8 +156,8 @@ class ScrollSearch:
         self._nudges += share == _NUDGE
         self._sent = _Sent(container, way.key, content, began)
         self._current = None
-        self._attempt.note(f"scrolled in search of {show(self._target)}")
-        raise LookAgain(f"scrolling {way.direction}", refusal, pixels=screen.pixels is not None)
+        self._state.note(f"scrolled in search of {show(self._target)}")
+        raise Retry(f"scrolling {way.direction}", refusal, pixels=screen.pixels is not None)
 
 
 def _identity(container: Node) -> _Identity:

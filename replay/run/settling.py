@@ -4,35 +4,35 @@ import time
 
 from replay.base.errors import NotFound
 from replay.evidence.effects.changes import changed
-from replay.run.again import LookAgain
 from replay.run.approval import approve, require_unchanged
-from replay.run.attempt import Attempt
-from replay.run.stage import Stage
+from replay.run.context import StepContext
+from replay.run.retry import Retry
+from replay.run.state import StepState
 from replay.screen import Screen
 
 # Transitions are over by then. What still moves is a feed or a video, which never rests.
 _LONGEST_WAIT = 2.0
 
 
-def settled(stage: Stage, attempt: Attempt, *, pixels: bool = False, interruptible: bool = True) -> Screen:
+def settled(context: StepContext, state: StepState, *, pixels: bool = False, interruptible: bool = True) -> Screen:
     """A reading that says the same as the one before it, clocks and spinners aside."""
-    give_up = time.monotonic() + min(_LONGEST_WAIT, attempt.deadline.seconds / 2)
+    give_up = time.monotonic() + min(_LONGEST_WAIT, state.deadline.seconds / 2)
     previous: Screen | None = None
 
     def still(screen: Screen) -> Screen:
         nonlocal previous
         earlier, previous = previous, screen
-        lacks_pixels = pixels and screen.pixels is None and stage.remote.can_capture(screen)
+        lacks_pixels = pixels and screen.pixels is None and context.screens.can_capture(screen)
         if earlier is None or lacks_pixels or (changed(earlier, screen) and time.monotonic() < give_up):
-            raise LookAgain("waiting for the screen to rest", NotFound("the screen could not be read"), pixels=pixels)
+            raise Retry("waiting for the screen to rest", NotFound("the screen could not be read"), pixels=pixels)
         return screen
 
-    return stage.poller.until(attempt, still, interruptible=interruptible)
+    return context.poller.until(state, still, interruptible=interruptible)
 
 
-def settled_approved(stage: Stage, attempt: Attempt) -> Screen:
-    screen = settled(stage, attempt)
-    if not approve(stage, attempt):
+def settled_approved(context: StepContext, state: StepState) -> Screen:
+    screen = settled(context, state)
+    if not approve(context, state):
         return screen
-    require_unchanged(screen, again := settled(stage, attempt))
+    require_unchanged(screen, again := settled(context, state))
     return again

@@ -7,27 +7,27 @@ from replay.device import actions
 from replay.evidence.controls import control_of
 from replay.evidence.locate import resolve
 from replay.evidence.naming import candidate, selector_for
-from replay.run.aiming import aim, aim_approved
-from replay.run.attempt import Attempt
-from replay.run.stage import Stage
+from replay.run.actionability import wait_for_approved_target, wait_for_target
+from replay.run.context import StepContext
+from replay.run.state import StepState
 from replay.run.verifying import await_stated_effect, with_pixels_for_effect
 from replay.scenario import steps
 from replay.screen import Node, Screen
 
 
-def set_switch(stage: Stage, attempt: Attempt, step: steps.SetSwitch) -> None:
+def set_switch(context: StepContext, state: StepState, step: steps.SetSwitch) -> None:
     looks = step.expect.recording if step.expect is not None else None
-    state = "on" if step.to else "off"
-    sighting = aim_approved(stage, attempt, step.target, looks=looks)
-    switch = switch_of(sighting.match.node, sighting.screen)
+    position = "on" if step.to else "off"
+    resolved = wait_for_approved_target(context, state, step.target, looks=looks)
+    switch = switch_of(resolved.match.node, resolved.screen)
     if switch.checked == step.to:
-        attempt.effect = f"it was {state} already"
+        state.effect = f"it was {position} already"
         return
-    if switch.clickable and not switch.bounds.holds(sighting.match.point):
+    if switch.clickable and not switch.bounds.holds(resolved.match.point):
         # A row may open a page where its switch would toggle, so a switch that takes touches gets this one.
-        sighting = aim(stage, attempt, selector_for(switch, sighting.screen), looks=looks)
-    before = with_pixels_for_effect(stage, step, sighting.screen)
-    stage.remote.act(attempt, actions.Tap(sighting.match.point))
+        resolved = wait_for_target(context, state, selector_for(switch, resolved.screen), looks=looks)
+    before = with_pixels_for_effect(context, step, resolved.screen)
+    context.screens.act(state, actions.Tap(resolved.match.point))
     any_state = replace(step.target, checked=None)
 
     def reached(screen: Screen) -> None:
@@ -38,12 +38,12 @@ def set_switch(stage: Stage, attempt: Attempt, step: steps.SetSwitch) -> None:
                 return  # Choosing an option may close its dialog; the stated effect is then the evidence.
             raise Unverified(f"the switch cannot be read back: {refusal.reason}") from None
         if checked != step.to:
-            raise Unverified(f"the switch did not turn {state}", expected=state, seen="on" if checked else "off")
-        attempt.effect = f"it is {state}"
+            raise Unverified(f"the switch did not turn {position}", expected=position, seen="on" if checked else "off")
+        state.effect = f"it is {position}"
 
-    stage.poller.until(attempt, reached)
-    await_stated_effect(stage, attempt, step, before)
-    attempt.doubt = None
+    context.poller.until(state, reached)
+    await_stated_effect(context, state, step, before)
+    state.doubt = None
 
 
 def switch_of(node: Node | None, screen: Screen) -> Node:

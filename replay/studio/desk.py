@@ -87,7 +87,7 @@ class Desk:
             path = scenario_path(self.settings, name)
             refuse_to_overwrite(path)
             with Player(self.mirror, self.settings).session(name, app=app) as session:
-                session.take(steps.Launch(mode=mode))
+                session.execute(steps.Launch(mode=mode))
             Recorder.begin(self.settings, path, app, mode=mode)
             self._take_up(Script(self.settings, path, self.mirror.secrets), paused=False)
             self.mirror.look()
@@ -126,7 +126,7 @@ class Desk:
                 raise UsageError("that assertion would put masked text into the scenario")
             player = Player(self.mirror, replace(self.settings, timeout=_ASSERTION_SECONDS))
             with player.session(script.path.stem, app=script.recorder.app, path=script.path) as session:
-                session.take(step)
+                session.execute(step)
             script.recorder.add(step)
 
     def hide(self, key: PrivacyList, target: Target) -> None:

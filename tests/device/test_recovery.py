@@ -8,11 +8,11 @@ from replay import virtual
 from replay.base.errors import DeliveryUnknown, DeviceError
 from replay.device import adb
 from replay.device.actions import DoubleTap, Launch, SetText, Tap
-from replay.device.patience import Patience
 from replay.device.protocol import ScreenChanged
+from replay.device.timeouts import Timeouts
 
 # Long enough for an answer on a loaded machine, since only a hang waits it out.
-BRIEF = Patience(call=2)
+BRIEF = Timeouts(call=2)
 ADD = "add:Desk Lamp"
 
 
@@ -23,7 +23,7 @@ def aimed(device, phone, name=ADD):
 
 @pytest.mark.parametrize("call", ["dump", "screenshot", "shell"])
 def test_a_reading_recovers_by_itself(shop, call):
-    device, phone = shop(patience=BRIEF)
+    device, phone = shop(timeouts=BRIEF)
     whole = device.read(pixels=False)
     kinds = ["empty", "unplug-before", "unplug-during", "server-dies", "hang", "lock"]
     if call != "shell":  # The shell protocol's exit packet shows that an output is whole.
@@ -39,7 +39,7 @@ def test_a_reading_recovers_by_itself(shop, call):
 
 
 def test_an_action_of_unknown_delivery_is_never_sent_again(shop):
-    device, phone = shop(guest=True, patience=BRIEF)
+    device, phone = shop(guest=True, timeouts=BRIEF)
     arrives = {"unplug-before": 0, "unplug-during": 1, "server-dies": 0, "server-dies-after": 1}
     for kind, count in (arrives | {"hang": 0, "hang-after": 1}).items():
         tap = aimed(device, phone)
@@ -113,7 +113,7 @@ def test_a_launch_is_sent_once(shop):
 
 
 def test_a_device_that_stays_away_fails_every_call_and_serves_again_when_it_is_back(shop, monkeypatch):
-    device, phone = shop(patience=Patience(recovery=0.3))
+    device, phone = shop(timeouts=Timeouts(recovery=0.3))
     monkeypatch.setattr(adb, "_HOST_SECONDS", 1)  # `adb connect` waits for an unplugged phone.
     phone.wire.unplug()
     for call in (lambda: device.read(pixels=True), lambda: device.perform(Tap((9, 9))), lambda: device.shell(["true"])):
@@ -123,12 +123,12 @@ def test_a_device_that_stays_away_fails_every_call_and_serves_again_when_it_is_b
     assert (device.logcat(), phone.actions) == ("", [])
     monkeypatch.undo()
     phone.wire.plug()
-    device.link.patience = Patience()
+    device.link.timeouts = Timeouts()
     assert device.read(pixels=False).package == virtual.PACKAGE
 
 
 def test_closing_ends_a_call_that_is_waiting_for_its_answer(shop):
-    device, phone = shop(patience=Patience(call=600))
+    device, phone = shop(timeouts=Timeouts(call=600))
     phone.wire.arm("hang", "shell")
     waiting = device.link.beside(lambda: device.link.run("true"))
     while not phone.wire.struck:

@@ -9,7 +9,7 @@ import pytest
 
 from replay.base.errors import BadFile, DeviceError
 from replay.cli.main import main
-from replay.device.patience import Patience
+from replay.device.timeouts import Timeouts
 
 
 class Terminal:
@@ -57,7 +57,7 @@ def test_a_signal_leaves_a_valid_scenario_and_the_next_run_tidies_the_phone(proj
 
 
 def test_a_pulled_cable_keeps_the_finished_steps(project):
-    with pytest.raises(DeviceError), project.recording(patience=Patience(recovery=0.3, call=5)):
+    with pytest.raises(DeviceError), project.recording(timeouts=Timeouts(recovery=0.3, call=5)):
         project.tap("guest")
         project.live.wait_until_ready()
         project.phone.wire.unplug()

@@ -36,8 +36,8 @@ def write(settings):
 def play(device, settings, write):
     """Play YAML: a list of steps, or a whole file. `using` changes settings."""
 
-    def play(text, *, using=None, operator=None, listeners=(), stop=None, **options):
-        player = Player(device, replace(settings, **(using or {})), operator=operator, listeners=listeners, stop=stop)
+    def play(text, *, using=None, approver=None, listeners=(), stop=None, **options):
+        player = Player(device, replace(settings, **(using or {})), approver=approver, listeners=listeners, stop=stop)
         return player.play(write(text), **options)
 
     return play

@@ -2,7 +2,7 @@
 
 import pytest
 
-from replay.device.patience import Patience
+from replay.device.timeouts import Timeouts
 from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.virtual.shop.data import PASSWORD
@@ -103,7 +103,7 @@ def test_text_from_the_app_stays_text_and_a_conflict_is_marked(visit):
 
 
 def test_the_page_says_when_the_device_goes_away_and_when_it_is_back(visit):
-    person = visit(patience=Patience(recovery=0.5))
+    person = visit(timeouts=Timeouts(recovery=0.5))
     person.sees("Shop")
     person.phone.wire.unplug()
     expect(person.page.get_by_role("alert")).to_contain_text("The device has gone away")

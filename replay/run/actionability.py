@@ -10,21 +10,21 @@ from replay.evidence.match import Match
 from replay.evidence.reconcile.check import reconcile
 from replay.evidence.select import state_of
 from replay.evidence.target import Target
-from replay.run.again import LookAgain
 from replay.run.approval import approve, require_unchanged
-from replay.run.attempt import Attempt
+from replay.run.context import StepContext
 from replay.run.keyboard import KeyboardDismissal
+from replay.run.retry import Retry
 from replay.run.scrolling import ScrollSearch
-from replay.run.stage import Stage
+from replay.run.state import StepState
 from replay.screen import Screen
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Resolved:
     screen: Screen
     match: Match
 
-    def agrees_with(self, other: "Sighting") -> bool:
+    def agrees_with(self, other: "Resolved") -> bool:
         """The same control in the same place, with the keyboard and the rotation as they were."""
         return self._signature() == other._signature()
 
@@ -34,31 +34,29 @@ class Sighting:
         return self.match.box, identity, self.screen.keyboard, self.screen.rotation
 
 
-class Sight:
+class ActionabilityCheck:
     """Looks for one target over a series of readings, scrolling to it and clearing the keyboard from it."""
 
     def __init__(
         self,
-        stage: Stage,
-        attempt: Attempt,
+        context: StepContext,
+        state: StepState,
         target: Target,
         *,
         search: ScrollSearch | None = None,
         scroll: bool = True,
         looks: Transition | None = None,
     ) -> None:
-        self._stage = stage
-        self._attempt = attempt
+        self._context = context
+        self._state = state
         self._target = target
         self._looks = looks
         # An optional target is often missing, and a search would run through the whole list each time.
-        self._search = search or (
-            ScrollSearch(stage, attempt, target) if scroll and not attempt.step.optional else None
-        )
-        self._keyboard = KeyboardDismissal(stage, attempt)
-        self._previous: Sighting | None = None
+        self._search = search or (ScrollSearch(context, state, target) if scroll and not state.step.optional else None)
+        self._keyboard = KeyboardDismissal(context, state)
+        self._previous: Resolved | None = None
 
-    def glance(self, screen: Screen) -> Sighting:
+    def glance(self, screen: Screen) -> Resolved:
         """The target in this reading, by whatever evidence the reading has."""
         self._keyboard.observe(screen)
         if self._search:
@@ -71,31 +69,31 @@ class Sight:
             raise
         if match.cut and self._search:
             self._search.bring_in(screen, match)
-        return Sighting(screen, match)
+        return Resolved(screen, match)
 
-    def seen(self, screen: Screen) -> Sighting:
+    def seen(self, screen: Screen) -> Resolved:
         """The target, held against the pixels if the policy asks for that."""
-        sighting = self.glance(screen)
+        resolved = self.glance(screen)
         if self._lacks_pixels(screen):
-            raise LookAgain("found in the tree", Conflict("no screenshot could be taken"), pixels=True)
-        return sighting
+            raise Retry("found in the tree", Conflict("no screenshot could be taken"), pixels=True)
+        return resolved
 
-    def steady(self, screen: Screen) -> Sighting:
+    def steady(self, screen: Screen) -> Resolved:
         """The target once two readings agree on it.
 
         The screenshot is taken after the first dump has ended and beside the second, so it is of the same moment.
         """
-        sighting = self.glance(screen)
-        previous, self._previous = self._previous, sighting
-        match = sighting.match
+        resolved = self.glance(screen)
+        previous, self._previous = self._previous, resolved
+        match = resolved.match
         candidates = [Candidate("the target", match.box)]
-        if previous is None or not previous.agrees_with(sighting) or self._lacks_pixels(screen):
+        if previous is None or not previous.agrees_with(resolved) or self._lacks_pixels(screen):
             moving = Conflict(f"{show(self._target)} does not hold still", candidates=candidates)
-            pixels = self._stage.remote.policy == "check" or screen.pixels is not None
-            raise LookAgain("the target is moving" if previous else "found", moving, pixels=pixels)
+            pixels = self._context.screens.policy == "check" or screen.pixels is not None
+            raise Retry("the target is moving" if previous else "found", moving, pixels=pixels)
         if match.node and not state_of(match.node, "enabled", screen) and self._target.enabled is None:
             raise Conflict(f"{show(self._target)} is disabled", seen="a disabled control", candidates=candidates)
-        return sighting
+        return resolved
 
     def _locate(self, screen: Screen) -> Match:
         previous = self._previous
@@ -107,16 +105,16 @@ class Sight:
         return match
 
     def _lacks_pixels(self, screen: Screen) -> bool:
-        return self._stage.remote.policy == "check" and not screen.secure and screen.pixels is None
+        return self._context.screens.policy == "check" and not screen.secure and screen.pixels is None
 
     def _make_way(self, screen: Screen, refusal: Refusal) -> None:
-        """Raise LookAgain if something can be done about the refusal."""
-        remote = self._stage.remote
+        """Raise Retry if something can be done about the refusal."""
+        screens = self._context.screens
         if refusal.pixels_may_help and screen.pixels is None:
-            if remote.can_capture(screen):
-                raise LookAgain("the tree alone does not settle it", refusal, pixels=True)
+            if screens.can_capture(screen):
+                raise Retry("the tree alone does not settle it", refusal, pixels=True)
             why = "the window is secure" if screen.secure else "`pixels` is `never`"
-            self._attempt.note(f"a screenshot might have settled this, but {why}")
+            self._state.note(f"a screenshot might have settled this, but {why}")
         if isinstance(refusal, UnderKeyboard):
             self._keyboard.dismiss(screen, refusal)
         if isinstance(refusal, NotFound) and self._search:
@@ -125,33 +123,35 @@ class Sight:
             self._search.look_further(screen, refusal)
 
 
-def aim(
-    stage: Stage,
-    attempt: Attempt,
+def wait_for_target(
+    context: StepContext,
+    state: StepState,
     target: Target,
     *,
     looks: Transition | None = None,
-    accept: Callable[[Sighting], None] = lambda _: None,
-) -> Sighting:
-    """The target, ready to be touched. `accept` may refuse a sighting, which is then waited out."""
-    sight = Sight(stage, attempt, target, looks=looks)
+    accept: Callable[[Resolved], None] = lambda _: None,
+) -> Resolved:
+    """The target, ready to be touched. `accept` may refuse what was found, which is then waited out."""
+    actionability = ActionabilityCheck(context, state, target, looks=looks)
 
-    def ready(screen: Screen) -> Sighting:
-        sighting = sight.steady(screen)
-        accept(sighting)
-        return sighting
+    def ready(screen: Screen) -> Resolved:
+        resolved = actionability.steady(screen)
+        accept(resolved)
+        return resolved
 
-    sighting = stage.poller.until(attempt, ready)
-    attempt.found(sighting.match)
-    return sighting
+    resolved = context.poller.until(state, ready)
+    state.found(resolved.match)
+    return resolved
 
 
-def aim_approved(stage: Stage, attempt: Attempt, target: Target, *, looks: Transition | None = None) -> Sighting:
-    sighting = aim(stage, attempt, target, looks=looks)
-    if not approve(stage, attempt):
-        return sighting
-    again = aim(stage, attempt, target, looks=looks)
-    require_unchanged(sighting.screen, again.screen, same_target=again.agrees_with(sighting))
+def wait_for_approved_target(
+    context: StepContext, state: StepState, target: Target, *, looks: Transition | None = None
+) -> Resolved:
+    resolved = wait_for_target(context, state, target, looks=looks)
+    if not approve(context, state):
+        return resolved
+    again = wait_for_target(context, state, target, looks=looks)
+    require_unchanged(resolved.screen, again.screen, same_target=again.agrees_with(resolved))
     return again
 
 

@@ -35,7 +35,7 @@ class WaitLog:
 
 
 @dataclass
-class Attempt:
+class StepState:
     step: Step
     title: str
     deadline: Deadline

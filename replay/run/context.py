@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from replay.base.errors import UsageError
+from replay.run.approver import Approver
 from replay.run.health import Health
-from replay.run.operator import Operator
 from replay.run.permissions import PermissionPlan
 from replay.run.polling import Poller
-from replay.run.remote import Remote
+from replay.run.screen_cache import ScreenCache
 from replay.scenario.privacy.masking import mask_screen, scrub_text
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings
@@ -16,13 +16,13 @@ from replay.screen import Screen
 
 
 @dataclass(kw_only=True)
-class Stage:
-    remote: Remote
+class StepContext:
+    screens: ScreenCache
     poller: Poller
     health: Health
     permissions: PermissionPlan
     settings: Settings
-    operator: Operator | None
+    approver: Approver | None
     update_baselines: bool
     secrets: Secrets
     app: str | None

@@ -9,12 +9,12 @@ from contextlib import AbstractContextManager
 from replay.base.errors import Refusal
 from replay.base.prompt import read_line
 from replay.base.text import printable
-from replay.run.operator import Choice, Request
+from replay.run.approver import Choice, Request
 
 _CHOICES: dict[str, Choice] = {"a": "again", "d": "done", "f": "fail"}
 
 
-class TerminalOperator:
+class TerminalApprover:
     """Questions go to standard error. Where standard input has ended, the answer is no."""
 
     def __init__(

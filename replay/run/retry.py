@@ -3,7 +3,7 @@
 from replay.base.errors import Refusal
 
 
-class LookAgain(Exception):
+class Retry(Exception):
     """A check has made progress and needs the next reading. If time runs out, the step fails with `refusal`."""
 
     def __init__(self, status: str, refusal: Refusal, *, pixels: bool = False) -> None:

@@ -23,7 +23,7 @@ Choice = Candidate | Literal["again", "done", "fail"]
 """Use this candidate, look again, go on since the person did the step, or let it fail."""
 
 
-class Operator(Protocol):
+class Approver(Protocol):
     @property
     def confirms(self) -> bool:
         """They are asked before each risky step."""

@@ -12,7 +12,7 @@ from replay.scenario.steps import Group, Launch, Repeat, RunFlow, Step
 
 
 @dataclass(frozen=True)
-class Span:
+class StepRange:
     first: Number | None = None
     last: Number | None = None
 

@@ -5,12 +5,12 @@ import threading
 from replay.base.errors import DeliveryUnknown
 from replay.device.actions import Action
 from replay.device.protocol import Device, ScreenChanged
-from replay.run.attempt import Attempt
+from replay.run.state import StepState
 from replay.scenario.settings import PixelPolicy
 from replay.screen import Screen
 
 
-class Remote:
+class ScreenCache:
     def __init__(self, device: Device, policy: PixelPolicy, stop: threading.Event) -> None:
         self.device = device
         self.policy = policy
@@ -27,25 +27,25 @@ class Remote:
         """The newest reading; the tree is read only if there is none since the last action."""
         return self.latest or self.read(pixels=False)
 
-    def send(self, attempt: Attempt, action: Action) -> None:
-        """If no answer comes, the attempt carries the doubt until fresh state settles it."""
+    def send(self, state: StepState, action: Action) -> None:
+        """If no answer comes, the state carries the doubt until fresh state settles it."""
         self.pause(0)
         self.latest = None
         try:
             self.device.perform(action)
         except DeliveryUnknown as doubt:
-            attempt.doubt = doubt
-            attempt.log.add("the device did not confirm the action")
+            state.doubt = doubt
+            state.log.add("the device did not confirm the action")
 
-    def act(self, attempt: Attempt, action: Action) -> None:
+    def act(self, state: StepState, action: Action) -> None:
         """Send the step's own action."""
         self.pause(0)
         # Set first: an interruption in mid-flight must not suggest that the step can be taken again.
-        acted, attempt.acted = attempt.acted, True
+        acted, state.acted = state.acted, True
         try:
-            self.send(attempt, action)
+            self.send(state, action)
         except ScreenChanged:
-            attempt.acted = acted
+            state.acted = acted
             raise
 
     def pause(self, seconds: float) -> None:

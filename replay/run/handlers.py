@@ -1,14 +1,14 @@
-"""What takes each kind of step."""
+"""The handler of each kind of step."""
 
 from collections.abc import Callable
 from typing import Any
 
 from replay.run import assertions, entry, gestures, pictures, switches, system
-from replay.run.attempt import Attempt
-from replay.run.stage import Stage
+from replay.run.context import StepContext
+from replay.run.state import StepState
 from replay.scenario import steps
 
-TAKERS: dict[type[steps.Step], Callable[[Stage, Attempt, Any], None]] = {
+HANDLERS: dict[type[steps.Step], Callable[[StepContext, StepState, Any], None]] = {
     steps.Launch: system.launch,
     steps.Install: system.install,
     steps.Stop: system.stop,

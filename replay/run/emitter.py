@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from replay.base.deadline import Deadline
 from replay.base.errors import ReplayError
-from replay.run.attempt import Attempt
+from replay.run.context import StepContext
 from replay.run.events import (
     Event,
     Failure,
@@ -22,7 +22,7 @@ from replay.run.events import (
 from replay.run.numbering import STEPS, Number
 from replay.run.results import failure_of, heading_of, result_of, scrub_error
 from replay.run.settling import settled
-from replay.run.stage import Stage
+from replay.run.state import StepState
 from replay.scenario.privacy.masking import hidden_texts
 from replay.scenario.privacy.secrets import Secrets
 from replay.screen import Screen
@@ -30,69 +30,69 @@ from replay.screen import Screen
 _DEVICE_TROUBLE = 3
 
 
-class Journal:
-    def __init__(self, scenario: ScenarioStarted, stage: Stage, listeners: Sequence[Listener]) -> None:
+class EventEmitter:
+    def __init__(self, scenario: ScenarioStarted, context: StepContext, listeners: Sequence[Listener]) -> None:
         self.steps: list[StepResult] = []
         self.failure: Failure | None = None
         """The first, which any later one may only follow from."""
-        self.current: tuple[Number, Attempt] | None = None
+        self.current: tuple[Number, StepState] | None = None
         self._scenario = scenario
-        self._stage = stage
+        self._context = context
         self._listeners = listeners
         self._began = time.monotonic()
         self._next: Number | None = None
         self._interrupted = False
         self._emit(scenario)
 
-    def started(self, number: Number, attempt: Attempt) -> None:
-        self._emit(StepStarted(scenario=self._scenario, number=str(number), title=self._stage.scrub(attempt.title)))
+    def started(self, number: Number, state: StepState) -> None:
+        self._emit(StepStarted(scenario=self._scenario, number=str(number), title=self._context.scrub(state.title)))
 
-    def finished(self, number: Number, attempt: Attempt, seconds: float, error: ReplayError | None = None) -> None:
-        stage = self._stage
-        seen = [screen for screen in (attempt.before, attempt.after) if screen]
+    def finished(self, number: Number, state: StepState, seconds: float, error: ReplayError | None = None) -> None:
+        context = self._context
+        seen = [screen for screen in (state.before, state.after) if screen]
         # A refusal or an explanation may quote any text on the screen, also one that the masks hide.
-        hidden = Secrets(text for screen in seen for text in hidden_texts(screen, stage.settings.privacy))
+        hidden = Secrets(text for screen in seen for text in hidden_texts(screen, context.settings.privacy))
 
         def scrub(text: str) -> str:
-            return hidden.scrub(stage.scrub(text))
+            return hidden.scrub(context.scrub(text))
 
         failure = None
         if error:
             scrub_error(error, scrub)
-            failure = failure_of(error, scrub, heading_of(attempt.step.place, str(number), scrub(attempt.title)))
+            failure = failure_of(error, scrub, heading_of(state.step.place, str(number), scrub(state.title)))
         if self.failure is None:
             self.failure = failure
-            self._next = number if failure and not attempt.acted else number.following()
+            self._next = number if failure and not state.acted else number.following()
         self.current = None
-        self.steps.append(result := result_of(attempt, str(number), seconds, failure, scrub))
+        self.steps.append(result := result_of(state, str(number), seconds, failure, scrub))
         screens = StepScreens(
-            step=attempt.step,
-            before=attempt.before,
-            after=attempt.after,
-            pictures=attempt.pictures,
-            mask=stage.mask,
+            step=state.step,
+            before=state.before,
+            after=state.after,
+            pictures=state.pictures,
+            mask=context.mask,
             scrub=scrub,
-            traits=lambda: stage.remote.device.traits,
-            settle=lambda: self._settled(attempt),
+            traits=lambda: context.screens.device.traits,
+            settle=lambda: self._settled(state),
         )
         self._emit(StepFinished(scenario=self._scenario, result=result, screens=screens))
 
     def failed(self, error: BaseException) -> None:
         """An error from outside any step, or one that a step has already reported."""
         if isinstance(error, ReplayError):
-            scrub_error(error, self._stage.scrub)
-        self.failure = self.failure or failure_of(error, self._stage.scrub)
+            scrub_error(error, self._context.scrub)
+        self.failure = self.failure or failure_of(error, self._context.scrub)
 
     def interrupted(self) -> None:
         self._interrupted = True
         if self.current is None or self.failure:
             return
-        number, attempt = self.current
+        number, state = self.current
         self._next = number
-        if attempt.acted:
-            attempt.outcome = "unchecked"
-            attempt.note("its action was sent, and the run was interrupted before it was verified")
-            self.finished(number, attempt, 0.0)
+        if state.acted:
+            state.outcome = "unchecked"
+            state.note("its action was sent, and the run was interrupted before it was verified")
+            self.finished(number, state, 0.0)
 
     def forgive(self) -> None:
         """The caller has caught the failure and goes on."""
@@ -100,7 +100,7 @@ class Journal:
 
     def close(self, earlier_failures: Sequence[Failure], superseded: bool) -> ScenarioResult:
         status = self._status()
-        scenario, stage = self._scenario, self._stage
+        scenario, context = self._scenario, self._context
         has_log = status == "failed" and self.steps
         result = ScenarioResult(
             name=scenario.name,
@@ -111,7 +111,7 @@ class Journal:
             seconds=time.monotonic() - self._began,
             steps=tuple(self.steps),
             failure=self.failure,
-            logcat=stage.scrub(stage.remote.device.logcat()) if has_log else "",
+            logcat=context.scrub(context.screens.device.logcat()) if has_log else "",
             next_step=self._resume_at() if status != "passed" else None,
             earlier_failures=tuple(earlier_failures),
             superseded=superseded,
@@ -119,9 +119,9 @@ class Journal:
         self._emit(ScenarioFinished(scenario=scenario, result=result))
         return result
 
-    def _settled(self, attempt: Attempt) -> Screen:
-        aside = Attempt(attempt.step, attempt.title, Deadline(self._stage.settings.timeout))
-        return settled(self._stage, aside, pixels=True, interruptible=False)
+    def _settled(self, state: StepState) -> Screen:
+        aside = StepState(state.step, state.title, Deadline(self._context.settings.timeout))
+        return settled(self._context, aside, pixels=True, interruptible=False)
 
     def _status(self) -> ScenarioStatus:
         if self._interrupted:

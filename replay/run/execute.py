@@ -1,0 +1,134 @@
+"""Execute one step, and decide what its refusal means."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from replay.base.deadline import Deadline
+from replay.base.errors import (
+    AppError,
+    Candidate,
+    DeviceError,
+    NotApproved,
+    NotFound,
+    Refusal,
+    Unverified,
+)
+from replay.device.protocol import ScreenChanged
+from replay.evidence.target import Target
+from replay.run.context import StepContext
+from replay.run.handlers import HANDLERS
+from replay.run.state import StepState
+from replay.scenario.load import parse_target
+from replay.scenario.steps import ActionStep, Assertion, Permission, Step
+from replay.screen import Rect, Screen
+
+# What may well not come is not waited for as long as what must.
+_OPTIONAL_SECONDS = 2.0
+
+
+def deadline_for(context: StepContext, step: Step) -> Deadline:
+    seconds = context.settings.timeout
+    if step.optional or isinstance(step, Permission):
+        seconds = min(seconds, _OPTIONAL_SECONDS)
+    return Deadline(seconds if step.timeout is None else step.timeout)
+
+
+def execute(context: StepContext, state: StepState) -> None:
+    """Return if the step passed or may be left out; raise its error otherwise."""
+    if isinstance(state.step, ActionStep) and state.step.review:
+        state.note(f"marked for review: {state.step.review}")
+    while True:
+        try:
+            HANDLERS[type(state.step)](context, state, state.step)
+        except ScreenChanged as change:
+            state.log.add(str(change))
+            if state.acted or state.deadline.passed:
+                raise
+            continue
+        except Refusal as refusal:
+            _rule_out_other_causes(context, state)
+            if _may_be_left_out(state, refusal):
+                state.outcome = "skipped"
+                state.note(f"optional, and left out: {refusal.reason}")
+            elif _taken_over(context, state, refusal):
+                continue
+        break
+    if state.doubt:
+        raise _undelivered(state)
+    if context.settings.strict and state.outcome != "manual":
+        _hold_to_strict(state)
+
+
+def complete_evidence(context: StepContext, state: StepState) -> None:
+    """Give a failed or drifted step a picture of its last screen, if that screen is still showing."""
+    last = state.after or state.before
+    if last is None or last.pixels or not context.screens.can_capture(last):
+        return
+    with suppress(DeviceError):
+        state.saw(context.screens.read(pixels=True))
+
+
+def _rule_out_other_causes(context: StepContext, state: StepState) -> None:
+    """A crash, or an action that may never have arrived, explains a refusal better than the screen does."""
+    try:
+        context.health.confirm()
+    except AppError as crash:
+        raise crash from None
+    if state.doubt:
+        raise _undelivered(state) from None
+
+
+def _undelivered(state: StepState) -> DeviceError:
+    return DeviceError(f"{state.doubt}. The screen does not show that it arrived, and an action is never sent twice")
+
+
+def _may_be_left_out(state: StepState, refusal: Refusal) -> bool:
+    step = state.step
+    if not step.optional or state.acted:
+        return False
+    return isinstance(refusal, NotFound) or (isinstance(step, Assertion) and isinstance(refusal, Unverified))
+
+
+def _taken_over(context: StepContext, state: StepState, refusal: Refusal) -> bool:
+    """True to try the step again, False if a person has done it. Otherwise the refusal stands."""
+    approver = context.approver
+    if approver is None or not approver.takes_over:
+        raise refusal
+    message = context.scrub(f"{state.title}: {refusal}")
+    choice = approver.take_over(context.screens.device.name, message, refusal, acted=state.acted)
+    context.screens.latest = None
+    if choice == "done":
+        state.outcome = "manual"
+        state.note(f"done by a person, after: {refusal.reason}")
+        return False
+    if choice == "fail" or state.acted:
+        raise refusal
+    state.note(f"a person had it tried again, after: {refusal.reason}")
+    if isinstance(choice, Candidate) and state.before:
+        state.step = _aimed_at(state.step, _target_for(choice, state.before))
+        state.outcome = "manual"
+        state.note(f"a person picked {choice.selector or choice.summary}")
+    state.drift.clear()
+    state.deadline = deadline_for(context, state.step)
+    return True
+
+
+def _target_for(candidate: Candidate, screen: Screen) -> Target:
+    if candidate.selector:
+        return parse_target(candidate.selector)
+    x, y = Rect(*candidate.box).centre
+    return Target(point=(x / screen.size[0], y / screen.size[1]))
+
+
+def _aimed_at(step: Step, target: Target) -> Step:
+    names = [name for name, value in vars(step).items() if isinstance(value, Target)]
+    changes: dict[str, Any] = dict.fromkeys(names[:1], target)
+    return replace(step, **changes)
+
+
+def _hold_to_strict(state: StepState) -> None:
+    if state.drift:
+        raise NotApproved(f"the {' and '.join(state.drift)} has drifted, and the run is strict", seen=state.effect)
+    if state.outcome == "unchecked":
+        raise NotApproved("the step has no effect to look for, and the run is strict")
