@@ -17,6 +17,11 @@ def from_here(path: Path) -> Path:
     return path.relative_to(here) if path.is_relative_to(here) else path
 
 
+def shown_path(path: Path) -> str:
+    """Short, and spelt the same on every system."""
+    return from_here(path).as_posix()
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content, or a BadFile that says why not."""
     try:

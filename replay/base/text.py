@@ -20,6 +20,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found.group())[1:-1], text)
 
 
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
 def quoted(text: str, longest: int = 80) -> str:
     """The text in quotes on one line, cut if it is long."""
     shown = text if len(text) <= longest else text[: longest - 1] + "…"

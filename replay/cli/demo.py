@@ -32,10 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from replay import virtual
+    from replay.base.files import shown_path
     from replay.report.folders import start_run
     from replay.report.page import write_report
     from replay.report.saving import RunWriter
-    from replay.report.summary import command_line, shown_path
+    from replay.report.summary import command_line
     from replay.run.cases import Case
     from replay.scenario.load import load_scenario
 

@@ -73,7 +73,7 @@ def _redaction(arguments: argparse.Namespace, settings: "Settings") -> "Redactio
 
 
 def _redact(path: Path, settings: "Settings", redaction: "Redaction", arguments: argparse.Namespace) -> None:
-    from replay.report.summary import shown_path
+    from replay.base.files import shown_path
     from replay.scenario.store import SnapshotStore
 
     store, name = SnapshotStore.of(settings, path), printable(shown_path(path))

@@ -22,8 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from replay.repairs.review import Review
     from replay.report.folders import find_run
-    from replay.report.review import Review
+    from replay.report.page import write_report
+    from replay.report.reading import read_run
     from replay.scenario.settings import load_settings
 
     decided = arguments.accept or arguments.reject
@@ -32,7 +34,9 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.list and decided:
         raise UsageError("--list changes nothing, so it takes neither --accept nor --reject")
     settings = load_settings(Path.cwd())
-    review = Review(find_run(settings, arguments.run), settings, dry_run=arguments.dry_run)
+    run = find_run(settings, arguments.run)
+    results = [saved.result for saved in read_run(run).tries]
+    review = Review(run, settings, results, lambda: write_report(run), dry_run=arguments.dry_run)
     if decided:
         return review.decide(arguments.accept, arguments.reject, arguments.override or "everywhere")
     if arguments.list or not (sys.stdin and sys.stdin.isatty()):

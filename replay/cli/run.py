@@ -41,8 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from replay.cli.approver import TerminalApprover
-    from replay.record.repairs.proposer import Proposer
-    from replay.record.repairs.update import attach_snapshots
+    from replay.repairs.proposer import Proposer
+    from replay.repairs.update import attach_snapshots
     from replay.report.folders import start_run
     from replay.report.saving import RunWriter
     from replay.report.terminal import Progress
@@ -81,7 +81,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _cases(arguments: argparse.Namespace) -> "list[Case]":
     """Every file is checked before any device is touched."""
-    from replay.record.repairs.update import for_update
+    from replay.repairs.update import for_update
     from replay.run.cases import cases_of
     from replay.run.step_range import StepRange
     from replay.scenario.load import discover, load_scenario
@@ -118,10 +118,10 @@ def _conclude(
 ) -> None:
     import shutil
 
-    from replay.record.repairs.update import review_hint
+    from replay.base.files import shown_path
+    from replay.repairs.update import review_hint
     from replay.report.page import write_report
     from replay.report.records import results_json
-    from replay.report.summary import shown_path
     from replay.report.terminal import print_summary
 
     if not results:
@@ -139,7 +139,8 @@ def _conclude(
 
 
 def _way_back(result: "ScenarioResult") -> str:
-    from replay.report.summary import label, one_line, rerun_command
+    from replay.base.text import one_line
+    from replay.report.summary import label, rerun_command
 
     last = result.steps[-1] if result.steps else None
     done = f"after step {last.number}, {last.title}" if last else "before its first step"

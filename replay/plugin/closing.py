@@ -6,9 +6,10 @@ from typing import Any
 import pytest
 
 from replay.base.errors import ReplayError
+from replay.base.files import shown_path
 from replay.base.text import printable
 from replay.plugin.suite import Suite
-from replay.record.repairs.update import attach_snapshots, review_hint
+from replay.repairs.update import attach_snapshots, review_hint
 from replay.report import summary
 from replay.report.page import write_report
 from replay.report.reading import read_run
@@ -24,7 +25,7 @@ def conclude(config: pytest.Config, folder: Path) -> None:
         if not results:
             return
         lines += summary.summary_lines(results)
-        lines.append(f"Report: {summary.shown_path(write_report(folder))}")
+        lines.append(f"Report: {shown_path(write_report(folder))}")
         if config.getoption("replay_update"):
             lines += attach_snapshots(folder, Suite.of(config).settings, results)
         lines += review_hint(folder)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from replay.base.errors import BadFile
-from replay.record.repairs.proposer import Proposer
+from replay.repairs.proposer import Proposer
 from replay.report.allure import AllureTest, write_categories
 from replay.report.folders import start_run
 from replay.report.saving import RunWriter

@@ -46,7 +46,7 @@ class Suite:
     def settings_of(self, folder: Path) -> Settings:
         if not self.config.getoption("replay_update"):
             return self._finder(folder)
-        from replay.record.repairs.update import for_update
+        from replay.repairs.update import for_update
 
         return for_update(self._finder(folder))
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from replay.base.errors import ReplayError
+from replay.base.files import shown_path
 from replay.base.text import printable
 from replay.plugin.collecting import ScenarioFile
 from replay.plugin.plan import Plan
@@ -34,7 +35,7 @@ def name_of(item: pytest.Item, plan: Plan) -> str:
 
 def rerun_command(item: pytest.Item, plan: Plan, suite: "Suite") -> str:
     """Without `--replay-var`, whose values may be secret."""
-    test = f"{summary.shown_path(item.path)}::{item.nodeid.partition('::')[2]}"
+    test = f"{shown_path(item.path)}::{item.nodeid.partition('::')[2]}"
     names = filter(None, [plan.device] if plan.device else suite.devices)
     devices = [word for name in names for word in ("--replay-device", name)]
     return summary.command_line(["pytest", test, *devices, *(["--replay-split"] if suite.split else [])])
@@ -75,4 +76,4 @@ def _callers(failure: pytest.ExceptionInfo[BaseException]) -> list[str]:
     """The way from a test to a step that one of its helpers took, innermost first."""
     ours = (Path(__file__).parents[1], Path(pytest.__file__).parents[1], Path(os.__file__).parent)
     frames = [entry for entry in failure.traceback if not any(Path(entry.path).is_relative_to(top) for top in ours)]
-    return [f"{summary.shown_path(Path(entry.path))}:{entry.lineno + 1}, in {entry.name}" for entry in frames[-2::-1]]
+    return [f"{shown_path(Path(entry.path))}:{entry.lineno + 1}, in {entry.name}" for entry in frames[-2::-1]]

@@ -13,7 +13,7 @@ from typing import Any
 
 from replay.base import limits
 from replay.base.errors import BadFile
-from replay.base.files import read_bytes, write_whole
+from replay.base.files import read_bytes, shown_path, write_whole
 from replay.report import summary
 from replay.report.bundle import assets, bundle
 from replay.report.changes import node_line, telling_nodes
@@ -52,7 +52,7 @@ def _page_data(run: SavedRun) -> Record:
     return {
         "project": run.project,
         "started": run.started,
-        "folder": summary.command_line([summary.shown_path(run.folder.resolve())]),
+        "folder": summary.command_line([shown_path(run.folder.resolve())]),
         "totals": summary.totals(run.results),
         "verdicts": summary.VERDICTS,
         "devices": devices,

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from replay.base.files import from_here
-from replay.base.text import printable
+from replay.base.files import shown_path
+from replay.base.text import one_line, printable
 from replay.run.events import ScenarioResult, StepResult
 
 # Worst first. A scenario that passed is called by the most doubtful thing about it.
@@ -43,10 +43,6 @@ def failed_step(result: ScenarioResult) -> StepResult | None:
     return next((step for step in result.steps if step.status == "failed"), None)
 
 
-def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
-
-
 def command_line(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
@@ -59,11 +55,6 @@ def rerun_command(result: ScenarioResult) -> str:
     if result.path.suffix == ".py":
         return command_line(["pytest", result.name if "::" in result.name else path, "--replay-device", result.device])
     return command_line(["replay", "run", path, "--device", result.device])
-
-
-def shown_path(path: Path) -> str:
-    """Short, and spelt the same on every system."""
-    return from_here(path).as_posix()
 
 
 def failure_text(result: ScenarioResult) -> str:

@@ -10,8 +10,8 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from replay.base.text import one_line
 from replay.report import summary
-from replay.report.summary import one_line
 from replay.run.events import Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished, StepStarted
 
 _STYLES = {

@@ -11,7 +11,7 @@ from replay.base.text import quoted
 from replay.evidence.target import Target
 from replay.evidence.weakness import weakness
 from replay.record.recorder import Recorder
-from replay.record.repairs.proposal import TARGET_FIELDS, fields_of
+from replay.repairs.proposal import TARGET_FIELDS, fields_of
 from replay.report.records import relative_path
 from replay.run.titles import title
 from replay.scenario import steps

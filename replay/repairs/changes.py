@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from replay.record.repairs.proposal import Proposal, without_snapshot
+from replay.repairs.proposal import Proposal, without_snapshot
 
 
 @dataclass(frozen=True)
-class Change:
+class ProposedChange:
     number: int
     """From 1. It depends only on the run, so it is the same in every review of it."""
     proposals: tuple[Proposal, ...]
@@ -30,13 +30,13 @@ class Change:
         return [sorted(proposals, key=lambda proposal: proposal.held) for proposals in by_step.values()]
 
 
-def changes_in(proposals: Iterable[Proposal]) -> list[Change]:
+def changes_in(proposals: Iterable[Proposal]) -> list[ProposedChange]:
     groups: dict[object, list[Proposal]] = {}
     for proposal in proposals:
         if proposal.drift:
             same = tuple(edited_lines(proposal)) or tuple(without_snapshot(proposal.old).items())
             groups.setdefault((same, proposal.obstacle), []).append(proposal)
-    return [Change(number, tuple(group)) for number, group in enumerate(groups.values(), 1)]
+    return [ProposedChange(number, tuple(group)) for number, group in enumerate(groups.values(), 1)]
 
 
 def edited_lines(proposal: Proposal) -> list[tuple[str, str]]:

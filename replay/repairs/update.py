@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from replay.record.repairs.applying import Workshop
-from replay.record.repairs.changes import changes_in
-from replay.record.repairs.proposal import load_proposals
+from replay.repairs.applier import RepairApplier
+from replay.repairs.changes import changes_in
+from replay.repairs.proposal import load_proposals
 from replay.run.events import ScenarioResult
 from replay.scenario.settings import Settings
 
@@ -22,17 +22,17 @@ def attach_snapshots(run: Path, settings: Settings, results: Iterable[ScenarioRe
     Drift is left for a review. Where several devices ran a step, the snapshot is that of the first in `results`.
     """
     passed = [(result.name, result.device) for result in results if result.status == "passed"]
-    workshop = Workshop(run, settings)
-    wanted = [one for one in workshop.proposals if not one.drift and (one.scenario, one.device) in passed]
+    applier = RepairApplier(run, settings)
+    wanted = [one for one in applier.proposals if not one.drift and (one.scenario, one.device) in passed]
     counts: dict[str, int] = {}
     done: set[str] = set()
     # From the end of each file, so that the lines of the steps still to come stay as the run saw them.
     for proposal in sorted(wanted, key=lambda one: (-one.line, passed.index((one.scenario, one.device)))):
-        if proposal.place not in done and not workshop.hindrance(proposal, "everywhere"):
-            workshop.apply(proposal, "everywhere")
+        if proposal.place not in done and not applier.obstacle_to(proposal, "everywhere"):
+            applier.apply(proposal, "everywhere")
             counts[proposal.path] = counts.get(proposal.path, 0) + 1
         done.add(proposal.place)
-    workshop.save()
+    applier.save()
     lines = [f"{path}: attached {count} snapshot{'s' * (count > 1)}" for path, count in sorted(counts.items())]
     return lines or ["No snapshot was attached: only steps that lack one get one, in scenarios that pass."]
 

@@ -19,7 +19,7 @@ from replay.screen import Point, Screen
 T = TypeVar("T")
 
 
-class Unmendable(ReplayError):
+class Unrepairable(ReplayError):
     """The screens of this run give no step that could stand in for the written one."""
 
 
@@ -28,7 +28,7 @@ def backs(target: Target, screen: Screen, point: Point) -> bool:
     return target.drawn is None and is_recorded(replace(target, recording=Recording(screen, point)))
 
 
-def mended_target(written: Target, taken: Target, screen: Screen, point: Point) -> Target:
+def repaired_target(written: Target, taken: Target, screen: Screen, point: Point) -> Target:
     """`taken` is `written` as the run saw it, with its variables filled in."""
     if backs(taken, screen, point):
         return written
@@ -36,17 +36,17 @@ def mended_target(written: Target, taken: Target, screen: Screen, point: Point) 
     if fresh.drawn is not None and taken.drawn is not None:
         fresh = replace(fresh, drawn=taken.drawn)  # It is only a name, which a person may have chosen.
     if MASK in show(fresh):
-        raise Unmendable("the control is now named only by text that is masked; give it an id")
+        raise Unrepairable("the control is now named only by text that is masked; give it an id")
     if not names_in(written):
         return escape(fresh)
     # A step that picks its row by a variable must go on doing so, or it would touch one row whatever the data.
     varying = [field.name for field in fields(Target) if field.compare and names_in(getattr(written, field.name))]
     if fresh.drawn is None and backs(replace(fresh, **_values(taken, varying)), screen, point):
         return replace(escape(fresh), **_values(written, varying))
-    raise Unmendable(f"its target holds a variable that no longer fits; this run found it as {show(fresh)}")
+    raise Unrepairable(f"its target holds a variable that no longer fits; this run found it as {show(fresh)}")
 
 
-def mended_effect(written: Effect, taken: Effect, act: Act, before: Screen, after: Screen) -> Effect:
+def repaired_effect(written: Effect, taken: Effect, act: Act, before: Screen, after: Screen) -> Effect:
     """What still shows is kept, since a person may have added it. Each part that is lost makes way for a new one."""
 
     def holds(part: Effect) -> bool:
@@ -68,9 +68,9 @@ def mended_effect(written: Effect, taken: Effect, act: Act, before: Screen, afte
     parts = [part for part, _ in kept] + [as_template(part) for part in fresh[: len(pairs) - len(kept)]]
     effect = _joined(parts)
     if not effect:
-        raise Unmendable("nothing on the new screens can stand for its effect; add an assertion after it")
+        raise Unrepairable("nothing on the new screens can stand for its effect; add an assertion after it")
     if not set(names_in(written)) <= set(names_in(effect)):
-        raise Unmendable("its effect holds a variable that no longer fits")
+        raise Unrepairable("its effect holds a variable that no longer fits")
     return effect
 
 

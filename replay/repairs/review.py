@@ -2,20 +2,19 @@
 
 import re
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
 from replay.base.errors import BadFile, UsageError
-from replay.base.text import printable, quoted
-from replay.record.repairs.applying import Scope, Workshop, language_of
-from replay.record.repairs.changes import Change, changes_in, written_key
-from replay.record.repairs.proposal import Proposal, is_rejected, reject, without_snapshot
-from replay.report.page import write_report
-from replay.report.reading import read_run
-from replay.report.summary import one_line, shown_path
+from replay.base.files import shown_path
+from replay.base.text import one_line, printable, quoted
+from replay.repairs.applier import RepairApplier, Scope, language_of
+from replay.repairs.changes import ProposedChange, changes_in, written_key
+from replay.repairs.proposal import Proposal, is_rejected, reject, without_snapshot
+from replay.run.events import ScenarioResult
 from replay.scenario.settings import Settings
 
 _ANSWERS: dict[str, Scope] = {"a": "everywhere", "d": "device", "l": "language"}
@@ -25,12 +24,22 @@ _DIFF_STYLES = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "
 class Review:
     """Each public method is a whole review, and returns the exit status."""
 
-    def __init__(self, run: Path, settings: Settings, *, dry_run: bool = False) -> None:
+    def __init__(
+        self,
+        run: Path,
+        settings: Settings,
+        results: Sequence[ScenarioResult],
+        page: Callable[[], Path],
+        *,
+        dry_run: bool = False,
+    ) -> None:
+        """`results` are those of every try in the run, and `page` writes its report."""
         self._run = run
         self._dry_run = dry_run
-        self._workshop = Workshop(run, settings)
-        self._changes = changes_in(self._workshop.proposals)
-        self._tries = read_run(run).tries
+        self._applier = RepairApplier(run, settings)
+        self._changes = changes_in(self._applier.proposals)
+        self._results = results
+        self._page = page
         self._console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
         self._complete = True
 
@@ -78,7 +87,7 @@ class Review:
                 raise
         return self._finish()
 
-    def _ask_about(self, change: Change) -> bool:
+    def _ask_about(self, change: ProposedChange) -> bool:
         """False ends the review."""
         models = ", ".join(dict.fromkeys(proposal.model for proposal in change.proposals))
         languages = ", ".join(dict.fromkeys(map(language_of, change.proposals)))
@@ -95,7 +104,7 @@ class Review:
             if answer in (*_ANSWERS, "r", "s", "q"):
                 return answer != "q"
 
-    def _accept(self, change: Change, scope: Scope) -> None:
+    def _accept(self, change: ProposedChange, scope: Scope) -> None:
         if change.obstacle:
             self._refuse(f"change {change.number}", change.obstacle)
             return
@@ -106,9 +115,9 @@ class Review:
                 whom = {"everywhere": "", "device": proposal.model, "language": language_of(proposal)}[scope]
                 alike.setdefault(whom, []).append(proposal)
             for group in alike.values():
-                if not any(map(self._workshop.is_applied, group)):
+                if not any(map(self._applier.is_applied, group)):
                     try:
-                        self._workshop.apply(group[0], scope)
+                        self._applier.apply(group[0], scope)
                         taken += 1
                     except BadFile as error:
                         self._refuse(f"change {change.number} at {group[0].place}", error.problem)
@@ -118,7 +127,7 @@ class Review:
         elif self._state(change) == "accepted":
             self._say(f"Change {change.number} was accepted before.")
 
-    def _reject(self, change: Change) -> None:
+    def _reject(self, change: ProposedChange) -> None:
         for proposal in () if self._dry_run else change.proposals:
             reject(self._run, proposal)
         self._say(f"Rejected change {change.number}. Its steps stay as they are, and will drift again.")
@@ -128,8 +137,8 @@ class Review:
         self._say(f"Not applied: {what}: {why}.", "yellow")
 
     def _finish(self) -> int:
-        diff = self._workshop.diff()
-        saved = [] if self._dry_run else self._workshop.save()
+        diff = self._applier.diff()
+        saved = [] if self._dry_run else self._applier.save()
         for line in diff:
             self._say(line, next((style for mark, style in _DIFF_STYLES.items() if line.startswith(mark)), ""))
         if saved:
@@ -138,7 +147,7 @@ class Review:
             self._say("Nothing was written (--dry-run).")
         return 0 if self._complete else 1
 
-    def _describe(self, change: Change) -> None:
+    def _describe(self, change: ProposedChange) -> None:
         first, state = change.proposals[0], self._state(change)
         heading = f"{change.number}. The {' and '.join(first.drift)} drifted in {_counted(len(change.steps), 'step')}"
         self._say(heading + (f" ({state})" if state else ""), "bold")
@@ -162,26 +171,26 @@ class Review:
         if first.held:
             remarks.append("The run stopped here without acting. Check that this is the same control.")
         unchanged = dict.fromkeys(
-            saved.result.device
-            for saved in self._tries
-            for step in saved.result.steps
+            result.device
+            for result in self._results
+            for step in result.steps
             if step.status == "passed" and step.place and step.place.path == Path(first.path)
             if step.place.line == first.line
         )
         if unchanged:
             remarks.append(f"It passed as it is on {one_line(', '.join(unchanged))}, so an override may fit better.")
-        if not (first.obstacle or any(map(self._workshop.is_applied, proposals))):
-            remarks += [f"Now {why}." for why in filter(None, [self._workshop.hindrance(first, "everywhere")])]
+        if not (first.obstacle or any(map(self._applier.is_applied, proposals))):
+            remarks += [f"Now {why}." for why in filter(None, [self._applier.obstacle_to(first, "everywhere")])]
         return remarks
 
-    def _state(self, change: Change) -> str:
+    def _state(self, change: ProposedChange) -> str:
         if change.obstacle:
             return "needs an edit by hand"
-        if all(any(map(self._workshop.is_applied, proposals)) for proposals in change.steps):
+        if all(any(map(self._applier.is_applied, proposals)) for proposals in change.steps):
             return "accepted"
         return "rejected" if all(is_rejected(self._run, proposal) for proposal in change.proposals) else ""
 
-    def _open(self) -> list[Change]:
+    def _open(self) -> list[ProposedChange]:
         return [change for change in self._changes if not self._state(change)]
 
     def _nothing_open(self) -> str:
@@ -190,15 +199,15 @@ class Review:
             return f"Nothing is left to decide, but change {', '.join(by_hand)} needs an edit by hand."
         return f"Nothing {'is left to decide' if self._changes else 'drifted'} in {shown_path(self._run)}."
 
-    def _numbered(self, lists: Sequence[str]) -> list[Change]:
+    def _numbered(self, lists: Sequence[str]) -> list[ProposedChange]:
         known = {str(change.number): change for change in self._changes}
         words = dict.fromkeys(word for text in lists if text != "all" for word in re.split(r"[,\s]+", text.strip()))
         if unknown := [word for word in words if word not in known]:
             raise UsageError(f"there is no change {quoted(unknown[0])}; this run has {_counted(len(known), 'change')}")
         return [known[word] for word in words]
 
-    def _view(self, change: Change) -> None:
-        address = f"{write_report(self._run).resolve().as_uri()}#change-{change.number}"
+    def _view(self, change: ProposedChange) -> None:
+        address = f"{self._page().resolve().as_uri()}#change-{change.number}"
         self._say(f"  {address}")
         webbrowser.open(address)
 

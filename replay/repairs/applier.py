@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from replay.base.errors import BadFile
-from replay.record.repairs.proposal import Fields, Proposal, fields_of, load_proposals, snapshots_of, with_fields
+from replay.repairs.proposal import Fields, Proposal, fields_of, load_proposals, snapshots_of, with_fields
 from replay.scenario.audit import unused_files
 from replay.scenario.edit import Draft
 from replay.scenario.settings import Settings
@@ -17,8 +17,8 @@ from replay.scenario.variables import escape
 Scope = Literal["everywhere", "device", "language"]
 
 
-class Workshop:
-    """The proposals of one run, held against the files of a project. Nothing is written until `save`."""
+class RepairApplier:
+    """The proposals of one run, compared with the files of a project. Nothing is written until `save`."""
 
     def __init__(self, run: Path, settings: Settings) -> None:
         self.run = run
@@ -31,7 +31,7 @@ class Workshop:
     def is_applied(self, proposal: Proposal) -> bool:
         return proposal.new != proposal.old and bool(self._steps_with(proposal, proposal.new))
 
-    def hindrance(self, proposal: Proposal, scope: Scope) -> str:
+    def obstacle_to(self, proposal: Proposal, scope: Scope) -> str:
         """Why it cannot be applied, or nothing."""
         try:
             self._step_for(proposal, scope)

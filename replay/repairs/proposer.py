@@ -14,8 +14,7 @@ from replay.evidence.locate import resolve
 from replay.evidence.recorded import is_recorded
 from replay.evidence.target import Target
 from replay.record.effects import is_prompted
-from replay.record.repairs.mending import Unmendable, backs, mended_effect, mended_target
-from replay.record.repairs.proposal import (
+from replay.repairs.proposal import (
     TARGET_FIELDS,
     Proposal,
     fields_of,
@@ -23,6 +22,7 @@ from replay.record.repairs.proposal import (
     proposed_snapshots,
     save_proposal,
 )
+from replay.repairs.refit import Unrepairable, backs, repaired_effect, repaired_target
 from replay.run.events import Event, StepFinished
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import Settings
@@ -69,14 +69,14 @@ class Proposer:
         points = _points(event, taken, live)
         before, after = screens.mask(live), _after(event)
         try:
-            new = _mended(written, taken, before, after, points) if result.drift else written
+            new = _repaired(written, taken, before, after, points) if result.drift else written
             if not result.drift and not all(map(backs, _targets(taken).values(), [before] * 2, points)):
                 return
             proposal = replace(proposal, new=fields_of(new))
             changed = [text for name, text in proposal.new.items() if text != proposal.old.get(name)]
             if any(screens.scrub(text) != text for text in changed):
-                raise Unmendable("the new step would hold text that is masked")
-        except Unmendable as obstacle:
+                raise Unrepairable("the new step would hold text that is masked")
+        except Unrepairable as obstacle:
             save_proposal(self._run, replace(proposal, new=proposal.old, obstacle=screens.scrub(str(obstacle))))
             return
         if not is_saved(self._run, proposal):
@@ -153,14 +153,14 @@ def _after(event: StepFinished) -> Screen | None:
     return screens.mask(after) if after and not is_prompted(after) else None
 
 
-def _mended(
+def _repaired(
     written: ActionStep, taken: ActionStep, before: Screen, after: Screen | None, points: tuple[Point, ...]
 ) -> ActionStep:
     changes: dict[str, Any] = {
-        name: mended_target(getattr(written, name), target, before, point)
+        name: repaired_target(getattr(written, name), target, before, point)
         for (name, target), point in zip(_targets(taken).items(), points, strict=False)
     }
     if written.expect and taken.expect and after:
         act = Act(taken.key, points[0] if points else None)
-        changes["expect"] = mended_effect(written.expect, taken.expect, act, before, after)
+        changes["expect"] = repaired_effect(written.expect, taken.expect, act, before, after)
     return replace(written, **changes)
