@@ -20,8 +20,8 @@ from pathlib import Path
 
 from replay import virtual
 from replay.base.errors import DeviceError
+from replay.device.local_server import shared_server
 from replay.device.pool import DevicePool
-from replay.device.private import shared_server
 from replay.device.timeouts import Timeouts
 from replay.run.events import Event, ScenarioResult, StepStarted
 from replay.run.player import Player

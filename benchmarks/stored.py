@@ -17,7 +17,7 @@ from importlib import import_module
 from pathlib import Path
 
 import replay
-from replay.base.traits import Traits
+from replay.base.traits import DeviceInfo
 from replay.device.actions import Tap
 from replay.record.recorder import Recorder
 from replay.scenario import steps
@@ -44,7 +44,7 @@ def empty_project() -> Iterator[Settings]:
 def through_files(settings: Settings, step: steps.Step) -> steps.Step:
     path = settings.scenarios / "flow.yaml"
     save_scenario(Scenario(path=path, name="flow", steps=(step,)))
-    return prepare_step(load_scenario(path).steps[0], variables={}, traits=Traits(), settings=settings)
+    return prepare_step(load_scenario(path).steps[0], variables={}, traits=DeviceInfo(), settings=settings)
 
 
 class Stored:

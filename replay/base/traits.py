@@ -7,7 +7,7 @@ _RENAMED_LANGUAGES = {"in": "id", "iw": "he", "ji": "yi"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Traits:
+class DeviceInfo:
     """A device as it is now."""
 
     model: str = ""

@@ -17,7 +17,7 @@ from replay.base.text import printable
 from replay.cli import connect
 
 if TYPE_CHECKING:
-    from replay.cli.checkup import Finding
+    from replay.cli.doctor_checks import CheckResult
     from replay.device.android import AndroidDevice
     from replay.device.pool import DevicePool
     from replay.screen import Screen
@@ -48,15 +48,15 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.bundle and arguments.bundle.exists():
         raise UsageError(f"{arguments.bundle} exists; name a new file for the bundle")
     spec = arguments.device or next(iter(load_settings(Path.cwd()).devices), "")
-    findings: list[Finding] = []
+    findings: list[CheckResult] = []
     files: dict[str, str] = {}
     with connect.device_pool() as pool:
-        for finding in _examine(pool, spec, files if arguments.bundle else None):
-            findings.append(finding)
+        for result in _examine(pool, spec, files if arguments.bundle else None):
+            findings.append(result)
             if not arguments.json:
-                _print(finding)
+                _print(result)
     report = json.dumps({"version": version("android-replay"), "findings": list(map(asdict, findings))}, indent=2)
-    failed = sum(finding.status == "failed" for finding in findings)
+    failed = sum(result.status == "failed" for result in findings)
     if arguments.bundle:
         _save_bundle(arguments.bundle, {"findings.json": report, **files})
     if arguments.json:
@@ -68,8 +68,8 @@ def main(arguments: argparse.Namespace) -> int:
     return DeviceError.exit_status if failed else 0
 
 
-def _examine(pool: "DevicePool", spec: str, files: dict[str, str] | None) -> "Iterator[Finding]":
-    from replay.cli.checkup import Checkup, Finding, failure
+def _examine(pool: "DevicePool", spec: str, files: dict[str, str] | None) -> "Iterator[CheckResult]":
+    from replay.cli.doctor_checks import CheckResult, DoctorChecks, failure
 
     began = time.perf_counter()
     try:
@@ -79,12 +79,14 @@ def _examine(pool: "DevicePool", spec: str, files: dict[str, str] | None) -> "It
         return
     traits = device.traits
     what = f"{traits.manufacturer} {traits.model}, API {traits.sdk}, {traits.density} dpi, {traits.locale}"
-    yield Finding("connection", "ok", f"authorised: {what}", milliseconds=round((time.perf_counter() - began) * 1000))
-    checkup = Checkup(device)
-    for finding in checkup.findings():
-        if files is not None and checkup.screen and not files:
-            files |= _evidence(device, checkup.screen)
-        yield finding
+    yield CheckResult(
+        "connection", "ok", f"authorised: {what}", milliseconds=round((time.perf_counter() - began) * 1000)
+    )
+    checks = DoctorChecks(device)
+    for result in checks.results():
+        if files is not None and checks.screen and not files:
+            files |= _evidence(device, checks.screen)
+        yield result
 
 
 def _evidence(device: "AndroidDevice", screen: "Screen") -> dict[str, str]:
@@ -113,8 +115,8 @@ def _save_bundle(path: Path, files: dict[str, str]) -> None:
     write_whole(path, archive.getvalue())
 
 
-def _print(finding: "Finding") -> None:
-    timing = "" if finding.milliseconds is None else f" ({finding.milliseconds} ms)"
-    print(printable(f"{finding.status:8}{finding.check:19}{finding.detail}{timing}"), flush=True)
-    if finding.fix:
-        print(printable(f"{'':8}{'':19}Fix: {finding.fix}."), flush=True)
+def _print(result: "CheckResult") -> None:
+    timing = "" if result.milliseconds is None else f" ({result.milliseconds} ms)"
+    print(printable(f"{result.status:8}{result.check:19}{result.detail}{timing}"), flush=True)
+    if result.fix:
+        print(printable(f"{'':8}{'':19}Fix: {result.fix}."), flush=True)

@@ -80,7 +80,7 @@ def _screen(arguments: argparse.Namespace, settings: "Settings") -> "Screen":
 
 
 def _target_of_step(place: str) -> "Target":
-    from replay.base.traits import Traits
+    from replay.base.traits import DeviceInfo
     from replay.evidence.target import Target
     from replay.scenario.load import load_scenario
     from replay.scenario.prepare import prepare_step
@@ -96,7 +96,7 @@ def _target_of_step(place: str) -> "Target":
     if step is None:
         raise UsageError(f"no step begins at {place}")
     variables, settings = bind_variables(scenario, {}), load_settings(scenario.path)
-    step = prepare_step(step, variables=variables, traits=Traits(), settings=settings)
+    step = prepare_step(step, variables=variables, traits=DeviceInfo(), settings=settings)
     target = next((value for value in vars(step).values() if isinstance(value, Target)), None)
     if target is None:
         raise UsageError(f"the step at {place} has no target")

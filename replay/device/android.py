@@ -7,24 +7,24 @@ from pathlib import Path
 from typing import Any, Self
 
 from replay.base.errors import DeviceError
-from replay.base.traits import Configuration, Traits
+from replay.base.traits import Configuration, DeviceInfo
 from replay.device import actions
 from replay.device.actions import Action, Input
 from replay.device.apps import Apps
 from replay.device.automator import Automator
-from replay.device.conditions import OLDEST_SDK, Conditions, read_traits
+from replay.device.backup import SettingsBackup
+from replay.device.configurator import OLDEST_SDK, Configurator, read_traits
 from replay.device.failures import NoAnswer, NotSent, at_most_once
-from replay.device.journal import Journal
 from replay.device.link import Lines, Link
 from replay.device.lockscreen import unlock
-from replay.device.logs import Log
+from replay.device.logs import Logcat
 from replay.device.outputs import parse_uptime
 from replay.device.protocol import ScreenChanged, Trouble
 from replay.device.reader import Reader
-from replay.device.settings import Settings
+from replay.device.settings import DeviceSettings
 from replay.device.staleness import still_applies
-from replay.device.touch import Fingers
-from replay.device.typist import Typist
+from replay.device.text_input import TextInput
+from replay.device.touch import TouchInput
 from replay.screen import Screen
 
 _SENDS = 4
@@ -33,12 +33,12 @@ _SENDS = 4
 class AndroidDevice:
     """Readings and `shell` may come from several threads at once; actions come from one."""
 
-    def __init__(self, link: Link, journal: Path | None = None, *, steady: bool = True) -> None:
+    def __init__(self, link: Link, backup: Path | None = None, *, steady: bool = True) -> None:
         """Wake and prepare the device. With `steady`, also turn off its animations and auto-rotation."""
         self.link = link
         self.automator = Automator(link)
         self.reader = Reader(link, self.automator)
-        self._log = Log(link)
+        self._log = Logcat(link)
         self._latest: Screen | None = None
         self._uiautomator: Any = None
         self._closing = threading.Lock()
@@ -46,13 +46,13 @@ class AndroidDevice:
         self._after_close = self._undo.enter_context(ExitStack())
         self._undo.callback(link.close)
         try:
-            self._conditions = self._prepare(journal, steady)
+            self._configurator = self._prepare(backup, steady)
         except BaseException:
             self.close()
             raise
-        self._fingers = Fingers(self.automator, link.timeouts, self.traits.long_press_seconds)
-        self._typist = Typist(self.automator, self._fingers, self.reader)
-        self._apps = Apps(link, self._conditions.after_clear)
+        self._touch = TouchInput(self.automator, link.timeouts, self.traits.long_press_seconds)
+        self._text = TextInput(self.automator, self._touch, self.reader)
+        self._apps = Apps(link, self._configurator.after_clear)
 
     def __enter__(self) -> Self:
         return self
@@ -68,12 +68,12 @@ class AndroidDevice:
         return self.link.name
 
     @property
-    def traits(self) -> Traits:
-        return self._conditions.traits
+    def traits(self) -> DeviceInfo:
+        return self._configurator.traits
 
     @property
     def refused_settings(self) -> Sequence[str]:
-        return self._conditions.refused
+        return self._configurator.refused
 
     @property
     def uiautomator(self) -> Any:
@@ -120,7 +120,7 @@ class AndroidDevice:
 
     def configure(self, configuration: Configuration, package: str) -> None:
         self._latest = None
-        self._conditions.configure(configuration, package)
+        self._configurator.configure(configuration, package)
 
     def forget_toast(self) -> None:
         """Readings show only later toasts. Every action does this by itself."""
@@ -155,13 +155,13 @@ class AndroidDevice:
         with self._closing:
             self._undo.close()
 
-    def _prepare(self, journal: Path | None, steady: bool) -> Conditions:
+    def _prepare(self, backup: Path | None, steady: bool) -> Configurator:
         link = self.link
         identity = link.beside(lambda: link.run("settings", "get", "secure", "android_id").text.strip())
         traits = read_traits(link)
         if 0 < traits.sdk < OLDEST_SDK:
             raise DeviceError(f"{self.name} has API level {traits.sdk}; Android 7 (level {OLDEST_SDK}) is the oldest")
-        settings = Settings(link, Journal(journal, identity.result()))
+        settings = DeviceSettings(link, SettingsBackup(backup, identity.result()))
         self._undo.callback(_if_reachable, settings.restore)
         self._undo.callback(_if_reachable, self.automator.stop)
         started = link.beside(lambda: link.insist(self.automator.ensure))
@@ -169,13 +169,13 @@ class AndroidDevice:
         if settings.adopt_leftovers():
             settings.restore()
             traits = read_traits(link)
-        conditions = Conditions(link, settings, traits)
-        conditions.prepare(steady=steady)
+        configurator = Configurator(link, settings, traits)
+        configurator.prepare(steady=steady)
         awake.result()
         started.result()
-        if steady and conditions.turns_freely:
-            conditions.freeze(self.automator.insist(self.reader.glance).rotation)
-        return conditions
+        if steady and configurator.turns_freely:
+            configurator.freeze(self.automator.insist(self.reader.glance).rotation)
+        return configurator
 
     def _require_same(self, screen: Screen) -> None:
         """The screen can lock, turn or get a system dialog while a target is being located."""
@@ -189,18 +189,18 @@ class AndroidDevice:
     def _send(self, action: Action) -> None:
         match action:
             case actions.SetText():
-                self._typist.perform(action)
+                self._text.perform(action)
             case actions.Launch() | actions.Stop() | actions.Install() | actions.OpenLink():
                 self.forget_toast()
                 self._apps.perform(action)
             case actions.Rotate(rotation):
                 self.forget_toast()
-                self._conditions.rotate(rotation)
+                self._configurator.rotate(rotation)
             case _:
-                self._fingers.perform(action)
+                self._touch.perform(action)
 
 
 def _if_reachable(tidy: Callable[[], None]) -> None:
-    """A lost device has no server left to stop, and the journal keeps its settings for the next run."""
+    """A lost device has no server left to stop, and the backup keeps its settings for the next run."""
     with suppress(DeviceError):
         tidy()

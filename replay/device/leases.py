@@ -20,7 +20,7 @@ class Busy(DeviceError):
 
 
 def state_folder() -> Path:
-    """Not the temporary folder: that differs between CI jobs, and a journal must outlast a restart."""
+    """Not the temporary folder: that differs between CI jobs, and a backup must outlast a restart."""
     if chosen := os.environ.get("REPLAY_STATE_DIR"):
         return Path(chosen)
     base = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".local" / "state"
@@ -32,7 +32,7 @@ class Lease:
         digest = hashlib.sha256(f"{server}/{serial}".encode()).hexdigest()[:12]
         stem = f"{file_name(serial)}-{digest}"
         self._folder = state_folder()
-        self.journal = self._folder / f"{stem}.json"
+        self.backup = self._folder / f"{stem}.json"
         self._note = self._folder / f"{stem}.holder"
         self._lock_file = self._folder / f"{stem}.lock"
 

@@ -24,7 +24,7 @@ _SIGNS = {
 }
 
 
-class Entry(NamedTuple):
+class LogLine(NamedTuple):
     stamp: str
     pid: str
     tag: str
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     line: str
 
 
-class Log:
+class Logcat:
     """The log is never cleared, since other tools may be reading it. Its own timestamps mark where we came in."""
 
     def __init__(self, link: Link) -> None:
@@ -58,17 +58,17 @@ class Log:
             return ""
         return "\n".join(entry.line for entry in self._recent(text) if entry.tag not in _ECHOING_TAGS)
 
-    def _recent(self, text: str) -> list[Entry]:
+    def _recent(self, text: str) -> list[LogLine]:
         return [entry for entry in parse_log(text) if float(entry.stamp) > float(self._since)]
 
 
-def parse_log(text: str) -> Iterator[Entry]:
+def parse_log(text: str) -> Iterator[LogLine]:
     for line in text.split("\n"):
         if found := _LINE.fullmatch(line.rstrip("\r")):
-            yield Entry(found[1], found[2], found[3], found[4], found[0].strip())
+            yield LogLine(found[1], found[2], found[3], found[4], found[0].strip())
 
 
-def find_trouble(entries: list[Entry], package: str) -> Trouble | None:
+def find_trouble(entries: list[LogLine], package: str) -> Trouble | None:
     """The first Java crash, native crash or ANR in any of the app's processes."""
     for position, entry in enumerate(entries):
         found = _SIGNS[entry.tag].search(entry.message) if entry.tag in _SIGNS else None

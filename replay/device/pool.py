@@ -18,8 +18,8 @@ from replay.device.adb import AdbServer, server_at
 from replay.device.android import AndroidDevice
 from replay.device.leases import Lease
 from replay.device.link import Link
+from replay.device.local_server import shared_server
 from replay.device.outputs import Listed
-from replay.device.private import shared_server
 from replay.device.specs import ALL, VIRTUAL, Spec, is_network_serial, parse_spec
 from replay.device.timeouts import Timeouts
 
@@ -123,7 +123,7 @@ class DevicePool:
             lease = Lease(parsed.server, parsed.serial)
             stack.enter_context(lease.hold(name, self._timeouts.lease if wait is None else wait, self._on_wait))
             link = Link(server_at(parsed.server), parsed.serial, name, self._timeouts)
-            return self._open_link(stack, link, lease.journal, steady, None)
+            return self._open_link(stack, link, lease.backup, steady, None)
 
     def attach(self, phone: Phone, *, name: str = "virtual:phone", steady: bool = True) -> AndroidDevice:
         """Open a virtual phone that the caller started, and will stop."""
@@ -186,13 +186,13 @@ class DevicePool:
         state = self._reach(server, phone.address).state
         if state != READY:
             raise DeviceError(_not_ready(Attached(name, state)))
-        # Nobody else can reach it and it ends with this process, so it needs neither lease nor journal.
+        # Nobody else can reach it and it ends with this process, so it needs neither lease nor backup.
         return self._open_link(stack, Link(server, phone.address, name, self._timeouts), None, steady, phone)
 
     def _open_link(
-        self, stack: ExitStack, link: Link, journal: Path | None, steady: bool, phone: Phone | None
+        self, stack: ExitStack, link: Link, backup: Path | None, steady: bool, phone: Phone | None
     ) -> AndroidDevice:
-        device = AndroidDevice(link, journal, steady=steady)
+        device = AndroidDevice(link, backup, steady=steady)
         device.when_closed(stack.pop_all().close)
         device.when_closed(partial(self._forget, device))
         with self._lock:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from replay.base.errors import DeviceError
-from replay.base.traits import Configuration, Traits
+from replay.base.traits import Configuration, DeviceInfo
 from replay.device.actions import Action
 from replay.screen import Screen
 
@@ -30,7 +30,7 @@ class Device(Protocol):
         """As the user gave it: a serial, HOST:PORT or virtual:PROFILE."""
 
     @property
-    def traits(self) -> Traits: ...
+    def traits(self) -> DeviceInfo: ...
 
     def read(self, *, pixels: bool) -> Screen:
         """The tree, windows, keyboard, foreground app and toast, fetched side by side with a screenshot if asked.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from replay.device.journal import Change, Journal
+from replay.device.backup import ChangedSetting, SettingsBackup
 from replay.device.link import Link, Words
 from replay.device.outputs import parse_density
 
@@ -19,19 +19,19 @@ ROTATION = "system/user_rotation"
 _DEFAULTS = dict.fromkeys((*ANIMATIONS, FONT_SCALE), "1.0") | {ROTATION: "0"}
 
 
-class Settings:
-    def __init__(self, link: Link, journal: Journal) -> None:
+class DeviceSettings:
+    def __init__(self, link: Link, backup: SettingsBackup) -> None:
         self._link = link
-        self._journal = journal
-        self._changes: dict[str, Change] = {}
+        self._backup = backup
+        self._changes: dict[str, ChangedSetting] = {}
         self._current: dict[str, str | None] = {}
 
     def adopt_leftovers(self) -> list[str]:
         """Take over what a killed run left changed, and return its keys."""
-        left = self._journal.load()
+        left = self._backup.load()
         self.fetch(left)
         self._changes = {key: change for key, change in left.items() if self._current[key] in change.written}
-        self._journal.save(self._changes)
+        self._backup.save(self._changes)
         return list(self._changes)
 
     def fetch(self, keys: Iterable[str]) -> Values:
@@ -51,14 +51,14 @@ class Settings:
         if not wanted:
             return []
         for key, value in wanted.items():
-            written = self._changes.setdefault(key, Change(self._current[key])).written
+            written = self._changes.setdefault(key, ChangedSetting(self._current[key])).written
             if value not in written:
                 written.append(value)
-        self._journal.save(self._changes)
+        self._backup.save(self._changes)
         return self._write_all(wanted)
 
     def restore(self, keys: Iterable[str] | None = None) -> None:
-        """Put back these settings, or all. What cannot be put back stays in the journal."""
+        """Put back these settings, or all. What cannot be put back stays in the backup."""
         changed = [key for key in (self._changes if keys is None else keys) if key in self._changes]
         if not changed:
             return
@@ -67,7 +67,7 @@ class Settings:
         refused = self._write_all(stale)
         for key in set(changed).difference(refused):
             del self._changes[key]
-        self._journal.save(self._changes)
+        self._backup.save(self._changes)
 
     def _write_all(self, values: Values) -> list[str]:
         before = {key: self._current.pop(key) for key in values if key in self._current}

@@ -26,7 +26,7 @@ _SLOW_STEPS = 24
 _PINCH_MARGIN = 0.1
 
 
-class Fingers:
+class TouchInput:
     def __init__(self, automator: Automator, timeouts: Timeouts, long_press_seconds: float) -> None:
         self._automator = automator
         self._timeouts = timeouts

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
 from replay.base.errors import BadFile, Place
-from replay.base.traits import Traits
+from replay.base.traits import DeviceInfo
 from replay.evidence.target import Regex, Target, Text
 from replay.plugin.trial import Trial
 from replay.run.events import StepResult
@@ -56,7 +56,7 @@ class Android:
         return self._trial.device.name
 
     @property
-    def traits(self) -> Traits:
+    def traits(self) -> DeviceInfo:
         """Model, API level, size, language and so on, under the matrix's configuration."""
         self._trial.session()
         return self._trial.device.traits

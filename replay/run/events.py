@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from replay.base.errors import Box, Candidate, Place
-from replay.base.traits import Traits
+from replay.base.traits import DeviceInfo
 from replay.scenario.steps import Step
 from replay.screen import Point, Screen
 
@@ -92,7 +92,7 @@ class StepScreens:
     mask: Callable[[Screen], Screen]
     """Apply this to a live screen before any of it is stored or shown."""
     scrub: Callable[[str], str]
-    traits: Callable[[], Traits] = Traits
+    traits: Callable[[], DeviceInfo] = DeviceInfo
     settle: Callable[[], Screen] | None = None
     """Reads the device until it rests, with pixels. `after` shows only the first sign of the effect."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from replay.base.errors import UsageError
 from replay.base.files import file_name
 from replay.base.text import quoted
-from replay.base.traits import Traits
+from replay.base.traits import DeviceInfo
 from replay.scenario.settings import FOLDERS, Settings, load_settings
 
 _UNSAFE = re.compile(r'[<>:"|?*\x00-\x1f\x7f]|^[. ]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
@@ -37,7 +37,7 @@ def snapshot_folder(settings: Settings, scenario_path: Path) -> Path:
     return _inside(own, path) or path.parent / FOLDERS["snapshots"] / _stem(path)
 
 
-def baseline_path(settings: Settings, scenario_path: Path, name: str, traits: Traits, rotation: int) -> Path:
+def baseline_path(settings: Settings, scenario_path: Path, name: str, traits: DeviceInfo, rotation: int) -> Path:
     """The picture that `assert_screenshot` compares with. Whatever changes the rendering is part of its name."""
     parts = [
         _distinct_name(traits.model or "device"),

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.text import normalise, quoted
-from replay.base.traits import Traits, modern_tag
+from replay.base.traits import DeviceInfo, modern_tag
 from replay.evidence.effects.effect import Transition
 from replay.evidence.target import Recording, Regex, Target, Text
 from replay.scenario.model import Scenario
@@ -27,7 +27,7 @@ AnyStep = TypeVar("AnyStep", bound=Step)
 _POINT_OF_FIELD = {"target": 0, "into": 0, "to": 1}
 
 
-def prepare_step(step: Step, *, variables: Mapping[str, str], traits: Traits, settings: Settings) -> Step:
+def prepare_step(step: Step, *, variables: Mapping[str, str], traits: DeviceInfo, settings: Settings) -> Step:
     """The first matching override or the step itself, with its variables, absolute paths and recordings.
 
     The steps inside a `group` or `repeat` are left for their own turn.
@@ -73,7 +73,7 @@ def anchor_paths(value: T, folder: Path) -> T:
     return map_leaves(value, anchored)
 
 
-def device_matches(wanted: DeviceFilter, traits: Traits) -> bool:
+def device_matches(wanted: DeviceFilter, traits: DeviceInfo) -> bool:
     return (
         _name_matches(wanted.model, traits.model)
         and _name_matches(wanted.manufacturer, traits.manufacturer)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from replay.base.errors import DeviceError, UsageError
-from replay.base.traits import Configuration, Traits
+from replay.base.traits import Configuration, DeviceInfo
 from replay.device.actions import Action
 from replay.device.protocol import Device, Trouble
 from replay.scenario.privacy.secrets import Secrets
@@ -91,7 +91,7 @@ class Mirror:
         return self._device.name
 
     @property
-    def traits(self) -> Traits:
+    def traits(self) -> DeviceInfo:
         return self._device.traits
 
     def read(self, *, pixels: bool) -> Screen:

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from replay.device.private import PrivateServer
+from replay.device.local_server import LocalAdbServer
 
 EXCLUSIVE = """
 import os
@@ -38,7 +38,7 @@ def test_a_lease_keeps_workers_and_processes_off_one_device(project, plug_in):
 
 
 def test_devices_of_two_adb_servers_share_the_tests_out(project, plug_in):
-    with PrivateServer() as other:
+    with LocalAdbServer() as other:
         near, far = plug_in(), plug_in("small", server=other.server)
         project.makepyfile(test_exclusive=EXCLUSIVE)
         devices = [f"--replay-device={near.address}", f"--replay-device=adb://{other.server.address}/all"]

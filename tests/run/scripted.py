@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from xml.sax.saxutils import quoteattr
 
-from replay.base.traits import Traits
+from replay.base.traits import DeviceInfo
 from replay.device import actions
 from replay.screen import Rect, Screen
 from replay.screen.hierarchy import parse_hierarchy
@@ -40,7 +40,7 @@ class ScriptedDevice:
     def __init__(self, *controls):
         self.controls = list(controls)
         self.package = APP
-        self.traits = Traits(model="Scripted", sdk=34, size=SIZE, density=400, locale="en-US")
+        self.traits = DeviceInfo(model="Scripted", sdk=34, size=SIZE, density=400, locale="en-US")
         self.keyboard = None
         self.windows = ()
         self.toast = ""

@@ -15,17 +15,17 @@ from replay.base.errors import DeviceError
 from replay.device.adb import AdbServer, find_adb
 from replay.device.specs import Address
 
-_GUARDIAN = Path(__file__).with_name("guardian.py")
+_WATCHDOG = Path(__file__).with_name("local_server_watchdog.py")
 _START_SECONDS = 60
 
 
-class PrivateServer:
+class LocalAdbServer:
     """Started at once, and again on the same port whenever it is found gone."""
 
     def __init__(self) -> None:
         self._adb = find_adb(prefer_bundled=True)
         self._lock = threading.Lock()
-        self._guardian: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._closed = False
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.server = AdbServer(Address(*probe.getsockname()), self.start)
@@ -44,8 +44,8 @@ class PrivateServer:
                 return
             self._dismiss()
             # In a session of its own, so that it outlasts Ctrl-C for long enough to tidy the phones.
-            self._guardian = guardian = subprocess.Popen(
-                [sys.executable, "-I", "-S", str(_GUARDIAN), self._adb, str(self.server.address.port)],
+            self._watchdog = watchdog = subprocess.Popen(
+                [sys.executable, "-I", "-S", str(_WATCHDOG), self._adb, str(self.server.address.port)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -54,7 +54,7 @@ class PrivateServer:
             )
             deadline = Deadline(_START_SECONDS)
             while not self._listening():
-                if guardian.poll() is not None or deadline.passed:
+                if watchdog.poll() is not None or deadline.passed:
                     self._dismiss()
                     raise DeviceError(f"{self._adb} did not start as a server on {self.server.address}")
                 time.sleep(0.01)
@@ -64,10 +64,10 @@ class PrivateServer:
             self._dismiss()
 
     def _dismiss(self) -> None:
-        if self._guardian:
+        if self._watchdog:
             # A byte as well as the end of the pipe, which a forked child could be holding open.
-            self._guardian.communicate(b"\n")
-            self._guardian = None
+            self._watchdog.communicate(b"\n")
+            self._watchdog = None
 
     def _listening(self) -> bool:
         with socket.socket() as probe:
@@ -80,13 +80,13 @@ class _Shared:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._server: PrivateServer | None = None
+        self._server: LocalAdbServer | None = None
         self._users = 0
 
     @contextmanager
-    def use(self) -> Iterator[PrivateServer]:
+    def use(self) -> Iterator[LocalAdbServer]:
         with self._lock:
-            self._server = server = self._server or PrivateServer()
+            self._server = server = self._server or LocalAdbServer()
             self._users += 1
         try:
             yield server

@@ -10,7 +10,7 @@ from replay.device.automator import Automator, NoSuchObject
 from replay.device.failures import NotSent, at_most_once
 from replay.device.reader import Reader
 from replay.device.selectors import address, is_like, lookalikes
-from replay.device.touch import Fingers
+from replay.device.touch import TouchInput
 from replay.screen import Node, Point
 
 _FOCUS_SECONDS = 3.0
@@ -25,10 +25,10 @@ _KEYS |= {73: "\\|", 74: ";:", 75: "'\"", 76: "/?"}
 _STROKES = {character: (code, _SHIFT * shifted) for code, key in _KEYS.items() for shifted, character in enumerate(key)}
 
 
-class Typist:
-    def __init__(self, automator: Automator, fingers: Fingers, reader: Reader) -> None:
+class TextInput:
+    def __init__(self, automator: Automator, touch: TouchInput, reader: Reader) -> None:
         self._automator = automator
-        self._fingers = fingers
+        self._touch = touch
         self._reader = reader
 
     def perform(self, action: SetText) -> None:
@@ -43,11 +43,11 @@ class Typist:
         if not _STROKES.keys() >= set(text):
             raise UsageError("key events can type only ASCII text; name the field, which takes any text")
         strokes = [("pressKeyCode", *_STROKES[character]) for character in text]
-        self._fingers.send(*strokes, lasting=len(text) * _SECONDS_A_KEY)
+        self._touch.send(*strokes, lasting=len(text) * _SECONDS_A_KEY)
 
     def _focus_and_set(self, field: Node, point: Point, text: str) -> None:
         # Flutter takes text only into the focused field, and a key that follows must go there too.
-        self._fingers.perform(Tap(point))
+        self._touch.perform(Tap(point))
         if field.resource_id and len(lookalikes(field)) == 1:
             try:
                 self._set(field, text)

@@ -32,7 +32,7 @@ Status = Literal["ok", "warning", "failed"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     check: str
     status: Status
     detail: str
@@ -45,14 +45,14 @@ class _Problem(Exception):
         self.detail, self.fix, self.status = detail, fix, status
 
 
-class Checkup:
+class DoctorChecks:
     def __init__(self, device: AndroidDevice) -> None:
         self.screen: Screen | None = None
         """The Settings app, once it has been read."""
         self._device = device
         self._seconds: float | None = None
 
-    def findings(self) -> Iterator[Finding]:
+    def results(self) -> Iterator[CheckResult]:
         """A failed check does not stop those that can do without it."""
         yield self._try("automation server", self._server)
         yield self._try("settings", self._settings)
@@ -70,15 +70,17 @@ class Checkup:
             with suppress(ReplayError):
                 self._device.perform(actions.Stop(SETTINGS_APP))
 
-    def _try(self, name: str, check: Callable[[], str]) -> Finding:
+    def _try(self, name: str, check: Callable[[], str]) -> CheckResult:
         self._seconds = None
         try:
             detail = check()
         except _Problem as problem:
-            return Finding(name, problem.status, problem.detail, problem.fix)
+            return CheckResult(name, problem.status, problem.detail, problem.fix)
         except ReplayError as error:
             return failure(name, error)
-        return Finding(name, "ok", detail, milliseconds=None if self._seconds is None else round(self._seconds * 1000))
+        return CheckResult(
+            name, "ok", detail, milliseconds=None if self._seconds is None else round(self._seconds * 1000)
+        )
 
     def _timed(self, work: Callable[[], object], tries: int = _TIMED_TRIES) -> None:
         times = []
@@ -179,7 +181,7 @@ def _has_text(screen: Screen) -> bool:
     return any(node.text for node in screen.nodes if node.package == SETTINGS_APP)
 
 
-def failure(check: str, error: ReplayError) -> Finding:
+def failure(check: str, error: ReplayError) -> CheckResult:
     """The driver's errors end with their fix."""
     fix = getattr(error, "fix", "")
-    return Finding(check, "failed", str(error).removesuffix(fix).rstrip(". "), fix)
+    return CheckResult(check, "failed", str(error).removesuffix(fix).rstrip(". "), fix)

@@ -12,30 +12,33 @@ _FORMAT = 1
 
 
 @dataclass
-class Change:
+class ChangedSetting:
     original: str | None
     written: list[str | None] = field(default_factory=list)
     """Each value that we may have left there. Any other was set by someone else since, and stays."""
 
 
-class Journal:
+class SettingsBackup:
     def __init__(self, path: Path | None, identity: str) -> None:
         """The identity tells apart the devices that one serial can stand for, such as a wiped emulator."""
         self._path = path
         self._identity = identity
 
-    def load(self) -> dict[str, Change]:
+    def load(self) -> dict[str, ChangedSetting]:
         if not self._path:
             return {}
         try:
             saved = json.loads(self._path.read_bytes())
             if saved["format"] != _FORMAT or saved["device"] != self._identity:
                 return {}
-            return {key: Change(entry["original"], list(entry["written"])) for key, entry in saved["changes"].items()}
+            return {
+                key: ChangedSetting(entry["original"], list(entry["written"]))
+                for key, entry in saved["changes"].items()
+            }
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return {}
 
-    def save(self, changes: dict[str, Change]) -> None:
+    def save(self, changes: dict[str, ChangedSetting]) -> None:
         if not self._path:
             return
         if not changes:

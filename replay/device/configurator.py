@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from replay.base.errors import DeviceError
-from replay.base.traits import Configuration, Traits, modern_tag
+from replay.base.traits import Configuration, DeviceInfo, modern_tag
 from replay.device import outputs
 from replay.device.apps import checked_package
 from replay.device.automator import LOG_TAGS
 from replay.device.link import Link
-from replay.device.settings import ANIMATIONS, AUTO_ROTATE, FONT_SCALE, ROTATION, Settings
+from replay.device.settings import ANIMATIONS, AUTO_ROTATE, FONT_SCALE, ROTATION, DeviceSettings
 
 OLDEST_SDK = 24
 _APP_LANGUAGES_SDK = 33
@@ -29,13 +29,13 @@ _QUESTIONS = (
 )
 
 
-def read_traits(link: Link) -> Traits:
+def read_traits(link: Link) -> DeviceInfo:
     answers = link.each(lambda words: link.run(*words).text, _QUESTIONS)
     getprop, size, density, config, font_scale, navigation, long_press = answers
     properties = outputs.parse_properties(getprop)
     physical, override = outputs.parse_density(density)
     locale = outputs.parse_locale(config) or properties.get("persist.sys.locale") or properties.get("ro.product.locale")
-    return Traits(
+    return DeviceInfo(
         model=properties.get("ro.product.model", ""),
         manufacturer=properties.get("ro.product.manufacturer", ""),
         sdk=int(outputs.parse_number(properties.get("ro.build.version.sdk", ""), 0)),
@@ -49,11 +49,11 @@ def read_traits(link: Link) -> Traits:
     )
 
 
-class Conditions:
-    def __init__(self, link: Link, settings: Settings, traits: Traits) -> None:
+class Configurator:
+    def __init__(self, link: Link, settings: DeviceSettings, traits: DeviceInfo) -> None:
         self.traits = traits
         self.refused: list[str] = []
-        """Settings that the device would not let us change, and that a run can do without."""
+        """DeviceSettings that the device would not let us change, and that a run can do without."""
         self._link = link
         self._settings = settings
         self._own_traits = traits
