@@ -11,13 +11,13 @@ from replay.evidence.matching.looks import Looks, picture_box
 from replay.evidence.matching.pairing import Pairing
 from replay.evidence.matching.traits import Traits
 from replay.evidence.matching.verdict import Case, Verdict, judge
-from replay.evidence.matching.wording import fold
 from replay.evidence.naming import candidate
 from replay.evidence.rows import row_texts
 from replay.evidence.scrolling import cut_part
 from replay.evidence.select import STATES, find_choices, state_of
 from replay.evidence.show import show
 from replay.evidence.target import Recording, Regex, Target
+from replay.evidence.text import fold
 from replay.evidence.thresholds import clues as weights
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.touch import carried_point, control_at

@@ -3,19 +3,18 @@
 import re
 from functools import lru_cache
 
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_PASSING = re.compile(
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TICKING = re.compile(
     rf"""
-      \d:\d\d                                        # a time or a duration
-    | \d[./-]\d\d?[./-]\d | \d\s?[年月日]              # a date
-    | \b{MONTH}\ \d | \d\.?\ {MONTH}\b
-    | [$€£¥₹₽₩]\s?\d | \d\s?[$€£¥₹₽₩%°元]             # an amount
-    | \b\d+\s?(?:s|m|h|d|w|y|secs?|mins?|hrs?|[kmg]b|(?:second|minute|hour|day|week|month|year|item)s?)\b
-    | \bjust\ now\b | \bago$
-    | ••                                             # a password or a mask
+      \d[:：]\d\d | \d\s?[ap]\.?m\b                                          # a time
+    | \d[./-]\d\d?[./-]\d | \d\s?[年月日秒] | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b   # a date
+    | \b\d+\s?(?:s|h|d|w|y|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?)\b
+    | \bjust\ now\b | \bago$ | \b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b
+    | \bgood\ (?:morning|afternoon|evening|night)\b
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_AMOUNT = re.compile(r"[$€£¥₹₽₩]\s?\d | \d\s?[$€£¥₹₽₩%°元] | \b\d+\s?(?:m|[kmg]b|items?)\b | ••", re.VERBOSE | re.I)
 _NUMBERED = re.compile(
     r"""
       \d[.,]\d | \d{4}                               # a measurement or a serial number
@@ -44,7 +43,13 @@ def is_volatile(text: str) -> bool:
 def is_passing(text: str) -> bool:
     """A time, date, amount or bare number. Other volatile text, such as "Order 1042", may still name its row."""
     bare_number = any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
-    return bare_number or _PASSING.search(text) is not None
+    return bare_number or is_ticking(text) or _AMOUNT.search(text) is not None
+
+
+@lru_cache(maxsize=16384)
+def is_ticking(text: str) -> bool:
+    """The text follows the clock or the calendar. Counts and amounts do not: a step may well change those."""
+    return _TICKING.search(text) is not None
 
 
 @lru_cache(maxsize=16384)

@@ -37,7 +37,7 @@ def fresh_nodes(before: Screen, after: Screen) -> list[Node]:
 
 
 def is_navigation(before: Screen, after: Screen) -> bool:
-    """Another screen has replaced this one, or has been laid over it."""
+    """Another page has replaced this one, or has been laid over it."""
     was, now = names(before), names(after)
     kept = len(was.ids & now.ids) + len(was.labels & now.labels)
     most = max(len(each.ids) + len(each.labels) for each in (was, now))
@@ -46,11 +46,6 @@ def is_navigation(before: Screen, after: Screen) -> bool:
 
 def scroller_of(node: Node) -> Node | None:
     return next((holder for holder in node.ancestors() if holder.scrollable or holder.role == "list"), None)
-
-
-def is_in_adapter(node: Node) -> bool:
-    """The node is in a list that is filled from data, so what it says may be live content."""
-    return any(holder.class_name.endswith(("RecyclerView", "ListView", "GridView")) for holder in node.ancestors())
 
 
 def scroll_between(before: Screen, after: Screen) -> tuple[int, int] | None:

@@ -1,37 +1,18 @@
 """What on a screen says something about the app, and what changes by itself."""
 
 import re
-from functools import lru_cache
 
 from replay.base.text import normalise
 from replay.evidence.controls import shown_boxes
 from replay.evidence.reconcile.layers import open_drawer
 from replay.evidence.select import find_all
-from replay.evidence.stability import MONTH
+from replay.evidence.stability import is_ticking
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.target import Target
 from replay.screen import Node, Rect, Screen
 
-_TICKING = re.compile(
-    rf"""
-      \d[:：]\d\d | \d\s?[ap]\.?m\b                                    # a time or a duration
-    | \d[./-]\d\d?[./-]\d | \d\s?[年月日秒] | \b{MONTH}\ \d | \d\.?\ {MONTH}\b   # a date
-    | \d\s?(?:s|secs?|seconds?|mins?|minutes?)\b                       # a countdown
-    | \bjust\ now\b | \bago$
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_CALENDAR = re.compile(
-    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|good (?:morning|afternoon|evening|night))\b", re.IGNORECASE
-)
 _ADVERT = re.compile(r"(?:^|[_.])(?i:ads?|advert\w*|admob|sponsored)(?:$|[_.A-Z])|[a-z]Ads?(?:$|[A-Z])")
 _CLOCKS = ("Chronometer", "TextClock", "DigitalClock")
-
-
-@lru_cache(maxsize=16384)
-def is_ticking(text: str) -> bool:
-    """The text follows the clock or the calendar. Counts and amounts do not: a step may well change those."""
-    return bool(_TICKING.search(text) or _CALENDAR.search(text))
 
 
 def content(screen: Screen) -> list[Node]:

@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 from enum import Enum, auto
 
-from replay.evidence.effects.comparison import fresh_nodes, is_in_adapter, is_navigation, names, signature
+from replay.evidence.effects.comparison import fresh_nodes, is_navigation, names, signature
 from replay.evidence.effects.counterparts import LABELS, counterpart, spellings, translation
 from replay.evidence.effects.noise import content, label_of, showing
 from replay.evidence.effects.proposals import heading_nodes, touched_labels
 from replay.evidence.effects.resemblance import Resemblance
-from replay.evidence.effects.rewording import is_rewording, turns_meaning
+from replay.evidence.rows import list_of
 from replay.evidence.select import STATES, state_of
 from replay.evidence.target import Regex, Target
+from replay.evidence.text import contrary, reworded
 from replay.screen import Node, Screen
 
 _ANY_TEXT = Regex(".+")
@@ -168,15 +169,15 @@ def _excuse(target: Target, node: Node, label: str, steps: Resemblance) -> Outco
         return Outcome.MISSING
     if not strange and (not is_heading or steps.conditions.revised):
         return Outcome.LACKING
-    if steps.conditions.revised and any(is_rewording(label, text) for text in strange):
+    if steps.conditions.revised and any(reworded(label, text) for text in strange):
         return Outcome.LACKING
     if is_heading and strange:
         return Outcome.MISSING
     # A feed has other rows each time, and the framework's widgets are described in the system's language.
-    varies = is_in_adapter(node) or target.text is None
+    varies = list_of(node, recorded.after) or target.text is None
     if varies and is_navigation(recorded.before, recorded.after) and steps.has_same_layout():
         return Outcome.LACKING
-    if not is_in_adapter(node) and any(turns_meaning(label, text) for text in strange):
+    if not list_of(node, recorded.after) and any(contrary(label, text) for text in strange):
         return Outcome.MISSING
     return Outcome.LACKING if steps.has_same_words() else Outcome.MISSING
 

@@ -7,12 +7,12 @@ from itertools import islice
 
 from replay.base.text import normalise
 from replay.evidence.controls import caption, control_of
-from replay.evidence.effects.comparison import fresh_nodes, is_in_adapter, names, scroller_of
-from replay.evidence.effects.noise import content, is_ticking, label_of, showing
+from replay.evidence.effects.comparison import fresh_nodes, names, scroller_of
+from replay.evidence.effects.noise import content, label_of, showing
 from replay.evidence.naming import is_readable, selector_for
-from replay.evidence.rows import row_of, row_texts
+from replay.evidence.rows import list_of, row_of, row_texts
 from replay.evidence.select import find_all
-from replay.evidence.stability import is_generated, is_volatile
+from replay.evidence.stability import is_generated, is_ticking, is_volatile
 from replay.evidence.target import Target
 from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at
@@ -92,7 +92,7 @@ def headings(before: Screen, after: Screen) -> Iterator[Target]:
 def heading_nodes(before: Screen, after: Screen) -> list[Node]:
     """The new texts that are neither controls nor rows of a list, from the top."""
     nodes = [node for node in fresh_nodes(before, after) if _is_steady(caption(node), node, after)]
-    nodes = [node for node in nodes if not row_of(node, after) or not is_in_adapter(node)]
+    nodes = [node for node in nodes if not list_of(node, after)]
     nodes = [node for node in nodes if node.bounds.top < thresholds.FOLD * after.size[1] and not _is_control(node)]
     return sorted(nodes, key=lambda node: (node.bounds.top, node.bounds.left))
 
@@ -168,7 +168,7 @@ def _is_steady(label: str, node: Node, screen: Screen | None) -> bool:
         return False
     if not any(letter.isalpha() for letter in label) or "://" in label or "@" in label:
         return False
-    return not (screen and is_in_adapter(node) and len(label.split()) > thresholds.HEADLINE_WORDS)
+    return not (screen and list_of(node, screen) and len(label.split()) > thresholds.HEADLINE_WORDS)
 
 
 def _is_value(label: str) -> bool:
@@ -191,7 +191,7 @@ def _salience(node: Node, before: Screen, after: Screen) -> float:
     score += 2 if own_id and node.id not in names(before).ids else 0
     score += 1 if control and control.interactive else 0
     score -= 2 if any(map(str.isdigit, label_of(node))) else 0
-    score -= 2 if is_in_adapter(node) else 0
+    score -= 2 if list_of(node, after) else 0
     score -= 3 if scroller_of(node) and depth > thresholds.FOLD else 0
     score -= 2 if node.resource_id.startswith("android:id/button") or _is_in_toolbar(node) else 0
     return score - depth / 2

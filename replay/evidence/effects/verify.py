@@ -53,7 +53,7 @@ def verify(effect: Effect, before: Screen, after: Screen, *, point: Point | None
         raise _refusal("the step led to another screen than in the recording", parts, live, "its screen, where")
     if lacking or unproven:
         return Verdict(f"the screen changed as recorded, though not so that {_claims(lacking + unproven)}", drift=True)
-    drift = bool(having(Outcome.DRIFTED) or (steps and steps.conditions.guessed))
+    drift = bool(having(Outcome.DRIFTED))
     return Verdict(_claims(came), drift=drift, used_pixels=effect.pixels)
 
 

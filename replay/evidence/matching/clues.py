@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from replay.evidence.matching.pairing import Pairing
 from replay.evidence.matching.traits import Traits, is_name
-from replay.evidence.matching.wording import contrary, numbers, reworded
 from replay.evidence.stability import is_passing
+from replay.evidence.text import contrary, numbers, reworded
 from replay.evidence.thresholds import clues as weights
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds.clues import Clue

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from replay.evidence.matching.wording import words
+from replay.evidence.text import words
 from replay.evidence.thresholds import locating as thresholds
 
 LATIN = "LATIN"

@@ -7,7 +7,7 @@ from statistics import median
 
 from replay.evidence.matching.language import LATIN, RIGHT_TO_LEFT, language_of
 from replay.evidence.matching.traits import Cast, Traits, cast_of, is_name
-from replay.evidence.matching.wording import words
+from replay.evidence.text import words
 from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Screen
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from replay.evidence.controls import shown_boxes
 from replay.evidence.matching.pairing import Pairing
 from replay.evidence.matching.traits import Group, Traits
-from replay.evidence.matching.wording import contrary, reworded
+from replay.evidence.text import contrary, reworded
 from replay.evidence.thresholds import clues as weights
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds.clues import Clue

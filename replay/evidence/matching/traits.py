@@ -8,10 +8,10 @@ from itertools import islice, pairwise
 from typing import TypeVar
 
 from replay.evidence.controls import Control, controls
-from replay.evidence.matching.wording import fold, punctuation, words
 from replay.evidence.rows import is_accessory, list_of, row_of, row_texts
 from replay.evidence.stability import is_generated, is_passing
 from replay.evidence.system import is_system
+from replay.evidence.text import fold, punctuation, words
 from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
 

@@ -1,12 +1,12 @@
 """Whether the pixels show the control that the tree offers."""
 
 from replay.base.text import quoted
-from replay.evidence.effects.noise import is_ticking
 from replay.evidence.reconcile import drawing
 from replay.evidence.reconcile.shown import Finding, Shown
 from replay.evidence.reconcile.windows import is_tinted
 from replay.evidence.reconcile.witnesses import Testimony, ask_neighbours, has_bright_neighbour
 from replay.evidence.reconcile.words import Drawn, is_cut_off, other_number, sight
+from replay.evidence.stability import is_ticking
 from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.vision import ink
 from replay.evidence.vision.likeness import compare_looks, likeness, look_of

@@ -23,15 +23,8 @@ MOVED = 4
 
 # Verifying
 
-TRANSLATED_SHARE = 0.6
-"""The language differs when at least this share of the same controls are labelled otherwise."""
-LANGUAGE_WITNESSES = 2
-"""One relabelled control is an edit or live content; it takes more to show another language."""
 SHARED_IDS = 0.3
 """A build that has less than this share of the recorded ids has stripped or renamed them."""
-RELABELLED_BUTTONS = 3
-RELABELLED_SHARE = 0.7
-"""So many of a screen's own buttons, and this share of them, have other labels only in another language."""
 SAME_CHANGE = 0.5
 """The share of what each step brought that the other must bring too, to vouch for a named control that is absent."""
 SAME_LAYOUT = 0.8

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replay.evidence.effects.noise import is_ticking
-from replay.evidence.matching.wording import contrary, fold, numbers
+from replay.evidence.stability import is_ticking
+from replay.evidence.text import contrary, fold, numbers
 from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision.companions import Companions, is_captioned
 from replay.evidence.vision.hunt import Hunt

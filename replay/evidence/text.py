@@ -1,4 +1,4 @@
-"""How alike two labels are."""
+"""What two texts say of each other: the same in other words, or the opposite."""
 
 import re
 from functools import lru_cache
@@ -13,6 +13,10 @@ _REVERSING = frozenset(
     no not don never without off out all stop cancel delete remove discard empty clear deny decline reject disable
     hide undo close skip later nicht kein keine ne pas non sin sem não не нет
     """.split()  # noqa: SIM905
+)
+_TROUBLE = re.compile(
+    r"\b(?:cannot|\w+n[’']t|unable|unavailable|unsuccessful|invalid|incorrect|incomplete|fail\w*|errors?"
+    r"|denied|declined|rejected|cancell?ed|expired|wrong|problem|sorry|oops|offline|pending)\b"
 )
 
 
@@ -36,15 +40,19 @@ def punctuation(label: str) -> str:
 
 def contrary(one: str, other: str) -> bool:
     """Only one of the labels has a word that turns a meaning round, as in "Allow" and "Don't allow"."""
-    mine, theirs = set(words(one)), set(words(other))
-    differing = mine ^ theirs
-    undone = any(prefix + word in differing for word in differing for prefix in ("un", "dis", "de"))
-    return undone or not differing.isdisjoint(_REVERSING)
+    differing = set(words(fold(one))) ^ set(words(fold(other)))
+    undone = any(prefix + word in differing for word in differing for prefix in ("un", "dis", "de", "in"))
+    return undone or not differing.isdisjoint(_REVERSING) or tells_of_trouble(one) != tells_of_trouble(other)
+
+
+def tells_of_trouble(text: str) -> bool:
+    """The text reports a failure, as far as English words show it."""
+    return _TROUBLE.search(text.casefold()) is not None
 
 
 def reworded(one: str, other: str) -> bool:
     """One label is the other with words added, or with a few of them changed."""
-    mine, theirs = set(words(one)), set(words(other))
+    mine, theirs = set(words(fold(one))), set(words(fold(other)))
     shared = mine & theirs
     if sum(map(len, shared)) < thresholds.SHARED_LETTERS or contrary(one, other):
         return False
