@@ -1,0 +1,48 @@
+"""The questions about a text that the matcher and the outcome check share."""
+
+import pytest
+
+from replay.evidence.stability import is_passing, is_ticking, is_volatile
+from replay.evidence.text import contrary, reworded
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("Light theme", "Light", True),
+        ("Add to my basket", "add to basket", True),
+        ("Order placed", "Order deleted", False),
+        ("Upload of photos", "Upload of photos failed", False),
+        ("Cart", "Wish list", False),
+    ],
+)
+def test_rewording(one, other, expected):
+    assert reworded(one, other) is expected
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("Allow", "Don't allow", True),
+        ("Connect", "Disconnect", True),
+        ("Account active", "Account inactive", True),
+        ("Payment", "Payment declined", True),
+        ("Cart", "Cart discount", False),
+        ("Settings", "Display settings", False),
+    ],
+)
+def test_negation(one, other, expected):
+    assert contrary(one, other) is expected
+
+
+@pytest.mark.parametrize("text", ["Monday", "5 pm", "3 days", "12:30", "4 March", "just now"])
+def test_what_follows_the_clock_is_volatile_for_every_purpose(text):
+    assert is_ticking(text)
+    assert is_passing(text)
+    assert is_volatile(text)
+
+
+@pytest.mark.parametrize("text", ["$4.00", "3 items", "7"])
+def test_an_amount_is_no_name_but_may_be_the_outcome_of_a_step(text):
+    assert is_passing(text)
+    assert not is_ticking(text)
