@@ -7,6 +7,12 @@ from replay.screen.pixels import Pixels
 
 SIZE = (720, 1280)
 ROW = 120
+SHAPES = {
+    "triangle": [(0, -20), (20, 18), (-20, 18)],
+    "arrow": [(-20, -7), (2, -7), (2, -20), (22, 0), (2, 20), (2, 7), (-20, 7)],
+    "bolt": [(6, -22), (-16, 4), (-2, 4), (-8, 22), (16, -6), (2, -6)],
+    "flag": [(-16, -20), (20, -10), (-10, 2), (-10, 22), (-16, 22)],
+}
 
 
 def node(kind, box, *children, id="", **facts):
@@ -48,6 +54,23 @@ def rows(names, *, ids=True, notes=(), label="Add", title="Tea shop", **facts):
 
 def button_of_row(number):
     return 610, (number + 1) * ROW + 60
+
+
+def icon(number):
+    return Rect(40 + 140 * number, 300, 140 + 140 * number, 400)
+
+
+def toolbar(*shapes, ids=()):
+    """Icon buttons side by side, with no label."""
+    names = dict(enumerate(ids))
+    buttons = (node("ImageView", icon(at), id=names.get(at, ""), clickable=True) for at in range(len(shapes)))
+
+    def draw(pen):
+        for at, shape in enumerate(shapes):
+            x, y = icon(at).centre
+            pen.polygon([(x + across, y + down) for across, down in SHAPES[shape]], "#303030")
+
+    return repainted(screen(*buttons, drawn=True), draw)
 
 
 def paint(root, size):

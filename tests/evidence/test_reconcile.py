@@ -7,9 +7,12 @@ from PIL import ImageFont, ImageOps
 
 from replay import Conflict, Target, describe, locate
 from replay.base.errors import UnderKeyboard
+from replay.evidence.effects.effect import Transition
+from replay.evidence.locate import resolve
+from replay.evidence.reconcile.check import reconcile
 from replay.screen import Rect, Window
 from replay.screen.pixels import Pixels
-from tests.evidence.drawing import SIZE, button, node, repainted, screen, text
+from tests.evidence.drawing import SIZE, button, icon, node, repainted, screen, text, toolbar
 
 PAY, WHOLE = (40, 900, 680, 1000), Rect(0, 0, *SIZE)
 APP = Window("app/.Main", "app", WHOLE)
@@ -74,3 +77,63 @@ def test_a_touch_moves_off_what_covers_part_of_the_control(target):
     bubble = Rect(280, 880, 440, 1020)
     point = locate(target, basket(windows=[Window("Bubble", "chat", bubble, "overlay"), APP])).point
     assert Rect(*PAY).holds(point) and not bubble.holds(point)
+
+
+def test_icons_that_changed_places_in_the_pixels_alone_are_a_conflict():
+    ids = ["up", "charge"]
+    target = describe(toolbar("triangle", "bolt", ids=ids), *icon(1).centre)
+    assert locate(target, toolbar("triangle", "flag", ids=ids)).box == icon(1)
+    with pytest.raises(Conflict, match="another in the pixels"):
+        locate(target, toolbar("bolt", "triangle", ids=ids))
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_an_icon_under_other_shapes_is_a_conflict(recorded):
+    def stripes(pen):
+        pen.rectangle((0, 250, 720, 450), "white")
+        for left in range(0, 720, 24):
+            pen.rectangle((left, 250, left + 9, 450), "#a03070")
+
+    own = toolbar("bolt", ids=["charge"])
+    with pytest.raises(Conflict, match="something else is drawn"):
+        locate(describe(own, *icon(0).centre) if recorded else Target(id="charge"), repainted(own, stripes))
+
+
+def test_a_flat_swatch_is_drawn_if_it_stands_out_from_the_page():
+    blank = screen(node("View", icon(0), id="red", clickable=True), drawn=True)
+    assert locate(Target(id="red"), repainted(blank, lambda pen: pen.rectangle(icon(0), "red"))).box == icon(0)
+    with pytest.raises(Conflict, match="not drawn"):
+        locate(Target(id="red"), blank)
+
+
+def test_text_that_cannot_be_read_must_keep_to_its_bounds():
+    def lettering(left, right):
+        def draw(pen):
+            pen.rectangle(WHOLE, "white")
+            for x in range(left, right, 20):
+                pen.line((x, 320, x + 14, 380), "black", 5)
+                pen.line((left, 350, right, 350), "black", 5)
+
+        return repainted(screen(text("Оплатить", (200, 300, 500, 400), id="pay"), drawn=True), draw)
+
+    assert locate(Target(id="pay"), lettering(230, 450)).node.id == "pay"
+    with pytest.raises(Conflict, match="something else is drawn"):
+        locate(Target(id="pay"), lettering(0, 720))
+
+
+def test_a_switch_that_is_drawn_in_the_other_state_is_a_conflict():
+    def wifi(checked, drawn):
+        def draw(pen):
+            pen.rounded_rectangle((510, 320, 630, 380), 30, "#2f4fd0" if drawn else "#909090")
+            pen.circle((600 if drawn else 540, 350), 22, "white")
+
+        switch = node("Switch", (500, 300, 640, 400), id="wifi", checkable=True, checked=checked, clickable=True)
+        return repainted(screen(switch, drawn=True), draw)
+
+    def check(live):
+        recorded = Transition(wifi(False, False), wifi(True, True), (570, 350))
+        return reconcile(Target(id="wifi"), resolve(Target(id="wifi"), live), live, looks=recorded)
+
+    assert "pixels" in check(wifi(True, True)).evidence
+    with pytest.raises(Conflict, match="is on in the tree, but is drawn off"):
+        check(wifi(True, False))

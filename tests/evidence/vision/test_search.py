@@ -8,14 +8,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from replay import Ambiguous, NotFound, Refusal, Target, describe, locate
 from replay.screen import Rect, Screen
 from replay.screen.pixels import Pixels
-from tests.evidence.drawing import node
+from tests.evidence.drawing import SHAPES, node
 
-SHAPES = {
-    "triangle": [(0, -20), (20, 18), (-20, 18)],
-    "arrow": [(-20, -7), (2, -7), (2, -20), (22, 0), (2, 20), (2, 7), (-20, 7)],
-    "bolt": [(6, -22), (-16, 4), (-2, 4), (-8, 22), (16, -6), (2, -6)],
-    "flag": [(-16, -20), (20, -10), (-10, 2), (-10, 22), (-16, 22)],
-}
 MENU = [("triangle", "Mountains"), ("arrow", "Directions"), ("bolt", "Charging"), ("flag", "Destination")]
 
 
@@ -109,3 +103,18 @@ def test_a_picture_file_and_drawn_text_are_selectors(tmp_path):
     assert row_of(locate(Target(ocr="Directions"), live), scale=1.25) == 2
     with pytest.raises(NotFound, match="Directions"):
         locate(Target(ocr="Direction"), live)
+
+
+def test_a_new_copy_of_a_spot_is_a_tie_though_one_stands_nearer():
+    target = describe(canvas([("flag", "")]), 80, 200)
+    with pytest.raises(Ambiguous, match="do not tell them apart"):
+        locate(target, canvas([("flag", "")] * 2, top=260))
+
+
+def test_words_that_moved_are_found_unless_they_are_a_piece_of_the_phrase_that_stood_there():
+    def page(first, last):
+        return canvas([(None, first), *[(None, "")] * 5, (None, last)])
+
+    assert row_of(locate(describe(page("Mountains", "Lakes"), 200, 200), page("", "Mountains"))) == 6
+    with pytest.raises(NotFound):
+        locate(describe(page("Mountains", "Mountains and lakes"), 200, 200), page("", "Mountains"))

@@ -1,0 +1,63 @@
+"""A match needs enough evidence, a clear lead, and no better explanation."""
+
+from dataclasses import replace
+
+import pytest
+
+from replay import Ambiguous, NotFound, describe, locate
+from tests.evidence.drawing import button, icon, node, screen, text, toolbar
+
+TITLE = (40, 100, 680, 200)
+
+
+def page(*children, **facts):
+    return screen(text("Your basket", TITLE), *children, **facts)
+
+
+def test_the_same_place_and_neighbours_are_not_enough_under_another_label():
+    def checkout(label):
+        return page(button(label, (40, 300, 680, 400)), button("Back", (40, 500, 680, 600)))
+
+    with pytest.raises(NotFound) as refusal:
+        locate(describe(checkout("Vouchers"), 300, 350), checkout("Wish list"))
+    assert "but another label" in refusal.value.candidates[0].evidence
+
+
+def test_standing_nearer_does_not_break_a_tie():
+    def copies(count):
+        return page(*(button("Add", (40, 300 + 120 * at, 680, 400 + 120 * at)) for at in range(count)))
+
+    with pytest.raises(Ambiguous):
+        locate(describe(copies(3), 300, 470), copies(4))
+
+
+def test_a_look_alike_that_was_on_the_recorded_screen_too_is_not_the_target():
+    recorded = page(button("Save my note", (40, 300, 680, 400)), button("Save my note now", (40, 500, 680, 600)))
+    with pytest.raises(NotFound) as refusal:
+        locate(describe(recorded, 300, 350), page(button("Save my note now", (40, 300, 680, 400))))
+    assert "look-alike" in refusal.value.seen and "Save my note now" in refusal.value.seen
+
+
+def test_a_state_that_the_target_names_must_hold():
+    def options(checked):
+        return page(node("CheckBox", (40, 300, 680, 400), text="Gift wrap", checkable=True, checked=checked))
+
+    target = replace(describe(options(False), 300, 350), checked=False)
+    assert locate(target, options(False)).node.text == "Gift wrap"
+    with pytest.raises(NotFound, match="but is checked"):
+        locate(target, options(True))
+
+
+def test_a_count_in_a_label_may_change_but_a_key_is_never_its_neighbour():
+    def keys(*labels):
+        return page(*(button(label, (40, 300 + 120 * at, 680, 400 + 120 * at)) for at, label in enumerate(labels)))
+
+    assert locate(describe(keys("Inbox (3)", "Sent"), 300, 350), keys("Inbox (4)", "Sent")).node.text == "Inbox (4)"
+    with pytest.raises(NotFound):
+        locate(describe(keys("1", "2", "3", "4", "5"), 300, 350), keys("6", "2", "3", "4", "5"))
+
+
+def test_icons_without_names_are_told_apart_by_their_pictures():
+    target = describe(toolbar("triangle", "bolt", "flag"), *icon(1).centre)
+    match = locate(target, toolbar("flag", "triangle", "arrow", "bolt"))
+    assert (match.box, match.evidence[:2]) == (icon(3), ("tree", "pixels"))
