@@ -100,3 +100,17 @@ class Rotate:
 Touch = Tap | DoubleTap | LongPress | Swipe | Drag | Pinch
 Input = Touch | PressKey | SetText
 Action = Input | Launch | Stop | Install | OpenLink | Rotate
+
+
+def points_of(action: Action) -> list[Point]:
+    """The places on the screen that it is aimed at."""
+    match action:
+        case Tap(point) | DoubleTap(point) | LongPress(point):
+            return [point]
+        case Swipe(start, end) | Drag(start, end):
+            return [start, end]
+        case Pinch(box):
+            return [box.centre]
+        case SetText(node) if node:
+            return [node.bounds.centre]
+    return []

@@ -21,17 +21,7 @@ class Glance(NamedTuple):
 
 
 def still_applies(action: Input, chosen_on: Screen, now: Screen) -> bool:
-    match action:
-        case actions.Tap(point) | actions.DoubleTap(point) | actions.LongPress(point):
-            points = [point]
-        case actions.Swipe(start, end) | actions.Drag(start, end):
-            points = [start, end]
-        case actions.Pinch(box):
-            points = [box.centre]
-        case actions.SetText(node):
-            points = [node.bounds.centre] if node else []
-        case actions.PressKey():
-            points = []
+    points = actions.points_of(action)
     return _outline(chosen_on) == _outline(now) and all(_at(chosen_on, point) == _at(now, point) for point in points)
 
 

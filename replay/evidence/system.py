@@ -4,6 +4,16 @@ from replay.screen import Node, Screen
 
 _SYSTEM_UI = "com.android.systemui"
 _BAR_BACKGROUNDS = ("android:id/statusBarBackground", "android:id/navigationBarBackground")
+# From Android 12L on, the launcher draws the navigation buttons on large screens, and from 15 on some phones too.
+_BAR_PACKAGES = ("systemui", "launcher", "com.miui.home")
+_THICKEST_BAR = 0.15
+
+
+def is_bar(root: Node, screen: Screen) -> bool:
+    """The window is a status bar, a navigation bar or a taskbar."""
+    box, (width, height) = root.bounds, screen.size
+    is_thin = min(box.width / width, box.height / height) <= _THICKEST_BAR
+    return is_thin and (box.top == 0 or box.bottom >= height) and any(name in root.package for name in _BAR_PACKAGES)
 
 
 def is_keyboard(node: Node, screen: Screen) -> bool:

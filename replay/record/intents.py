@@ -1,13 +1,14 @@
 """What an action meant: the step that a tester would have written for it."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from replay.device import actions
 from replay.evidence.controls import Control, shown_boxes
 from replay.evidence.describe import describe, touched_control
 from replay.evidence.naming import selector_for
 from replay.evidence.select import find_all
+from replay.evidence.system import is_bar
 from replay.evidence.target import Target
 from replay.evidence.touch import node_at
 from replay.record.fields import counterpart, field_at
@@ -17,14 +18,9 @@ from replay.run import prompts
 from replay.scenario import steps
 from replay.screen import Node, Point, Rect, Screen
 
-Orientation = Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape"]
-
-_ORIENTATIONS: tuple[Orientation, ...] = ("portrait", "landscape", "reverse_portrait", "reverse_landscape")
+_ORIENTATIONS: tuple[steps.Orientation, ...] = get_args(steps.Orientation)
 _NAVIGATION_BUTTONS = {"back": "back", "home": "home", "home_button": "home", "recent_apps": "recents"}
 _NAVIGATION_BUTTONS |= {"input_method_nav_back": "back"}
-# From Android 12L on, the launcher draws the buttons on large screens, and from 15 on some phones too.
-_NAVIGATION_PACKAGES = ("systemui", "launcher", "com.miui.home")
-_THICKEST_BAR = 0.15
 _HALF = 0.5
 # A replay's own long press is about this long. Anything well beyond it was meant.
 _USUAL_HOLD_SECONDS = 1.5
@@ -82,17 +78,9 @@ def navigation_key(screen: Screen, point: Point) -> str | None:
     """The key that the navigation bar has at this point."""
     for node, box in shown_boxes(screen).items():
         key = _NAVIGATION_BUTTONS.get(node.id)
-        if key and box.holds(point) and _is_in_navigation_bar(node, screen):
+        if key and box.holds(point) and (node.id == "input_method_nav_back" or is_bar(node.root, screen)):
             return key
     return None
-
-
-def _is_in_navigation_bar(node: Node, screen: Screen) -> bool:
-    if node.id == "input_method_nav_back":
-        return True
-    bar = node.root.bounds
-    is_thin = min(bar.width / screen.size[0], bar.height / screen.size[1]) <= _THICKEST_BAR
-    return is_thin and any(name in node.package for name in _NAVIGATION_PACKAGES)
 
 
 def _plain(step: steps.ActionStep) -> Intent:

@@ -220,7 +220,7 @@ class Recorder:
         assert isinstance(old, ActionStep)
         review = latest.review or review
         step = old
-        if old.snapshot and not _same_picture(latest.after, after):
+        if old.snapshot and not latest.after.same_as(after):
             step = self._derived_again(latest, old, after)
         # An effect that has passed by now, such as a snackbar, is better than none.
         step = replace(old if old.expect and not step.expect and step.key == old.key else step, review=review)
@@ -351,8 +351,3 @@ def _point_on(field: Node, screen: Screen) -> Point:
     if screen.keyboard and box.top < screen.keyboard.top < box.bottom:
         box = box._replace(bottom=screen.keyboard.top)
     return clear_point(control, box.centre, screen) if control else box.centre
-
-
-def _same_picture(one: Screen, other: Screen) -> bool:
-    encoded = [screen.pixels and screen.pixels.encoded for screen in (one, other)]
-    return one is other or (one.fingerprint == other.fingerprint and encoded[0] == encoded[1])

@@ -6,17 +6,14 @@ from pathlib import Path
 
 from replay.device import actions
 from replay.device.protocol import Device
-from replay.evidence.locate import locate
 from replay.record import news
 from replay.record.fields import field_at, focused_field
 from replay.record.recorder import Recorder, refuse_to_overwrite
 from replay.record.settling import read_settled
 from replay.run.events import Event, StepFinished
-from replay.run.strokes import stroke_across
 from replay.scenario import steps
 from replay.scenario.settings import Settings
 from replay.scenario.variables import escape
-from replay.screen import Rect, Screen
 
 # What a script may say about a step that no screen shows.
 _KEPT = ("name", "timeout", "optional", "when", "expect", "risky")
@@ -82,7 +79,7 @@ class ScriptRecorder:
             after = read_settled(self._device, self._settings)
             typed, entered = (before, after) if enter else (after, None)
             entry = recorder.record_typing(field, text, before, typed, entered, secret=secret)
-        elif action := _action_of(event, before):
+        elif isinstance(action := event.screens.action, actions.Input | actions.OpenLink):
             if (entry := recorder.record(action, before, read_settled(self._device, self._settings))) is None:
                 return True
         else:
@@ -90,26 +87,3 @@ class ScriptRecorder:
         if given := {name: value for name in _KEPT if (value := getattr(step, name, None))}:
             recorder.revise(entry.index, replace(entry.step, **escape(given)))
         return True
-
-
-def _action_of(event: StepFinished, before: Screen) -> actions.Action | None:
-    step, point = event.screens.step, event.result.point
-    box = Rect(*event.result.box) if event.result.box else before.bounds
-    match step:
-        case steps.Tap() | steps.SetSwitch() if point:
-            return actions.Tap(point)
-        case steps.DoubleTap() if point:
-            return actions.DoubleTap(point)
-        case steps.LongPress() if point:
-            return actions.LongPress(point, step.seconds)
-        case steps.Drag() if point:
-            return actions.Drag(point, locate(step.to, before).point)
-        case steps.Pinch():
-            return actions.Pinch(box, step.scale)
-        case steps.Swipe():
-            return actions.Swipe(*stroke_across(before, box, step.direction, step.distance))
-        case steps.Press():
-            return actions.PressKey(step.button)
-        case steps.OpenLink():
-            return actions.OpenLink(step.url, step.app)
-    return None

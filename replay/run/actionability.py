@@ -157,10 +157,4 @@ def wait_for_approved_target(
 
 def _same_reading(one: Screen, other: Screen) -> bool:
     """Nothing that locating looks at differs, so its answer cannot."""
-    if (one.pixels is None) != (other.pixels is None):
-        return False
-    if one.pixels and other.pixels and (one.pixels.encoded is None or one.pixels.encoded != other.pixels.encoded):
-        return False
-    same_order = [root.bounds for root in one.roots] == [root.bounds for root in other.roots]
-    same_windows = (one.windows, one.keyboard) == (other.windows, other.keyboard)
-    return same_order and same_windows and one.fingerprint == other.fingerprint
+    return one.same_as(other) and [root.bounds for root in one.roots] == [root.bounds for root in other.roots]

@@ -67,6 +67,7 @@ class EventEmitter:
         self.steps.append(result := result_of(state, str(number), seconds, failure, scrub))
         screens = StepScreens(
             step=state.step,
+            action=state.action,
             before=state.before,
             after=state.after,
             pictures=state.pictures,

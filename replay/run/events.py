@@ -10,6 +10,7 @@ from typing import Literal
 
 from replay.base.errors import Box, Candidate, Place
 from replay.base.traits import DeviceInfo
+from replay.device.actions import Action
 from replay.scenario.steps import Step
 from replay.screen import Point, Screen
 
@@ -84,6 +85,8 @@ class StepScreens:
 
     step: Step
     """With its override and snapshot applied. Its variables are filled in, so scrub whatever is taken from it."""
+    action: Action | None = None
+    """What it sent, if it acted."""
     before: Screen | None = None
     """The reading that was acted on, or refused."""
     after: Screen | None = None

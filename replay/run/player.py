@@ -73,11 +73,14 @@ class Player:
         variant: str = "",
         configuration: Configuration | None = None,
     ) -> Iterator[Session]:
-        """Take steps one at a time. Errors pass through, and `session.result` is the verdict afterwards."""
+        """Take steps one at a time. Errors pass through, and `session.result` is the verdict afterwards.
+
+        With no `configuration`, the device's settings stay as they are.
+        """
         session = self._begin(name, path, app, variant, 0)
         try:
             with session.guarded():
-                session.open(variables or {}, configuration or Configuration())
+                session.open(variables or {}, configuration)
                 yield session
                 session.confirm_health()
         finally:

@@ -42,6 +42,7 @@ class ScreenCache:
         self.pause(0)
         # Set first: an interruption in mid-flight must not suggest that the step can be taken again.
         acted, state.acted = state.acted, True
+        state.action = action
         try:
             self.send(state, action)
         except ScreenChanged:

@@ -96,7 +96,7 @@ class Session:
             self._context.health.watch(scenario.app)
         self._flow.include(scenario, variables or {}, number)
 
-    def open(self, variables: Mapping[str, str], configuration: Configuration) -> None:
+    def open(self, variables: Mapping[str, str], configuration: Configuration | None) -> None:
         self._open(self._alone(), variables, configuration)
 
     def perform(
@@ -137,10 +137,11 @@ class Session:
         self.result = self._emitter.close(earlier_failures, superseded)
         return self.result
 
-    def _open(self, scenario: Scenario, variables: Mapping[str, str], configuration: Configuration) -> None:
+    def _open(self, scenario: Scenario, variables: Mapping[str, str], configuration: Configuration | None) -> None:
         context = self._context
         self._flow.enter(scenario, variables)
-        context.screens.device.configure(configuration, context.app or "")
+        if configuration is not None:
+            context.screens.device.configure(configuration, context.app or "")
         if context.app:
             context.health.watch(context.app)
 

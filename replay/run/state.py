@@ -6,6 +6,7 @@ from typing import Literal
 
 from replay.base.deadline import Deadline
 from replay.base.errors import DeliveryUnknown
+from replay.device.actions import Action
 from replay.evidence.match import Match
 from replay.scenario.steps import Step
 from replay.screen import Screen
@@ -45,6 +46,7 @@ class StepState:
     after: Screen | None = None
     match: Match | None = None
     acted: bool = False
+    action: Action | None = None
     doubt: DeliveryUnknown | None = None
     """Set while an action's delivery is unknown. A refusal then says nothing about the app."""
     effect: str = ""

@@ -87,6 +87,13 @@ class Screen:
         """Equal for two readings whose trees say the same. Not stable between processes."""
         return hash(frozenset(root.appearance() for root in self.roots))
 
+    def same_as(self, other: "Screen") -> bool:
+        """The same tree, windows and toast, and the same screenshot or none. The roots may come in another order."""
+        mine, theirs = ((one.fingerprint, one.windows, one.keyboard, one.toast) for one in (self, other))
+        if self.pixels and other.pixels and self.pixels.encoded:
+            return mine == theirs and self.pixels.encoded == other.pixels.encoded
+        return mine == theirs and self.pixels is other.pixels
+
     def with_pixels(self, pixels: Pixels | None) -> Self:
         """The same nodes with other pixels, or with none."""
         other = replace(self, pixels=pixels)

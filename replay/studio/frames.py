@@ -42,12 +42,6 @@ class Frame:
         """For a message that may quote the live screen."""
         return self._hidden.scrub(scrub_text(text, self.privacy, self.secrets))
 
-    def repeats(self, screen: Screen) -> bool:
-        def looks(one: Screen) -> tuple[object, ...]:
-            return one.fingerprint, one.keyboard, one.toast, one.secure, one.pixels and one.pixels.encoded
-
-        return looks(screen) == looks(self.live) and (screen.pixels is None or screen.pixels.encoded is not None)
-
     @cached_property
     def _hidden(self) -> Secrets:
         return Secrets(hidden_texts(self.live, self.privacy))

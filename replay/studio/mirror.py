@@ -107,7 +107,7 @@ class Mirror:
         was_lost, self._lost = self._lost, ""
         latest = self.latest
         is_whole = pixels or self.settings.pixels == "never"
-        if was_lost or (is_whole and not (latest and latest.repeats(screen))):
+        if was_lost or (is_whole and not (latest and latest.live.same_as(screen))):
             self._show(screen)
         return screen
 

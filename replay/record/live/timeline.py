@@ -8,7 +8,7 @@ from functools import cached_property
 from replay.evidence.controls import shown_boxes
 from replay.evidence.effects.comparison import fresh_nodes
 from replay.evidence.rows import row_texts
-from replay.evidence.system import is_keyboard, is_system
+from replay.evidence.system import is_bar, is_keyboard
 from replay.evidence.touch import control_at, node_at
 from replay.record.fields import focused_field
 from replay.screen import Node, Point, Screen
@@ -26,7 +26,6 @@ ANSWER_SECONDS = 1.2
 _LOADING_SECONDS = 8.0
 _DIGITS = re.compile(r"\d+")
 _KEPT = 30
-_THICKEST_BAR = 0.15
 
 OUTRUN = "the touch came before the screen had been read, so it may have hit something else"
 UNSTEADY = "the screen was still changing under the finger, so the touch may have hit something else"
@@ -45,7 +44,7 @@ class Reading:
         """Without the bars and the keyboard, and in an order that does not change from dump to dump."""
         screen = self.screen
         roots = sorted(screen.roots, key=lambda root: (root.package, root.bounds))
-        kept = (root for root in roots if not (_is_bar(root, screen) or is_keyboard(root, screen)))
+        kept = (root for root in roots if not (is_bar(root, screen) or is_keyboard(root, screen)))
         return [node for root in kept for node in root.walk()]
 
     @cached_property
@@ -167,12 +166,6 @@ def has_answered(before: Reading | None, reading: Reading, waited: float) -> boo
         return waited >= ANSWER_SECONDS
     # A count may be all that changes, and the layout does not tell that from a clock.
     return reading.layout != before.layout or bool(fresh_nodes(before.screen, reading.screen))
-
-
-def _is_bar(root: Node, screen: Screen) -> bool:
-    thinness = min(root.bounds.width / screen.size[0], root.bounds.height / screen.size[1])
-    at_edge = root.bounds.top == 0 or root.bounds.bottom >= screen.size[1]
-    return is_system(root, screen) and at_edge and thinness <= _THICKEST_BAR
 
 
 def _wording(text: str) -> str:
