@@ -14,13 +14,16 @@ def page(*children, **facts):
     return screen(text("Your basket", TITLE), *children, **facts)
 
 
-def test_the_same_place_and_neighbours_are_not_enough_under_another_label():
+@pytest.mark.parametrize(
+    ("label", "against"), [("Wish list", "another label"), ("", "only one of the two has a label")]
+)
+def test_the_same_place_and_neighbours_are_not_enough(label, against):
     def checkout(label):
         return page(button(label, (40, 300, 680, 400)), button("Back", (40, 500, 680, 600)))
 
     with pytest.raises(NotFound) as refusal:
-        locate(describe(checkout("Vouchers"), 300, 350), checkout("Wish list"))
-    assert "but another label" in refusal.value.candidates[0].evidence
+        locate(describe(checkout("Vouchers"), 300, 350), checkout(label))
+    assert f"but {against}" in refusal.value.candidates[0].evidence
 
 
 def test_standing_nearer_does_not_break_a_tie():
