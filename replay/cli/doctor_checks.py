@@ -13,7 +13,7 @@ from replay.device import actions
 from replay.device.android import AndroidDevice
 from replay.device.automator import InjectionRefused
 from replay.evidence.inventory import inventory
-from replay.evidence.vision.ink import is_blank
+from replay.evidence.vision.foreground import is_blank
 from replay.record.live.feeds import touch_panels
 from replay.run.strokes import stroke_across
 from replay.screen import Screen

@@ -53,7 +53,7 @@ class Control:
 
 
 @dataclass(frozen=True)
-class Survey:
+class ControlTree:
     """What one pass over a tree finds."""
 
     controls: list[Control]
@@ -64,16 +64,16 @@ class Survey:
 
 def controls(screen: Screen) -> list[Control]:
     """Every control that is on the screen, in document order."""
-    return screen.derived(survey).controls
+    return screen.derived(_control_tree).controls
 
 
 def control_of(node: Node, screen: Screen) -> Control | None:
     """The control that the node is part of. A plain container is part of none."""
-    return screen.derived(survey).owners.get(node)
+    return screen.derived(_control_tree).owners.get(node)
 
 
 def shown_boxes(screen: Screen) -> dict[Node, Rect]:
-    return screen.derived(survey).boxes
+    return screen.derived(_control_tree).boxes
 
 
 def caption(node: Node) -> str:
@@ -84,8 +84,8 @@ def caption(node: Node) -> str:
     return "" if node.role == "switch" and text.casefold() in ("on", "off") else text
 
 
-def survey(screen: Screen) -> Survey:
-    found = Survey([], {}, {})
+def _control_tree(screen: Screen) -> ControlTree:
+    found = ControlTree([], {}, {})
     largest = thresholds.BACKDROP_SHARE * screen.bounds.area
     pending: list[tuple[Node, Rect, Control | None]] = [(root, screen.bounds, None) for root in reversed(screen.roots)]
     while pending:

@@ -6,7 +6,7 @@ from replay.base.errors import NotFound, Refusal
 from replay.evidence.controls import Control, controls
 from replay.evidence.effects.noise import content
 from replay.evidence.match import Match
-from replay.evidence.matching.traits import cast_of
+from replay.evidence.matching.features import index_of
 from replay.evidence.naming import candidate
 from replay.evidence.show import show
 from replay.evidence.system import is_system
@@ -65,7 +65,9 @@ def _gaps(screen: Screen) -> list[Control]:
     return [
         gap
         for gap in surfaces
-        if not any(gap.box.contains(other.control.box) for other in cast_of(screen).telling if other.control is not gap)
+        if not any(
+            gap.box.contains(other.control.box) for other in index_of(screen).informative if other.control is not gap
+        )
     ]
 
 
@@ -85,5 +87,7 @@ def _region(target: Target, screen: Screen) -> Rect | None:
 
 def _is_known(control: Control, recorded: Screen, live: Screen) -> bool:
     """It is Android's own, or the recorded screen had it beside the spot that was touched."""
-    old, member = cast_of(recorded), cast_of(live).of[control]
-    return member.system or member.name in old.by_label or (member.id in old.by_id and member in member.cast.telling)
+    old, member = index_of(recorded), index_of(live).of[control]
+    return (
+        member.system or member.name in old.by_label or (member.id in old.by_id and member in member.index.informative)
+    )

@@ -7,10 +7,10 @@ from replay.base.text import quoted
 from replay.evidence.controls import Control, control_of
 from replay.evidence.gaps import find_drawn, find_in_new_gap, new_gaps
 from replay.evidence.match import Match
-from replay.evidence.matching.looks import Looks, picture_box
-from replay.evidence.matching.pairing import Pairing
-from replay.evidence.matching.traits import Traits
-from replay.evidence.matching.verdict import Case, Verdict, judge
+from replay.evidence.matching.features import Features
+from replay.evidence.matching.icons import IconComparer, picture_box
+from replay.evidence.matching.ranking import Ranking, ScoredCandidate, rank
+from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.naming import candidate
 from replay.evidence.rows import row_texts
 from replay.evidence.scrolling import cut_part
@@ -18,13 +18,13 @@ from replay.evidence.select import STATES, find_choices, state_of
 from replay.evidence.show import show
 from replay.evidence.target import Recording, Regex, Target
 from replay.evidence.text import fold
-from replay.evidence.thresholds import clues as weights
 from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.thresholds import signals
 from replay.evidence.touch import carried_point, control_at
 from replay.evidence.written import at_point
 from replay.screen import Screen
 
-_LOOKS = {weights.SAME_LOOK, weights.COMMON_LOOK}
+_LOOKS = {signals.SAME_LOOK, signals.COMMON_LOOK}
 
 
 def is_recorded(target: Target) -> bool:
@@ -47,18 +47,18 @@ def recorded_match(target: Target, screen: Screen) -> Match:
     assert recording
     if control is None:
         return find_drawn(target, recording, screen)
-    pairing = Pairing(recording.screen, screen)
-    old = pairing.old.of[control]
-    if new := _unchanged(old, pairing):
+    screens = ScreenPair(recording.screen, screen)
+    old = screens.old.of[control]
+    if new := _unchanged(old, screens):
         match = _match(recording, old, new, f"{new.control.summary}, in a window that is as it was recorded")
-    elif (verdict := judge(old, pairing)).found:
-        match = _argued(target, recording, verdict.found, verdict.others)
+    elif (ranking := rank(old, screens)).found:
+        match = _explained(target, recording, ranking.found, ranking.others)
     elif _has_pattern(target) and (picked := _picked(target, screen)):
-        match = _match(recording, old, pairing.new.of[picked], f"the only control that is {show(target)}")
-    elif not verdict.tied and (drawn := find_in_new_gap(recording, control, screen)):
+        match = _match(recording, old, screens.new.of[picked], f"the only control that is {show(target)}")
+    elif not ranking.tied and (drawn := find_in_new_gap(recording, control, screen)):
         return drawn
     else:
-        raise _refusal(target, old, verdict, screen)
+        raise _refusal(target, old, ranking, screen)
     _require_states(target, match, screen)
     return at_point(match, target.point) if target.point else match
 
@@ -73,20 +73,20 @@ def _has_pattern(target: Target) -> bool:
     return any(isinstance(text, Regex) for text in (target.id, target.text, target.desc, target.hint, target.row))
 
 
-def _unchanged(old: Traits, pairing: Pairing) -> Traits | None:
+def _unchanged(old: Features, screens: ScreenPair) -> Features | None:
     """The same node of a window whose tree has not changed, unless it is a twin that shows another picture now."""
-    live, node = pairing.new.screen, old.control.node
+    live, node = screens.new.screen, old.control.node
     window = node.root.appearance()
     roots = [root for root in live.roots if root.bounds == node.root.bounds and root.appearance() == window]
     control = control_of(live.nodes[roots[0].order + node.order - node.root.order], live) if len(roots) == 1 else None
     if control is None:
         return None
-    new = pairing.new.of[control]
-    return None if len(old.twins) > 1 and not old.row_key and Looks().differ(old, new) else new
+    new = screens.new.of[control]
+    return None if len(old.twins) > 1 and not old.row_key and IconComparer().differ(old, new) else new
 
 
-def _match(recording: Recording, old: Traits, new: Traits, explanation: str) -> Match:
-    control, screen = new.control, new.cast.screen
+def _match(recording: Recording, old: Features, new: Features, explanation: str) -> Match:
+    control, screen = new.control, new.index.screen
     return Match(
         point=carried_point(recording.point, old.control, control, screen),
         box=control.box,
@@ -98,29 +98,29 @@ def _match(recording: Recording, old: Traits, new: Traits, explanation: str) -> 
     )
 
 
-def _argued(target: Target, recording: Recording, case: Case, others: list[Case]) -> Match:
-    screen = case.new.cast.screen
+def _explained(target: Target, recording: Recording, scored: ScoredCandidate, others: list[ScoredCandidate]) -> Match:
+    screen = scored.new.index.screen
     rivals = _candidates(others[: thresholds.RIVALS_SHOWN], screen)
     runner_up = f"the runner-up, {rivals[0].summary}, has {rivals[0].evidence}" if rivals else "there is no runner-up"
     return replace(
-        _match(recording, case.old, case.new, f"{case.new.control.summary} has {case}; {runner_up}"),
-        drift=not _is_exact(target, case),
-        evidence=("tree",) if _LOOKS.isdisjoint(case.clues) else ("tree", "pixels"),
+        _match(recording, scored.old, scored.new, f"{scored.new.control.summary} has {scored}; {runner_up}"),
+        drift=not _is_exact(target, scored),
+        evidence=("tree",) if _LOOKS.isdisjoint(scored.signals) else ("tree", "pixels"),
         rivals=rivals,
     )
 
 
-def _is_exact(target: Target, case: Case) -> bool:
+def _is_exact(target: Target, scored: ScoredCandidate) -> bool:
     """The recorded id or label singles the control out: by itself, with its row, or as the fields put it."""
-    old, new, clues = case.old, case.new, set(case.clues)
-    if clues & {weights.SOLE_ID, weights.LESSER_ID}:
+    old, new, found = scored.old, scored.new, set(scored.signals)
+    if found & {signals.SOLE_ID, signals.LESSER_ID}:
         return True
-    same_label = bool(clues & {weights.SAME_LABEL, weights.SAME_VALUE})
-    if same_label and (len(new.twins) == 1 or weights.SAME_DETAILS in clues):
+    same_label = bool(found & {signals.SAME_LABEL, signals.SAME_VALUE})
+    if same_label and (len(new.twins) == 1 or signals.SAME_DETAILS in found):
         return True
-    if weights.SAME_ROW in clues and (same_label or old.id == new.id != ""):
+    if signals.SAME_ROW in found and (same_label or old.id == new.id != ""):
         return True
-    return _picked(target, new.cast.screen) is new.control
+    return _picked(target, new.index.screen) is new.control
 
 
 def _require_states(target: Target, match: Match, screen: Screen) -> None:
@@ -131,31 +131,29 @@ def _require_states(target: Target, match: Match, screen: Screen) -> None:
             raise NotFound(problem, candidates=[candidate(match.node, screen)])
 
 
-def _refusal(target: Target, old: Traits, verdict: Verdict, screen: Screen) -> Refusal:
-    row = next((text for text in row_texts(old.control.node, old.cast.screen) if fold(text) == old.row_key), "")
+def _refusal(target: Target, old: Features, ranking: Ranking, screen: Screen) -> Refusal:
+    row = next((text for text in row_texts(old.control.node, old.index.screen) if fold(text) == old.row_key), "")
     expected = old.control.summary + (f" in the row with {quoted(row, 40)}" if old.accessory and row else "")
-    candidates = _candidates(verdict.others, screen)
+    candidates = _candidates(ranking.others, screen)
     pixels_may_help = (
         screen.pixels is None
-        and old.cast.screen.pixels is not None
-        and (new_gaps(old.cast.screen, screen) != [] or (picture_box(old) is not None and _is_close(verdict)))
+        and old.index.screen.pixels is not None
+        and (new_gaps(old.index.screen, screen) != [] or (picture_box(old) is not None and _is_close(ranking)))
     )
-    if verdict.tied:
-        reason = f"{len(verdict.others)} controls could be {show(target)}, and nothing tells them apart"
+    if ranking.tied:
+        reason = f"{len(ranking.others)} controls could be {show(target)}, and nothing tells them apart"
         return Ambiguous(reason, expected=expected, candidates=candidates, pixels_may_help=pixels_may_help)
     seen = "nothing that is enough like it"
-    if verdict.claimant:
-        seen = (
-            f"only a look-alike, which is another control of the recorded screen ({verdict.claimant.control.summary})"
-        )
+    if owner := ranking.better_owner:
+        seen = f"only a look-alike, which is another control of the recorded screen ({owner.control.summary})"
     reason = f"{show(target)} is not on the screen"
     return NotFound(reason, expected=expected, seen=seen, candidates=candidates, pixels_may_help=pixels_may_help)
 
 
-def _is_close(verdict: Verdict) -> bool:
-    return any(case.score + weights.SAME_LOOK.weight >= weights.ENOUGH for case in verdict.others)
+def _is_close(ranking: Ranking) -> bool:
+    return any(scored.score + signals.SAME_LOOK.weight >= signals.ENOUGH for scored in ranking.others)
 
 
-def _candidates(cases: list[Case], screen: Screen) -> tuple[Candidate, ...]:
-    worth = (case for case in cases if case.promise > weights.WORTH_SHOWING)
-    return tuple(candidate(case.new.control.node, screen, str(case)) for case in worth)
+def _candidates(candidates: list[ScoredCandidate], screen: Screen) -> tuple[Candidate, ...]:
+    worth = (scored for scored in candidates if scored.score_without_vetoes > signals.WORTH_SHOWING)
+    return tuple(candidate(scored.new.control.node, screen, str(scored)) for scored in worth)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from replay.evidence.controls import control_of, shown_boxes
-from replay.evidence.matching.pairing import Pairing
+from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.rows import is_accessory, row_of
 from replay.evidence.select import find_all
 from replay.evidence.system import is_system
@@ -48,11 +48,11 @@ def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     if recording is None or touched is None:
         return [Scroll(node, boxes[node], axis_of(node, screen), True) for node in found]
     homes = [node for node in touched.ancestors() if _scrolls(node) and not _is_pager(node)]
-    pairing = Pairing(recording.screen, screen)
+    screens = ScreenPair(recording.screen, screen)
     plan = []
     for node in _for_homes(found, homes, recording.screen, screen):
         axis = axis_of(node, screen)
-        plan.append(Scroll(node, boxes[node], axis, _lies_ahead(touched, node, axis, pairing)))
+        plan.append(Scroll(node, boxes[node], axis, _lies_ahead(touched, node, axis, screens)))
     return plan
 
 
@@ -135,10 +135,10 @@ def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Scr
     return list(dict.fromkeys(chosen)) or [node for node in found if axis_of(node, live) == "vertical"] or found
 
 
-def _lies_ahead(touched: Node, container: Node, axis: Axis, pairing: Pairing) -> bool:
+def _lies_ahead(touched: Node, container: Node, axis: Axis, screens: ScreenPair) -> bool:
     """Rows that both screens show tell on which side of them the control was."""
     place = _span(touched.bounds, axis)[0]
-    marks = [old for old, new in pairing.landmarks.items() if container in new.control.node.ancestors()]
+    marks = [old for old, new in screens.landmarks.items() if container in new.control.node.ancestors()]
     return 2 * sum(_span(mark.control.box, axis)[0] <= place for mark in marks) >= len(marks)
 
 

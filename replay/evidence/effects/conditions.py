@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from replay.evidence.effects.comparison import names
 from replay.evidence.effects.effect import Transition
-from replay.evidence.matching.pairing import Pairing
+from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.text import numbers, words
 from replay.evidence.thresholds import effects as thresholds
 from replay.screen import Screen
@@ -27,7 +27,7 @@ def conditions_of(recorded: Transition, live: Transition) -> Conditions:
     same_ids = len(shared) > thresholds.SHARED_IDS * len(known)
     was, now = names(recorded.before), names(live.before)
     revised = _each_has_more(was.ids, now.ids) or _each_has_more(_words(recorded.before), _words(live.before))
-    return Conditions(same_ids, revised, Pairing(recorded.before, live.before).translated)
+    return Conditions(same_ids, revised, ScreenPair(recorded.before, live.before).translated)
 
 
 def _each_has_more(one: frozenset[str], other: frozenset[str]) -> bool:

@@ -7,8 +7,8 @@ from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.noise import restless_areas
 from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at, is_surface
-from replay.evidence.vision import ink
-from replay.evidence.vision.likeness import likeness
+from replay.evidence.vision import foreground
+from replay.evidence.vision.similarity import likeness
 from replay.screen import Point, Rect, Screen
 
 
@@ -22,17 +22,17 @@ def changed_box(before: Screen, after: Screen, region: Rect) -> Rect | None:
     cell = max(1, round(min(before.size) / thresholds.PICTURE_CELLS))
     grid = max(1, region.width // cell), max(1, region.height // cell)
     was, now = (
-        cv2.resize(ink.crop(pixels, region), grid, interpolation=cv2.INTER_AREA)
+        cv2.resize(foreground.crop(pixels, region), grid, interpolation=cv2.INTER_AREA)
         for pixels in (before.pixels, after.pixels)
     )
-    mask = ink.strongest_channel(cv2.absdiff(was, now)) > thresholds.CHANGED_CONTRAST
+    mask = foreground.strongest_channel(cv2.absdiff(was, now)) > thresholds.CHANGED_CONTRAST
     for area in (*restless_areas(before), *restless_areas(after), _status_strip(before)):
-        cells = Rect(*(edge // cell for edge in ink.shifted(area, -region.left, -region.top)))
-        ink.part(mask, cells.grow(2))[:] = False
-    extent = ink.extent(mask)
+        cells = Rect(*(edge // cell for edge in foreground.shifted(area, -region.left, -region.top)))
+        foreground.part(mask, cells.grow(2))[:] = False
+    extent = foreground.extent(mask)
     if np.count_nonzero(mask) < thresholds.CHANGED_CELLS or extent.width <= thresholds.CARET_CELLS:
         return None
-    return ink.shifted(Rect(*(edge * cell for edge in extent)), region.left, region.top)
+    return foreground.shifted(Rect(*(edge * cell for edge in extent)), region.left, region.top)
 
 
 def around(screen: Screen, point: Point | None) -> Rect:
@@ -68,8 +68,8 @@ def is_redrawn_as_recorded(recorded: Transition | None, live: Transition) -> boo
         return False
     densities = recorded.before.density, live.before.density
     scale = densities[1] / densities[0] if densities[0] and densities[1] else 1.0
-    offsets = ink.shifted(near, -recorded.point[0], -recorded.point[1])
-    there = ink.shifted(Rect(*(round(edge * scale) for edge in offsets)), *live.point)
+    offsets = foreground.shifted(near, -recorded.point[0], -recorded.point[1])
+    there = foreground.shifted(Rect(*(round(edge * scale) for edge in offsets)), *live.point)
 
     def alike(one: Screen, other: Screen) -> float:
         return likeness(one.pixels, near, other.pixels, there) if one.pixels and other.pixels else 0.0

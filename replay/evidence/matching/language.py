@@ -25,7 +25,7 @@ _ENGLISH_WORDS = frozenset(
 
 
 def language_of(labels: Iterable[str]) -> str:
-    """ENGLISH, or else the name of the script that most of the words are in. Empty if there are no words."""
+    """ENGLISH, or else the script that most of the words are in. Empty if there are no words."""
     found = [word for label in labels for word in words(label) if len(word) > 1 or not word.isascii()]
     scripts = Counter(unicodedata.name(word[0], "").partition(" ")[0] for word in found)
     if not scripts:

@@ -19,7 +19,7 @@ from replay.evidence.touch import control_at
 from replay.screen import Node, Rect, Screen
 
 if TYPE_CHECKING:
-    from replay.evidence.reconcile.shown import Shown
+    from replay.evidence.reconcile.shown import ShownControl
 
 
 def reconcile(target: Target, match: Match, screen: Screen, *, looks: Transition | None = None) -> Match:
@@ -33,18 +33,18 @@ def reconcile(target: Target, match: Match, screen: Screen, *, looks: Transition
     if screen.pixels is None or screen.secure or match.node is None:
         return match
 
-    from replay.evidence.reconcile.shown import Shown
-    from replay.evidence.reconcile.switches import look_at_switch
-    from replay.evidence.reconcile.visibility import look_at
+    from replay.evidence.reconcile.shown import ShownControl
+    from replay.evidence.reconcile.switches import check_switch
+    from replay.evidence.reconcile.visibility import check_pixels
 
-    live = Shown(screen, screen.pixels, match.node, clear, match.point)
-    # What a window leaves free of a control cannot be held against the recorded picture of the whole.
+    live = ShownControl(screen, screen.pixels, match.node, clear, match.point)
+    # What a window leaves free of a control cannot be compared with the recorded picture of the whole.
     recorded = _as_recorded(target) if clear.area >= thresholds.CUT_PROPORTION * match.box.area else None
-    finding = look_at(live, recorded, _named_label(target, match.node))
-    switch = look_at_switch(live, looks) if looks and not finding.problem else finding
+    checked = check_pixels(live, recorded, _named_label(target, match.node))
+    switch = check_switch(live, looks) if looks and not checked.problem else checked
     if switch.problem:
         raise _conflict(Conflict, target, match, screen, switch.problem, switch.seen)
-    return _using(match, "pixels", "ocr") if finding.read else _using(match, "pixels")
+    return _using(match, "pixels", "ocr") if checked.read else _using(match, "pixels")
 
 
 def _reach(target: Target, match: Match, screen: Screen) -> tuple[Match, Rect]:
@@ -89,8 +89,8 @@ def _inner_controls(node: Node, screen: Screen) -> list[Rect]:
     return [other.box for other in controls(screen) if control and other.outer is control]
 
 
-def _as_recorded(target: Target) -> "Shown | None":
-    from replay.evidence.reconcile.shown import Shown
+def _as_recorded(target: Target) -> "ShownControl | None":
+    from replay.evidence.reconcile.shown import ShownControl
     from replay.evidence.recorded import is_recorded
 
     recording = target.recording
@@ -99,7 +99,7 @@ def _as_recorded(target: Target) -> "Shown | None":
     control = control_at(recording.screen, recording.point)
     if control is None:
         return None
-    return Shown(recording.screen, recording.screen.pixels, control.node, control.box, recording.point)
+    return ShownControl(recording.screen, recording.screen.pixels, control.node, control.box, recording.point)
 
 
 def _named_label(target: Target, node: Node) -> Node | None:

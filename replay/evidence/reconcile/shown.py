@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from replay.evidence.reconcile.words import draws_text
+from replay.evidence.reconcile.labels import draws_text
 from replay.screen import Node, Point, Rect, Screen
 from replay.screen.pixels import Pixels
 
 
 @dataclass(frozen=True, slots=True)
-class Shown:
+class ShownControl:
     screen: Screen
     pixels: Pixels
     node: Node
@@ -33,7 +33,7 @@ class Shown:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class PixelCheck:
     """What the pixels say about a control."""
 
     problem: str = ""

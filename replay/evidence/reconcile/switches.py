@@ -1,31 +1,31 @@
 """Whether a switch is drawn in the state that the tree gives it."""
 
 from replay.evidence.effects.effect import Transition
-from replay.evidence.reconcile import drawing
-from replay.evidence.reconcile.shown import Finding, Shown
+from replay.evidence.reconcile.shown import PixelCheck, ShownControl
 from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.vision.similarity import difference
 from replay.screen import Node, Rect
 
 
-def look_at_switch(live: Shown, looks: Transition) -> Finding:
+def check_switch(live: ShownControl, looks: Transition) -> PixelCheck:
     """Only a plain match with the other state's recorded look counts: under another theme neither matches."""
     before, after = looks.before.pixels, looks.after.pixels
     flipped = _flipped(looks)
     if before is None or after is None or flipped is None:
-        return Finding()
+        return PixelCheck()
     was, now = flipped
     switch = next((node for node in live.node.walk() if node.checkable and node.role == was.role), None)
     if switch is None:
-        return Finding()
+        return PixelCheck()
     pictures = {was.checked: (before, was.bounds), now.checked: (after, now.bounds)}
-    if drawing.difference(*pictures[True], *pictures[False]) < thresholds.SWITCH_LOOKS_APART:
-        return Finding()
-    claimed = drawing.difference(live.pixels, switch.bounds, *pictures[switch.checked])
-    opposite = drawing.difference(live.pixels, switch.bounds, *pictures[not switch.checked])
+    if difference(*pictures[True], *pictures[False]) < thresholds.SWITCH_LOOKS_APART:
+        return PixelCheck()
+    claimed = difference(live.pixels, switch.bounds, *pictures[switch.checked])
+    opposite = difference(live.pixels, switch.bounds, *pictures[not switch.checked])
     if opposite <= thresholds.SAME_PATCH and claimed >= thresholds.SWITCH_LOOKS_APART:
         state, drawn = ("on", "off") if switch.checked else ("off", "on")
-        return Finding(f"is {state} in the tree, but is drawn {drawn}", f"the look that it had when it was {drawn}")
-    return Finding()
+        return PixelCheck(f"is {state} in the tree, but is drawn {drawn}", f"the look that it had when it was {drawn}")
+    return PixelCheck()
 
 
 def _flipped(looks: Transition) -> tuple[Node, Node] | None:

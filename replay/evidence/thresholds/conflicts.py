@@ -16,7 +16,7 @@ STAND_IN_SHARE = 0.3
 LABELS_READ = 3
 """One drawn label shows that a row is there. Its others may be meant for screen readers alone."""
 SURE_OF_DIGITS = 0.97
-"""Only a reading this confident is held against the tree over a single digit."""
+"""Only a reading this confident is compared with the tree over a single digit."""
 LINES_READ = 3
 """A label that shows in none of its first lines is not there; an icon above it may count as one or two."""
 LINE_LENGTH_READ = 12
@@ -38,14 +38,10 @@ LEGIBLE_LETTERS = 3
 
 # Drawings
 
-PATCH_SIDE = 4
-"""Crops are compared in patches of this many pixels: JPEG noise averages out, and one changed digit does not."""
 SAME_PATCH = 40
 """No patch of a recompressed crop differs by more than this; a changed glyph differs by twice as much."""
 SAME_FLAT_COLOUR = 8
 """Compression keeps a flat colour to within this."""
-SAME_PROPORTIONS = 0.05
-"""Rounding to another density changes a box's proportions by less than this."""
 SAME_LOOK = 0.6
 """Likeness to the recorded drawing. On real screens a control scores above it, and what covers one below 0.5."""
 UNMISTAKABLE_LOOK = 0.9
@@ -86,9 +82,9 @@ SCRIM_LIGHT_LEFT = 0.75
 
 # Neighbours
 
-WITNESSES = 3
+NEIGHBOURS_READ = 3
 """How many nearby labels are read for a control that cannot speak for itself. One alone may be hidden by design."""
-WITNESS_REACH = 0.035
+NEIGHBOUR_REACH = 0.035
 """A label this near above or below, as a share of the screen's longer side, is under the same cover or none."""
 SIDEWAYS_WEIGHT = 0.2
 """Banners, sheets and keyboards span the screen, so distance across counts for less than distance down."""

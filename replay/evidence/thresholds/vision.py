@@ -24,6 +24,10 @@ TEXT_SEARCH_SIDE = 1280
 
 # Likeness of two crops
 
+PATCH_SIDE = 4
+"""Crops are compared in patches of this many pixels: JPEG noise averages out, and one changed digit does not."""
+SAME_PROPORTIONS = 0.05
+"""Rounding to another density changes a box's proportions by less than this."""
 HASH_WEIGHT = 0.35
 """The hashes' share in a likeness. They forgive stroke weight, while correlation tells fine shapes apart."""
 
@@ -45,14 +49,14 @@ CHANGED_SHARE_OF_EDGE = 0.2
 
 WIDEST_SCALE = 3.0
 """How much larger or smaller than its file a picture may be drawn: Android's densities run from 160 to 480 or so."""
-SIGHTED = 0.7
+COARSE_FIT = 0.7
 """A coarse correlation this high earns a close look."""
 CANDIDATES_SHOWN = 5
 """How many look-alikes a refusal lists."""
 
-# Cutting a screen into marks. Lengths are in dp.
+# Cutting a screen into regions. Lengths are in dp.
 
-SKETCH_SCALE = 1.5
+WORKING_SCALE = 1.5
 """Pixels a dp in the reduced image. Small text keeps its shape, and a stored half-size screenshot has about as many."""
 PHONE_WIDTH = 400
 TABLET_WIDTH = 800
@@ -63,7 +67,7 @@ EDGE_SHARE_OF_PEAK = 0.3
 """An edge this much weaker than one beside it is ringing, or the ground that an icon lies on."""
 RULE_LENGTH = 60
 """A straight edge this long is a divider, an underline or a frame. Icons stop at 56, the size of a floating button."""
-LARGEST_MARK = 130
+LARGEST_REGION = 130
 """Anything taller is a picture or a panel, and is matched by a patch around the touch."""
 WORD_GAP = 0.62
 """A space is under half the height of its line. An icon stands further than this from its label."""
@@ -72,19 +76,19 @@ DOT = 7
 
 # The spot under a touch
 
-ON_THE_MARK = 4
-"""A touch this near to a mark needs no search for a button around it."""
+ON_THE_REGION = 4
+"""A touch this near to a region needs no search for a button around it."""
 FINGER_REACH = 24
-"""Half of Android's smallest touch target: a finger this near to a mark may have meant it."""
+"""Half of Android's smallest touch target: a finger this near to a region may have meant it."""
 PATCH = 56
-"""The side of the square that stands for a touch on a picture, where no mark can be cut out."""
+"""The side of the square that stands for a touch on a picture, where no region can be cut out."""
 SURE_READING = 0.85
 """Drawn words are read with more confidence than this. Icons and unknown scripts mostly get less."""
 
-# Whether two marks show the same thing
+# Whether two regions show the same thing
 
 WORTH_A_LOOK = 0.55
-"""Marks whose thumbnails are less alike than this are not compared closely."""
+"""Regions whose thumbnails are less alike than this are not compared closely."""
 LOOK_WEIGHT = 0.3
 """The share of an icon's likeness that comes from its hashed look. The rest is close correlation."""
 SAME_PICTURE = 0.9
@@ -97,8 +101,8 @@ SIMILAR_PICTURE = 0.75
 """A redrawn icon is about this alike. So are some different ones, so it also needs its setting."""
 SLID = 0.8
 """The correlation at which a place is worth a close look, when a picture is slid over the screen."""
-SAME_MARK = 0.9
-"""A sighting that overlaps a mark by this share is that mark."""
+SAME_REGION = 0.9
+"""A place that overlaps a region by this share is that region."""
 OTHER_SCALES = (0.85, 1.18, 0.72, 1.4)
 """Pictures that fill a share of the screen do not keep their size in dp. Steps this fine still correlate."""
 OTHER_FONT = 0.6
@@ -108,12 +112,12 @@ MOST_READINGS = 4
 LONG_LINE = 20
 """Two lines that begin with this many letters in common are one text, wrapped at another width."""
 
-# A mark's setting. Distances are in dp.
+# A region's setting. Distances are in dp.
 
 LANDMARK = 0.75
-"""Marks whose thumbnails are this alike, and like no others, pair the two screens."""
+"""Regions whose thumbnails are this alike, and like no others, pair the two screens."""
 NEIGHBOURS = 12
-"""About the marks of its own row and of the rows above and below."""
+"""About the regions of its own row and of the rows above and below."""
 IN_PLACE = 12
 """A layout shifts by this much from rounding, fonts and another status bar."""
 NEARBY = 40
@@ -131,14 +135,14 @@ PICTURE_WEIGHT = 2
 CLEAR_MARGIN = 0.12
 """The least lead over the runner-up."""
 LABEL_REACH = 32
-"""How far above or below a mark its label may be. Along its row, distance counts for a twelfth."""
+"""How far above or below a region its label may be. Along its row, distance counts for a twelfth."""
 LABELS_ASKED = 3
-"""Further marks belong to the next row."""
+"""Further regions belong to the next row."""
 ARRANGED = 0.3
 SHARED_LABEL = 0.6
 """How well a label must lie beside a candidate to speak for it, and beside a twin to say nothing."""
 LABELLED = 0.45
-"""The weighted share of its labels that a mark with twins must keep. One of two may be a value that changes."""
+"""The weighted share of its labels that a region with twins must keep. One of two may be a value that changes."""
 CAPTION_BESIDE = 40
 CAPTION_BELOW = 16
 """Material puts a caption up to 32 dp after its icon, or up to 8 below, and ink stops short of its bounds."""

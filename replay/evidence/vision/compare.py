@@ -10,8 +10,8 @@ from PIL import Image, ImageColor
 
 from replay.base.errors import Unverified
 from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.vision import ink
-from replay.evidence.vision.ink import Array, Colour
+from replay.evidence.vision import foreground
+from replay.evidence.vision.foreground import Array, Colour
 from replay.screen import Rect
 from replay.screen.pixels import Pixels
 
@@ -33,18 +33,18 @@ def check_colour(pixels: Pixels, box: Rect, expected: str, tolerance: int) -> No
 
 def colour_of(pixels: Pixels, box: Rect) -> Colour | None:
     """A control's fill or, where it is drawn straight on what surrounds it, the colour of its text or icon."""
-    rgb = ink.crop(pixels, box)
+    rgb = foreground.crop(pixels, box)
     if not rgb.size:
         return None
-    fill = ink.commonest_colour(rgb)
-    if _distance(fill, ink.border_colour(ink.crop(pixels, box.grow(3)))) > thresholds.SAME_FILL:
+    fill = foreground.commonest_colour(rgb)
+    if _distance(fill, foreground.border_colour(foreground.crop(pixels, box.grow(3)))) > thresholds.SAME_FILL:
         return fill
-    strength = ink.contrast(rgb, fill)
-    drawn = ink.ink_mask(strength)
+    strength = foreground.contrast(rgb, fill)
+    drawn = foreground.ink_mask(strength)
     if np.count_nonzero(drawn) < thresholds.BLANK_PIXELS:
         return fill
     # The edges of strokes are blended with the ground, so only their cores have the true colour.
-    return ink.commonest_colour(rgb[strength >= np.median(strength[drawn])])
+    return foreground.commonest_colour(rgb[strength >= np.median(strength[drawn])])
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,20 +75,22 @@ def compare_screenshot(baseline: Pixels, actual: Pixels, *, masks: Sequence[Rect
     shared = Rect(0, 0, *map(min, baseline.size, actual.size))
     masked, changed = np.zeros((height, width), bool), np.ones((height, width), bool)
     for mask in masks:
-        ink.part(masked, mask)[:] = True
+        foreground.part(masked, mask)[:] = True
     if masked.all():
         raise Unverified("the masks cover the whole picture, so nothing is left to compare")
-    old, new = ink.part(baseline.rgb, shared), ink.part(actual.rgb, shared)
-    ink.part(changed, shared)[:] = _changes(old, np.where(ink.part(masked, shared)[..., np.newaxis], old, new))
+    old, new = foreground.part(baseline.rgb, shared), foreground.part(actual.rgb, shared)
+    foreground.part(changed, shared)[:] = _changes(
+        old, np.where(foreground.part(masked, shared)[..., np.newaxis], old, new)
+    )
     padded = np.full((height, width, 3), 255, np.uint8)
-    ink.part(padded, Rect(0, 0, *actual.size))[:] = actual.rgb
+    foreground.part(padded, Rect(0, 0, *actual.size))[:] = actual.rgb
     return Difference(padded, changed & ~masked, masked, baseline.size == actual.size)
 
 
 def _changes(old: Array, new: Array) -> Array:
     """JPEG rings around edges and smears their colour, so the allowance grows with the contrast nearby."""
-    step = ink.strongest_channel(cv2.absdiff(cv2.blur(old, (3, 3)), cv2.blur(new, (3, 3))))
-    nearby = ink.strongest_channel(cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8)))
+    step = foreground.strongest_channel(cv2.absdiff(cv2.blur(old, (3, 3)), cv2.blur(new, (3, 3))))
+    nearby = foreground.strongest_channel(cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8)))
     return np.asarray(step > thresholds.CHANGED_LEVELS + thresholds.CHANGED_SHARE_OF_EDGE * nearby)
 
 

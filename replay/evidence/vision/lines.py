@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.vision import ink
-from replay.evidence.vision.ink import Array
+from replay.evidence.vision import foreground
+from replay.evidence.vision.foreground import Array
 from replay.screen import Rect
 
 
@@ -16,7 +16,7 @@ def line_boxes(rgb: Array) -> list[Rect]:
     mask = _lettering(rgb)
     boxes = []
     for top, bottom in _bands(mask):
-        span = ink.extent(mask[top:bottom])
+        span = foreground.extent(mask[top:bottom])
         if bottom - top >= thresholds.SMALLEST_LINE:
             boxes.append(Rect(span.left, top, span.right, bottom))
     return boxes
@@ -24,7 +24,7 @@ def line_boxes(rgb: Array) -> list[Rect]:
 
 def _lettering(rgb: Array, look_inside: bool = True) -> Array:
     """The ink without the frames, underlines and plates of buttons and fields."""
-    strength = ink.contrast(rgb, ink.commonest_colour(rgb))
+    strength = foreground.contrast(rgb, foreground.commonest_colour(rgb))
     mask = (strength > thresholds.INK_CONTRAST).astype(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     height, width = mask.shape
@@ -36,12 +36,14 @@ def _lettering(rgb: Array, look_inside: bool = True) -> Array:
     plate = (area > 0.6 * wide * high) & (wide > 1.3 * high) & (high > 4 * thresholds.SMALLEST_LINE) & ~rule
     keep = ~(rule | frame | corner | plate)
     keep[0] = plate[0] = False
-    letters = ink.ink_mask(np.where(keep[labels], strength, 0))
+    letters = foreground.ink_mask(np.where(keep[labels], strength, 0))
     if look_inside:
         for index in np.flatnonzero(plate):
             box = Rect(left[index], top[index], left[index] + wide[index], top[index] + high[index])
             inner = box.grow(-int(high[index]) // 8)
-            ink.part(letters, inner)[:] = _lettering(np.ascontiguousarray(ink.part(rgb, inner)), look_inside=False)
+            foreground.part(letters, inner)[:] = _lettering(
+                np.ascontiguousarray(foreground.part(rgb, inner)), look_inside=False
+            )
     return np.asarray(letters)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from replay.base.errors import UsageError
-from replay.evidence.vision.ink import Array
+from replay.evidence.vision.foreground import Array
 
 _RECOGNISER = "PP-OCRv6_rec_small.onnx"
 _DETECTOR = "PP-OCRv6_det_small.onnx"

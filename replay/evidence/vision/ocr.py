@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.vision import ink, models
-from replay.evidence.vision.ink import Array
+from replay.evidence.vision import foreground, models
+from replay.evidence.vision.foreground import Array
 from replay.evidence.vision.lines import line_boxes
 from replay.screen import Rect
 from replay.screen.pixels import Pixels
@@ -21,7 +21,7 @@ _NOWHERE = Rect(0, 0, 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TextLine:
     text: str
     confidence: float
     """The mean over its characters, from 0 to 1; 0 if nothing was read."""
@@ -29,42 +29,44 @@ class Reading:
     """The ink that was read."""
 
 
-def read_line(pixels: Pixels, box: Rect, most_lines: int | None = None) -> Reading:
+def read_line(pixels: Pixels, box: Rect, most_lines: int | None = None) -> TextLine:
     """The text in a control's box. Several lines are joined by spaces."""
     readings = read_lines(pixels, box, most_lines)
     if not readings:
-        return Reading("", 0.0)
+        return TextLine("", 0.0)
     whole = readings[0].box
     for reading in readings:
         whole = whole.union(reading.box)
     confidence = np.average([each.confidence for each in readings], weights=[len(each.text) for each in readings])
-    return Reading(" ".join(reading.text for reading in readings), float(confidence), whole)
+    return TextLine(" ".join(reading.text for reading in readings), float(confidence), whole)
 
 
-def read_lines(pixels: Pixels, box: Rect, most_lines: int | None = None) -> list[Reading]:
+def read_lines(pixels: Pixels, box: Rect, most_lines: int | None = None) -> list[TextLine]:
     """Each line of text in a control's box, from the top. Time grows with the length of what is read."""
-    box = ink.on_image(pixels, box)
-    lines = line_boxes(ink.crop(pixels, box))[:most_lines]
-    readings = (read_ink(pixels, ink.shifted(line, box.left, box.top)) for line in lines)
+    box = foreground.on_image(pixels, box)
+    lines = line_boxes(foreground.crop(pixels, box))[:most_lines]
+    readings = (read_ink(pixels, foreground.shifted(line, box.left, box.top)) for line in lines)
     return [reading for reading in readings if reading.text]
 
 
-def read_ink(pixels: Pixels, line: Rect) -> Reading:
+def read_ink(pixels: Pixels, line: Rect) -> TextLine:
     """Read a box that is already trimmed to one line."""
-    rgb = ink.crop(pixels, line.grow(1))
+    rgb = foreground.crop(pixels, line.grow(1))
     if not rgb.size:
-        return Reading("", 0.0)
+        return TextLine("", 0.0)
     margin = round(thresholds.LINE_MARGIN * line.height)
-    padded = cv2.copyMakeBorder(rgb, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=ink.border_colour(rgb))
+    padded = cv2.copyMakeBorder(
+        rgb, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=foreground.border_colour(rgb)
+    )
     height, width = padded.shape[:2]
     size = min(max(round(width * _LINE_HEIGHT / height), _NARROWEST), _WIDEST), _LINE_HEIGHT
     scaled = cv2.resize(padded, size, interpolation=cv2.INTER_AREA if height > _LINE_HEIGHT else cv2.INTER_CUBIC)
-    return Reading(*_decode(scaled.tobytes()), line)
+    return TextLine(*_decode(scaled.tobytes()), line)
 
 
-def read_region(pixels: Pixels, box: Rect | None = None) -> list[Reading]:
+def read_region(pixels: Pixels, box: Rect | None = None) -> list[TextLine]:
     """Every line of text anywhere in the box or the image, from the top. A whole screen takes a second or two."""
-    box = ink.on_image(pixels, box or Rect(0, 0, *pixels.size))
+    box = foreground.on_image(pixels, box or Rect(0, 0, *pixels.size))
     readings = (reading for line in _detect_lines(pixels, box) for reading in read_lines(pixels, line))
     return sorted(readings, key=lambda reading: (reading.box.top, reading.box.left))
 
@@ -92,11 +94,11 @@ def _decode(line: bytes) -> tuple[str, float]:
 
 
 def _detect_lines(pixels: Pixels, box: Rect) -> list[Rect]:
-    if ink.is_blank(pixels, box):
+    if foreground.is_blank(pixels, box):
         return []
     scale = min(1.0, thresholds.TEXT_SEARCH_SIDE / max(pixels.size))
     width, height = (max(1, round(side * scale / _DETECTOR_STRIDE)) * _DETECTOR_STRIDE for side in _sides(box))
-    reduced: Array = cv2.resize(ink.crop(pixels, box), (width, height), interpolation=cv2.INTER_AREA)
+    reduced: Array = cv2.resize(foreground.crop(pixels, box), (width, height), interpolation=cv2.INTER_AREA)
     cores = (models.detect(reduced) > thresholds.TEXT_LIKELIHOOD).astype(np.uint8)
     across, down = box.width / width, box.height / height
     lines = []
@@ -105,7 +107,7 @@ def _detect_lines(pixels: Pixels, box: Rect) -> list[Rect]:
         shrunk = 0.8 * wide * high / (wide + high) + 1
         start = round((left - shrunk) * across), round((top - shrunk) * down)
         line = Rect(*start, round((left + wide + shrunk) * across), round((top + high + shrunk) * down))
-        lines.append(ink.shifted(line, box.left, box.top).clip(box))
+        lines.append(foreground.shifted(line, box.left, box.top).clip(box))
     return lines
 
 

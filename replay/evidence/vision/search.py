@@ -1,4 +1,4 @@
-"""Finding a recorded spot on another screen by pixels alone: the one mark that the evidence singles out, or none."""
+"""Finding a recorded spot on another screen by pixels alone: the one region that the evidence singles out, or none."""
 
 from collections.abc import Iterable
 
@@ -9,77 +9,77 @@ from replay.base.text import quoted
 from replay.evidence.match import Match
 from replay.evidence.target import Recording
 from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.vision.companions import Companions
-from replay.evidence.vision.hunt import Hunt
+from replay.evidence.vision.anchors import Anchors
+from replay.evidence.vision.candidates import VisualSearch
+from replay.evidence.vision.region_set import RegionSet, spelling
+from replay.evidence.vision.replacements import replacements
 from replay.evidence.vision.spot import is_fenced_off, is_on_edge
-from replay.evidence.vision.successors import successors
-from replay.evidence.vision.view import View, spelling
 from replay.screen import Point, Rect, Screen
 
 
 def find_recorded(recording: Recording, live: Screen, *, box: Rect | None = None, within: Rect | None = None) -> Match:
     """`box` is the touched control on the recorded screen, and `within` where to look. Raises NotFound or Ambiguous."""
-    hunt = Hunt(recording, live, box, within)
-    choice = _Choice(hunt)
+    search = VisualSearch(recording, live, box, within)
+    choice = _Choice(search)
     index, reason, drift = choice.make()
-    new = hunt.live.on_screen(index)
-    point = new.centre if drift and hunt.words else _carried(hunt, recording.point, new)
+    new = search.live.on_screen(index)
+    point = new.centre if drift and search.words else _carried(search, recording.point, new)
     rivals = choice.candidates(other for other in choice.likeliest if other != index)[:1]
     runner_up = f"the runner-up has {rivals[0].evidence}" if rivals else "there is no runner-up"
     return Match(
         point=point,
         box=new.union(Rect(*point, point[0] + 1, point[1] + 1)),
         drift=drift,
-        evidence=("pixels", "ocr") if hunt.words else ("pixels",),
+        evidence=("pixels", "ocr") if search.words else ("pixels",),
         explanation=f"the drawn spot has {reason}; {runner_up}",
         rivals=rivals,
     )
 
 
-def _carried(hunt: Hunt, point: Point, new: Rect) -> Point:
-    """The same part of the mark or, for a touch that was beside it, the same way off."""
-    old = hunt.recorded.on_screen(hunt.mark)
+def _carried(search: VisualSearch, point: Point, new: Rect) -> Point:
+    """The same part of the region or, for a touch that was beside it, the same way off."""
+    old = search.recorded.on_screen(search.region)
     across, down = (point[0] - old.left) / old.width, (point[1] - old.top) / old.height
-    if not hunt.touched.beside:
+    if not search.touched.beside:
         return new.at(across, down)
     carried = new.left + round(across * new.width), new.top + round(down * new.height)
-    if not (hunt.live.screen.bounds.holds(carried) and _has_same_ground(hunt, point, carried, new)):
+    if not (search.live.screen.bounds.holds(carried) and _has_same_ground(search, point, carried, new)):
         raise NotFound("the screenshot shows what stood beside the recorded spot, but not the spot itself")
     return carried
 
 
-def _has_same_ground(hunt: Hunt, point: Point, carried: Point, new: Rect) -> bool:
-    """A touch on an outline needs one still, and a touch on the mark's own ground must not end up beyond one."""
-    was, now = hunt.recorded.sketch, hunt.live.sketch
+def _has_same_ground(search: VisualSearch, point: Point, carried: Point, new: Rect) -> bool:
+    """A touch on an outline needs one still, and a touch on the region's own ground must not end up beyond one."""
+    was, now = search.recorded.segments, search.live.segments
     point, carried = was.point_from_screen(point), now.point_from_screen(carried)
     if is_on_edge(was, point, 0):
         return is_on_edge(now, carried)
-    return is_fenced_off(was, point, hunt.touched.box) or not is_fenced_off(now, carried, now.from_screen(new))
+    return is_fenced_off(was, point, search.touched.box) or not is_fenced_off(now, carried, now.from_screen(new))
 
 
 class _Choice:
-    def __init__(self, hunt: Hunt) -> None:
-        self._hunt = hunt
-        self._companions = Companions(hunt)
+    def __init__(self, search: VisualSearch) -> None:
+        self._search = search
+        self._anchors = Anchors(search)
         self._by_turn = False
-        self._what = f"the drawn text {quoted(hunt.words, 40)}" if hunt.words else "the recorded picture"
+        self._what = f"the drawn text {quoted(search.words, 40)}" if search.words else "the recorded picture"
 
     @property
     def likeliest(self) -> list[int]:
-        seen = self._hunt.seen
+        seen = self._search.seen
         return sorted(seen, key=lambda index: (not seen[index].same, -seen[index].picture))
 
     def make(self) -> tuple[int, str, bool]:
-        """The live mark, what speaks for it, and whether that is drift."""
-        hunt = self._hunt
-        if alike := hunt.same or self._redrawn():
+        """The live region, what speaks for it, and whether that is drift."""
+        search = self._search
+        if alike := search.same or self._redrawn():
             best = self._best_of(alike)
             self._require_no_better_claim(best)
             self._require_setting(best)
-            return best, self._evidence(best), not hunt.seen[best].same
-        found = successors(hunt, self._companions)
+            return best, self._evidence(best), not search.seen[best].same
+        found = replacements(search, self._anchors)
         if len(found) > 1:
-            raise self._tie([successor.index for successor in found], "and it is not as it was recorded")
+            raise self._tie([replacement.index for replacement in found], "and it is not as it was recorded")
         if not found:
             raise self._absence("nothing that is enough like it", self.likeliest)
         return found[0].index, found[0].reason, True
@@ -89,99 +89,101 @@ class _Choice:
 
     def _redrawn(self) -> list[int]:
         """Similar pictures will do beside the recorded caption or, with none, where the recorded one stood."""
-        hunt, companions = self._hunt, self._companions
+        search, anchors = self._search, self._anchors
         similar = [
             index
-            for index, likeness in hunt.seen.items()
+            for index, likeness in search.seen.items()
             if likeness.same_words is None and thresholds.SIMILAR_PICTURE <= likeness.picture < thresholds.SAME_PICTURE
         ]
-        if hunt.touched.patch:
+        if search.touched.patch:
             return []  # Most of a patch is background, which stays when the thing on it goes.
-        if companions.partner is not None and not hunt.words:
-            return list(filter(companions.has_partner, similar))
+        if anchors.partner is not None and not search.words:
+            return list(filter(anchors.has_partner, similar))
         return [
             index
             for index in similar
-            if hunt.support(index) >= thresholds.GOOD_SUPPORT or hunt.displacement(index) <= thresholds.IN_PLACE
+            if search.support(index) >= thresholds.GOOD_SUPPORT or search.displacement(index) <= thresholds.IN_PLACE
         ]
 
     def _best_of(self, alike: list[int]) -> int:
-        hunt, companions, count = self._hunt, self._companions, len(alike)
-        if companions.labels:
-            labelled = [index for index in alike if companions.labelled_share(index) >= thresholds.LABELLED]
+        search, anchors, count = self._search, self._anchors, len(alike)
+        if anchors.labels:
+            labelled = [index for index in alike if anchors.labelled_share(index) >= thresholds.LABELLED]
             if not labelled:
                 raise self._absence("its look-alikes, but none with what stood beside it", alike)
             alike = labelled
-        scores = {index: self._score(hunt.mark, index) for index in alike}
+        scores = {index: self._score(search.region, index) for index in alike}
         best, *rest = sorted(alike, key=lambda index: -scores[index])
-        if hunt.twins and not companions.labels:
+        if search.twins and not anchors.labels:
             turn = self._same_turn(alike)
             if turn is not None and scores[turn] > scores[best] - 2 * thresholds.CLEAR_MARGIN:
                 self._by_turn = True
                 return turn
-            unmoved = hunt.support(best) >= thresholds.GOOD_SUPPORT and hunt.displacement(best) <= thresholds.IN_PLACE
-            if count != len(hunt.twins) + 1 and not unmoved:
-                raise self._tie([best, *rest], f"where the recording had {len(hunt.twins) + 1}")
+            unmoved = (
+                search.support(best) >= thresholds.GOOD_SUPPORT and search.displacement(best) <= thresholds.IN_PLACE
+            )
+            if count != len(search.twins) + 1 and not unmoved:
+                raise self._tie([best, *rest], f"where the recording had {len(search.twins) + 1}")
         if tied := [index for index in rest if scores[best] - scores[index] < thresholds.CLEAR_MARGIN]:
             raise self._tie([best, *tied], "and their surroundings do not tell them apart")
         return best
 
     def _same_turn(self, alike: list[int]) -> int | None:
         """Third of four in a line is a clue while there are still four in a line."""
-        hunt = self._hunt
-        old, new = _in_line(hunt.recorded, [hunt.mark, *hunt.twins]), _in_line(hunt.live, alike)
+        search = self._search
+        old, new = _in_line(search.recorded, [search.region, *search.twins]), _in_line(search.live, alike)
         if old and new and old[0] == new[0] and len(old[1]) == len(new[1]):
-            return new[1][old[1].index(hunt.mark)]
+            return new[1][old[1].index(search.region)]
         return None
 
     def _require_no_better_claim(self, best: int) -> None:
-        hunt = self._hunt
-        bar = self._score(hunt.mark, best) - thresholds.CLEAR_MARGIN / 2
-        for other in hunt.others_like(best):
-            likeness = hunt.resemblance(other, best)
-            outspoken = likeness.same_words is False or (hunt.seen[best].same_words and not likeness.same)
-            if not (outspoken or (self._by_turn and other in hunt.twins)) and self._score(other, best) > bar:
+        search = self._search
+        bar = self._score(search.region, best) - thresholds.CLEAR_MARGIN / 2
+        for other in search.others_like(best):
+            likeness = search.resemblance(other, best)
+            outspoken = likeness.same_words is False or (search.seen[best].same_words and not likeness.same)
+            if not (outspoken or (self._by_turn and other in search.twins)) and self._score(other, best) > bar:
                 raise self._absence("only a look-alike, which is another spot of the recorded screen", [best])
 
     def _require_setting(self, best: int) -> None:
-        """A mark that has lost both its place and its neighbours must be unmistakable."""
-        hunt, companions = self._hunt, self._companions
-        if hunt.support(best) >= thresholds.SOME_SUPPORT or hunt.displacement(best) <= thresholds.NEARBY:
+        """A region that has lost both its place and its neighbours must be unmistakable."""
+        search, anchors = self._search, self._anchors
+        if search.support(best) >= thresholds.SOME_SUPPORT or search.displacement(best) <= thresholds.NEARBY:
             return
-        if hunt.words:
+        if search.words:
             sure = not self._is_part_of_another(best)
-        elif companions.partner is not None:
-            sure = companions.has_partner(best)
+        elif anchors.partner is not None:
+            sure = anchors.has_partner(best)
         else:
-            sure = hunt.seen[best].picture >= thresholds.UNMISTAKABLE
+            sure = search.seen[best].picture >= thresholds.UNMISTAKABLE
         if not sure:
             raise self._absence("a look-alike, in another place and among other things", [best])
 
     def _is_part_of_another(self, best: int) -> bool:
         """Phrases are not cut alike on every screen, so the words may be a piece of the one that was recorded there."""
-        hunt = self._hunt
-        box = hunt.live.marks.box(best)
-        shifts = np.abs(hunt.recorded.marks.boxes[:, :2] * hunt.around.scale - box[:2]).max(axis=1)
+        search = self._search
+        box = search.live.regions.box(best)
+        shifts = np.abs(search.recorded.regions.boxes[:, :2] * search.around.scale - box[:2]).max(axis=1)
         there = int(shifts.argmin())
-        near = there != hunt.mark and shifts[there] <= thresholds.NEARBY * thresholds.SKETCH_SCALE
-        return near and spelling(hunt.words) in spelling(hunt.recorded.words(there))
+        near = there != search.region and shifts[there] <= thresholds.NEARBY * thresholds.WORKING_SCALE
+        return near and spelling(search.words) in spelling(search.recorded.words(there))
 
     def _score(self, old: int, new: int) -> float:
         """Neighbours count for most and the place for a little. Between drawings, so does the closer likeness."""
-        hunt = self._hunt
-        nearness = float(np.exp(-hunt.around.displacement(old)[new] / thresholds.NEARBY))
-        setting = (1 - thresholds.PLACE_WEIGHT) * hunt.around.support(old, new) + thresholds.PLACE_WEIGHT * nearness
-        return setting if hunt.words else setting + thresholds.PICTURE_WEIGHT * hunt.resemblance(old, new).picture
+        search = self._search
+        nearness = float(np.exp(-search.around.displacement(old)[new] / thresholds.NEARBY))
+        setting = (1 - thresholds.PLACE_WEIGHT) * search.around.support(old, new) + thresholds.PLACE_WEIGHT * nearness
+        return setting if search.words else setting + thresholds.PICTURE_WEIGHT * search.resemblance(old, new).picture
 
     def _evidence(self, index: int) -> str:
-        hunt = self._hunt
-        place = f"{hunt.displacement(index):.0f} dp from its place"
-        return f"{hunt.resemblance(hunt.mark, index)}, {hunt.support(index):.0%} of its neighbours, {place}"
+        search = self._search
+        place = f"{search.displacement(index):.0f} dp from its place"
+        return f"{search.resemblance(search.region, index)}, {search.support(index):.0%} of its neighbours, {place}"
 
     def _candidate(self, index: int) -> Candidate:
-        hunt = self._hunt
-        box, (width, height) = hunt.live.on_screen(index), hunt.live.screen.size
-        words = hunt.live.words(index) if hunt.words else ""
+        search = self._search
+        box, (width, height) = search.live.on_screen(index), search.live.screen.size
+        words = search.live.words(index) if search.words else ""
         point = f"{{point: [{box.centre[0] / width:.3f}, {box.centre[1] / height:.3f}]}}"
         return Candidate(f"drawn {quoted(words, 40) if words else 'spot'}", box, point, self._evidence(index))
 
@@ -195,10 +197,10 @@ class _Choice:
         return Ambiguous(f"{spots} could be {self._what}, {detail}", candidates=self.candidates(indexes))
 
 
-def _in_line(view: View, indexes: list[int]) -> tuple[int, list[int]] | None:
-    """The axis along which the marks stand in one line, and their order on it."""
-    centres = view.marks.centres[indexes]
+def _in_line(view: RegionSet, indexes: list[int]) -> tuple[int, list[int]] | None:
+    """The axis along which the regions stand in one line, and their order on it."""
+    centres = view.regions.centres[indexes]
     along = int(np.ptp(centres, axis=0).argmax())
-    if np.ptp(centres[:, 1 - along]) > thresholds.DOT * thresholds.SKETCH_SCALE:
+    if np.ptp(centres[:, 1 - along]) > thresholds.DOT * thresholds.WORKING_SCALE:
         return None
     return along, [indexes[turn] for turn in np.argsort(centres[:, along]).tolist()]

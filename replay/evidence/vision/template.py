@@ -13,10 +13,9 @@ from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes
 from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.vision import ink
-from replay.evidence.vision.correlate import close_fit, sightings
-from replay.evidence.vision.ink import Array
-from replay.evidence.vision.likeness import colours_clash
+from replay.evidence.vision import foreground
+from replay.evidence.vision.foreground import Array
+from replay.evidence.vision.similarity import close_fit, colours_clash, matching_places
 from replay.screen import Rect
 from replay.screen.pixels import Pixels
 
@@ -37,11 +36,11 @@ class Template:
             rgb = _flattened(Pixels.decode(read_bytes(path, limits.IMAGE_BYTES)))
         except BadFile as error:
             raise BadFile(error.problem, Place(path)) from None
-        mask = ink.ink_mask(ink.contrast(rgb, ink.border_colour(rgb)))
+        mask = foreground.ink_mask(foreground.contrast(rgb, foreground.border_colour(rgb)))
         if np.count_nonzero(mask) < thresholds.BLANK_PIXELS:
             raise BadFile("is blank, so there is nothing in it to look for", Place(path))
         padded = np.pad(rgb, ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), mode="edge")
-        return cls(padded, ink.shifted(ink.extent(mask), _MARGIN, _MARGIN))
+        return cls(padded, foreground.shifted(foreground.extent(mask), _MARGIN, _MARGIN))
 
     def places(self, screen: Array, area: Rect) -> list[tuple[Rect, float]]:
         """Each box that shows the picture and how well: at the file's own size, or else at the size that fits best."""
@@ -49,7 +48,9 @@ class Template:
             return []
         if found := self._places_at(1.0, screen, area):
             return found
-        trials = [place for scale in self._scales(area) for place in self._sighted(scale, screen, area)[:_TRIAL_PLACES]]
+        trials = [
+            place for scale in self._scales(area) for place in self._places_like(scale, screen, area)[:_TRIAL_PLACES]
+        ]
         trials.sort(key=lambda place: -self._fit(screen, place))
         best = max((self._settled(screen, place) for place in trials[:6]), key=lambda pair: pair[1], default=None)
         if best is None or best[1] < thresholds.SAME_PICTURE:
@@ -57,12 +58,12 @@ class Template:
         return self._places_at(best[0].width / self.box.width, screen, area)
 
     def _places_at(self, scale: float, screen: Array, area: Rect) -> list[tuple[Rect, float]]:
-        settled = (self._settled(screen, place) for place in self._sighted(scale, screen, area))
-        wanted = ink.part(self.rgb, self.box.grow(2))
+        settled = (self._settled(screen, place) for place in self._places_like(scale, screen, area))
+        wanted = foreground.part(self.rgb, self.box.grow(2))
         return [
             (place, fit)
             for place, fit in settled
-            if fit >= thresholds.SAME_PICTURE and not colours_clash(wanted, ink.part(screen, place.grow(2)))
+            if fit >= thresholds.SAME_PICTURE and not colours_clash(wanted, foreground.part(screen, place.grow(2)))
         ]
 
     def _scales(self, area: Rect) -> list[float]:
@@ -73,8 +74,8 @@ class Template:
         step = min(0.1, max(0.03, 0.4 * shorter / longer))
         return np.exp(np.arange(np.log(most), np.log(least), -step)).tolist()  # type: ignore[no-any-return]
 
-    def _sighted(self, scale: float, screen: Array, area: Rect) -> list[Rect]:
-        return sightings(self.rgb, self.box, screen, area, scale, thresholds.SIGHTED)
+    def _places_like(self, scale: float, screen: Array, area: Rect) -> list[Rect]:
+        return matching_places(self.rgb, self.box, screen, area, scale, thresholds.COARSE_FIT)
 
     def _fit(self, screen: Array, place: Rect) -> float:
         return close_fit(self.rgb, self.box, screen, place)

@@ -8,8 +8,8 @@ from replay.evidence.match import EvidenceKind, Match
 from replay.evidence.select import text_fits
 from replay.evidence.target import Regex, Text
 from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.vision import ink, ocr
-from replay.evidence.vision.sketch import pixels_of
+from replay.evidence.vision import foreground, ocr
+from replay.evidence.vision.segmentation import pixels_of
 from replay.screen import Rect, Screen
 
 # In most typefaces these are one and the same stroke, and the recogniser drops and adds spaces.
@@ -26,7 +26,7 @@ def all_images(path: Path, screen: Screen, region: Rect | None = None) -> list[M
     from replay.evidence.vision.template import Template
 
     pixels = pixels_of(screen)
-    places = Template.load(path).places(pixels.rgb, ink.on_image(pixels, region or screen.bounds))
+    places = Template.load(path).places(pixels.rgb, foreground.on_image(pixels, region or screen.bounds))
     name = quoted(path.name)
     return _in_reading_order([_match(box, "pixels", f"{fit:.0%} like {name}") for box, fit in places])
 
@@ -48,7 +48,7 @@ def all_texts(wanted: Text, screen: Screen, region: Rect | None = None) -> list[
     return _lines_that_are(wanted, _readings(wanted, screen, region))
 
 
-def _readings(wanted: Text, screen: Screen, region: Rect | None) -> list[ocr.Reading]:
+def _readings(wanted: Text, screen: Screen, region: Rect | None) -> list[ocr.TextLine]:
     # Finding nothing would let an assertion of absence pass, whatever the screen showed.
     if isinstance(wanted, str) and not ocr.can_read(wanted):
         raise UsageError(
@@ -58,7 +58,7 @@ def _readings(wanted: Text, screen: Screen, region: Rect | None) -> list[ocr.Rea
     return ocr.read_region(pixels_of(screen), region)
 
 
-def _lines_that_are(wanted: Text, readings: list[ocr.Reading]) -> list[Match]:
+def _lines_that_are(wanted: Text, readings: list[ocr.TextLine]) -> list[Match]:
     def fits(text: str) -> bool:
         if isinstance(wanted, Regex):
             return text_fits(wanted, text)

@@ -5,24 +5,24 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from statistics import median
 
+from replay.evidence.matching.features import ControlIndex, Features, index_of, is_name
 from replay.evidence.matching.language import LATIN, RIGHT_TO_LEFT, language_of
-from replay.evidence.matching.traits import Cast, Traits, cast_of, is_name
 from replay.evidence.text import words
 from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Screen
 
 
-class Pairing:
+class ScreenPair:
     def __init__(self, recorded: Screen, live: Screen) -> None:
-        self.old, self.new = cast_of(recorded), cast_of(live)
+        self.old, self.new = index_of(recorded), index_of(live)
 
     @cached_property
-    def landmarks(self) -> dict[Traits, Traits]:
+    def landmarks(self) -> dict[Features, Features]:
         """The recorded controls that a label or an id pairs beyond doubt, with their live selves."""
-        pairs: dict[Traits, Traits] = {}
-        taken: set[Traits] = set()
-        named = [(old, old.name, self.old.by_label, self.new.by_label) for old in self.old.telling if old.worded]
-        tagged = [(old, old.id, self.old.by_id, self.new.by_id) for old in self.old.telling if not old.listed]
+        pairs: dict[Features, Features] = {}
+        taken: set[Features] = set()
+        named = [(old, old.name, self.old.by_label, self.new.by_label) for old in self.old.informative if old.worded]
+        tagged = [(old, old.id, self.old.by_id, self.new.by_id) for old in self.old.informative if not old.listed]
         for old, key, mine, theirs in named + tagged:
             sole = len(mine.get(key, ())) == len(theirs.get(key, ())) == 1
             if sole and old not in pairs and theirs[key][0] not in taken:
@@ -50,20 +50,22 @@ class Pairing:
         """The live screen is another page: few of its names are the recorded ones, nor are their words."""
         if self.kept >= thresholds.OTHER_SCREEN or self.translated:
             return False
-        mine, theirs = ({word for name in _names(cast) for word in words(name)} for cast in (self.old, self.new))
+        mine, theirs = ({word for name in _names(index) for word in words(name)} for index in (self.old, self.new))
         return _overlap(mine, theirs) < thresholds.SAME_SCREEN
 
     @cached_property
     def translated(self) -> bool:
         """The same screen in another language. Another page, or a list that has scrolled, has other words too."""
-        mine, theirs = (Counter(one.id or one.mould for one in cast.telling) for cast in (self.old, self.new))
+        mine, theirs = (
+            Counter(one.id or one.layout_key for one in index.informative) for index in (self.old, self.new)
+        )
         if (mine & theirs).total() < thresholds.SAME_FRAME * min(mine.total(), theirs.total()):
             return False
         before, after = _names(self.old), _names(self.new)
         gone, fresh = language_of(before - after), language_of(after - before)
         if not gone or not fresh or gone == fresh != LATIN:
             return False
-        fixed = {member.name for member in self.old.telling if member.worded and not member.listed}
+        fixed = {member.name for member in self.old.informative if member.worded and not member.listed}
         changed, kept = len(fixed - after), len(fixed & after)
         if gone == fresh:
             return changed > thresholds.FEWEST_TRANSLATED and fixed & after <= {"ok"}
@@ -76,34 +78,36 @@ class Pairing:
     @cached_property
     def mirrored(self) -> bool:
         """One of the two languages is written from right to left, which turns the layout round."""
-        mine, theirs = (language_of(_names(cast)) in RIGHT_TO_LEFT for cast in (self.old, self.new))
+        mine, theirs = (language_of(_names(index)) in RIGHT_TO_LEFT for index in (self.old, self.new))
         return mine != theirs
 
     @cached_property
     def same_pattern(self) -> bool:
         """Both have the same irregular run of controls, which no scrolling could have brought about."""
-        mine, theirs = ([(m.mould, m.shape) for m in cast.telling if m.item] for cast in (self.old, self.new))
+        mine, theirs = (
+            [(m.layout_key, m.shape) for m in index.informative if m.item] for index in (self.old, self.new)
+        )
         # The last row may be cut off by the edge.
         length = min(len(mine), len(theirs)) - 1
         return length >= thresholds.SHORTEST_PATTERN and mine[:length] == theirs[:length] and _irregular(mine[:length])
 
-    def rows_translated(self, old: Traits) -> bool:
+    def rows_translated(self, old: Features) -> bool:
         """The rows of the control's list are in another language, and not only the words around them."""
-        return self.translated and old.mould not in self._untranslated
+        return self.translated and old.layout_key not in self._untranslated
 
     @cached_property
     def _untranslated(self) -> set[Hashable]:
         """The series of which the live screen still has a good part by name, as it would of products or people."""
-        moulds = set()
-        for mould, peers in self.old.by_mould.items():
+        layouts = set()
+        for layout_key, peers in self.old.by_layout.items():
             names = [name for peer in peers if is_name(name := peer.row_key if len(peer.twins) > 1 else peer.name)]
             if sum(name in self.new.by_label for name in names) > thresholds.OTHER_SCREEN * len(names):
-                moulds.add(mould)
-        return moulds
+                layouts.add(layout_key)
+        return layouts
 
 
-def _names(cast: Cast) -> set[str]:
-    return {label for member in cast.telling for label in member.labels if is_name(label)}
+def _names(index: ControlIndex) -> set[str]:
+    return {label for member in index.informative for label in member.labels if is_name(label)}
 
 
 def _overlap(mine: set[str], theirs: set[str]) -> float:

@@ -92,3 +92,9 @@ def ink_box(pixels: Pixels, box: Rect) -> Rect | None:
 
 def is_blank(pixels: Pixels, box: Rect) -> bool:
     return ink_box(pixels, box) is None
+
+
+def resized(image: Array, size: tuple[int, int]) -> Array:
+    # Averaging is slow at odd ratios, and is needed only where interpolation would skip pixels.
+    skips = image.shape[1] > 2 * size[0] or image.shape[0] > 2 * size[1]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if skips else cv2.INTER_LINEAR)

@@ -3,47 +3,47 @@
 from dataclasses import dataclass
 
 from replay.base.text import quoted
-from replay.evidence.reconcile import drawing
-from replay.evidence.reconcile.words import Drawn, draws_text, is_cut_off, sight
+from replay.evidence.reconcile import measures
+from replay.evidence.reconcile.labels import Drawn, draws_text, is_cut_off, read_label
 from replay.evidence.thresholds import conflicts as thresholds
 from replay.screen import Node, Rect
 from replay.screen.pixels import Pixels
 
 
 @dataclass(frozen=True, slots=True)
-class Testimony:
+class NeighbourCheck:
     confirmed: bool = False
     """A label right beside the control is drawn as the tree has it."""
-    denial: str = ""
+    missing: str = ""
     """Which nearby label is not drawn, if none of them is."""
 
 
-def ask_neighbours(pixels: Pixels, node: Node, box: Rect) -> Testimony:
-    denials = []
-    reach = thresholds.WITNESS_REACH * max(pixels.size)
+def check_neighbours(pixels: Pixels, node: Node, box: Rect) -> NeighbourCheck:
+    missing = []
+    reach = thresholds.NEIGHBOUR_REACH * max(pixels.size)
     for label in _nearest_labels(node, box, Rect(0, 0, *pixels.size)):
-        drawn = sight(pixels, label, label.bounds).drawn
+        drawn = read_label(pixels, label, label.bounds).drawn
         if drawn is not Drawn.SAME and is_cut_off(label):
             continue
         if drawn is Drawn.UNREADABLE:
-            drawn = Drawn.OTHER if drawing.crossings(pixels, label.bounds) else Drawn.SAME
-        elif drawn is Drawn.UNCLEAR and not drawing.crossings(pixels, label.bounds):
+            drawn = Drawn.OTHER if measures.crossings(pixels, label.bounds) else Drawn.SAME
+        elif drawn is Drawn.UNCLEAR and not measures.crossings(pixels, label.bounds):
             continue
         near = _gaps(box, label.bounds)[1] <= reach
         if drawn is not Drawn.SAME:
-            denials.append((label, near))
-        elif near or not any(was_near for _, was_near in denials):
-            return Testimony(confirmed=near)
-    if len(denials) > 1 or any(near for _, near in denials):
-        return Testimony(denial=f"the nearby text {quoted(denials[0][0].text, 40)} is not drawn either")
-    return Testimony()
+            missing.append((label, near))
+        elif near or not any(was_near for _, was_near in missing):
+            return NeighbourCheck(confirmed=near)
+    if len(missing) > 1 or any(near for _, near in missing):
+        return NeighbourCheck(missing=f"the nearby text {quoted(missing[0][0].text, 40)} is not drawn either")
+    return NeighbourCheck()
 
 
 def has_bright_neighbour(pixels: Pixels, node: Node, box: Rect) -> bool:
     """Its nearest label is drawn in full light. A scrim dims kin alike, where a theme may dim only an idle tab."""
     labels = _nearest_labels(node, box, Rect(0, 0, *pixels.size))[:1]
-    bright = (label for label in labels if drawing.is_bright(pixels, label.bounds))
-    return any(sight(pixels, label, label.bounds).drawn is Drawn.SAME for label in bright)
+    bright = (label for label in labels if measures.is_bright(pixels, label.bounds))
+    return any(read_label(pixels, label, label.bounds).drawn is Drawn.SAME for label in bright)
 
 
 def _nearest_labels(node: Node, box: Rect, display: Rect) -> list[Node]:
@@ -52,15 +52,15 @@ def _nearest_labels(node: Node, box: Rect, display: Rect) -> list[Node]:
     branch = node
     for parent in node.ancestors():
         others = (other for child in parent.children if child is not branch for other in child.walk())
-        labels = [other for other in others if _can_testify(other, box, display)]
-        found += sorted(labels, key=lambda label: _distance(box, label.bounds))[: thresholds.WITNESSES]
-        if len(found) >= thresholds.WITNESSES:
+        labels = [other for other in others if _is_readable_neighbour(other, box, display)]
+        found += sorted(labels, key=lambda label: _distance(box, label.bounds))[: thresholds.NEIGHBOURS_READ]
+        if len(found) >= thresholds.NEIGHBOURS_READ:
             break
         branch = parent
-    return found[: thresholds.WITNESSES]
+    return found[: thresholds.NEIGHBOURS_READ]
 
 
-def _can_testify(label: Node, box: Rect, display: Rect) -> bool:
+def _is_readable_neighbour(label: Node, box: Rect, display: Rect) -> bool:
     whole = not label.bounds.empty and display.contains(label.bounds) and not label.bounds.overlaps(box)
     return whole and draws_text(label) and not label.children and label.role != "field"
 

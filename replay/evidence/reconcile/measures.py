@@ -4,42 +4,29 @@ import cv2
 import numpy as np
 
 from replay.evidence.thresholds import conflicts as thresholds
-from replay.evidence.vision import ink
-from replay.evidence.vision.ink import Array
+from replay.evidence.vision import foreground
+from replay.evidence.vision.foreground import Array
 from replay.screen import Rect
 from replay.screen.pixels import Pixels
 
 
-def difference(pixels_a: Pixels, box_a: Rect, pixels_b: Pixels, box_b: Rect) -> float:
-    """The largest difference in colour between the same small patch of two crops. Compression averages out."""
-    one, other = ink.crop(pixels_a, box_a), ink.crop(pixels_b, box_b)
-    if not one.size or not other.size:
-        return 255.0
-    height, width = (min(sides) for sides in zip(one.shape[:2], other.shape[:2], strict=True))
-    if abs(one.shape[1] / one.shape[0] * other.shape[0] / other.shape[1] - 1) > thresholds.SAME_PROPORTIONS:
-        return 255.0
-    grid = max(1, width // thresholds.PATCH_SIDE), max(1, height // thresholds.PATCH_SIDE)
-    one, other = (cv2.resize(crop, grid, interpolation=cv2.INTER_AREA) for crop in (one, other))
-    return float(cv2.absdiff(one, other).max())
-
-
 def stands_out(pixels: Pixels, box: Rect) -> bool:
     """A flat box is a shape of its own, such as a colour swatch: each side differs from what lies beyond it."""
-    own = ink.commonest_colour(ink.crop(pixels, box))
-    beyond = [ink.crop(pixels, side) for side in _sides(box.grow(thresholds.EDGE_REACH))]
-    contrasts = [float(np.median(ink.contrast(side, own))) for side in beyond if side.size]
+    own = foreground.commonest_colour(foreground.crop(pixels, box))
+    beyond = [foreground.crop(pixels, side) for side in _sides(box.grow(thresholds.EDGE_REACH))]
+    contrasts = [float(np.median(foreground.contrast(side, own))) for side in beyond if side.size]
     return len(contrasts) >= 3 and min(contrasts) > thresholds.SHAPE_CONTRAST
 
 
 def is_faint(pixels: Pixels, box: Rect) -> bool:
     """Something is drawn in the box, but in almost the colour of its ground."""
     pale = peak_contrast(pixels, box) < thresholds.FAINT_CONTRAST
-    return pale and not ink.is_blank(pixels, box) and not stands_out(pixels, box)
+    return pale and not foreground.is_blank(pixels, box) and not stands_out(pixels, box)
 
 
 def peak_contrast(pixels: Pixels, box: Rect) -> int:
-    rgb = ink.crop(pixels, box)
-    return int(ink.contrast(rgb, ink.commonest_colour(rgb)).max()) if rgb.size else 0
+    rgb = foreground.crop(pixels, box)
+    return int(foreground.contrast(rgb, foreground.commonest_colour(rgb)).max()) if rgb.size else 0
 
 
 def crossings(pixels: Pixels, box: Rect) -> int:
@@ -48,7 +35,7 @@ def crossings(pixels: Pixels, box: Rect) -> int:
     count = 0
     for side, (inner, outer) in enumerate(zip(_sides(box.grow(1 - reach)), _sides(box.grow(reach)), strict=True)):
         along = {"left": box.left, "right": box.right} if side < 2 else {"top": box.top, "bottom": box.bottom}
-        lines = [ink.crop(pixels, line._replace(**along)).reshape(-1, 3) for line in (inner, outer)]
+        lines = [foreground.crop(pixels, line._replace(**along)).reshape(-1, 3) for line in (inner, outer)]
         if len(lines[0]) == len(lines[1]) > 2 * reach:
             inside, outside = (_steps(line) for line in lines)
             near = np.convolve(outside, np.ones(2 * reach + 1))[reach:-reach] > 0
@@ -88,8 +75,8 @@ def is_darkened(recorded: Pixels, recorded_box: Rect, live: Pixels, live_box: Re
         return False
     for margin in (0, live_box.height):
         scaled = round(margin * recorded_box.height / live_box.height)
-        was = ink.commonest_colour(ink.crop(recorded, recorded_box.grow(scaled)))
-        now = ink.commonest_colour(ink.crop(live, live_box.grow(margin)))
+        was = foreground.commonest_colour(foreground.crop(recorded, recorded_box.grow(scaled)))
+        now = foreground.commonest_colour(foreground.crop(live, live_box.grow(margin)))
         if np.abs(np.array(was) * live_peak / peak - now).max() > thresholds.SCRIM_NOISE:
             return False
     # On black, a greyer ink alone would pass for a scrim.
@@ -97,7 +84,7 @@ def is_darkened(recorded: Pixels, recorded_box: Rect, live: Pixels, live_box: Re
 
 
 def _peak(pixels: Pixels, box: Rect) -> int:
-    light = cv2.blur(ink.strongest_channel(ink.crop(pixels, box)), (2, 2))
+    light = cv2.blur(foreground.strongest_channel(foreground.crop(pixels, box)), (2, 2))
     return int(light.max())
 
 

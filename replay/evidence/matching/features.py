@@ -20,15 +20,15 @@ Key = TypeVar("Key", bound=Hashable)
 _KINDS = {"field": "field", "slider": "slider", "switch": "toggle", "checkbox": "toggle", "radio": "toggle"}
 
 
-class Group(list["Traits"]):
+class ControlGroup(list["Features"]):
     """Controls that have something in common, in the order of the tree."""
 
     @cached_property
-    def turns(self) -> "dict[Traits, int]":
-        return {member: turn for turn, member in enumerate(self)}
+    def positions(self) -> "dict[Features, int]":
+        return {member: position for position, member in enumerate(self)}
 
     @cached_property
-    def by_row_text(self) -> "dict[str, Group]":
+    def by_row_text(self) -> "dict[str, ControlGroup]":
         return _grouped(self, lambda member: member.row)
 
     @cached_property
@@ -40,7 +40,7 @@ class Group(list["Traits"]):
         return Counter(member.form for member in self if member.labels)
 
     @cached_property
-    def level_counts(self) -> Counter[int]:
+    def top_counts(self) -> Counter[int]:
         return Counter(member.control.box.top for member in self)
 
     @cached_property
@@ -49,17 +49,17 @@ class Group(list["Traits"]):
 
 
 @dataclass(eq=False)
-class Traits:
+class Features:
     control: Control
-    cast: "Cast" = field(repr=False)
+    index: "ControlIndex" = field(repr=False)
     id: str
     ids: frozenset[str]
     """Its own id and those of its parts."""
     labels: tuple[str, ...]
     kind: str
     system: bool
-    before: "Traits | None" = field(default=None, repr=False)
-    after: "Traits | None" = field(default=None, repr=False)
+    before: "Features | None" = field(default=None, repr=False)
+    after: "Features | None" = field(default=None, repr=False)
 
     @cached_property
     def name(self) -> str:
@@ -86,36 +86,36 @@ class Traits:
         return tuple(part.role for part in self.control.parts)
 
     @cached_property
-    def mould(self) -> Hashable:
+    def layout_key(self) -> Hashable:
         """Equal for controls that one piece of layout made, such as the same button in each row."""
         return self.id, self.control.interactive, self.path
 
     @cached_property
-    def wording(self) -> Hashable:
+    def signature(self) -> Hashable:
         """All that it says of itself. One that says nothing is known by its make."""
         return self.id, self.kind, self.control.interactive, self.labels or (not self.id and self.path)
 
     @property
-    def peers(self) -> Group:
-        return self.cast.by_mould[self.mould]
+    def peers(self) -> ControlGroup:
+        return self.index.by_layout[self.layout_key]
 
     @property
-    def twins(self) -> Group:
-        return self.cast.by_wording[self.wording]
+    def twins(self) -> ControlGroup:
+        return self.index.by_signature[self.signature]
 
     @property
-    def abreast(self) -> int:
+    def side_by_side(self) -> int:
         """How many of its make stand side by side with it, itself among them."""
-        return self.peers.level_counts[self.control.box.top]
+        return self.peers.top_counts[self.control.box.top]
 
     @cached_property
     def item(self) -> Node | None:
         """The list item or repeated card that it lies in, or is."""
-        return row_of(self.control.node, self.cast.screen)
+        return row_of(self.control.node, self.index.screen)
 
     @cached_property
     def adapter(self) -> Node | None:
-        return list_of(self.control.node, self.cast.screen)
+        return list_of(self.control.node, self.index.screen)
 
     @cached_property
     def listed(self) -> bool:
@@ -126,11 +126,11 @@ class Traits:
 
     @cached_property
     def accessory(self) -> bool:
-        return is_accessory(self.control, self.cast.screen)
+        return is_accessory(self.control, self.index.screen)
 
     @cached_property
     def row(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(fold, row_texts(self.control.node, self.cast.screen))))
+        return tuple(dict.fromkeys(map(fold, row_texts(self.control.node, self.index.screen))))
 
     @cached_property
     def row_key(self) -> str:
@@ -149,31 +149,31 @@ class Traits:
         return next((node for node in self.control.node.ancestors() if node.scrollable), None)
 
 
-class Cast:
+class ControlIndex:
     """The controls of one screen, indexed by what they have in common."""
 
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
         # A fragment that was added twice leaves copies in one place. They are one control to the finger.
-        stacks: dict[Hashable, Traits] = {}
-        self.of: dict[Control, Traits] = {}
+        stacks: dict[Hashable, Features] = {}
+        self.of: dict[Control, Features] = {}
         for control in reversed(controls(screen)):
-            member = self._traits(control)
-            self.of[control] = stacks.setdefault((control.box, member.wording), member)
+            member = self._features(control)
+            self.of[control] = stacks.setdefault((control.box, member.signature), member)
         self.members = list(reversed(stacks.values()))
         self.wrappers = {control.outer for control in self.of if control.outer}
         self.by_id = _grouped(self.members, lambda member: member.ids)
         self.by_label = _grouped(self.members, lambda member: member.labels)
-        self.by_wording = _grouped(self.members, lambda member: [member.wording])
-        self.by_mould = _grouped(self.members, lambda member: [member.mould])
-        self.telling = [m for m in self.members if not m.system and (m.control.interactive or m.labels)]
+        self.by_signature = _grouped(self.members, lambda member: [member.signature])
+        self.by_layout = _grouped(self.members, lambda member: [member.layout_key])
+        self.informative = [m for m in self.members if not m.system and (m.control.interactive or m.labels)]
         """The app's controls, without dividers and decoration."""
-        for one, other in pairwise(self.telling):
+        for one, other in pairwise(self.informative):
             one.after, other.before = other, one
 
-    def _traits(self, control: Control) -> Traits:
+    def _features(self, control: Control) -> Features:
         node = control.node
-        return Traits(
+        return Features(
             control,
             self,
             id="" if is_generated(node.id) else node.id,
@@ -184,8 +184,8 @@ class Cast:
         )
 
 
-def cast_of(screen: Screen) -> Cast:
-    return screen.derived(Cast)
+def index_of(screen: Screen) -> ControlIndex:
+    return screen.derived(ControlIndex)
 
 
 def is_name(text: str) -> bool:
@@ -196,8 +196,8 @@ def _first_name(texts: Iterable[str]) -> str:
     return min(texts, key=lambda text: not is_name(text), default="")
 
 
-def _grouped(members: Iterable[Traits], keys: Callable[[Traits], Iterable[Key]]) -> dict[Key, Group]:
-    groups: dict[Key, Group] = defaultdict(Group)
+def _grouped(members: Iterable[Features], keys: Callable[[Features], Iterable[Key]]) -> dict[Key, ControlGroup]:
+    groups: dict[Key, ControlGroup] = defaultdict(ControlGroup)
     for member in members:
         for key in keys(member):
             groups[key].append(member)

@@ -1,6 +1,6 @@
-"""Cutting an image into marks: the phrases and icons that a person would point at.
+"""Cutting an image into regions: the phrases and icons that a person would point at.
 
-Everything here is in the pixels of a sketch, which has a fixed number of them to a dp.
+Everything here is in the pixels of a segmentation, which has a fixed number of them to a dp.
 """
 
 from collections.abc import Callable
@@ -9,22 +9,22 @@ import cv2
 import numpy as np
 
 from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.vision import ink
-from replay.evidence.vision.ink import Array
+from replay.evidence.vision import foreground
+from replay.evidence.vision.foreground import Array
 
-DP = thresholds.SKETCH_SCALE
+DP = thresholds.WORKING_SCALE
 _BLOCK = 128
 
 
 def edge_mask(rgb: Array) -> Array:
     """Where the colour steps. Edges do not care which side is darker, so a dark theme has the same ones."""
-    strength = ink.strongest_channel(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, _kernel(2, 2)))
+    strength = foreground.strongest_channel(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, _kernel(2, 2)))
     floor = cv2.convertScaleAbs(cv2.dilate(strength, _kernel(9, 9)), alpha=thresholds.EDGE_SHARE_OF_PEAK)
     return np.asarray(strength > np.maximum(floor, thresholds.EDGE_CONTRAST)).view(np.uint8)
 
 
-def find_marks(edges: Array) -> Array:
-    """One row of left, top, right and bottom for each mark. A glyph on a round button is a mark inside a mark."""
+def find_regions(edges: Array) -> Array:
+    """One row of left, top, right and bottom for each region. A glyph on a round button is a region inside a region."""
     length = round(thresholds.RULE_LENGTH * DP) | 1
     rules: Array = _runs(edges, length, 1) | _runs(edges, 1, length)
     strokes = edges & (1 - cv2.dilate(rules, _kernel(3, 3)))
@@ -34,7 +34,7 @@ def find_marks(edges: Array) -> Array:
     joins = np.bincount(labels[(strokes & cv2.dilate(rules, _kernel(5, 5))).view(bool)], minlength=count)[1:]
     remnant = (joins > 0) & (joins <= 16) & (area <= 2.6 * (width + height))
     hairline = (width <= 5) & (height > 24 * DP)
-    keep = (area >= 5) & (height <= thresholds.LARGEST_MARK * DP) & ~hairline & ~remnant
+    keep = (area >= 5) & (height <= thresholds.LARGEST_REGION * DP) & ~hairline & ~remnant
     boxes = np.stack([left, top, left + width, top + height], axis=1)[keep]
     for belong_together in (_same_glyph, _same_phrase, _same_phrase):
         boxes = _join(boxes, belong_together)
@@ -52,7 +52,7 @@ def _runs(edges: Array, width: int, height: int) -> Array:
     return np.asarray(cv2.boxFilter(full.view(np.uint8), -1, (width, height), normalize=False) > 0).view(np.uint8)
 
 
-class _Pairs:
+class _BoxPairs:
     """How each of some boxes lies to each of some others. A negative gap is an overlap."""
 
     def __init__(self, some: Array, others: Array) -> None:
@@ -66,7 +66,7 @@ class _Pairs:
         self.taller = np.maximum(bottom - top, other_bottom - other_top)
 
 
-def _same_glyph(pairs: _Pairs) -> Array:
+def _same_glyph(pairs: _BoxPairs) -> Array:
     dot = thresholds.DOT * DP
     stacked = -pairs.gap_across >= 0.6 * pairs.narrower
     bars = (pairs.taller <= dot) & (pairs.gap_down <= 4 * DP) & (pairs.wider <= 26 * DP)
@@ -77,7 +77,7 @@ def _same_glyph(pairs: _Pairs) -> Array:
     return np.asarray(stacked & (bars | accent | entwined))
 
 
-def _same_phrase(pairs: _Pairs) -> Array:
+def _same_phrase(pairs: _BoxPairs) -> Array:
     level = -pairs.gap_down >= 0.6 * pairs.shorter
     nested = (-pairs.gap_across >= pairs.narrower) & (pairs.taller > 1.4 * pairs.shorter) & (pairs.taller > 22 * DP)
     letters = (pairs.taller <= 1.9 * pairs.shorter) & (pairs.gap_across <= thresholds.WORD_GAP * pairs.shorter)
@@ -87,7 +87,7 @@ def _same_phrase(pairs: _Pairs) -> Array:
     return np.asarray(((level & letters) | punctuation) & ~nested)
 
 
-def _join(boxes: Array, belong_together: Callable[[_Pairs], Array]) -> Array:
+def _join(boxes: Array, belong_together: Callable[[_BoxPairs], Array]) -> Array:
     """The boxes, with each chain of those that belong together replaced by its bounds."""
     boxes = boxes[np.argsort(boxes[:, 1], kind="stable")]
     leaders = list(range(len(boxes)))
@@ -102,7 +102,7 @@ def _join(boxes: Array, belong_together: Callable[[_Pairs], Array]) -> Array:
     for start in range(0, len(boxes), _BLOCK):
         block = boxes[start : start + _BLOCK]
         end = np.searchsorted(boxes[:, 1], block[:, 3].max() + thresholds.DOT * DP)
-        links = np.triu(belong_together(_Pairs(block, boxes[start:end])), 1)
+        links = np.triu(belong_together(_BoxPairs(block, boxes[start:end])), 1)
         for one, other in (np.argwhere(links) + start).tolist():
             leaders[leader(other)] = leader(one)
     _, firsts, groups = np.unique(

@@ -10,7 +10,7 @@ from itertools import chain
 from rapidfuzz import fuzz
 
 from replay.evidence.thresholds import conflicts as thresholds
-from replay.evidence.vision import ink, ocr
+from replay.evidence.vision import foreground, ocr
 from replay.evidence.vision.lines import line_boxes
 from replay.screen import Node, Rect
 from replay.screen.pixels import Pixels
@@ -32,7 +32,7 @@ class Drawn(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class DrawnLabel:
     drawn: Drawn
     text: str = ""
     confidence: float = 0.0
@@ -51,43 +51,43 @@ def is_cut_off(label: Node) -> bool:
     return any(label.bounds.top <= edge.top or label.bounds.bottom >= edge.bottom for edge in edges)
 
 
-def sight(pixels: Pixels, node: Node, box: Rect) -> Sighting:
-    """What stands in the box, held against the node's text, or against its description if it has no text."""
-    if ink.is_blank(pixels, box):
-        return Sighting(Drawn.BLANK)
+def read_label(pixels: Pixels, node: Node, box: Rect) -> DrawnLabel:
+    """What stands in the box, compared with the node's text, or against its description if it has no text."""
+    if foreground.is_blank(pixels, box):
+        return DrawnLabel(Drawn.BLANK)
     claims = [text for text in (node.text, node.hint, node.desc) if text]
     if not ocr.can_read(claims[0]):
-        return Sighting(Drawn.UNREADABLE)
+        return DrawnLabel(Drawn.UNREADABLE)
     readings = []
-    for line in line_boxes(ink.crop(pixels, box))[: thresholds.LINES_READ]:
-        line = ink.shifted(line, max(box.left, 0), max(box.top, 0))
+    for line in line_boxes(foreground.crop(pixels, box))[: thresholds.LINES_READ]:
+        line = foreground.shifted(line, max(box.left, 0), max(box.top, 0))
         start = line._replace(right=min(line.right, line.left + thresholds.LINE_LENGTH_READ * line.height))
         readings.append(ocr.read_ink(pixels, start))
         text = " ".join(reading.text for reading in readings)
         if any(says(claim, text) or says(claim, readings[-1].text) for claim in claims):
-            return Sighting(Drawn.SAME, text, min(reading.confidence for reading in readings))
+            return DrawnLabel(Drawn.SAME, text, min(reading.confidence for reading in readings))
     if found := _search(pixels, box, claims):
         return found
     legible = " ".join(reading.text for reading in readings if is_legible(reading))
-    return Sighting(Drawn.OTHER if legible else Drawn.UNCLEAR, legible)
+    return DrawnLabel(Drawn.OTHER if legible else Drawn.UNCLEAR, legible)
 
 
-def _search(pixels: Pixels, box: Rect, claims: list[str]) -> Sighting | None:
+def _search(pixels: Pixels, box: Rect, claims: list[str]) -> DrawnLabel | None:
     """The slower way, before the tree is doubted: lettering on a photo or under an icon has no clean line of ink."""
     if box.area > thresholds.SEARCHED_SHARE * pixels.size[0] * pixels.size[1]:
         return None
     whole = [ocr.read_ink(pixels, box)] if box.width > box.height else []
     for reading in chain(whole, _detected(pixels, box)):
         if any(says(claim, reading.text) for claim in claims):
-            return Sighting(Drawn.SAME, reading.text, reading.confidence)
+            return DrawnLabel(Drawn.SAME, reading.text, reading.confidence)
     return None
 
 
-def _detected(pixels: Pixels, box: Rect) -> Iterator[ocr.Reading]:
+def _detected(pixels: Pixels, box: Rect) -> Iterator[ocr.TextLine]:
     yield from ocr.read_region(pixels, box)
 
 
-def is_legible(reading: ocr.Reading) -> bool:
+def is_legible(reading: ocr.TextLine) -> bool:
     """Icons read as a character or two, often with confidence, so it takes a few to be text."""
     weight = sum(1 if letter.isascii() else 1.5 for letter in reading.text if letter.isalnum())
     return reading.confidence >= thresholds.LEGIBLE_CONFIDENCE and weight >= thresholds.LEGIBLE_LETTERS
@@ -114,10 +114,10 @@ def _is_within(wanted: str, seen: str) -> bool:
     return wanted in seen
 
 
-def other_number(claimed: str, sighting: Sighting) -> bool:
+def other_number(claimed: str, label_read: DrawnLabel) -> bool:
     """The two are the same but for a digit: a total or a count that the tree has not caught up with."""
-    wanted, seen = ("".join(text.split()).casefold() for text in (claimed, sighting.text))
-    if sighting.confidence < thresholds.SURE_OF_DIGITS:
+    wanted, seen = ("".join(text.split()).casefold() for text in (claimed, label_read.text))
+    if label_read.confidence < thresholds.SURE_OF_DIGITS:
         return False
     return wanted != seen and re.sub(r"\d", "0", wanted) == re.sub(r"\d", "0", seen)
 

@@ -1,0 +1,111 @@
+"""Where a live control stands, compared with a recorded one: in the tree, among its neighbours and on the screen."""
+
+from collections.abc import Iterator
+
+from replay.evidence.controls import shown_boxes
+from replay.evidence.matching.features import ControlGroup, Features
+from replay.evidence.matching.screen_pair import ScreenPair
+from replay.evidence.text import contrary, reworded
+from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.thresholds import signals
+from replay.evidence.thresholds.signals import Signal
+
+
+def context_signals(old: Features, new: Features, screens: ScreenPair, *, named: bool) -> list[Signal]:
+    """`named` says that an id, a label or a row already speaks for the pair."""
+    found = [*_structure(old, new), *_position(old, new), *_neighbours(old, new, screens), *_place(old, new, screens)]
+    if signals.SAME_HOLDER in found and signals.SAME_BUILD in found and _took_over(old, new, screens):
+        found.append(signals.SOLE_OCCUPANT)
+    # The parts of a date or a name follow the language. A strip of chips or tabs is a list on its side.
+    fixed_order = not screens.mirrored and (old.adapter is not None or old.control.role == "tab")
+    if screens.translated and not named and not fixed_order and old.side_by_side > (1 if screens.mirrored else 2):
+        found.append(signals.MAYBE_REORDERED)
+    return found
+
+
+def _structure(old: Features, new: Features) -> Iterator[Signal]:
+    if old.path == new.path and old.shape == new.shape:
+        yield signals.SAME_BUILD
+    if old.holder and new.holder and old.holder.id == new.holder.id:
+        yield signals.SAME_HOLDER
+    elif old.holder and new.holder and old.layout_key == new.layout_key and _swapped(old, new):
+        yield signals.OTHER_HOLDER
+
+
+def _swapped(old: Features, new: Features) -> bool:
+    """Each one's container is on the other screen too, around a control of the same make."""
+    assert old.holder and new.holder
+    return old.holder.id in new.peers.holder_ids and new.holder.id in old.peers.holder_ids
+
+
+def _position(old: Features, new: Features) -> Iterator[Signal]:
+    """Third of four is a signal only while there are still four."""
+    if old.signature == new.signature:
+        mine, theirs = old.twins, new.twins
+        if len(mine) > 1 and (key := old.row_key) in new.row:
+            mine, theirs = mine.by_row_text[key], theirs.by_row_text[key]
+    elif old.layout_key == new.layout_key and old.name != new.name:
+        mine, theirs = old.peers, new.peers
+    else:
+        mine = theirs = ControlGroup()
+    if len(mine) == len(theirs) > 1:
+        if mine.positions[old] != theirs.positions[new]:
+            yield signals.OTHER_ORDER
+        elif old.signature == new.signature:
+            yield signals.SAME_ORDER
+
+
+def _neighbours(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
+    sides = _alike(old.before, new.before, screens) + _alike(old.after, new.after, screens)
+    if sides:
+        yield signals.BOTH_NEIGHBOURS if sides == 2 else signals.ONE_NEIGHBOUR
+
+
+def _alike(old: Features | None, new: Features | None, screens: ScreenPair) -> bool:
+    if old is None or new is None:
+        return old is new
+    if old in screens.landmarks:
+        return screens.landmarks[old] is new
+    if old.worded and new.worded and not screens.translated:
+        return old.name == new.name or reworded(old.name, new.name)
+    return old.layout_key == new.layout_key and old.worded == new.worded
+
+
+def _place(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
+    """A layout holds a control to an edge of the screen, to its middle, or to the control before or after it."""
+    was, now, scale = old.control.box, new.control.box, screens.scale
+    (width, height), (live_width, live_height) = old.index.screen.size, new.index.screen.size
+    across = min(
+        abs(was.left - now.left / scale),
+        abs((width - was.right) - (live_width - now.right) / scale),
+        abs(was.centre[0] - now.centre[0] * width / live_width),
+    )
+    down = min(abs(was.top - now.top / scale), abs((height - was.bottom) - (live_height - now.bottom) / scale))
+    for mark in (old.before, old.after):
+        if mark and mark in screens.landmarks:
+            there = screens.landmarks[mark].control.box
+            down = min(down, abs((was.top - mark.control.box.top) - (now.top - there.top) / scale))
+    reach = thresholds.IN_PLACE * old.index.screen.dp
+    if across <= min(reach, was.width / 3) and down <= min(reach, was.height / 3):
+        yield signals.SAME_PLACE
+    taller = abs(now.height / scale / was.height - 1)
+    wider = min(abs(now.width / scale / was.width - 1), abs(now.width / live_width * width / was.width - 1))
+    if max(taller, wider) < thresholds.SAME_SIZE:
+        yield signals.SAME_SIZE
+
+
+def _took_over(old: Features, new: Features, screens: ScreenPair) -> bool:
+    """A button was renamed: each is all that its named container holds, on a page that is otherwise the same."""
+    if old.name == new.name or contrary(old.name, new.name) or screens.kept < thresholds.SAME_SCREEN:
+        return False
+    return _is_sole_occupant(old) and _is_sole_occupant(new)
+
+
+def _is_sole_occupant(member: Features) -> bool:
+    control, holder = member.control, member.holder
+    if holder is None or member.item or control.role != "button" or not any(part.text for part in control.parts):
+        return False
+    if holder is not control.node.parent or holder.resource_id.startswith("android:"):
+        return False
+    boxes = shown_boxes(member.index.screen)
+    return not any(child in boxes for child in holder.children if child is not control.node)

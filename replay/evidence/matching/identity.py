@@ -1,0 +1,127 @@
+"""What a live control says of itself, compared with a recorded one: its kind, ids, labels and row."""
+
+from collections.abc import Iterator
+
+from replay.evidence.matching.features import Features, is_name
+from replay.evidence.matching.screen_pair import ScreenPair
+from replay.evidence.stability import is_passing
+from replay.evidence.text import contrary, numbers, reworded
+from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.thresholds import signals
+from replay.evidence.thresholds.signals import Signal
+
+
+def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[Signal]:
+    found = [*_kind(old, new), *_ids(old, new), *_labels(old, new, screens), *_row(old, new, screens)]
+    if signals.SAME_LABEL not in found and screens.elsewhere:
+        found.append(signals.OTHER_SCREEN)
+    return found
+
+
+def _kind(old: Features, new: Features) -> Iterator[Signal]:
+    if old.system != new.system:
+        yield signals.OTHER_OWNER
+    if old.kind != new.kind:
+        yield signals.OTHER_ROLE if {old.kind, new.kind} == {"plain", "toggle"} else signals.OTHER_INPUT
+    if old.control.interactive != new.control.interactive:
+        yield signals.OTHER_USE
+    if old.kind == new.kind == "field" and old.control.node.password != new.control.node.password:
+        yield signals.OTHER_SECRECY
+
+
+def _ids(old: Features, new: Features) -> Iterator[Signal]:
+    shared = old.ids & new.ids
+    sole = [name for name in shared if len(old.index.by_id[name]) == len(new.index.by_id[name]) == 1]
+    # The only row of a list has its ids to itself, whichever item it shows.
+    if sole and not (old.listed and new.listed and (old.worded or not old.id)):
+        framework = old.control.node.resource_id.startswith("android:")
+        yield signals.SOLE_ID if (old.id in sole or new.id in sole) and not framework else signals.LESSER_ID
+    elif (old.id == new.id != "") or (shared and not (old.id and new.id)):
+        yield signals.SHARED_ID
+    elif old.id and new.id:
+        yield signals.OTHER_ID
+
+
+def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
+    if old.kind == new.kind == "field" and old.control.node.text == new.control.node.text != "":
+        yield signals.SAME_CONTENT
+    if not (old.labels and new.labels):
+        if old.worded or new.worded:
+            yield signals.LABEL_ON_ONE
+    elif old.name == new.name or (old.name in new.labels and new.name in old.labels):
+        yield signals.SAME_LABEL if old.worded or len(old.peers) > 1 else signals.SAME_VALUE
+        yield from _details(old, new)
+    elif old.name in new.labels or (new.name in old.labels and not old.listed):
+        yield signals.SHARED_LABEL
+    elif old.worded == new.worded and (old.form == new.form or not old.worded):
+        yield from _other_numbers(old, new)
+    elif reworded(old.name, new.name):
+        yield signals.SIMILAR_LABEL
+    elif old.control.role == new.control.role == "dropdown":
+        yield signals.OTHER_CHOICE
+    elif old.worded and new.worded and screens.translated:
+        yield _in_translation(old, new, screens) if old.listed and len(old.twins) == 1 else signals.TRANSLATED_LABEL
+    else:
+        yield signals.CONTRARY_LABEL if contrary(old.name, new.name) else signals.OTHER_LABEL
+
+
+def _other_numbers(old: Features, new: Features) -> Iterator[Signal]:
+    if _numbered(old) or _numbered(new):
+        yield signals.OTHER_ITEM
+    elif old.worded:
+        # In a list, "Order 17" is not "Order 18", even if no other order shows.
+        serial = old.listed and old.adapter and numbers(old.name) and numbers(new.name) and "(" not in old.name
+        yield signals.OTHER_LABEL if serial else signals.SAME_WORDS
+    elif not numbers(old.name + new.name):
+        yield signals.OTHER_LABEL
+    elif len(numbers(old.name)) == len(numbers(new.name)):
+        yield signals.SAME_FORM
+
+
+def _numbered(member: Features) -> bool:
+    """Its peers differ from it by their numbers alone, as keys, days and orders do."""
+    return member.peers.form_counts[member.form] > (1 if member.listed or member.id else thresholds.MIXED_LIST)
+
+
+def _details(old: Features, new: Features) -> Iterator[Signal]:
+    """Namesakes are told apart by whatever else they say."""
+    counts = old.peers.label_counts
+    details = [label for label in old.labels if counts[label] < counts[old.name]]
+    if details and all(label in new.labels for label in details):
+        yield signals.SAME_DETAILS
+    elif details:
+        lasting = [label for label in details if not is_passing(label)] or details
+        yield signals.OTHER_ITEM if old.listed and lasting[0] not in new.labels else signals.OTHER_DETAILS
+
+
+def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
+    repeated = len(old.twins) > 1 or (len(new.twins) > 1 and old.labels == new.labels)
+    bound = (len(old.twins) > 1 and old.item is not None) or (old.accessory and new.accessory and old.listed)
+    key = old.row_key if repeated or bound else ""
+    if not key:
+        return
+    if key in new.row:
+        yield signals.SAME_ROW
+    elif is_name(key) and screens.translated:
+        yield _in_translation(old, new, screens) if bound else signals.TRANSLATED_LABEL
+    elif len(old.twins) > 1 or is_name(key):
+        yield signals.OTHER_ROW if bound else signals.OTHER_TEXT_BESIDE
+
+
+def _in_translation(old: Features, new: Features, screens: ScreenPair) -> Signal:
+    """A row in other words may be the same item translated, or another item."""
+    figures = [sorted(n for text in member.labels + member.row for n in numbers(text)) for member in (old, new)]
+    if not screens.rows_translated(old) or (all(figures) and figures[0] != figures[1]):
+        return signals.OTHER_ITEM
+    if (old.scroller or new.scroller) and old.adapter and not screens.same_pattern:
+        was, now = _offset_from_selected(old), _offset_from_selected(new)
+        if was is None or now is None or old.layout_key != new.layout_key:
+            return signals.MAYBE_SCROLLED
+        return signals.TRANSLATED_LABEL if was == now else signals.OTHER_ITEM
+    return signals.TRANSLATED_LABEL
+
+
+def _offset_from_selected(member: Features) -> int | None:
+    """The one selected tab or chip of a strip is a fixed point, however far the strip has scrolled."""
+    chosen = [position for position, peer in enumerate(member.peers) if peer.control.node.selected]
+    return member.peers.positions[member] - chosen[0] if len(chosen) == 1 else None

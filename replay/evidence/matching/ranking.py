@@ -1,0 +1,127 @@
+"""Choose the live control that the signals single out, or say why there is none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from heapq import nlargest
+
+from replay.evidence.matching.context import context_signals
+from replay.evidence.matching.features import Features
+from replay.evidence.matching.icons import IconComparer
+from replay.evidence.matching.identity import identity_signals
+from replay.evidence.matching.screen_pair import ScreenPair
+from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.thresholds import signals
+from replay.evidence.thresholds.signals import Signal
+
+_NAMING = {signals.SOLE_ID, signals.LESSER_ID, signals.SAME_LABEL, signals.SAME_VALUE, signals.SAME_ROW}
+
+
+@dataclass(frozen=True)
+class ScoredCandidate:
+    """The signals for and against a live control being a recorded one."""
+
+    old: Features
+    new: Features
+    signals: tuple[Signal, ...]
+
+    @cached_property
+    def score(self) -> float:
+        return sum(signal.weight for signal in self.signals)
+
+    @property
+    def score_without_vetoes(self) -> float:
+        """The score without what rules it out, by which near misses are worth showing."""
+        return sum(signal.weight for signal in self.signals if signal.weight > signals.VETO)
+
+    @property
+    def named(self) -> bool:
+        """An id or a label speaks for it, so its picture need not."""
+        if signals.SAME_LABEL in self.signals:
+            return len(self.old.twins) == 1 or signals.SAME_ROW in self.signals
+        return signals.SOLE_ID in self.signals
+
+    def __str__(self) -> str:
+        pros, cons = ([signal.text for signal in self.signals if signal.weight * sign > 0] for sign in (1, -1))
+        return "; but ".join(filter(None, (", ".join(pros), ", ".join(cons)))) or "nothing in common"
+
+
+@dataclass(frozen=True)
+class Ranking:
+    others: list[ScoredCandidate]
+    """The runners-up, the near misses, or those that tie."""
+    found: ScoredCandidate | None = None
+    tied: bool = False
+    better_owner: Features | None = None
+    """The other recorded control that explains the likeliest live one at least as well."""
+
+
+def rank(old: Features, screens: ScreenPair) -> Ranking:
+    """By the trees if an id or a label settles it, and else with the controls' pictures as well."""
+    ranker = _Ranker(screens)
+    ranking = ranker.decide(old)
+    if (ranking.found and ranking.found.named) or screens.new.screen.pixels is None:
+        return ranking
+    ranker.icons = IconComparer()
+    return ranker.decide(old)
+
+
+class _Ranker:
+    def __init__(self, screens: ScreenPair) -> None:
+        self.screens = screens
+        self.icons: IconComparer | None = None
+        self._scored: dict[tuple[Features, Features], ScoredCandidate] = {}
+
+    def decide(self, old: Features) -> Ranking:
+        ranked = self._candidates(old)
+        if not ranked or ranked[0].score < signals.ENOUGH:
+            everyone = (self._weigh(old, new) for new in self.screens.new.members)
+            misses = nlargest(thresholds.SHORTLIST, everyone, key=lambda scored: scored.score_without_vetoes)
+            return Ranking([self._with_icons(scored) for scored in misses])
+        best, *rest = ranked
+        rivals = [scored for scored in rest if _rivals(scored, best) and not self._better_owner(scored, signals.MARGIN)]
+        better_owner = self._better_owner(best, -signals.MARGIN / 2)
+        if rivals and not self._better_owner(best, signals.MARGIN):
+            return Ranking([best, *rivals], tied=True)
+        return Ranking(ranked, better_owner=better_owner) if better_owner else Ranking(rest, found=best)
+
+    def _better_owner(self, scored: ScoredCandidate, lead: float) -> Features | None:
+        """Another recorded control that fits the live one better by this lead, and has no better self elsewhere."""
+        claims = self._ranked((other, scored.new) for other in self.screens.old.members if other is not scored.old)
+        for claim in claims:
+            if claim.score <= scored.score + lead:
+                break
+            if claim.score > scored.score or self._candidates(claim.old)[0].score < claim.score + signals.MARGIN:
+                return claim.old
+        return None
+
+    def _candidates(self, old: Features) -> list[ScoredCandidate]:
+        return self._ranked((old, new) for new in self.screens.new.members)
+
+    def _ranked(self, pairs: Iterable[tuple[Features, Features]]) -> list[ScoredCandidate]:
+        length = thresholds.LOOKED_AT if self.icons else thresholds.SHORTLIST
+        best = nlargest(length, (self._weigh(*pair) for pair in pairs), key=lambda scored: scored.score)
+        return sorted(map(self._with_icons, best), key=lambda scored: -scored.score)[: thresholds.SHORTLIST]
+
+    def _weigh(self, old: Features, new: Features) -> ScoredCandidate:
+        if (old, new) not in self._scored:
+            found = identity_signals(old, new, self.screens)
+            found += context_signals(old, new, self.screens, named=not _NAMING.isdisjoint(found))
+            self._scored[old, new] = ScoredCandidate(old, new, tuple(found))
+        return self._scored[old, new]
+
+    def _with_icons(self, scored: ScoredCandidate) -> ScoredCandidate:
+        if self.icons is None or scored.score < signals.WORTH_A_LOOK:
+            return scored
+        return replace(scored, signals=(*scored.signals, *self.icons.signals(scored.old, scored.new)))
+
+
+def _rivals(scored: ScoredCandidate, best: ScoredCandidate) -> bool:
+    """It is nearly as likely, or is a copy that the recording did not have: standing nearer proves nothing then."""
+    if scored.score > best.score - signals.MARGIN:
+        return True
+    copy = (
+        scored.new.signature == best.new.signature and len(best.old.twins) == 1 and bool(best.new.id or best.new.labels)
+    )
+    telling = {signals.SAME_ROW, signals.SAME_LOOK, signals.SAME_HOLDER, signals.SAME_BUILD, signals.SAME_CONTENT}
+    return copy and scored.score >= signals.ENOUGH and telling & set(best.signals) <= set(scored.signals)

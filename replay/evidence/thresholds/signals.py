@@ -1,0 +1,85 @@
+"""What each signal counts for when a live control is compared with a recorded one.
+
+The weights add up. An id or a label that singles a control out is enough alone. Its context is enough only if nearly
+all of it agrees, and never outweighs a label that says the control is something else.
+"""
+
+from typing import NamedTuple
+
+
+class Signal(NamedTuple):
+    weight: float
+    text: str
+
+
+ENOUGH = 4.0
+"""The least that a match needs."""
+MARGIN = 1.5
+"""The least lead over the runner-up. It is more than position gives, so that position alone breaks no tie."""
+WORTH_A_LOOK = 0.0
+"""Below this the same picture cannot make a match, so the pixels are not compared."""
+WORTH_SHOWING = 1.0
+"""A control with less in its favour is no help as a candidate."""
+VETO = -30.0
+"""More than all the signals in favour together."""
+
+# What it is
+
+OTHER_OWNER = Signal(VETO, "only one of the two is Android's own")
+OTHER_INPUT = Signal(-6, "it takes another kind of input")
+OTHER_SECRECY = Signal(-2, "only one of the two is a password field")
+OTHER_ROLE = Signal(-0.5, "another role")
+OTHER_USE = Signal(-3.5, "only one of the two can be touched")
+
+# Its ids
+
+SOLE_ID = Signal(5, "the same id")
+LESSER_ID = Signal(2.5, "the same id on a part, or one of Android's")
+SHARED_ID = Signal(0.5, "an id that other rows may have")
+OTHER_ID = Signal(-1, "another id")
+
+# Its labels
+
+SAME_LABEL = Signal(5, "the same label")
+SAME_VALUE = Signal(3, "the same value")
+SAME_WORDS = Signal(3, "the same label but for a number")
+SHARED_LABEL = Signal(2, "a label in common")
+SIMILAR_LABEL = Signal(1.5, "a similar label")
+SAME_CONTENT = Signal(1.5, "the same content")
+SAME_FORM = Signal(1, "a value of the same form")
+TRANSLATED_LABEL = Signal(0.5, "words in another language")
+MAYBE_SCROLLED = Signal(-3, "other words in a list that may have scrolled")
+OTHER_CHOICE = Signal(-0.5, "another choice showing")
+LABEL_ON_ONE = Signal(-1.5, "only one of the two has a label")
+OTHER_LABEL = Signal(-3, "another label")
+CONTRARY_LABEL = Signal(-4, "a label that may mean the opposite")
+SAME_DETAILS = Signal(2, "the same details")
+OTHER_DETAILS = Signal(-1, "other details")
+OTHER_ITEM = Signal(VETO, "it is another item of the list")
+OTHER_SCREEN = Signal(-2, "most of the screen is different")
+
+# Its row
+
+SAME_ROW = Signal(3, "the same row")
+OTHER_TEXT_BESIDE = Signal(-2, "other text beside it")
+OTHER_ROW = Signal(VETO, "it is in another row")
+
+# Its context
+
+SAME_ORDER = Signal(1, "the same position among its twins")
+OTHER_ORDER = Signal(-1.5, "another position among its like")
+SAME_BUILD = Signal(1, "the same place in the tree")
+SAME_HOLDER = Signal(0.5, "the same container")
+OTHER_HOLDER = Signal(-4, "it is in the container of another recorded control")
+SOLE_OCCUPANT = Signal(3.5, "the only button of its container")
+MAYBE_REORDERED = Signal(-3, "another language may put what stands side by side in another order")
+ONE_NEIGHBOUR = Signal(0.75, "one neighbour the same")
+BOTH_NEIGHBOURS = Signal(1.75, "the same neighbours")
+SAME_PLACE = Signal(1.25, "the same position")
+SAME_SIZE = Signal(0.5, "the same size")
+
+# Its picture
+
+SAME_LOOK = Signal(3, "the same picture")
+COMMON_LOOK = Signal(1, "a like picture")
+OTHER_LOOK = Signal(-2.5, "another picture")

@@ -1,0 +1,87 @@
+"""The regions of one screen as a search sees them, and whether two of them show the same thing."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from replay.base.text import normalise
+from replay.evidence.thresholds import vision as thresholds
+from replay.evidence.vision import foreground
+from replay.evidence.vision.segmentation import segment
+from replay.evidence.vision.similarity import Thumbnails, close_fit, compare_shapes, shape_of_crop
+from replay.evidence.vision.spot import words_in
+from replay.screen import Rect, Screen
+
+_LOOK_ALIKE_LETTERS = str.maketrans("il|o", "1110")
+
+
+class RegionSet:
+    """A search adds regions of its own, such as a patch of a picture, so the shared segmentation is left as it is."""
+
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+        self.segments = segment(screen)
+        self.regions = self.segments.regions
+        self._words: dict[int, str] = {}
+
+    def index_of(self, box: Rect, overlap: float = 1.0) -> int:
+        """The region that has this box, give or take the overlap. It is added if there is none."""
+        boxes = self.regions.boxes
+        sides = np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])
+        shared = np.clip(sides, 0, None).prod(axis=1)
+        shares = shared / (self.regions.sizes.prod(axis=1) + box.area - shared)
+        if len(shares) and shares.max() >= overlap:
+            return int(shares.argmax())
+        self.regions += Thumbnails.of(self.segments.rgb, np.array([box]))
+        return len(self.regions) - 1
+
+    def words(self, index: int) -> str:
+        if index not in self._words:
+            self._words[index] = words_in(self.screen, self.regions.box(index))
+        return self._words[index]
+
+    def crop(self, index: int) -> foreground.Array:
+        return foreground.part(self.segments.rgb, self.regions.box(index).grow(2))
+
+    def on_screen(self, index: int) -> Rect:
+        return self.segments.to_screen(self.regions.box(index)).clip(self.screen.bounds)
+
+
+@dataclass(frozen=True, slots=True)
+class RegionSimilarity:
+    picture: float
+    same_words: bool | None = None
+    """None where there were no words to compare."""
+
+    @property
+    def same(self) -> bool:
+        return self.picture >= thresholds.SAME_PICTURE if self.same_words is None else self.same_words
+
+    def __str__(self) -> str:
+        words = {None: "", True: ", the same text", False: ", other text"}[self.same_words]
+        return f"a picture {self.picture:.0%} alike{words}"
+
+
+def resemblance(one: RegionSet, index: int, other: RegionSet, other_index: int) -> RegionSimilarity:
+    picture = picture_likeness(one, index, other, other_index)
+    if picture >= thresholds.IDENTICAL or not one.words(index):
+        return RegionSimilarity(picture)
+    if not other.words(other_index):
+        return RegionSimilarity(picture)
+    return RegionSimilarity(picture, spelling(one.words(index)) == spelling(other.words(other_index)))
+
+
+def picture_likeness(one: RegionSet, index: int, other: RegionSet, other_index: int) -> float:
+    box, other_box = one.regions.box(index), other.regions.box(other_index)
+    stretch = abs(np.log(one.regions.aspects[index] / other.regions.aspects[other_index]))
+    fit = close_fit(one.segments.rgb, box, other.segments.rgb, other_box) * float(np.clip(1.3 - 1.2 * stretch, 0, 1))
+    if one.regions.wordlike[index]:
+        return fit
+    hashed = compare_shapes(shape_of_crop(one.crop(index)), shape_of_crop(other.crop(other_index)))
+    return (1 - thresholds.LOOK_WEIGHT) * fit + thresholds.LOOK_WEIGHT * hashed
+
+
+def spelling(words: str) -> str:
+    """Words without what a new theme or the recogniser may change: case, spaces, and I for l."""
+    return re.sub(r"[\s.,:;…'’\"“”!]", "", normalise(words).casefold()).translate(_LOOK_ALIKE_LETTERS)

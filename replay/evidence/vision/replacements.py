@@ -1,0 +1,71 @@
+"""The live region that has taken the recorded one's place, where none is the same. Such a match is drift."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from replay.evidence.stability import is_ticking
+from replay.evidence.text import contrary, fold, numbers
+from replay.evidence.thresholds import vision as thresholds
+from replay.evidence.vision.anchors import Anchors, is_captioned
+from replay.evidence.vision.candidates import VisualSearch
+from replay.evidence.vision.region_set import RegionSet, resemblance, spelling
+
+_COUNT = re.compile(r"\s*\(\d+\)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    index: int
+    reason: str
+
+
+def replacements(search: VisualSearch, anchors: Anchors) -> list[Replacement]:
+    """Those of the first kind that has any. A region with twins has none: it may have been any of them."""
+    if search.twins:
+        return []
+    for kind in (_recounted_or_rewrapped(search), _later_time(search), _beside_same_icon(search, anchors)):
+        if found := [replacement for replacement in kind if not _was_there(search, replacement.index)]:
+            return found
+    return []
+
+
+def _recounted_or_rewrapped(search: VisualSearch) -> Iterator[Replacement]:
+    wanted = spelling(_COUNT.sub("", search.words))
+    for index in search.seen if any(map(str.isalpha, wanted)) else ():
+        seen = spelling(_COUNT.sub("", search.live.words(index)))
+        shorter, longer = sorted((wanted, seen), key=len)
+        if shorter == longer:
+            yield Replacement(index, "the same words but for a count")
+        elif len(shorter) >= thresholds.LONG_LINE and longer.startswith(shorter):
+            yield Replacement(index, "the same line, broken at another place")
+
+
+def _later_time(search: VisualSearch) -> Iterator[Replacement]:
+    """A date or a time is its control's value. What stands around it says which control that is."""
+    for index in search.seen if is_ticking(search.words) else ():
+        if search.support(index) >= thresholds.FIRM_SUPPORT and is_ticking(search.live.words(index)):
+            yield Replacement(index, "a date or a time among the same neighbours")
+
+
+def _beside_same_icon(search: VisualSearch, anchors: Anchors) -> Iterator[Replacement]:
+    """An entry of a menu keeps its icon in every language. An icon that repeats says nothing of its row."""
+    icons = anchors.live_partners() if search.words else []
+    if anchors.partner is None or len(icons) != 1 or _has_twin(search.recorded, anchors.partner):
+        return
+    for index in search.in_area(np.arange(len(search.live.regions))):
+        seen = search.live.words(index) if is_captioned(search.live, icons[0], index) else ""
+        if seen and numbers(seen) == numbers(search.words) and not contrary(fold(search.words), fold(seen)):
+            yield Replacement(index, "other words beside the same icon")
+
+
+def _has_twin(view: RegionSet, index: int) -> bool:
+    worth = np.flatnonzero(view.regions.similarity(view.regions)[index] >= thresholds.WORTH_A_LOOK).tolist()
+    apart = (other for other in worth if not view.regions.box(other).overlaps(view.regions.box(index)))
+    return any(resemblance(view, index, view, other).same for other in apart)
+
+
+def _was_there(search: VisualSearch, new: int) -> bool:
+    return any(search.resemblance(old, new).same for old in search.others_like(new))
