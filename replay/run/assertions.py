@@ -1,18 +1,14 @@
 """Steps that only look: assertions on the tree, waits, conditions and reading text. None of them drifts."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
-from replay.base.errors import Candidate, Conflict, NotFound, Unverified
+from replay.base.errors import Candidate, Unverified
 from replay.base.text import normalise, quoted
-from replay.evidence.controls import shown_boxes
-from replay.evidence.locate import find_all, show
-from replay.evidence.match import Match
-from replay.evidence.reconcile.check import reconcile
+from replay.evidence.locate import show
 from replay.evidence.select import STATES, state_of, text_fits
 from replay.evidence.target import Target
-from replay.evidence.written import written_matches
+from replay.evidence.visible import visible
 from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.context import StepContext
 from replay.run.retry import Retry
@@ -55,7 +51,7 @@ def assert_visible(context: StepContext, state: StepState, step: steps.AssertVis
 
 def assert_not_visible(context: StepContext, state: StepState, step: steps.AssertNotVisible | steps.WaitFor) -> None:
     def absent(screen: Screen) -> None:
-        if shown := _visible(_literal(step.target), screen):
+        if shown := visible(_literal(step.target), screen):
             candidates = [Candidate("still visible", match.box) for match in shown]
             raise Unverified(f"{show(step.target)} is visible", candidates=candidates, pixels_may_help=True)
 
@@ -99,7 +95,7 @@ def assert_state(context: StepContext, state: StepState, step: steps.AssertState
 
 def assert_count(context: StepContext, state: StepState, step: steps.AssertCount) -> None:
     def counts(screen: Screen) -> None:
-        shown = _visible(_literal(step.target), screen)
+        shown = visible(_literal(step.target), screen)
         if len(shown) != step.equals:
             candidates = [Candidate("a match", match.box) for match in shown[:10]]
             raise Unverified(
@@ -149,7 +145,7 @@ def condition_holds(context: StepContext, state: StepState, condition: steps.Con
         return True
     drawn = any(target.image or target.ocr for target, _ in looks)
     screen = settled(context, state, pixels=drawn or context.screens.policy == "check")
-    return all(bool(_visible(target, screen)) == shown for target, shown in looks)
+    return all(bool(visible(target, screen)) == shown for target, shown in looks)
 
 
 def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen], None]) -> None:
@@ -167,29 +163,6 @@ def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen]
 
     context.poller.until(state, twice)
     state.used("tree", *(["pixels"] if state.before and state.before.pixels else []))
-
-
-def _visible(target: Target, screen: Screen) -> list[Match]:
-    """Every match that the user can see."""
-    if target.image or target.ocr:
-        matches = _drawn(target, screen)
-    else:
-        boxes = shown_boxes(screen)
-        matches = [Match(point=boxes[node].centre, box=boxes[node], node=node) for node in find_all(target, screen)]
-    shown = []
-    for match in matches:
-        with suppress(Conflict):
-            shown.append(reconcile(target, match, screen))
-    return shown
-
-
-def _drawn(target: Target, screen: Screen) -> list[Match]:
-    if screen.pixels is None:
-        raise Unverified(f"{show(target)} needs a screenshot, and there is none", pixels_may_help=True)
-    try:
-        return written_matches(target, screen, every=True)
-    except NotFound:
-        return []
 
 
 def _literal(target: Target) -> Target:

@@ -14,6 +14,7 @@ from replay.evidence.effects.resemblance import Resemblance
 from replay.evidence.select import text_fits
 from replay.evidence.show import show
 from replay.evidence.target import Regex, Target, Text
+from replay.evidence.visible import visible
 from replay.screen import Point, Screen
 
 _CHANGES_TOLD = 4
@@ -75,9 +76,16 @@ def _parts(effect: Effect, live: Transition, steps: Resemblance | None) -> Itera
 
 def _appearing(target: Target, live: Transition, steps: Resemblance | None) -> _Part:
     claim = f"{show(target)} appears"
+    # Some trees describe what they never draw. Then the recording's did too.
+    if _is_unseen(target, live.after) and not (steps and _is_unseen(target, steps.recorded.after)):
+        return _Part(claim, Outcome.MISSING, derived=False)
     if steps and literally(target, steps.recorded.before, steps.recorded.after) is Outcome.CAME:
         return _Part(claim, as_recorded(target, steps), derived=True)
     return _Part(claim, literally(target, live.before, live.after), derived=False)
+
+
+def _is_unseen(target: Target, screen: Screen) -> bool:
+    return bool(showing(target, screen)) and not visible(target, screen)
 
 
 def _vanishing(target: Target, live: Transition, steps: Resemblance | None) -> _Part:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from replay import Unverified, describe_effect, verify
-from replay.evidence.effects.effect import Act
+from replay import Target, Unverified, describe_effect, verify
+from replay.evidence.effects.effect import Act, Effect
 from replay.evidence.locate import show
-from tests.evidence.drawing import button, button_of_row, node, rows, screen, text
+from tests.evidence.drawing import button, button_of_row, node, repainted, rows, screen, text
 
 TEAS = ["Green tea", "Black tea", "Oolong", "Rooibos"]
 
@@ -104,3 +104,24 @@ def test_a_toast_may_hold_any_number_but_no_other_words():
     verify(effect, FORM, replace(FORM, toast="Saved as draft 18"))
     with pytest.raises(Unverified):
         verify(effect, FORM, replace(FORM, toast="Could not save draft 18"))
+
+
+def test_a_message_that_is_never_drawn_does_not_appear():
+    saved, effect = page("Note", "Saved", drawn=True), Effect(appears=(Target(text="Saved"),))
+    verify(effect, page("Note"), saved)
+    with pytest.raises(Unverified):
+        verify(effect, page("Note"), repainted(saved, lambda pen: pen.rectangle((0, 190, 720, 280), "white")))
+
+
+def test_another_screen_with_the_same_title_and_button_fails():
+    def titled(kind, *lines):
+        body = (kind(line, (40, 600 + at * 90, 680, 670 + at * 90)) for at, line in enumerate(lines))
+        return screen(text("Account", (40, 40, 680, 120), id="title"), *body)
+
+    effect = describe_effect(screen(), titled(text, "Name", "Address", "Phone", "Email", "Language"))
+    with pytest.raises(Unverified):
+        verify(
+            replace(effect, appears=effect.appears[:1]),
+            screen(),
+            titled(button, "Plan", "Price", "Renewal", "Card", "Bills"),
+        )
