@@ -6,6 +6,7 @@ import unicodedata
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNICODE = ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 
 
 def normalise(text: str) -> str:
@@ -28,3 +29,13 @@ def quoted(text: str, longest: int = 80) -> str:
     """The text in quotes on one line, cut if it is long."""
     shown = text if len(text) <= longest else text[: longest - 1] + "…"
     return printable(json.dumps(shown, ensure_ascii=False))
+
+
+def encoding_of(content: bytes) -> str:
+    """UTF-8, unless zero bytes show a wider Unicode, as PowerShell and Excel write. No code page is ever guessed."""
+    if b"\0" not in content:
+        return "utf_8"
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(content, cp_isolation=_UNICODE, preemptive_behaviour=False, threshold=0.9).best()
+    return found.encoding if found else "utf_8"

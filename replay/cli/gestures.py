@@ -1,7 +1,6 @@
 """`replay gestures`: decode a getevent log."""
 
 import argparse
-import codecs
 import json
 import re
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 from replay.base import limits
 from replay.base.errors import BadFile, Place, UsageError
 from replay.base.files import read_bytes
+from replay.base.text import encoding_of
 from replay.record.touch.display import Display, add_dumpsys_input
 from replay.record.touch.gestures import LONG_PRESS_SECONDS
 from replay.record.touch.listing import panels, parse_listing
@@ -64,9 +64,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _read(name: str) -> str:
     content = sys.stdin.buffer.read() if name == "-" else read_bytes(Path(name), limits.TREE_BYTES)
-    # PowerShell redirects output as UTF-16.
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    return content.decode(encoding_of(content), errors="replace").removeprefix("\ufeff")
 
 
 def _size(text: str) -> tuple[int, int]:

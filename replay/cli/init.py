@@ -3,21 +3,12 @@
 import argparse
 import json
 import os
-import tomllib
 from pathlib import Path
 
 from replay.base import limits
-from replay.base.errors import BadFile, Place
 from replay.base.files import write_whole
 from replay.base.text import printable
 
-_SETTINGS = """\
-[tool.android-replay]
-scenarios = "scenarios"
-snapshots = "snapshots"
-# devices = ["emulator-5554"]
-# timeout = 10
-"""
 _CONFTEST = '''\
 """Fixtures for the tests in this repository.
 
@@ -71,15 +62,15 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _add_settings(path: Path) -> None:
     from replay.scenario.settings import our_table, read_toml
+    from replay.scenario.settings_edit import editing_settings
 
-    if path.exists() and our_table(read_toml(path)[1]) is None:
-        try:
-            tomllib.loads(f"{_text_of(path)}\n{_SETTINGS}")
-        except tomllib.TOMLDecodeError:
-            raise BadFile("has `tool` as an inline table; add `android-replay = {}` to it", Place(path)) from None
-        _append(path, _SETTINGS)
-    else:
-        _create(path, _SETTINGS)
+    existed = path.exists()
+    if existed and our_table(read_toml(path)[1]) is not None:
+        _say(f"kept     {path}")
+        return
+    with editing_settings(path) as table:
+        table.update(scenarios="scenarios", snapshots="snapshots")
+    _say(f"{'added to' if existed else 'created '} {path}")
 
 
 def _ignore(path: Path, folder: str) -> None:

@@ -3,16 +3,16 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from replay.base import limits
-from replay.base.errors import BadFile, Place
-from replay.base.files import read_bytes, write_whole
+from replay.base.errors import BadFile
+from replay.base.files import write_whole
+from replay.base.serialise import read_document
+from replay.base.yaml_text import inline
 from replay.evidence.effects.effect import Effect
 from replay.evidence.target import Target
-from replay.scenario.language.emit import inline
 from replay.scenario.language.nodes import compose
 from replay.scenario.language.records import codec_for
 from replay.scenario.steps import ActionStep, Step
@@ -108,7 +108,7 @@ def save_proposal(run: Path, proposal: Proposal) -> None:
 
 def load_proposals(run: Path) -> list[Proposal]:
     """In the order of their files and lines."""
-    proposals = map(_load, (run / FOLDER).glob("*.json"))
+    proposals = (read_document(path, Proposal, "proposal", FORMAT) for path in (run / FOLDER).glob("*.json"))
     return sorted(proposals, key=lambda proposal: (proposal.path, proposal.line, proposal.device, proposal.name))
 
 
@@ -126,22 +126,3 @@ def _file(run: Path, proposal: Proposal) -> Path:
 
 def _line(value: Target | Effect) -> str:
     return inline(codec_for(type(value)).encode(value))
-
-
-def _load(path: Path) -> Proposal:
-    try:
-        document = json.loads(read_bytes(path, limits.SCENARIO_BYTES))
-        if document["kind"] != _KIND:
-            raise ValueError("it is some other file")
-        if document["format"] > FORMAT:
-            problem = f"has format {document['format']}, and this release reads {FORMAT}; upgrade it"
-            raise BadFile(problem, Place(path))
-        values = {field.name: document[field.name] for field in fields(Proposal) if field.name in document}
-        proposal = replace(Proposal(**values), drift=tuple(document["drift"]))
-        texts = [*proposal.old.values(), *proposal.new.values(), *proposal.drift]
-        texts += [value for name, value in values.items() if name not in ("old", "new", "drift", "line", "held")]
-        if not (isinstance(proposal.line, int) and all(isinstance(text, str) for text in texts)):
-            raise TypeError("a value has the wrong type")
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise BadFile(f"is not a proposal that can be read ({type(error).__name__}: {error})", Place(path)) from None
-    return proposal

@@ -6,11 +6,13 @@ import secrets
 import shutil
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from replay.base.errors import BadFile, Place, UsageError
-from replay.base.files import read_bytes, write_whole
+from replay.base.errors import BadFile, UsageError
+from replay.base.files import write_whole
+from replay.base.serialise import read_document
 from replay.report.records import FORMAT
 from replay.scenario.settings import Settings
 
@@ -20,9 +22,15 @@ KEPT_RUNS = 20
 
 _KIND = "android-replay run"
 _NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
-_MANIFEST_BYTES = 10_000
 # A run with no report may still be going on in another process.
 _ABANDONED_AFTER_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class RunFile:
+    kind: str
+    started: str
+    project: str
 
 
 def start_run(settings: Settings) -> Path:
@@ -46,7 +54,7 @@ def saved_runs(results: Path) -> list[Path]:
     for folder in results.iterdir() if results.is_dir() else ():
         if _NAME.fullmatch(folder.name) and not folder.is_symlink():
             with suppress(BadFile):
-                started[folder] = read_manifest(folder)["started"]
+                started[folder] = read_run_file(folder).started
     return sorted(started, key=started.__getitem__)
 
 
@@ -55,7 +63,7 @@ def find_run(settings: Settings, given: str | None) -> Path:
     for place in [Path(given), settings.results / given] if given else [settings.results]:
         folder = place.parent if place.name in (MANIFEST, REPORT) else place
         if (folder / MANIFEST).is_file():
-            read_manifest(folder)
+            read_run_file(folder)
             return folder
         if runs := saved_runs(folder):
             return runs[-1]
@@ -64,16 +72,5 @@ def find_run(settings: Settings, given: str | None) -> Path:
     raise UsageError(f"there is no saved run in {settings.results}; `replay run` and pytest save theirs there")
 
 
-def read_manifest(folder: Path) -> dict[str, str]:
-    path = folder / MANIFEST
-    try:
-        manifest = json.loads(read_bytes(path, _MANIFEST_BYTES))
-        ours = manifest["kind"] == _KIND and isinstance(manifest["format"], int)
-        facts = {"started": str(manifest["started"]), "project": str(manifest["project"])}
-    except (ValueError, KeyError, TypeError):
-        ours = False
-    if not ours:
-        raise BadFile("is not the manifest of a saved run", Place(path))
-    if manifest["format"] > FORMAT:
-        raise BadFile(f"has format {manifest['format']}, and this release reads {FORMAT}; upgrade it", Place(path))
-    return facts
+def read_run_file(folder: Path) -> RunFile:
+    return read_document(folder / MANIFEST, RunFile, "run", FORMAT)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes
-from replay.report.folders import read_manifest
-from replay.report.records import Record, result_from, step_from
+from replay.base.serialise import convert
+from replay.report.folders import read_run_file
+from replay.report.records import Record
 from replay.run.events import ScenarioResult
 
 TRIES = "tries"
@@ -43,9 +44,9 @@ class SavedRun:
 
 
 def read_run(folder: Path) -> SavedRun:
-    manifest = read_manifest(folder)
+    facts = read_run_file(folder)
     tries = (_read_try(path) for path in sorted((folder / TRIES).glob("*.jsonl")))
-    return SavedRun(folder, manifest["started"], manifest["project"], tuple(filter(None, tries)))
+    return SavedRun(folder, facts.started, facts.project, tuple(filter(None, tries)))
 
 
 def _read_try(path: Path) -> SavedTry | None:
@@ -59,7 +60,7 @@ def _read_try(path: Path) -> SavedTry | None:
         if cut_short:
             seconds = sum(step["seconds"] for step in steps)
             last = {**records[0], "status": "interrupted", "seconds": seconds}
-        result = result_from(last, map(step_from, steps))
+        result = convert({**last, "steps": steps}, ScenarioResult)
         return SavedTry(result, tuple(step["stored"] for step in steps), last.get("rerun", ""), cut_short)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise BadFile(f"is damaged ({type(error).__name__}: {error})", Place(path)) from None

@@ -7,9 +7,8 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from replay.base.errors import Candidate, Place
 from replay.report import summary
-from replay.run.events import Failure, ScenarioResult, StepResult
+from replay.run.events import ScenarioResult
 
 FORMAT = 1
 """Of a saved run, and of what `replay run --json` prints."""
@@ -49,41 +48,3 @@ def results_json(results: Iterable[ScenarioResult], root: Path, run: Path | None
         "results": [{"verdict": summary.verdict(result), **to_record(result, root)} for result in results],
     }
     return json.dumps(document, indent=2)
-
-
-def step_from(record: Record) -> StepResult:
-    place = record.get("place")
-    return StepResult(
-        **{
-            **_known(StepResult, record),
-            "place": Place(Path(place["path"]), place["line"], place["column"]) if place else None,
-            "rivals": tuple(map(_candidate_from, record.get("rivals", ()))),
-            "failure": _failure_from(record["failure"]) if record.get("failure") else None,
-        }
-    )
-
-
-def result_from(record: Record, steps: Iterable[StepResult]) -> ScenarioResult:
-    return ScenarioResult(
-        **{
-            **_known(ScenarioResult, record),
-            "path": Path(record["path"]) if record.get("path") else None,
-            "steps": tuple(steps),
-            "failure": _failure_from(record["failure"]) if record.get("failure") else None,
-            "earlier_failures": tuple(map(_failure_from, record.get("earlier_failures", ()))),
-        }
-    )
-
-
-def _failure_from(record: Record) -> Failure:
-    return Failure(**{**_known(Failure, record), "candidates": tuple(map(_candidate_from, record["candidates"]))})
-
-
-def _candidate_from(record: Record) -> Candidate:
-    return Candidate(**_known(Candidate, record))
-
-
-def _known(kind: type, record: Record) -> Record:
-    """A later release may add keys within one format, and they are ignored."""
-    values = {field.name: record[field.name] for field in fields(kind) if field.name in record}
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}

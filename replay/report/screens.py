@@ -3,12 +3,11 @@
 import hashlib
 import io
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
-from replay.base import limits
-from replay.base.errors import BadFile, Place
-from replay.base.files import read_bytes, write_whole
+from replay.base.files import write_whole
+from replay.base.serialise import read_document
 from replay.report.records import FORMAT
 from replay.screen import Rect, Screen, Window
 from replay.screen.hierarchy import write_hierarchy
@@ -16,11 +15,22 @@ from replay.screen.hierarchy import write_hierarchy
 SCREENS = "screens"
 
 
+@dataclass(frozen=True)
+class _DeviceFacts:
+    size: tuple[int, int]
+    density: int | None
+    keyboard: Rect | None
+    package: str
+    activity: str
+    toast: str
+    windows: tuple[Window, ...]
+
+
 def save_screen(run: Path, screen: Screen) -> str:
     """Its name. The name comes from the content, so a screen that many steps saw is stored once."""
     tree = write_hierarchy(screen.roots, screen.rotation)
-    facts = {name: getattr(screen, name) for name in ("size", "density", "keyboard", "package", "activity", "toast")}
-    known = json.dumps({"format": FORMAT, **facts, "windows": [asdict(window) for window in screen.windows]}).encode()
+    facts = _DeviceFacts(**{field.name: getattr(screen, field.name) for field in fields(_DeviceFacts)})
+    known = json.dumps({"format": FORMAT, **asdict(facts)}).encode()
     name = _digest(tree, known, screen.pixels.image.tobytes() if screen.pixels else b"")
     stem = run / SCREENS / name
     if not stem.with_suffix(".xml").exists():
@@ -45,23 +55,7 @@ def load_screen(tree: Path) -> Screen:
     screen = Screen.load(tree, image if image.exists() else None)
     if not facts.exists():
         return screen
-    try:
-        known = json.loads(read_bytes(facts, limits.TREE_BYTES))
-        width, height = known["size"]
-        return replace(
-            screen,
-            size=(int(width), int(height)),
-            keyboard=Rect(*known["keyboard"]) if known["keyboard"] else None,
-            windows=tuple(_window(**window) for window in known["windows"]),
-            **{name: known[name] for name in ("density", "package", "activity", "toast")},
-        )
-    except (ValueError, KeyError, TypeError):
-        raise BadFile("does not describe a saved screen", Place(facts)) from None
-
-
-def _window(frame: list[int], touch_regions: list[list[int]] | None, **others: object) -> Window:
-    regions = None if touch_regions is None else tuple(Rect(*region) for region in touch_regions)
-    return Window(frame=Rect(*frame), touch_regions=regions, **others)  # type: ignore[arg-type]
+    return replace(screen, **vars(read_document(facts, _DeviceFacts, "saved screen", FORMAT)))
 
 
 def _digest(*parts: bytes) -> str:

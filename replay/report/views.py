@@ -20,7 +20,7 @@ _TOUCH_COLOUR = "#db2777"
 
 
 @dataclass(frozen=True)
-class View:
+class MarkedScreen:
     screen: Screen
     box: Box | None = None
     """The target."""
@@ -29,7 +29,7 @@ class View:
     candidates: tuple[Box, ...] = ()
 
 
-def step_views(event: StepFinished, privacy: Privacy) -> dict[str, View]:
+def step_views(event: StepFinished, privacy: Privacy) -> dict[str, MarkedScreen]:
     """Those of "recorded", "actual", "recorded after" and "actual after" that the step has."""
     result, screens, step = event.result, event.screens, event.screens.step
     refused = tuple(candidate.box for candidate in result.failure.candidates) if result.failure else ()
@@ -38,16 +38,18 @@ def step_views(event: StepFinished, privacy: Privacy) -> dict[str, View]:
     transition = step.expect.recording if isinstance(step, ActionStep) and step.expect else None
     views = {}
     if target and target.recording:
-        views["recorded"] = View(target.recording.screen, recorded_box(target), target.recording.point)
+        views["recorded"] = MarkedScreen(target.recording.screen, recorded_box(target), target.recording.point)
     elif transition:
-        views["recorded"] = View(transition.before, point=transition.point)
+        views["recorded"] = MarkedScreen(transition.before, point=transition.point)
     if screens.before:
         point = result.point if result.acted else None
-        views["actual"] = View(screens.before, result.box, point, rivals if screens.after else refused or rivals)
+        views["actual"] = MarkedScreen(
+            screens.before, result.box, point, rivals if screens.after else refused or rivals
+        )
     if screens.after:
         if transition:
-            views["recorded after"] = View(transition.after)
-        views["actual after"] = View(screens.after, candidates=refused)
+            views["recorded after"] = MarkedScreen(transition.after)
+        views["actual after"] = MarkedScreen(screens.after, candidates=refused)
     return {name: _storable(view, event, privacy) for name, view in views.items()}
 
 
@@ -59,7 +61,7 @@ def recorded_box(target: Target) -> Rect | None:
     return None
 
 
-def marked_png(view: View) -> bytes:
+def marked_png(view: MarkedScreen) -> bytes:
     """The screen with its target, numbered candidates and touch. With no pixels, its tree is drawn as outlines."""
     from PIL import Image, ImageDraw
 
@@ -85,8 +87,8 @@ def marked_png(view: View) -> bytes:
     return encoded.getvalue()
 
 
-def _storable(view: View, event: StepFinished, privacy: Privacy) -> View:
+def _storable(view: MarkedScreen, event: StepFinished, privacy: Privacy) -> MarkedScreen:
     # Recordings were masked when they were made, but the settings may have become stricter since.
     around = view.box or next(iter(view.candidates), None)
     screen = kept_pixels(event.screens.mask(view.screen), privacy, around)
-    return View(screen, view.box, view.point, view.candidates)
+    return MarkedScreen(screen, view.box, view.point, view.candidates)

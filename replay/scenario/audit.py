@@ -11,7 +11,7 @@ from replay.evidence.target import Target
 from replay.scenario.load import SUFFIXES, is_test, load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.paths import snapshot_folder
-from replay.scenario.preflight import Survey
+from replay.scenario.preflight import Preflight
 from replay.scenario.prepare import anchor_paths, attach_snapshot
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, Step, walk
@@ -22,7 +22,7 @@ from replay.scenario.write import dump_target
 
 
 @dataclass
-class Findings:
+class AuditResult:
     files: int = 0
     steps: int = 0
     confirmed: int = 0
@@ -33,28 +33,30 @@ class Findings:
     environment: set[str] = field(default_factory=set)
 
 
-def audit(paths: Sequence[Path], settings: Settings) -> Findings:
+def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
     """Every problem of these files, and of the sub-flows that they run."""
-    survey = Survey(settings, for_run=False)
+    checker = Preflight(settings, for_run=False)
     scenarios: dict[Path, Scenario] = {}
     for path in paths:
-        with survey.problems:
+        with checker.problems:
             scenario = scenarios[path.resolve()] = load_scenario(path)
             if is_test(path, settings):
                 for row in _distinct_rows(scenario):
-                    survey.visit_test(scenario, row)
+                    checker.visit_test(scenario, row)
             else:
-                survey.visit_shared(scenario)
-    findings = Findings(files=len({*survey.flows, *(path.resolve() for path in paths)}), environment=survey.environment)
-    faulty = {problem.place for problem in survey.problems.found}
-    for scenario in (survey.flows | scenarios).values():
+                checker.visit_shared(scenario)
+    findings = AuditResult(
+        files=len({*checker.flows, *(path.resolve() for path in paths)}), environment=checker.environment
+    )
+    faulty = {problem.place for problem in checker.problems.found}
+    for scenario in (checker.flows | scenarios).values():
         store = SnapshotStore.of(settings, scenario.path)
         for step, base in _steps_with_bases(scenario):
             findings.steps += base is None
             if isinstance(step, ActionStep) and step.place and step.place not in faulty:
-                with survey.problems:
+                with checker.problems:
                     _audit_step(step, base, step.place, store, findings)
-    findings.errors = survey.problems.found
+    findings.errors = checker.problems.found
     return findings
 
 
@@ -97,7 +99,7 @@ def _steps_with_bases(scenario: Scenario) -> Iterator[tuple[Step, Step | None]]:
     return ((step, bases.get(id(step))) for step in steps)
 
 
-def _audit_step(step: ActionStep, base: Step | None, place: Place, store: SnapshotStore, findings: Findings) -> None:
+def _audit_step(step: ActionStep, base: Step | None, place: Place, store: SnapshotStore, findings: AuditResult) -> None:
     if step.review is not None and step.review != getattr(base, "review", None):
         findings.notes.append((place, f"marked for review: {step.review}"))
     # An override that keeps its step's snapshot is expected to differ from it.

@@ -12,10 +12,10 @@ from pathlib import Path
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes, write_whole
-from replay.scenario.language.emit import Value
-from replay.scenario.language.nodes import Items, Node, Pairs, compose, from_value
+from replay.base.yaml_text import Value
+from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, compose, from_value
 from replay.scenario.language.scenario_codec import decode_scenario
-from replay.scenario.language.splice import Source, Splice, is_block_mapping
+from replay.scenario.language.splice import SourceText, Splice, is_block_mapping
 from replay.scenario.language.step_codec import StepCodec, override_keys, step_keys
 from replay.scenario.model import Scenario
 from replay.scenario.steps import DeviceFilter, Group, Override, Repeat, Step, walk
@@ -61,7 +61,7 @@ class Draft:
         changed = replace(base, overrides=(*base.overrides[:index], new, *base.overrides[index:]))
         items, number = self._item_at(base.place)
         plans = [[self._source.replace_item(items, number, StepCodec().encode(changed))]]
-        if isinstance(node := items.items[number], Pairs) and not node.alias:
+        if isinstance(node := items.items[number], YamlMapping) and not node.alias:
             plans.insert(0, [self._source.insert_items(node, "overrides", index, [override_keys(base, new)])])
         self._apply(plans, self._with(base, lambda _: [changed]), place)
 
@@ -105,13 +105,13 @@ class Draft:
         self._file = replace(self._file, text=self.text)
 
     @property
-    def _source(self) -> Source:
-        return Source(self.text, self._file.line_end)
+    def _source(self) -> SourceText:
+        return SourceText(self.text, self._file.line_end)
 
-    def _parse(self, text: str) -> tuple[Pairs, Scenario]:
+    def _parse(self, text: str) -> tuple[YamlMapping, Scenario]:
         root = compose(text, self.path)
         scenario = decode_scenario(root, self.path)
-        assert isinstance(root, Pairs)
+        assert isinstance(root, YamlMapping)
         return root, scenario
 
     def _reread(self, keys: dict[str, Value], place: Place) -> Step:
@@ -136,7 +136,7 @@ class Draft:
             return
         items, index = self._item_at(place)
         plans: list[Iterable[Splice]] = [[self._source.replace_item(items, index, whole)]]
-        if isinstance(node := items.items[index], Pairs) and is_block_mapping(node):
+        if isinstance(node := items.items[index], YamlMapping) and is_block_mapping(node):
             plans.insert(0, self._source.change_keys(node, old, new))
         self._apply(plans, wanted, place)
 
@@ -163,13 +163,13 @@ class Draft:
             raise BadFile("no step starts here; the file has changed since it was read", place)
         return found, next((step for step in steps if any(other.step is found for other in step.overrides)), None)
 
-    def _item_at(self, place: Place) -> tuple[Items, int]:
-        pending: list[Node] = [self._root]
+    def _item_at(self, place: Place) -> tuple[YamlList, int]:
+        pending: list[YamlNode] = [self._root]
         while True:
             node = pending.pop()
-            if isinstance(node, Pairs):
+            if isinstance(node, YamlMapping):
                 pending += [value for _, value in node.pairs]
-            elif isinstance(node, Items):
+            elif isinstance(node, YamlList):
                 for index, item in enumerate(node.items):
                     if _same_spot(item.place, place):
                         return node, index

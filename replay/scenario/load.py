@@ -9,7 +9,7 @@ from typing import Any, cast
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.evidence.target import Target
-from replay.scenario.language.nodes import Items, Node, compose, from_value
+from replay.scenario.language.nodes import YamlList, YamlNode, compose, from_value
 from replay.scenario.language.records import codec_for
 from replay.scenario.language.scenario_codec import decode_scenario
 from replay.scenario.model import Scenario
@@ -53,8 +53,8 @@ def step_from(value: object) -> Step:
 def _decode_loose(kind: type, name: str, source: object, *, is_yaml: bool) -> object:
     """Something that stands in no file, so that neither it nor its errors have a place."""
     try:
-        node: Node = compose(str(source), Path()) if is_yaml else from_value(source, Path())
-        if kind is Step and isinstance(node, Items) and len(node.items) == 1:
+        node: YamlNode = compose(str(source), Path()) if is_yaml else from_value(source, Path())
+        if kind is Step and isinstance(node, YamlList) and len(node.items) == 1:
             node = node.items[0]
         decoded = codec_for(kind).decode(node, name)
     except BadFile as error:

@@ -35,13 +35,13 @@ _UNKNOWN = "\0"
 
 def preflight(scenario: Scenario, settings: Settings, variables: Mapping[str, str] | None = None) -> frozenset[str]:
     """Raise all the problems of the scenario and its sub-flows at once, or return the secret values that it uses."""
-    survey = Survey(settings)
-    survey.visit_test(scenario, variables)
-    survey.problems.raise_any()
-    return frozenset(survey.secrets)
+    checker = Preflight(settings)
+    checker.visit_test(scenario, variables)
+    checker.problems.raise_any()
+    return frozenset(checker.secrets)
 
 
-class Survey:
+class Preflight:
     """A walk through scenarios in the order of a run, keeping track of which variables have a value."""
 
     def __init__(self, settings: Settings, *, for_run: bool = True) -> None:

@@ -13,8 +13,8 @@ from replay.base.errors import BadFile, Place
 from replay.base.traits import Configuration
 from replay.evidence.target import Target
 from replay.scenario.arguments import MOST_RERUNS
-from replay.scenario.language.nodes import Pairs, Position, from_value
-from replay.scenario.language.records import Keys, slots_of
+from replay.scenario.language.nodes import Position, YamlMapping, from_value
+from replay.scenario.language.records import Keys, specs_of
 from replay.scenario.problems import Problems, fold
 from replay.scenario.steps import Popup
 from replay.scenario.textfile import TextFile
@@ -118,9 +118,9 @@ def _read(path: Path) -> dict[str, Any] | None:
     if table is None:
         return None
     node = from_value(table, path, _key_finder(file.unix_text))
-    if not isinstance(node, Pairs):
+    if not isinstance(node, YamlMapping):
         raise node.error(f"`tool.{TABLE}` must be a table: [tool.{TABLE}]")
-    keys = Keys(f"[tool.{TABLE}]", {name: slot for name, slot in slots_of(Settings).items() if name != "root"})
+    keys = Keys(f"[tool.{TABLE}]", {name: spec for name, spec in specs_of(Settings).items() if name != "root"})
     problems = Problems()
     values = keys.decode(node, problems)
     problems.raise_any()

@@ -1,8 +1,8 @@
 """Writing steps and scenarios as YAML that reads back to the same values."""
 
 from replay.base.files import write_whole
+from replay.base.yaml_text import inline, item_lines, mapping_lines
 from replay.evidence.target import Target
-from replay.scenario.language.emit import inline, item_lines, mapping_lines
 from replay.scenario.language.records import codec_for
 from replay.scenario.language.scenario_codec import encode_scenario
 from replay.scenario.model import Scenario

@@ -2,13 +2,13 @@
 
 import re
 import sys
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
 
 from lxml import etree
 
 from replay.base import limits
 from replay.base.errors import BadFile
+from replay.base.text import encoding_of
 from replay.screen.geometry import Rect
 from replay.screen.node import Node
 
@@ -47,8 +47,7 @@ def parse_hierarchy(xml: bytes) -> tuple[list[Node], int]:
 
 def _document(xml: bytes) -> etree._Element:
     """The outermost element, without the shell's chatter around it or any declaration of entities before it."""
-    # PowerShell's `>` writes UTF-16.
-    text = xml.decode("utf-16" if xml.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8", errors="replace")
+    text = xml.decode(encoding_of(xml), errors="replace")
     # `uiautomator dump --windows` wraps one hierarchy for each window.
     if not (opening := re.search("<(displays|hierarchy)", text)):
         raise BadFile("holds no <hierarchy> element")

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from replay.base.errors import UsageError
 from replay.base.keys import KEY_CODES
+from replay.base.serialise import convert
 from replay.device import actions
 from replay.evidence.target import Target
 from replay.record.recorder import LaunchMode
@@ -43,9 +44,10 @@ class Request:
         self._body = body
 
     def get(self, name: str, kind: type[T]) -> T:
-        value = self._body.get(name, False if kind is bool else None)
-        if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
-            raise UsageError(f"`{name}` must be of type {kind.__name__}")
+        try:
+            value = convert(self._body.get(name, False if kind is bool else None), kind)
+        except ValueError as error:
+            raise UsageError(f"`{name}` is not valid: {error}") from None
         if isinstance(value, str) and value.encode(errors="replace").decode() != value:
             raise UsageError(f"`{name}` holds half of a surrogate pair")
         return value
@@ -58,10 +60,9 @@ class Request:
         raise UsageError(f"`{name}` must be one of {', '.join(map(str, choices))}")
 
     def point(self, name: str) -> Point:
-        match self.get(name, list):
-            case [int(x), int(y)] if self.frame.live.bounds.holds((x, y)):
-                return x, y
-        raise UsageError(f"`{name}` must be a point on the screen")
+        if not self.frame.live.bounds.holds(point := self.get(name, tuple[int, int])):
+            raise UsageError(f"`{name}` must be a point on the screen")
+        return point
 
     @property
     def frame(self) -> Frame:

@@ -50,3 +50,14 @@ def test_a_recorded_step_is_located_again_with_no_phone(inspect, catalog, checko
     assert (status, found["drift"]) == (0, False)
     assert "the same row" in found["explanation"]
     assert main(["inspect", str(catalog), "--step", f"{checkout}:1"]) == 2
+
+
+def test_the_listing_a_match_and_a_refusal_are_printed_for_people(catalog, capsys):
+    assert main(["inspect", str(catalog)]) == 0
+    listing = capsys.readouterr().out
+    assert "tree and pixels" in listing and "{id: search}" in listing
+    assert main(["inspect", str(catalog), "--select", "{id: search}"]) == 0
+    assert "touched at" in capsys.readouterr().out
+    assert main(["inspect", str(catalog), "--select", "{point: [0.5, 2]}"]) == 2
+    assert main(["inspect", str(catalog), "--select", "Nowhere"]) == 1
+    assert capsys.readouterr().out.startswith("not found: ")

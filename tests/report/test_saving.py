@@ -115,7 +115,7 @@ def test_damage_and_newer_formats_are_named(writer, settings):
         read_run(writer.folder)
     manifest = writer.folder / "run.json"
     manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format": 2}))
-    with pytest.raises(BadFile, match="has format 2"):
+    with pytest.raises(BadFile, match="format 2 is newer"):
         read_run(writer.folder)
 
 

@@ -4,14 +4,16 @@ import pytest
 from PIL import Image, ImageColor
 
 from replay.report.changes import tree_changes
-from replay.report.views import View, marked_png
+from replay.report.views import MarkedScreen, marked_png
 from tests.report.samples import button, screen_of
 
 
 @pytest.mark.parametrize("with_pixels", [True, False])
 def test_the_target_touch_and_candidates_are_drawn(with_pixels):
     screen = screen_of(button("Pay", 300))
-    view = View(screen if with_pixels else screen.with_pixels(None), (40, 300, 360, 360), (200, 330), ((9, 9, 99, 99),))
+    view = MarkedScreen(
+        screen if with_pixels else screen.with_pixels(None), (40, 300, 360, 360), (200, 330), ((9, 9, 99, 99),)
+    )
     image = Image.open(io.BytesIO(marked_png(view)))
     marks = {(40, 330): "#2563eb", (209, 330): "#db2777", (99, 60): "#d97706"}
     assert {point: image.getpixel(point) for point in marks} == {p: ImageColor.getrgb(c) for p, c in marks.items()}

@@ -29,6 +29,7 @@ SAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "no final line end": lambda text: text.rstrip().encode(),
 }
 
@@ -131,3 +132,18 @@ def test_arbitrary_bytes_are_a_table_or_are_refused(tmp_path_factory, content):
     path.write_bytes(b"a,b\n" + content)
     with suppress(BadFile):
         assert all(row for row in read_table(path))
+
+
+def test_wide_text_needs_no_latin_start_and_a_code_page_is_never_guessed(tmp_path):
+    table = tmp_path / "rows.csv"
+    table.write_bytes("商品\n緑茶\n".encode("utf-16-le"))
+    assert read_table(table) == ({"商品": "緑茶"},)
+    table.write_bytes("q\nCafés\n".encode("cp1252"))
+    with pytest.raises(BadFile, match=r"rows.csv:2:4: is not UTF-8"):
+        read_table(table)
+
+
+def test_a_point_is_two_fractions():
+    assert parse("steps:\n  - tap: {point: [0.5, 1]}").steps[0].target.point == (0.5, 1)
+    with pytest.raises(BadFile, match="takes two fractions"):
+        parse("steps:\n  - tap: {point: 0.5}")

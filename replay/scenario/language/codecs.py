@@ -9,9 +9,9 @@ from typing import Any
 
 from replay.base.errors import BadFile
 from replay.base.text import quoted
+from replay.base.yaml_text import Block, Value, Word
 from replay.evidence.target import Regex
-from replay.scenario.language.emit import Block, Value, Word
-from replay.scenario.language.nodes import Items, Node, Pairs, Scalar
+from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, YamlScalar
 from replay.scenario.problems import Problems, fold, suggestion
 from replay.scenario.values import Between, Shape
 from replay.scenario.variables import references, substitute
@@ -31,7 +31,7 @@ class Codec(ABC):
     """The type's name on the reference page."""
 
     @abstractmethod
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         """The value, or a BadFile that speaks of `key`."""
 
     @abstractmethod
@@ -42,9 +42,9 @@ class Codec(ABC):
         return plain
 
 
-def scalar_text(node: Node, key: str, wanted: str) -> str:
-    if not isinstance(node, Scalar):
-        found = "a list" if isinstance(node, Items) else "a mapping"
+def scalar_text(node: YamlNode, key: str, wanted: str) -> str:
+    if not isinstance(node, YamlScalar):
+        found = "a list" if isinstance(node, YamlList) else "a mapping"
         hint = "; text that starts with [ or { needs quotes" if getattr(node, "flow", False) else ""
         raise node.error(f"`{key}` takes {wanted}, not {found}{hint}")
     if node.blank:
@@ -52,8 +52,8 @@ def scalar_text(node: Node, key: str, wanted: str) -> str:
     return node.text
 
 
-def distinct_pairs(node: Pairs, problems: Problems) -> Iterator[tuple[Scalar, Node]]:
-    seen: dict[str, Scalar] = {}
+def distinct_pairs(node: YamlMapping, problems: Problems) -> Iterator[tuple[YamlScalar, YamlNode]]:
+    seen: dict[str, YamlScalar] = {}
     for key, value in node.pairs:
         first = seen.setdefault(fold(key.text), key)
         if first is key:
@@ -63,12 +63,12 @@ def distinct_pairs(node: Pairs, problems: Problems) -> Iterator[tuple[Scalar, No
             problems.add(key.error(f"the key {quoted(key.text)} is given twice{where}"))
 
 
-def unknown_key(key: Scalar, value: Node, parent: Pairs, owner: str, valid: Collection[str]) -> BadFile:
+def unknown_key(key: YamlScalar, value: YamlNode, parent: YamlMapping, owner: str, valid: Collection[str]) -> BadFile:
     hint = "text that holds a comma needs quotes" if parent.flow and value.blank else suggestion(key.text, valid)
     return key.error(f"{owner} has no key {quoted(key.text)}; {hint}")
 
 
-def only_pair(node: Pairs, key: str, valid: Collection[str]) -> tuple[str, Node]:
+def only_pair(node: YamlMapping, key: str, valid: Collection[str]) -> tuple[str, YamlNode]:
     """The key and value of a mapping such as `{regex: ...}`."""
     for name, value in node.pairs:
         if fold(name.text) not in valid:
@@ -86,7 +86,7 @@ def closed_object(properties: Schema, required: Iterable[str] = ()) -> Schema:
 class VerbatimCodec(Codec):
     label = "text"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         return scalar_text(node, key, "text")
 
     def schema(self) -> Schema:
@@ -96,7 +96,7 @@ class VerbatimCodec(Codec):
 class StringCodec(VerbatimCodec):
     """Text that may hold variables."""
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         text = scalar_text(node, key, "text")
         try:
             references(text)
@@ -108,7 +108,7 @@ class StringCodec(VerbatimCodec):
 class CellCodec(StringCodec):
     """The value of a variable, which may be left empty."""
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         return "" if node.blank else super().decode(node, key)
 
 
@@ -117,7 +117,7 @@ class ShapeCodec(StringCodec):
         self.label = shape.label
         self._shape = shape
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         wanted = f"a {self.label} such as {self._shape.example}"
         text = scalar_text(node, key, wanted)
         if self._shape.variables and "${" in text:
@@ -133,7 +133,7 @@ class ShapeCodec(StringCodec):
 class PathCodec(StringCodec):
     label = "path"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         text = super().decode(node, key)
         if not text or "\0" in text:
             raise node.error(f"`{key}` takes a path, not {quoted(text)}")
@@ -146,7 +146,7 @@ class PathCodec(StringCodec):
 class RegexCodec(StringCodec):
     label = "regular expression"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         import regex
 
         pattern = super().decode(node, key)
@@ -172,8 +172,8 @@ class TextCodec(StringCodec):
 
     label = "text or `{regex: ...}`"
 
-    def decode(self, node: Node, key: str) -> Any:
-        if isinstance(node, Pairs):
+    def decode(self, node: YamlNode, key: str) -> Any:
+        if isinstance(node, YamlMapping):
             name, pattern = only_pair(node, key, ["regex"])
             return Regex(RegexCodec().decode(pattern, name))
         return super().decode(node, key)
@@ -190,7 +190,7 @@ class ChoiceCodec(Codec):
         self._choices = {fold(choice): choice for choice in choices}
         self.label = ", ".join(f"`{choice}`" for choice in self._choices.values())
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         text = scalar_text(node, key, f"one of {self.label}")
         if fold(text) not in self._choices:
             raise node.error(f"`{key}` cannot be {quoted(text)}; {suggestion(text, self._choices.values())}")
@@ -205,7 +205,7 @@ class BoolCodec(Codec):
         self._words = {True: yes, False: no}
         self.label = f"`{yes}` or `{no}`"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         text = scalar_text(node, key, self.label)
         if text.lower() not in _TRUTHS:
             raise node.error(f"`{key}` takes {self.label}, not {quoted(text)}")
@@ -227,7 +227,7 @@ class NumberCodec(Codec):
             unit = f" of {between.unit}" if between.unit else ""
             self.label += f"{unit} from {between.low:,} to {between.high:,}"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         text = scalar_text(node, key, f"a {self.label}")
         if (_INTEGER if self._kind is int else _DECIMAL).fullmatch(text):
             number = self._kind(text)
@@ -249,8 +249,8 @@ class ArgumentCodec(StringCodec):
     def __init__(self) -> None:
         self._typed = {"int": NumberCodec(int), "float": NumberCodec(float), "bool": BoolCodec()}
 
-    def decode(self, node: Node, key: str) -> Any:
-        if isinstance(node, Pairs):
+    def decode(self, node: YamlNode, key: str) -> Any:
+        if isinstance(node, YamlMapping):
             kind, value = only_pair(node, key, self._typed)
             return self._typed[kind].decode(value, key)
         return super().decode(node, key)
@@ -267,8 +267,8 @@ class PointCodec(Codec):
     label = "`[across, down]`, each from 0 to 1"
     _fraction = NumberCodec(float, Between(0, 1))
 
-    def decode(self, node: Node, key: str) -> Any:
-        if not isinstance(node, Items) or len(node.items) != 2:
+    def decode(self, node: YamlNode, key: str) -> Any:
+        if not isinstance(node, YamlList) or len(node.items) != 2:
             raise node.error(f"`{key}` takes two fractions, such as [0.5, 0.25]")
         return tuple(self._fraction.decode(item, key) for item in node.items)
 
@@ -287,13 +287,13 @@ class ListCodec(Codec):
         self._block = block
         self.label = f"list of {item.label}s" if block else f"{item.label}, or a list of them"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         if node.blank:
             return ()
-        if self._block and not isinstance(node, Items):
+        if self._block and not isinstance(node, YamlList):
             raise node.error(f"`{key}` takes a list; start each item with `- `")
         problems, values = Problems(), []
-        for item in node.items if isinstance(node, Items) else [node]:
+        for item in node.items if isinstance(node, YamlList) else [node]:
             with problems:
                 values.append(self._item.decode(item, key))
         problems.raise_any()
@@ -316,10 +316,10 @@ class MapCodec(Codec):
         self._value = value
         self.label = f"mapping of names to {value.label}"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         if node.blank:
             return {}
-        if not isinstance(node, Pairs):
+        if not isinstance(node, YamlMapping):
             raise node.error(f"`{key}` takes a mapping, such as {{name: value}}")
         problems, values = Problems(), {}
         for name, value in distinct_pairs(node, problems):

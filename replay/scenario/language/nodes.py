@@ -30,7 +30,7 @@ _HINTS = (
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class YamlNode:
     path: Path
     start: Position
     end: Position
@@ -44,31 +44,31 @@ class Node:
     @property
     def blank(self) -> bool:
         """Nothing at all was written, as after `key:`."""
-        return isinstance(self, Scalar) and not self.text and not self.quoted
+        return isinstance(self, YamlScalar) and not self.text and not self.quoted
 
     def error(self, problem: str) -> BadFile:
         return BadFile(problem, self.place)
 
 
 @dataclass(slots=True, eq=False)
-class Scalar(Node):
+class YamlScalar(YamlNode):
     text: str
     quoted: bool = False
 
 
 @dataclass(slots=True, eq=False)
-class Items(Node):
+class YamlList(YamlNode):
     flow: bool = False
-    items: list[Node] = field(default_factory=list)
+    items: list[YamlNode] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)
-class Pairs(Node):
+class YamlMapping(YamlNode):
     flow: bool = False
-    pairs: list[tuple[Scalar, Node]] = field(default_factory=list)
+    pairs: list[tuple[YamlScalar, YamlNode]] = field(default_factory=list)
 
 
-def compose(text: str, path: Path) -> Node:
+def compose(text: str, path: Path) -> YamlNode:
     """PyYAML's own composer recurses without a limit, so this one is built on its parser's events."""
     if found := _FORBIDDEN.search(text):
         before = LINE_BREAK.split(text[: found.start()])
@@ -83,43 +83,43 @@ def compose(text: str, path: Path) -> Node:
         raise BadFile(f"is not valid YAML: {error}", Place(path)) from None
 
 
-def from_value(value: object, path: Path, find: Callable[[str], Position] | None = None, depth: int = 0) -> Node:
+def from_value(value: object, path: Path, find: Callable[[str], Position] | None = None, depth: int = 0) -> YamlNode:
     """The nodes for a Python, JSON or TOML value. `find` tells where a key is written."""
     if depth > limits.YAML_DEPTH:
         raise BadFile(f"is nested deeper than the limit of {limits.YAML_DEPTH}", Place(path))
     if isinstance(value, Mapping):
-        mapping = Pairs(path, _NOWHERE, _NOWHERE)
+        mapping = YamlMapping(path, _NOWHERE, _NOWHERE)
         for name, item in value.items():
             at = find(str(name)) if find else _NOWHERE
             child = from_value(item, path, find, depth + 1)
-            for node in (child, *(child.items if isinstance(child, Items) else ())):
+            for node in (child, *(child.items if isinstance(child, YamlList) else ())):
                 node.start = at
-            mapping.pairs.append((Scalar(path, at, at, str(name), quoted=True), child))
+            mapping.pairs.append((YamlScalar(path, at, at, str(name), quoted=True), child))
         return mapping
     if isinstance(value, list | tuple):
-        return Items(path, _NOWHERE, _NOWHERE, items=[from_value(item, path, find, depth + 1) for item in value])
+        return YamlList(path, _NOWHERE, _NOWHERE, items=[from_value(item, path, find, depth + 1) for item in value])
     if isinstance(value, re.Pattern):
         return from_value({"regex": value.pattern}, path)
     if value is None:
-        return Scalar(path, _NOWHERE, _NOWHERE, "")
+        return YamlScalar(path, _NOWHERE, _NOWHERE, "")
     if isinstance(value, bool):
-        return Scalar(path, _NOWHERE, _NOWHERE, str(value).lower())
-    return Scalar(path, _NOWHERE, _NOWHERE, value.as_posix() if isinstance(value, PurePath) else str(value), True)
+        return YamlScalar(path, _NOWHERE, _NOWHERE, str(value).lower())
+    return YamlScalar(path, _NOWHERE, _NOWHERE, value.as_posix() if isinstance(value, PurePath) else str(value), True)
 
 
 class _Composer:
     def __init__(self, text: str, path: Path) -> None:
         self._next: Callable[[], yaml.Event] = _LOADER(text).get_event
         self._path = path
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._anchors: dict[str, tuple[YamlNode, int, int]] = {}
         """Each anchored node, with its size and height."""
         self._count = 0
         self._deepest = 0
 
-    def document(self) -> Node:
+    def document(self) -> YamlNode:
         self._next()
         if isinstance(self._next(), yaml.StreamEndEvent):
-            return Scalar(self._path, (0, 0), (0, 0), "")
+            return YamlScalar(self._path, (0, 0), (0, 0), "")
         root = self._node(self._next(), 1)
         self._next()
         while isinstance(event := self._next(), yaml.DocumentStartEvent):
@@ -130,7 +130,7 @@ class _Composer:
             self._next()
         return root
 
-    def _node(self, event: yaml.Event, depth: int) -> Node:
+    def _node(self, event: yaml.Event, depth: int) -> YamlNode:
         assert isinstance(event, yaml.NodeEvent)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
@@ -149,10 +149,10 @@ class _Composer:
         self._deepest = max(deepest, self._deepest)
         return node
 
-    def _content(self, event: yaml.Event, depth: int) -> Node:
+    def _content(self, event: yaml.Event, depth: int) -> YamlNode:
         start = _position(event.start_mark)
         if isinstance(event, yaml.ScalarEvent):
-            return Scalar(self._path, start, _position(event.end_mark), event.value, bool(event.style))
+            return YamlScalar(self._path, start, _position(event.end_mark), event.value, bool(event.style))
         assert isinstance(event, yaml.CollectionStartEvent)
         children = []
         while not isinstance(inner := self._next(), yaml.CollectionEndEvent):
@@ -161,8 +161,8 @@ class _Composer:
         # The parser ends a block at the next token, past any comments, which are not the block's to edit.
         end = _position(inner.end_mark) if flow else max(start, *(child.end for child in children))
         if isinstance(event, yaml.SequenceStartEvent):
-            return Items(self._path, start, end, flow, children)
-        return Pairs(self._path, start, end, flow, _pair_up(children))
+            return YamlList(self._path, start, end, flow, children)
+        return YamlMapping(self._path, start, end, flow, _pair_up(children))
 
     def _admit(self, event: yaml.Event, size: int, depth: int) -> None:
         self._count += size
@@ -181,16 +181,16 @@ def _position(mark: "yaml.Mark | yaml._yaml.Mark | None") -> Position:
     return (mark.line, mark.column) if mark else _NOWHERE
 
 
-def _pair_up(children: list[Node]) -> list[tuple[Scalar, Node]]:
+def _pair_up(children: list[YamlNode]) -> list[tuple[YamlScalar, YamlNode]]:
     pairs, merged = [], []
     for key, value in zip(children[::2], children[1::2], strict=True):
-        if not isinstance(key, Scalar):
+        if not isinstance(key, YamlScalar):
             raise key.error("a key must be text; a variable is written ${name}")
         if key.text != "<<" or key.quoted:
             pairs.append((key, value))
             continue
-        for source in value.items if isinstance(value, Items) else [value]:
-            if not isinstance(source, Pairs):
+        for source in value.items if isinstance(value, YamlList) else [value]:
+            if not isinstance(source, YamlMapping):
                 raise key.error("`<<` merges only mappings")
             merged += source.pairs
     taken = {key.text for key, _ in pairs} if merged else set()

@@ -8,13 +8,13 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from replay.base.text import quoted
+from replay.base.yaml_text import Value, Word
 from replay.evidence.effects.effect import Effect
 from replay.evidence.target import Regex, Target
 from replay.scenario import values
 from replay.scenario.language import codecs
 from replay.scenario.language.codecs import Codec, Schema
-from replay.scenario.language.emit import Value, Word
-from replay.scenario.language.nodes import Node, Pairs, Scalar
+from replay.scenario.language.nodes import YamlMapping, YamlNode, YamlScalar
 from replay.scenario.language.rules import BORROWED_TYPES, problem_with
 from replay.scenario.problems import Problems, fold
 from replay.scenario.steps import Condition, DeviceFilter, Override, Popup, Step
@@ -40,7 +40,7 @@ def definition(kind: type) -> Schema:
 
 
 @dataclass(frozen=True)
-class Slot:
+class KeySpec:
     """One field of a dataclass."""
 
     name: str
@@ -53,11 +53,11 @@ class Slot:
 
 
 @cache
-def slots_of(kind: type) -> Mapping[str, Slot]:
+def specs_of(kind: type) -> Mapping[str, KeySpec]:
     """The fields that are written in a file. The others (a place, a recording) take no part in comparisons."""
     hints = get_type_hints(kind, include_extras=True) | BORROWED_TYPES.get(kind, {})
     written = (field for field in fields(kind) if field.compare)
-    return {field.name: Slot(field.name, codec_for(hints[field.name]), _default(field)) for field in written}
+    return {field.name: KeySpec(field.name, codec_for(hints[field.name]), _default(field)) for field in written}
 
 
 def _default(field: Field[Any]) -> Any:
@@ -67,36 +67,36 @@ def _default(field: Field[Any]) -> Any:
 class Keys:
     """The keys that one kind of mapping may have."""
 
-    def __init__(self, owner: str, slots: Mapping[str, Slot]) -> None:
+    def __init__(self, owner: str, specs: Mapping[str, KeySpec]) -> None:
         self.owner = owner
-        self.slots = slots
-        self._by_fold = {fold(key): key for key in slots}
+        self.specs = specs
+        self._by_fold = {fold(key): key for key in specs}
 
     def spelling(self, written: str) -> str | None:
-        return written if written in self.slots else self._by_fold.get(fold(written))
+        return written if written in self.specs else self._by_fold.get(fold(written))
 
-    def decode(self, node: Pairs, problems: Problems) -> dict[str, Any]:
+    def decode(self, node: YamlMapping, problems: Problems) -> dict[str, Any]:
         """Values by field name. What cannot be read is noted in `problems`."""
         found = {}
         for written, value in codecs.distinct_pairs(node, problems):
             with problems:
                 key = self.spelling(written.text)
                 if key is None:
-                    raise codecs.unknown_key(written, value, node, self.owner, self.slots)
-                found[self.slots[key].name] = self.slots[key].codec.decode(value, key)
+                    raise codecs.unknown_key(written, value, node, self.owner, self.specs)
+                found[self.specs[key].name] = self.specs[key].codec.decode(value, key)
         return found
 
-    def require(self, found: Mapping[str, Any], node: Node) -> None:
-        for key, slot in self.slots.items():
-            if slot.required and slot.name not in found:
+    def require(self, found: Mapping[str, Any], node: YamlNode) -> None:
+        for key, spec in self.specs.items():
+            if spec.required and spec.name not in found:
                 raise node.error(f"{self.owner} needs `{key}`")
 
     def encode(self, record: object) -> dict[str, Value]:
-        held = ((key, slot, getattr(record, slot.name)) for key, slot in self.slots.items())
-        return {key: slot.codec.encode(value) for key, slot, value in held if value != slot.default}
+        held = ((key, spec, getattr(record, spec.name)) for key, spec in self.specs.items())
+        return {key: spec.codec.encode(value) for key, spec, value in held if value != spec.default}
 
 
-def checked(record: Any, node: Node) -> Any:
+def checked(record: Any, node: YamlNode) -> Any:
     if problem := problem_with(record):
         raise node.error(problem)
     return record
@@ -110,11 +110,11 @@ class RecordCodec(Codec):
     @cached_property
     def keys(self) -> Keys:
         name = DEFINITIONS.get(self.kind, f"{self.kind.__name__.lower()} table")
-        return Keys(f"{'an' if name[0] in 'aeiou' else 'a'} {name}", slots_of(self.kind))
+        return Keys(f"{'an' if name[0] in 'aeiou' else 'a'} {name}", specs_of(self.kind))
 
-    def decode(self, node: Node, key: str) -> Any:
-        if not isinstance(node, Pairs):
-            raise node.error(f"`{key}` takes {self.keys.owner}, with keys from: {', '.join(self.keys.slots)}")
+    def decode(self, node: YamlNode, key: str) -> Any:
+        if not isinstance(node, YamlMapping):
+            raise node.error(f"`{key}` takes {self.keys.owner}, with keys from: {', '.join(self.keys.specs)}")
         problems = Problems()
         found = self.keys.decode(node, problems)
         problems.raise_any()
@@ -131,8 +131,8 @@ class RecordCodec(Codec):
 class TargetCodec(RecordCodec):
     """A bare text, or `{regex: ...}`, is short for `{text: ...}`."""
 
-    def decode(self, node: Node, key: str) -> Any:
-        if not isinstance(node, Pairs):
+    def decode(self, node: YamlNode, key: str) -> Any:
+        if not isinstance(node, YamlMapping):
             codecs.scalar_text(node, key, "a text or a selector such as {id: save}")
         elif [fold(name.text) for name, _ in node.pairs] != ["regex"]:
             return super().decode(node, key)
@@ -144,8 +144,8 @@ class TargetCodec(RecordCodec):
 
 
 class EffectCodec(RecordCodec):
-    def decode(self, node: Node, key: str) -> Any:
-        if isinstance(node, Scalar) and not node.blank:
+    def decode(self, node: YamlNode, key: str) -> Any:
+        if isinstance(node, YamlScalar) and not node.blank:
             if fold(node.text) != "nothing":
                 raise node.error(
                     f"`{key}` takes `nothing` or a mapping; did you mean {{appears: {quoted(node.text)}}}?"

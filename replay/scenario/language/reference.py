@@ -7,11 +7,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from replay.base.files import write_whole
-from replay.scenario.language.emit import inline
-from replay.scenario.language.help import field_help, summary
-from replay.scenario.language.records import DEFINITIONS, Slot, anchor, codec_for, slots_of
+from replay.base.yaml_text import inline
+from replay.scenario.language.records import DEFINITIONS, KeySpec, anchor, codec_for, specs_of
 from replay.scenario.language.scenario_codec import scenario_keys
-from replay.scenario.language.schema import schema_text
+from replay.scenario.language.schema import field_help, schema_text, summary
 from replay.scenario.language.step_codec import COMMON_KEYS, keys_of
 from replay.scenario.model import Scenario
 from replay.scenario.steps import STEP_KINDS, ActionStep, Assertion, DeviceFilter, Override, Step
@@ -36,14 +35,14 @@ def reference_text() -> str:
     others = [kind for kind in kinds if kind not in actions and kind not in assertions]
     groups: Mapping[str, Iterable[type[Step]]] = {"Actions": actions, "Assertions": assertions, "Other steps": others}
     index = [f"- {title}: " + ", ".join(f"[{k.key}](#{k.key})" for k in group) for title, group in groups.items()]
-    of_actions = {key: slot for key, slot in slots_of(ActionStep).items() if key not in slots_of(Step)}
-    blocks = [_HEAD.strip(), "\n".join(index), "## The file", _table(Scenario, scenario_keys().slots)]
-    blocks += ["## Keys of every step", _table(Step, slots_of(Step))]
+    of_actions = {key: spec for key, spec in specs_of(ActionStep).items() if key not in specs_of(Step)}
+    blocks = [_HEAD.strip(), "\n".join(index), "## The file", _table(Scenario, scenario_keys().specs)]
+    blocks += ["## Keys of every step", _table(Step, specs_of(Step))]
     blocks += ["An action can have these too:", _table(ActionStep, of_actions)]
     for title, group in groups.items():
         blocks.append(f"## {title}")
         for kind in group:
-            own = {key: slot for key, slot in keys_of(kind).slots.items() if key not in COMMON_KEYS and slot.name}
+            own = {key: spec for key, spec in keys_of(kind).specs.items() if key not in COMMON_KEYS and spec.name}
             blocks += [f"### {kind.key}", summary(kind), _table(kind, own)]
     for kind, name in DEFINITIONS.items():
         if kind is not Step:
@@ -51,31 +50,31 @@ def reference_text() -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _slots(kind: type) -> Mapping[str, Slot]:
+def _slots(kind: type) -> Mapping[str, KeySpec]:
     if kind is not Override:
-        return slots_of(kind)
-    device = Slot("device", codec_for(DeviceFilter), slots_of(Override)["device"].default)
-    return {"device": device, "without": Slot("without", codec_for(tuple[str, ...]), None)}
+        return specs_of(kind)
+    device = KeySpec("device", codec_for(DeviceFilter), specs_of(Override)["device"].default)
+    return {"device": device, "without": KeySpec("without", codec_for(tuple[str, ...]), None)}
 
 
-def _table(kind: type, slots: Mapping[str, Slot]) -> str:
+def _table(kind: type, specs: Mapping[str, KeySpec]) -> str:
     rows = [
-        f"| `{key}` | {_value(slot)} | {_default(slot)} | {field_help(kind, slot.name)} |"
-        for key, slot in slots.items()
+        f"| `{key}` | {_value(spec)} | {_default(spec)} | {field_help(kind, spec.name)} |"
+        for key, spec in specs.items()
     ]
     return "\n".join(["| Key | Value | Default | Meaning |", "|---|---|---|---|", *rows]) if rows else ""
 
 
-def _value(slot: Slot) -> str:
-    label = slot.codec.label
+def _value(spec: KeySpec) -> str:
+    label = spec.codec.label
     linked = next((kind for kind, name in DEFINITIONS.items() if kind is not Step and name in label), None)
     return label.replace(DEFINITIONS[linked], f"[{DEFINITIONS[linked]}](#{anchor(linked)})") if linked else label
 
 
-def _default(slot: Slot) -> str:
-    if slot.required:
+def _default(spec: KeySpec) -> str:
+    if spec.required:
         return "required"
-    return f"`{inline(slot.codec.encode(slot.default))}`" if isinstance(slot.default, str | int | float) else ""
+    return f"`{inline(spec.codec.encode(spec.default))}`" if isinstance(spec.default, str | int | float) else ""
 
 
 if __name__ == "__main__":

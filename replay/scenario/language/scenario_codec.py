@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from replay.base.text import quoted
+from replay.base.yaml_text import Value
 from replay.scenario.language.codecs import CellCodec, Codec, ListCodec, MapCodec, PathCodec, Schema, scalar_text
-from replay.scenario.language.emit import Value
-from replay.scenario.language.nodes import Items, Node, Pairs, Scalar
-from replay.scenario.language.records import Keys, Slot, codec_for, slots_of
+from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, YamlScalar
+from replay.scenario.language.records import Keys, KeySpec, codec_for, specs_of
 from replay.scenario.model import FORMAT, Scenario
 from replay.scenario.problems import Problems, fold
 from replay.scenario.tables import read_table
@@ -19,7 +19,7 @@ from replay.scenario.variables import Cell
 class _FormatCodec(Codec):
     label = f"`{FORMAT}`"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         text = scalar_text(node, key, "a whole number")
         if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
             raise node.error(f"`format` takes a whole number, not {quoted(text)}; this release writes {FORMAT}")
@@ -39,11 +39,11 @@ class _DataCodec(Codec):
     def __init__(self) -> None:
         self._rows = ListCodec(MapCodec(codec_for(VariableName), CellCodec()), block=True)
 
-    def decode(self, node: Node, key: str) -> Any:
-        if isinstance(node, Scalar):
+    def decode(self, node: YamlNode, key: str) -> Any:
+        if isinstance(node, YamlScalar):
             return PathCodec().decode(node, key)
         rows = self._rows.decode(node, key)
-        assert isinstance(node, Items)
+        assert isinstance(node, YamlList)
         if not rows or not all(rows):
             raise node.error("`data` needs at least one row, and no empty ones")
         return tuple({name: Cell(value) for name, value in row.items()} for row in rows)
@@ -57,15 +57,15 @@ class _DataCodec(Codec):
 
 @cache
 def scenario_keys() -> Keys:
-    slots = {"format": Slot("format", _FormatCodec(), FORMAT)}
-    slots |= {name: slot for name, slot in slots_of(Scenario).items() if name not in ("path", "table")}
-    slots["name"] = Slot("name", slots["name"].codec, None)
-    slots["data"] = Slot("data", _DataCodec(), ())
-    return Keys("a scenario", slots)
+    specs = {"format": KeySpec("format", _FormatCodec(), FORMAT)}
+    specs |= {name: spec for name, spec in specs_of(Scenario).items() if name not in ("path", "table")}
+    specs["name"] = KeySpec("name", specs["name"].codec, None)
+    specs["data"] = KeySpec("data", _DataCodec(), ())
+    return Keys("a scenario", specs)
 
 
-def decode_scenario(root: Node, path: Path) -> Scenario:
-    if not isinstance(root, Pairs):
+def decode_scenario(root: YamlNode, path: Path) -> Scenario:
+    if not isinstance(root, YamlMapping):
         found = "is empty" if root.blank else "is not a scenario"
         raise root.error(f"{found}; a scenario has `format: {FORMAT}`, `app:` and a list under `steps:`")
     # A newer format may have keys that we do not know, and its version is then the only thing worth saying.
@@ -84,10 +84,10 @@ def decode_scenario(root: Node, path: Path) -> Scenario:
 
 def encode_scenario(scenario: Scenario) -> dict[str, Value]:
     written: dict[str, Value] = {"format": FORMAT}
-    for key, slot in scenario_keys().slots.items():
-        value = getattr(scenario, key, slot.default)
+    for key, spec in scenario_keys().specs.items():
+        value = getattr(scenario, key, spec.default)
         if key == "data" and scenario.table:
             written[key] = scenario.table.as_posix()
-        elif key == "steps" or value != (scenario.path.stem if key == "name" else slot.default):
-            written[key] = slot.codec.encode(value)
+        elif key == "steps" or value != (scenario.path.stem if key == "name" else spec.default):
+            written[key] = spec.codec.encode(value)
     return written

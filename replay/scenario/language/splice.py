@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from replay.scenario.language.emit import WIDTH, Block, Value, inline, item_lines, pair_lines
-from replay.scenario.language.nodes import LINE_BREAK, Items, Node, Pairs, Position, Scalar
+from replay.base.yaml_text import WIDTH, Block, Value, inline, item_lines, pair_lines
+from replay.scenario.language.nodes import LINE_BREAK, Position, YamlList, YamlMapping, YamlNode, YamlScalar
 from replay.scenario.problems import fold
 
 
@@ -14,7 +14,7 @@ class Splice(NamedTuple):
     text: str
 
 
-class Source:
+class SourceText:
     """A YAML text. Its methods plan splices, and `spliced` applies them."""
 
     def __init__(self, text: str, line_end: str) -> None:
@@ -31,12 +31,12 @@ class Source:
             done = max(done, end)
         return "".join([*pieces, self._text[done:]])
 
-    def change_keys(self, node: Pairs, old: dict[str, Value], new: dict[str, Value]) -> Iterator[Splice]:
+    def change_keys(self, node: YamlMapping, old: dict[str, Value], new: dict[str, Value]) -> Iterator[Splice]:
         """For a block mapping that stands for `old`. Keys whose values are the same are not touched."""
         written = {fold(key.text): (key, value) for key, value in node.pairs if node.start <= key.start <= node.end}
         indent = node.pairs[0][0].start[1]
         dropped = [written[fold(name)] for name in old if name not in new and fold(name) in written]
-        previous: Node | None = None
+        previous: YamlNode | None = None
         for name, value in new.items():
             if fold(name) in written:
                 key, previous = written[fold(name)]
@@ -54,14 +54,14 @@ class Source:
         for key, held in dropped:
             yield self._drop_pair(key, held)
 
-    def replace_item(self, items: Items, index: int, value: Value) -> Splice:
+    def replace_item(self, items: YamlList, index: int, value: Value) -> Splice:
         item = items.items[index]
-        if items.flow or (isinstance(item, Pairs) and item.flow):
+        if items.flow or (isinstance(item, YamlMapping) and item.flow):
             return Splice(self._start(item), self._end(item), inline(value, in_flow=True))
         text = self._join(item_lines(value, item.start[1] - 2))
         return Splice(self._start(item), self._end(item), text[item.start[1] :])
 
-    def insert_items(self, parent: Pairs, name: str, index: int, values: Sequence[Value]) -> Splice:
+    def insert_items(self, parent: YamlMapping, name: str, index: int, values: Sequence[Value]) -> Splice:
         """Into the list under `name`, which is made if it is not there."""
         key, items = pair_of(parent, name) or (None, None)
         listed = ", ".join(inline(value, in_flow=True) for value in values)
@@ -69,7 +69,7 @@ class Source:
             if parent.flow:
                 return self._text_after(parent.pairs[-1][1], f", {name}: [{listed}]")
             return self._lines_after(parent, pair_lines(name, Block(values), parent.pairs[0][0].start[1]))
-        if not isinstance(items, Items) or not items.items:
+        if not isinstance(items, YamlList) or not items.items:
             if parent.flow:
                 return Splice(self._end(key), self._end(items), f": [{listed}]")
             lines = [line for value in values for line in item_lines(value, key.start[1] + 2)]
@@ -84,7 +84,7 @@ class Source:
         # Going in after what comes before keeps a comment with the item that it stands above.
         return self._lines_after(items.items[index - 1] if index else key, lines)
 
-    def delete_items(self, items: Items, first: int, stop: int) -> Iterator[Splice]:
+    def delete_items(self, items: YamlList, first: int, stop: int) -> Iterator[Splice]:
         """Comments on lines of their own stay."""
         doomed = items.items[first:stop]
         if not items.flow:
@@ -96,9 +96,9 @@ class Source:
             start = self._end(items.items[first - 1]) if first else self._start(items) + 1
             yield Splice(start, self._end(items) - 1, "")
 
-    def _change_value(self, key: Scalar, node: Node, old: Value, new: Value) -> Iterator[Splice]:
+    def _change_value(self, key: YamlScalar, node: YamlNode, old: Value, new: Value) -> Iterator[Splice]:
         if is_block_mapping(node) and isinstance(old, dict) and isinstance(new, dict) and old.keys() & new.keys():
-            assert isinstance(node, Pairs)
+            assert isinstance(node, YamlMapping)
             yield from self.change_keys(node, old, new)
             return
         one_line = inline(new)
@@ -109,22 +109,22 @@ class Source:
             text = self._join(pair_lines(key.text, new, key.start[1]))
             yield Splice(self._end(key), self._end(node), text[text.index(":") :])
 
-    def _drop_pair(self, key: Scalar, value: Node) -> Splice:
+    def _drop_pair(self, key: YamlScalar, value: YamlNode) -> Splice:
         if self._text[self._line_starts[key.start[0]] : self._start(key)].strip():
             # It shares its line with the item's dash, which must stay.
             return Splice(self._start(key) - 1, self._stop(value), "")
         return self._drop_lines(key.start[0], value)
 
-    def _drop_lines(self, line: int, last: Node) -> Splice:
+    def _drop_lines(self, line: int, last: YamlNode) -> Splice:
         return Splice(self._line_stops[line - 1] if line else 0, self._stop(last), "")
 
-    def _lines_after(self, node: Node, lines: list[str]) -> Splice:
+    def _lines_after(self, node: YamlNode, lines: list[str]) -> Splice:
         return Splice(self._stop(node), self._stop(node), self._join(["", *lines]))
 
-    def _text_after(self, node: Node, text: str) -> Splice:
+    def _text_after(self, node: YamlNode, text: str) -> Splice:
         return Splice(self._end(node), self._end(node), text)
 
-    def _dash(self, item: Node) -> Position:
+    def _dash(self, item: YamlNode) -> Position:
         """Where the `-` of a block list's item is, which need not be on the item's own line."""
         for line in range(item.start[0], -1, -1):
             text = self._text[self._line_starts[line] : self._line_stops[line]]
@@ -139,25 +139,25 @@ class Source:
         line, column = position
         return self._line_starts[line] + column if line < len(self._line_starts) else len(self._text)
 
-    def _start(self, node: Node) -> int:
+    def _start(self, node: YamlNode) -> int:
         return self._offset(node.start)
 
-    def _end(self, node: Node) -> int:
+    def _end(self, node: YamlNode) -> int:
         """Just past its last character. A `|` text takes in the line ends after it, which are left out here."""
         end = self._offset(node.end)
         while end > self._start(node) and self._text[end - 1] in " \r\n":
             end -= 1
         return end
 
-    def _stop(self, node: Node) -> int:
+    def _stop(self, node: YamlNode) -> int:
         """The end of its last line, past any comment there."""
         found = LINE_BREAK.search(self._text, self._end(node))
         return found.start() if found else len(self._text)
 
 
-def is_block_mapping(node: Node) -> bool:
-    return isinstance(node, Pairs) and not node.flow and not node.alias
+def is_block_mapping(node: YamlNode) -> bool:
+    return isinstance(node, YamlMapping) and not node.flow and not node.alias
 
 
-def pair_of(node: Pairs, name: str) -> tuple[Scalar, Node] | None:
+def pair_of(node: YamlMapping, name: str) -> tuple[YamlScalar, YamlNode] | None:
     return next(((key, value) for key, value in node.pairs if fold(key.text) == fold(name)), None)

@@ -6,10 +6,10 @@ from functools import cache
 from typing import Any, cast
 
 from replay.base.text import quoted
+from replay.base.yaml_text import Block, Value, Word
 from replay.scenario.language.codecs import ChoiceCodec, Codec, ListCodec, Schema
-from replay.scenario.language.emit import Block, Value, Word
-from replay.scenario.language.nodes import Items, Node, Pairs, Scalar
-from replay.scenario.language.records import Keys, Slot, checked, codec_for, definition, slots_of
+from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, YamlScalar
+from replay.scenario.language.records import Keys, KeySpec, checked, codec_for, definition, specs_of
 from replay.scenario.problems import Problems, fold, nearest, suggestion
 from replay.scenario.steps import STEP_KINDS, ActionStep, DeviceFilter, Override, Step
 
@@ -21,7 +21,7 @@ _KINDS = {fold(key): kind for key, kind in STEP_KINDS.items()}
 class _NoValue(Codec):
     label = "no value"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         raise node.error(f"`{key}` takes no value")
 
     def schema(self) -> Schema:
@@ -31,7 +31,7 @@ class _NoValue(Codec):
 class _Undecoded(_NoValue):
     """Overrides are read once the step that they change is known."""
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         return node
 
 
@@ -41,33 +41,33 @@ def keys_of(kind: type[Step]) -> Keys:
 
 @cache
 def _keys_of(key: str) -> Keys:
-    slots = slots_of(cast(type, STEP_KINDS[key]))
+    specs = specs_of(cast(type, STEP_KINDS[key]))
     inherited = {field.name for field in fields(ActionStep)}
-    main, *others = [slot for name, slot in slots.items() if name not in inherited] or [Slot("", _NoValue(), None)]
-    common = [slots[name] for name in COMMON_KEYS if name in slots]
-    return Keys(f"`{key}`", {key: main} | {slot.name: slot for slot in (*others, *common)})
+    main, *others = [spec for name, spec in specs.items() if name not in inherited] or [KeySpec("", _NoValue(), None)]
+    common = [specs[name] for name in COMMON_KEYS if name in specs]
+    return Keys(f"`{key}`", {key: main} | {spec.name: spec for spec in (*others, *common)})
 
 
 @cache
 def _reading_keys(key: str, in_override: bool) -> Keys:
-    slots = {name: slot for name, slot in _keys_of(key).slots.items() if name != "overrides"}
+    specs = {name: spec for name, spec in _keys_of(key).specs.items() if name != "overrides"}
     if in_override:
-        slots["device"] = Slot("device", codec_for(DeviceFilter), None)
-        slots["without"] = Slot("without", _Undecoded(), None)
+        specs["device"] = KeySpec("device", codec_for(DeviceFilter), None)
+        specs["without"] = KeySpec("without", _Undecoded(), None)
     else:
-        slots["overrides"] = Slot("overrides", _Undecoded(), None)
-    return Keys(f"`{key}`", slots)
+        specs["overrides"] = KeySpec("overrides", _Undecoded(), None)
+    return Keys(f"`{key}`", specs)
 
 
 def step_keys(step: Step) -> dict[str, Value]:
     """The step as a mapping, its kind first."""
     written: dict[str, Value] = {step.key: None}
-    for key, slot in keys_of(type(step)).slots.items():
-        value = getattr(step, slot.name, None)
+    for key, spec in keys_of(type(step)).specs.items():
+        value = getattr(step, spec.name, None)
         if key == "overrides" and value:
             written[key] = Block(override_keys(step, override) for override in step.overrides)
-        elif value is not None and (key == step.key or value != slot.default):
-            written[key] = slot.codec.encode(value)
+        elif value is not None and (key == step.key or value != spec.default):
+            written[key] = spec.codec.encode(value)
     return written
 
 
@@ -85,14 +85,14 @@ def override_keys(base: Step, override: Override) -> dict[str, Value]:
 
 def _passed_on(base: type[Step], kind: type[Step]) -> set[str]:
     """The keys that an override inherits. One of another kind keeps only those that steps have in common."""
-    keys = set(keys_of(kind).slots) - {"overrides"}
-    return keys if kind is base else keys & set(keys_of(base).slots) & set(COMMON_KEYS)
+    keys = set(keys_of(kind).specs) - {"overrides"}
+    return keys if kind is base else keys & set(keys_of(base).specs) & set(COMMON_KEYS)
 
 
 class StepCodec(Codec):
     label = "step"
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         pairs = _as_pairs(node)
         kind = _kind_in(pairs)
         if kind is None:
@@ -119,40 +119,40 @@ class OverrideCodec(Codec):
     def __init__(self, base: Step | None = None) -> None:
         self._base = base
 
-    def decode(self, node: Node, key: str) -> Any:
+    def decode(self, node: YamlNode, key: str) -> Any:
         assert self._base is not None
-        if not isinstance(node, Pairs):
+        if not isinstance(node, YamlMapping):
             raise node.error("an override is a mapping with `device` and the keys that differ")
         kind = _kind_in(node) or type(self._base)
         found = _decode_keys(kind, node, in_override=True)
         if "device" not in found:
             raise node.error("an override needs `device`, such as `device: {form: tablet}`")
-        slots = keys_of(kind).slots
+        specs = keys_of(kind).specs
         kept = _passed_on(type(self._base), kind)
         if any(fold(name.text) == fold(kind.key) for name, _ in node.pairs):
             kept -= {kind.key}
         if without := found.pop("without", None):
-            kept -= set(ListCodec(ChoiceCodec(slots)).decode(without, "without"))
-        inherited = {slots[key].name: getattr(self._base, slots[key].name) for key in kept if slots[key].name}
+            kept -= set(ListCodec(ChoiceCodec(specs)).decode(without, "without"))
+        inherited = {specs[key].name: getattr(self._base, specs[key].name) for key in kept if specs[key].name}
         return Override(device=found.pop("device"), step=_build(kind, inherited | found, node))
 
     def schema(self) -> Schema:
         return definition(Override)
 
 
-def _as_pairs(node: Node) -> Pairs:
-    if isinstance(node, Pairs) and node.pairs:
+def _as_pairs(node: YamlNode) -> YamlMapping:
+    if isinstance(node, YamlMapping) and node.pairs:
         return node
-    if isinstance(node, Items | Pairs) or node.blank:
+    if isinstance(node, YamlList | YamlMapping) or node.blank:
         raise node.error("a step is a key and its value, such as `- tap: Save`")
-    assert isinstance(node, Scalar)
+    assert isinstance(node, YamlScalar)
     first = node.text.replace(":", " ").split(" ")[0]
     if fold(first) in _KINDS and fold(node.text) not in _KINDS and first != node.text:
         raise node.error(f"put a colon and a space after `{first}`")
-    return Pairs(node.path, node.start, node.end, pairs=[(node, Scalar(node.path, node.start, node.end, ""))])
+    return YamlMapping(node.path, node.start, node.end, pairs=[(node, YamlScalar(node.path, node.start, node.end, ""))])
 
 
-def _kind_in(node: Pairs) -> type[Step] | None:
+def _kind_in(node: YamlMapping) -> type[Step] | None:
     named = [key for key, _ in node.pairs if fold(key.text) in _KINDS]
     for other in named[1:]:
         if fold(other.text) != fold(named[0].text):
@@ -160,8 +160,8 @@ def _kind_in(node: Pairs) -> type[Step] | None:
     return _KINDS[fold(named[0].text)] if named else None
 
 
-def _no_kind(node: Pairs) -> Exception:
-    fields_of_steps = {fold(key) for kind in STEP_KINDS.values() for key in keys_of(kind).slots}
+def _no_kind(node: YamlMapping) -> Exception:
+    fields_of_steps = {fold(key) for kind in STEP_KINDS.values() for key in keys_of(kind).specs}
     strangers = [key for key, _ in node.pairs if fold(key.text) not in fields_of_steps]
     if not strangers:
         first = node.pairs[0][0]
@@ -170,17 +170,17 @@ def _no_kind(node: Pairs) -> Exception:
     return key.error(f"there is no step {quoted(key.text)}; {suggestion(key.text, STEP_KINDS)}")
 
 
-def _decode_keys(kind: type[Step], node: Pairs, *, in_override: bool) -> dict[str, Any]:
+def _decode_keys(kind: type[Step], node: YamlMapping, *, in_override: bool) -> dict[str, Any]:
     keys = _reading_keys(kind.key, in_override)
     pairs = node.pairs
-    if not keys.slots[kind.key].required:
+    if not keys.specs[kind.key].required:
         pairs = [(key, value) for key, value in pairs if not (value.blank and fold(key.text) == fold(kind.key))]
     problems = Problems()
-    found = keys.decode(Pairs(node.path, node.start, node.end, node.flow, pairs), problems)
+    found = keys.decode(YamlMapping(node.path, node.start, node.end, node.flow, pairs), problems)
     problems.raise_any()
     return found
 
 
-def _build(kind: type[Step], found: Mapping[str, Any], node: Node) -> Any:
+def _build(kind: type[Step], found: Mapping[str, Any], node: YamlNode) -> Any:
     keys_of(kind).require(found, node)
     return checked(kind(**found, place=node.place), node)
