@@ -43,7 +43,7 @@ TURN = describe_effect(switches(False, False), switches(True, False), step=Act("
 
 
 def test_an_effect_is_readable_and_leaves_out_clocks_and_order_numbers():
-    assert [show(target) for target in ADD.appears] == ['{id: note, text: "1 in basket", row: Oolong}']
+    assert [show(target) for target in ADD.appears] == ["{id: note, text: 1 in basket, row: Oolong}"]
     assert not any(character.isdigit() for target in PAY.appears for character in show(target))
 
 
