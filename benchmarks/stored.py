@@ -27,6 +27,7 @@ from replay.scenario.prepare import prepare_step
 from replay.scenario.privacy.masking import mask_screen
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings, load_settings
+from replay.scenario.steps import Launch
 from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import escape
 from replay.scenario.write import save_scenario
@@ -90,7 +91,7 @@ def weigh() -> None:
     for run in json.loads((SCREENS / "runs.json").read_text(encoding="utf-8")):
         screens = [replay.Screen.load(*capture(SCREENS, name)) for name in run["recorded"]]
         with empty_project() as settings:
-            recorder, total = Recorder.begin(settings, settings.scenarios / "flow.yaml", run["app"]), 0
+            recorder, total = Recorder.begin(settings, settings.scenarios / "flow.yaml", run["app"], Launch()), 0
             for touch, before, after in zip(run["touches"], screens, screens[1:], strict=False):
                 recorder.record(Tap(tuple(touch)), before, after)
                 before_step, total = total, sum(path.stat().st_size for path in settings.snapshots.glob("*/*"))

@@ -13,7 +13,7 @@ from replay.base.text import encoding_of
 from replay.record.touch.display import Display, add_dumpsys_input
 from replay.record.touch.gestures import LONG_PRESS_SECONDS
 from replay.record.touch.listing import panels, parse_listing
-from replay.record.touch.log import Log
+from replay.record.touch.log import GestureLog
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +50,7 @@ def main(arguments: argparse.Namespace) -> int:
         if display is None and arguments.rotation:
             raise UsageError("--rotation needs --size or --dumpsys-input")
         display = display and display.turned(arguments.rotation)
-    log = Log(text, listing, display, arguments.density, arguments.long_press / 1000)
+    log = GestureLog(text, listing, display, arguments.density, arguments.long_press / 1000)
     if not log.events and not listing and text.strip():
         raise BadFile("holds no getevent lines; record some with `adb shell getevent -lt`", Place(Path(arguments.log)))
     if not log.events:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from replay.device.android import AndroidDevice
     from replay.record.live.recording import LiveRecording
     from replay.record.recorder import Recorder
+    from replay.record.session import RecordingSession
     from replay.record.terminal import Transcript
 
 _PERSONAL_TEXTS_SHOWN = 20
@@ -64,19 +65,20 @@ def main(arguments: argparse.Namespace) -> int:
         live = _start(arguments, device, settings, path, transcript)
         try:
             with live:
-                Commands(live, device, settings, transcript.say).serve()
+                Commands(live, transcript.say).serve()
         finally:
-            _summarise(live.recorder, transcript)
-        return _confirm(device, settings, live.recorder, transcript) if _confirms(arguments, live.recorder) else 0
+            _summarise(live.session.recorder, transcript)
+        return _confirm(live.session, transcript) if _confirms(arguments, live.session.recorder) else 0
 
 
 def _start(
     arguments: argparse.Namespace, device: "AndroidDevice", settings: Settings, path: Path, transcript: "Transcript"
 ) -> "LiveRecording":
     from replay.record.live.recording import LiveRecording
+    from replay.record.session import RecordingSession
 
     if arguments.after is not None:
-        return LiveRecording.resume(device, settings, path, arguments.after, listener=transcript)
+        return LiveRecording.resume(RecordingSession.open(device, settings, path, transcript), arguments.after)
     app = arguments.app or _foreground_app(device)
     question = f"Clear the data of {app} first, so that every replay starts the same?"
     clear = arguments.clear or (not arguments.keep and _ask(question, default=False))
@@ -131,7 +133,7 @@ def _confirms(arguments: argparse.Namespace, recorder: "Recorder") -> bool:
     return len(recorder.steps) > 1 and _is_attended() and _ask(question, default=not risky)
 
 
-def _confirm(device: "AndroidDevice", settings: Settings, recorder: "Recorder", transcript: "Transcript") -> int:
+def _confirm(session: "RecordingSession", transcript: "Transcript") -> int:
     from replay.record.confirm import confirm
     from replay.run.events import Event, StepStarted
 
@@ -139,11 +141,12 @@ def _confirm(device: "AndroidDevice", settings: Settings, recorder: "Recorder", 
         if isinstance(event, StepStarted):
             transcript.say(f"{event.number:>3}  {event.title}")
 
-    for name, value in recorder.variables.items():
-        if not os.environ.get(name) and (value or _is_attended()):
-            os.environ[name] = value or getpass.getpass(f"{name} (not shown, not stored): ")
+    session.export_secrets()
+    for name in session.recorder.variables:
+        if not os.environ.get(name) and _is_attended():
+            os.environ[name] = getpass.getpass(f"{name} (not shown, not stored): ")
     transcript.say("\nConfirming:")
-    confirmation = confirm(device, settings, recorder.path, [show])
+    confirmation = confirm(session.device, session.recorder.settings, session.recorder.path, [show])
     for narrowing in confirmation.dropped:
         transcript.say(f"Step {narrowing.index + 1} now expects only what showed in both runs.")
     result = confirmation.result

@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from replay.scenario.paths import scenario_path
     from replay.scenario.settings import load_settings
-    from replay.studio.desk import Desk
     from replay.studio.server import Studio
+    from replay.studio.session import StudioSession
 
     settings, name = load_settings(Path.cwd()), arguments.name
     exists = name is not None and scenario_path(settings, name).exists()
@@ -33,12 +33,12 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.clear and not (name and arguments.app):
         raise UsageError("--clear needs a NAME and --app; without them, choose on the page")
     with connect.open_device(arguments.device or next(iter(settings.devices), None)) as device:
-        desk = Desk(device, settings, name=name or "", app=arguments.app or _usual_app(device.name))
-        with Studio(desk, arguments.port) as studio:
+        session = StudioSession(device, settings, name=name or "", app=arguments.app or _usual_app(device.name))
+        with Studio(session, arguments.port) as studio:
             if exists:
-                desk.open(name)
+                session.open(name)
             elif name and arguments.app:
-                desk.begin(name, arguments.app, "clear" if arguments.clear else "restart")
+                session.begin(name, arguments.app, "clear" if arguments.clear else "restart")
             print(f"The studio is at {studio.address}")
             print("Every step is saved as it is recorded. Press Ctrl-C to end.", flush=True)
             if not arguments.no_open and not webbrowser.open(studio.address):

@@ -1,5 +1,6 @@
 """What an action meant: the step that a tester would have written for it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -24,6 +25,15 @@ _NAVIGATION_BUTTONS |= {"input_method_nav_back": "back"}
 _HALF = 0.5
 # A replay's own long press is about this long. Anything well beyond it was meant.
 _USUAL_HOLD_SECONDS = 1.5
+
+AT_A_POINT: dict[str, Callable[[Point, Screen], actions.Action]] = {
+    "tap": lambda point, _: actions.Tap(point),
+    "double_tap": lambda point, _: actions.DoubleTap(point),
+    "long_press": lambda point, _: actions.LongPress(point),
+    "zoom_in": lambda point, screen: actions.Pinch(_around(point, screen), 2.0),
+    "zoom_out": lambda point, screen: actions.Pinch(_around(point, screen), 0.5),
+}
+"""The gestures that need only one point. The studio has a button for each."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,10 @@ def navigation_key(screen: Screen, point: Point) -> str | None:
         if key and box.holds(point) and (node.id == "input_method_nav_back" or is_bar(node.root, screen)):
             return key
     return None
+
+
+def _around(point: Point, screen: Screen) -> Rect:
+    return Rect(*point, *point).grow(min(screen.size) // 4).clip(screen.bounds)
 
 
 def _plain(step: steps.ActionStep) -> Intent:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from replay.record.effects import without
-from replay.record.sheet import Sheet
-from replay.record.vault import Vault
+from replay.record.secrets import SecretRegistry
+from replay.record.writer import ScenarioWriter
 from replay.scenario.privacy.personal import PersonalText, personal_texts
 from replay.scenario.steps import ActionStep, Step
 from replay.scenario.variables import map_texts
@@ -14,12 +14,11 @@ _LOST_NAME = "this step held what turned out to be a secret, and that text has b
 
 
 class Leaks:
-    def __init__(self, vault: Vault, sheet: Sheet) -> None:
-        self._vault = vault
-        self._sheet = sheet
+    def __init__(self, registry: SecretRegistry) -> None:
+        self._registry = registry
         self._texts: set[str] = set()
         self._personal: dict[PersonalText, None] = {}
-        self._checked = vault.learnt
+        self._checked = registry.learnt
 
     def note(self, *screens: Screen) -> None:
         """These masked screens are being stored."""
@@ -28,23 +27,23 @@ class Leaks:
             self._personal |= dict.fromkeys(personal_texts(screen))
 
     def personal_texts(self) -> list[PersonalText]:
-        return [found for found in self._personal if not self._vault.secrets.found_in(found.text)]
+        return [found for found in self._personal if not self._registry.secrets.found_in(found.text)]
 
-    def mend(self) -> None:
+    def remove(self, writer: ScenarioWriter) -> None:
         """A one-time code is shown before it is typed, so earlier steps may hold a value that was learnt just now."""
-        if self._checked == self._vault.learnt:
+        if self._checked == self._registry.learnt:
             return
-        found_in = self._vault.secrets.found_in
+        found_in = self._registry.secrets.found_in
         if leaked := set(filter(found_in, self._texts)):
-            self._sheet.store.rewrite(lambda screen: self._vault.mask(screen) if leaked & _texts_of(screen) else screen)
+            writer.store.rewrite(lambda screen: self._registry.mask(screen) if leaked & _texts_of(screen) else screen)
             self._texts -= leaked
-            for index, step in enumerate(self._sheet.scenario.steps):
+            for index, step in enumerate(writer.scenario.steps):
                 if isinstance(step, ActionStep) and step.snapshot and (clean := self._cleaned(step)) != step:
-                    self._sheet.splice(index, 1, [clean])
-        self._checked = self._vault.learnt
+                    writer.splice(index, 1, [clean])
+        self._checked = self._registry.learnt
 
     def _cleaned(self, step: ActionStep) -> Step:
-        secrets = self._vault.secrets
+        secrets = self._registry.secrets
         if step.expect:
             step = replace(step, expect=without(step.expect, secrets.found_in))
         # A reference such as ${env:PASSWORD} stays as it is, even if the password is "password".

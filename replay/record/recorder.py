@@ -14,24 +14,25 @@ from replay.evidence.show import show
 from replay.evidence.target import Target
 from replay.evidence.touch import clear_point
 from replay.evidence.weakness import weakness
-from replay.record import news
+from replay.record import events
 from replay.record.effects import effect_of, is_prompted
+from replay.record.events import RecordedStep, StepRemoved, StepWritten
 from replay.record.fields import counterpart, field_at
 from replay.record.intents import Intent, intent_of
 from replay.record.leaks import Leaks
-from replay.record.news import Entry, StepRemoved, StepWritten
 from replay.record.risk import is_command
 from replay.record.scrolls import scroll_of
-from replay.record.sheet import Sheet
-from replay.record.vault import Vault
+from replay.record.secrets import SecretRegistry
+from replay.record.writer import ScenarioWriter
 from replay.scenario import steps
+from replay.scenario.model import Scenario
 from replay.scenario.privacy.fields import is_card_number
 from replay.scenario.privacy.personal import PersonalText
-from replay.scenario.privacy.secrets import MASK, Secrets
+from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, Direction, Step
 from replay.scenario.variables import ENVIRONMENT, escape, names_in
-from replay.scenario.write import dump_step
+from replay.scenario.write import dump_step, save_scenario
 from replay.screen import Node, Point, Screen
 
 LaunchMode = Literal["keep", "restart", "clear"]
@@ -55,19 +56,18 @@ class _Latest:
 class Recorder:
     """Takes screens as they were read, and masks them itself. Use it from one thread at a time."""
 
-    def __init__(
-        self, settings: Settings, sheet: Sheet, position: int, listener: news.Listener | None, secrets: Secrets | None
-    ) -> None:
-        self.position = position
+    def __init__(self, settings: Settings, path: Path, listener: events.RecordingListener | None = None) -> None:
+        self.settings = settings
+        self.writer = ScenarioWriter(settings, path)
+        self.position = len(self.steps)
         """The index at which the next step goes in."""
-        self.vault = Vault(settings.privacy, secrets)
-        self._settings = settings
-        self._sheet = sheet
-        self._first = position
-        self._tell = listener or news.ignore
-        self._leaks = Leaks(self.vault, sheet)
+        self.registry = SecretRegistry(settings.privacy)
+        self.emit = listener or events.ignore
+        self._leaks = Leaks(self.registry)
         self._latest: _Latest | None = None
         self._scrolled: Direction | None = None
+        for name in self.variables:
+            self.registry.reserve(name)
 
     @classmethod
     def begin(
@@ -75,67 +75,49 @@ class Recorder:
         settings: Settings,
         path: Path,
         app: str | None,
-        *,
-        mode: LaunchMode = "clear",
-        overwrite: bool = False,
-        listener: news.Listener | None = None,
-        secrets: Secrets | None = None,
-        first: Step | None = None,
+        first: Step,
+        listener: events.RecordingListener | None = None,
     ) -> Self:
-        """Write the package and the first step, a launch unless another is given. The caller starts the app."""
-        if not overwrite:
-            refuse_to_overwrite(path)
-        sheet = Sheet.create(settings, path, app, first or steps.Launch(mode=mode))
-        recorder = cls(settings, sheet, 1, listener, secrets)
-        recorder._tell(StepWritten(Entry(0, recorder.steps[0])))
+        """Write a new scenario of one step, in the place of any that is there."""
+        save_scenario(Scenario(path=path, name=path.stem, app=app, steps=(first,)))
+        recorder = cls(settings, path, listener)
+        recorder.writer.tidy()
+        recorder.emit(StepWritten(RecordedStep(0, recorder.steps[0])))
         return recorder
 
-    @classmethod
-    def resume(
-        cls, settings: Settings, path: Path, *, after: int | None = None, listener: news.Listener | None = None
-    ) -> Self:
-        """Record on after the first steps of a scenario (by default all of them), and keep the rest."""
-        sheet = Sheet(settings, path)
-        count = len(sheet.scenario.steps)
-        if after is not None and not 0 <= after <= count:
-            raise UsageError(f"{path} has {count} steps, so a recording cannot go on after step {after}")
-        recorder = cls(settings, sheet, count if after is None else after, listener, None)
-        for name in recorder.variables:
-            recorder.vault.reserve(name)
-        return recorder
+    def reload(self) -> None:
+        """Read the files afresh, and go on with the `settings` as they are now."""
+        self.writer, self._latest = ScenarioWriter(self.settings, self.path), None
+        self.registry.privacy = self.settings.privacy
 
     @property
     def path(self) -> Path:
-        return self._sheet.path
+        return self.writer.path
 
     @property
     def app(self) -> str | None:
-        return self._sheet.scenario.app
+        return self.writer.scenario.app
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return self._sheet.scenario.steps
+        return self.writer.scenario.steps
 
     @property
     def variables(self) -> dict[str, str | None]:
         """The environment variables that a replay needs, each with its value if the recording saw that."""
-        used = names_in((self.steps, self._sheet.scenario.setup, self._sheet.scenario.variables))
+        used = names_in((self.steps, self.writer.scenario.setup, self.writer.scenario.variables))
         names = [name.removeprefix(ENVIRONMENT) for name in used if name.startswith(ENVIRONMENT)]
-        return {name: known.value if (known := self.vault[name]) else None for name in names}
-
-    def mask(self, screen: Screen) -> Screen:
-        self.vault.look_at(screen)
-        return self.vault.mask(screen)
+        return {name: known.value if (known := self.registry[name]) else None for name in names}
 
     def scrub(self, text: str) -> str:
-        return self.vault.scrub(text)
+        return self.registry.scrub(text)
 
     def personal_texts(self) -> list[PersonalText]:
         return self._leaks.personal_texts()
 
     def record(
         self, action: actions.Action, before: Screen, after: Screen, *, review: str | None = None
-    ) -> Entry | None:
+    ) -> RecordedStep | None:
         """None if the action makes no step: a scroll, or a touch on a prompt that replays close by themselves."""
         if isinstance(action, actions.SetText):
             return self.record_typing(action.node, action.text, before, after, review=review)
@@ -170,7 +152,7 @@ class Recorder:
         keys: str = "",
         key_label: str = "",
         secret: bool = False,
-    ) -> Entry:
+    ) -> RecordedStep:
         """The field of `before` came to hold the text. It replaces a step that only touched or typed into that field.
 
         `entered` is the screen after the action key, labelled `key_label`, if that was pressed. Where `text` is only
@@ -179,7 +161,7 @@ class Recorder:
         index, reuse = self.position, None
         now = counterpart(field, typed) if field else None
         secret |= is_card_number(text) or any(
-            node and self.vault.is_secret(node, screen) for node, screen in ((field, before), (now, typed))
+            node and self.registry.is_secret(node, screen) for node, screen in ((field, before), (now, typed))
         )
         latest = self._latest
         if latest and latest.field and latest.index == index - 1 and field is counterpart(latest.field, before):
@@ -187,13 +169,13 @@ class Recorder:
             review = review or (None if isinstance(latest.action, actions.SetText) else latest.review)
             reuse = next((name.removeprefix(ENVIRONMENT) for name in names_in(self.steps[index])), None)
         template, warnings = escape(text), []
-        if text and (secret or self.vault.secrets.found_in(text)):
-            variable = self.vault.declare(now or field, text, keys, reuse=reuse)
+        if text and (secret or self.registry.secrets.found_in(text)):
+            variable = self.registry.declare(now or field, text, keys, reuse=reuse)
             template = f"${{{ENVIRONMENT}{variable.name}}}"
             if not (variable.value or keys or os.environ.get(variable.name)):
                 warnings.append(f"its value was not seen; export {variable.name} first if the app shows it again")
         elif self.scrub(text) != text:
-            template = f"${{{ENVIRONMENT}{self.vault.declare(now or field, text, '', reuse=reuse).name}}}"
+            template = f"${{{ENVIRONMENT}{self.registry.declare(now or field, text, '', reuse=reuse).name}}}"
         masked_before, masked_typed, masked_after = self._masked(before, typed, entered or typed)
         point = _point_on(field, before) if field else None
         into = escape(describe(masked_before, *point)) if point else None
@@ -228,15 +210,15 @@ class Recorder:
         if step != old:
             self._write(step, latest.index)
         elif step is not old:
-            self._sheet.tidy()
+            self.writer.tidy()
 
     def seal(self) -> None:
         """What happens from now on has nothing to do with the last step."""
         self._latest = None
 
-    def add(self, step: Step, screen: Screen | None = None) -> Entry:
+    def add(self, step: Step, screen: Screen | None = None) -> RecordedStep:
         """A written step, such as an assertion. Its texts are templates."""
-        if self.vault.secrets.found_in(dump_step(step)):
+        if self.registry.secrets.found_in(dump_step(step)):
             raise UsageError("that step holds a secret; write ${env:NAME} in its place")
         must_show = not (isinstance(step, steps.AssertNotVisible) or getattr(step, "gone", False))
         self._reach(getattr(step, "target", None), needed=must_show and not isinstance(step, ActionStep))
@@ -245,31 +227,27 @@ class Recorder:
         self._latest = None
         return self._write(step, self.position)
 
-    def revise(self, index: int, step: Step) -> Entry:
+    def revise(self, index: int, step: Step) -> RecordedStep:
         """Put a changed step in the place of one that is there."""
         self._latest = None
-        self._sheet.splice(index, 1, [step])
-        entry = Entry(index, self.steps[index], tuple(_warnings(step)))
-        self._tell(StepWritten(entry, revised=True))
+        self.writer.splice(index, 1, [step])
+        entry = RecordedStep(index, self.steps[index], tuple(_warnings(step)))
+        self.emit(StepWritten(entry, revised=True))
         return entry
 
-    def undo(self) -> Step | None:
-        """Take back the last step of this recording. The device stays as it is."""
-        if self.position <= self._first:
-            return None
-        return self.delete(self.position - 1)
-
-    def delete(self, index: int) -> Step:
+    def step(self, index: int) -> Step:
         if not 0 <= index < len(self.steps):
             raise UsageError(f"there is no step {index + 1}")
+        return self.steps[index]
+
+    def delete(self, index: int) -> Step:
+        step = self.step(index)
         if len(self.steps) == 1:
             raise UsageError("a scenario needs at least one step")
-        step = self.steps[index]
-        self._sheet.splice(index, 1, [])
+        self.writer.splice(index, 1, [])
         self.position -= index < self.position
-        self._first -= index < self._first
         self._latest = None
-        self._tell(StepRemoved(index, step))
+        self.emit(StepRemoved(index, step))
         return step
 
     def _only_moves_the_caret(self, action: actions.Action, before: Screen, after: Screen) -> bool:
@@ -282,9 +260,9 @@ class Recorder:
 
     def _masked(self, *screens: Screen) -> list[Screen]:
         for screen in screens:
-            self.vault.look_at(screen)
-        self._leaks.mend()
-        masked = {screen: self.vault.mask(screen) for screen in dict.fromkeys(screens)}
+            self.registry.look_at(screen)
+        self._leaks.remove(self.writer)
+        masked = {screen: self.registry.mask(screen) for screen in dict.fromkeys(screens)}
         return [masked[screen] for screen in screens]
 
     def _finished(self, intent: Intent, before: Screen, after: Screen, review: str | None) -> ActionStep:
@@ -316,15 +294,15 @@ class Recorder:
 
     def _save(self, key: str, before: Screen, after: Screen, points: tuple[Point, ...]) -> str:
         self._leaks.note(before, after)
-        return self._sheet.store.save(key, before, after, points)
+        return self.writer.store.save(key, before, after, points)
 
-    def _write(self, step: Step, index: int, warnings: list[str] | None = None) -> Entry:
+    def _write(self, step: Step, index: int, warnings: list[str] | None = None) -> RecordedStep:
         revised = index < self.position
         warnings = [*(warnings or []), *_warnings(step)]
-        self._sheet.splice(index, int(revised), [step])
+        self.writer.splice(index, int(revised), [step])
         self.position += not revised
-        entry = Entry(index, self.steps[index], tuple(warnings))
-        self._tell(StepWritten(entry, revised))
+        entry = RecordedStep(index, self.steps[index], tuple(warnings))
+        self.emit(StepWritten(entry, revised))
         return entry
 
 

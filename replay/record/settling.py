@@ -2,29 +2,26 @@
 
 import time
 
+from replay.device.actions import Action
 from replay.device.protocol import Device
-from replay.record.live.timeline import RESTLESS_SECONDS, Reading, Timeline, has_answered
+from replay.record.live.timeline import RESTLESS_SECONDS, TimedScreen, Timeline, has_answered
 from replay.scenario.settings import Settings
 from replay.screen import Screen
 
 _PAUSE_SECONDS = 0.1
 
 
-def wants_pixels(settings: Settings) -> bool:
-    return settings.pixels != "never" and settings.privacy.keep != "none"
-
-
-def read_timed(device: Device, *, pixels: bool) -> Reading:
+def read_timed(device: Device, *, pixels: bool) -> TimedScreen:
     began = time.monotonic()
     screen = device.read(pixels=pixels)
-    return Reading(screen, began, time.monotonic())
+    return TimedScreen(screen, began, time.monotonic())
 
 
 def read_settled(device: Device, settings: Settings, before: Screen | None = None) -> Screen:
     """Read until the screen holds still. Given the one `before` the action, first give the app time to answer."""
-    pixels = wants_pixels(settings)
+    pixels = settings.pixels != "never"
     timeline = Timeline(first := read_timed(device, pixels=pixels))
-    earlier = Reading(before, first.began, first.began) if before else None
+    earlier = TimedScreen(before, first.began, first.began) if before else None
     while True:
         latest = timeline.latest
         waited = latest.began - first.began
@@ -34,3 +31,8 @@ def read_settled(device: Device, settings: Settings, before: Screen | None = Non
         time.sleep(_PAUSE_SECONDS)
         timeline.add(read_timed(device, pixels=pixels))
         timeline.trim(finger_down=False)
+
+
+def perform(device: Device, settings: Settings, action: Action, before: Screen) -> Screen:
+    device.perform(action)
+    return read_settled(device, settings, before)

@@ -4,22 +4,18 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TextIO
 
 from replay.base.errors import Refusal, UsageError
 from replay.base.prompt import read_line
 from replay.base.text import printable, quoted
-from replay.device.protocol import Device
 from replay.evidence.select import find_all
 from replay.evidence.target import Target
+from replay.record.events import Notice, Readiness, RecordedStep, RecordingEvent, StepRemoved, StepWritten
 from replay.record.live.recording import LiveRecording
-from replay.record.news import Entry, News, Notice, Readiness, StepRemoved, StepWritten
-from replay.run.player import Player
 from replay.run.titles import title
 from replay.scenario import steps
 from replay.scenario.load import parse_step
-from replay.scenario.settings import Settings
 from replay.scenario.variables import escape
 
 HELP = """\
@@ -30,7 +26,6 @@ HELP = """\
   done             finish (also Ctrl-D or Ctrl-C)"""
 
 _POLL_SECONDS = 0.2
-_ASSERTION_SECONDS = 1.0
 
 
 class Transcript:
@@ -41,24 +36,23 @@ class Transcript:
         self._shown: dict[int, list[str]] = {}
         self._announced = False
 
-    def __call__(self, news: News) -> None:
-        match news:
+    def __call__(self, event: RecordingEvent) -> None:
+        match event:
             case StepWritten():
-                self._show(news.entry)
+                self._show(event.entry)
             case StepRemoved():
-                self._shown.pop(news.index, None)
-                self.say(f"     undone: {title(news.step)}. Put the phone back as it was, then type `go`.")
+                self._shown.pop(event.index, None)
             case Notice():
-                self.say(f"{'   ! ' if news.level == 'warning' else '     '}{news.text}")
+                self.say(f"{'   ! ' if event.level == 'warning' else '     '}{event.text}")
             case Readiness():
-                if news.ready and not self._announced:
+                if event.ready and not self._announced:
                     self.say("     ready")
-                self._announced = news.ready
+                self._announced = event.ready
 
     def say(self, text: str) -> None:
         print(printable(text), file=self._stream, flush=True)
 
-    def _show(self, entry: Entry) -> None:
+    def _show(self, entry: RecordedStep) -> None:
         step = entry.step
         lines = [f"{entry.index + 1:>3}  {title(step)}"]
         if isinstance(step, steps.Type):
@@ -74,9 +68,8 @@ class Transcript:
 
 
 class Commands:
-    def __init__(self, live: LiveRecording, device: Device, settings: Settings, say: Callable[[str], None]) -> None:
+    def __init__(self, live: LiveRecording, say: Callable[[str], None]) -> None:
         self._live = live
-        self._player = Player(device, replace(settings, timeout=_ASSERTION_SECONDS))
         self._say = say
 
     def serve(self) -> None:
@@ -87,19 +80,18 @@ class Commands:
             try:
                 self.run(line.strip())
             except (UsageError, Refusal) as error:
-                self._say(f"   ! not added: {self._live.recorder.scrub(str(error))}")
+                self._say(f"   ! not done: {self._live.session.recorder.scrub(str(error))}")
 
     def run(self, line: str) -> None:
         word, _, text = line.partition(" ")
         if word in ("undo", "u"):
-            if self._live.undo(pause=True) is None:
-                self._say("   ! there is nothing to undo")
+            self._say(f"     {self._live.undo()} Put the phone back as it was, then type `go`.")
         elif word == "go":
             self._live.go_on()
         elif word in ("see", "gone") and text.strip():
-            self._add(self._visibility(text.strip(), visible=word == "see"))
+            self._live.add_assertion(self._visibility(text.strip(), visible=word == "see"))
         elif word.startswith(("assert_", "wait_for", "{")):
-            self._add(parse_step(line))
+            self._live.add_assertion(parse_step(line))
         elif line:
             self._say(HELP)
 
@@ -108,15 +100,6 @@ class Commands:
         by_text, by_description = Target(text=text), Target(desc=text)
         target = by_description if find_all(by_description, screen) and not find_all(by_text, screen) else by_text
         return escape(steps.AssertVisible(target=target) if visible else steps.AssertNotVisible(target=target))
-
-    def _add(self, step: steps.Step) -> None:
-        """An assertion that does not hold now would fail every replay."""
-        if not isinstance(step, steps.Assertion | steps.WaitFor):
-            raise UsageError("only assertions and wait_for can be typed here; do everything else on the device")
-        recorder = self._live.recorder
-        with self._player.session(recorder.path.stem, app=recorder.app, path=recorder.path) as session:
-            session.execute(step)
-        self._live.add(step)
 
     def _next_line(self) -> str:
         """Empty at the end. The wait is on a thread, since a pulled cable must end it too."""

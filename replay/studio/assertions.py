@@ -12,11 +12,11 @@ from replay.scenario import steps
 from replay.screen import Node, Screen
 from replay.studio.inspector import labelled_part, state_to_assert, text_of
 
-Kind = Literal["visible", "not_visible", "text", "state", "count"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+AssertionKind = Literal["visible", "not_visible", "text", "state", "count"]
+KINDS: tuple[AssertionKind, ...] = get_args(AssertionKind)
 
 
-def assertion_for(kind: Kind, target: Target, screen: Screen) -> steps.Assertion:
+def assertion_for(kind: AssertionKind, target: Target, screen: Screen) -> steps.Assertion:
     if kind == "not_visible":
         return steps.AssertNotVisible(target=target)
     if kind == "count":

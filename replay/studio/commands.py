@@ -8,6 +8,7 @@ from replay.base.keys import KEY_CODES
 from replay.base.serialise import convert
 from replay.device import actions
 from replay.evidence.target import Target
+from replay.record.intents import AT_A_POINT
 from replay.record.recorder import LaunchMode
 from replay.run.strokes import stroke_across
 from replay.scenario.load import parse_target, step_from
@@ -18,29 +19,22 @@ from replay.scenario.variables import fill
 from replay.screen import Point, Rect
 from replay.studio import inspector
 from replay.studio.assertions import KINDS
-from replay.studio.desk import Desk
 from replay.studio.frames import Frame
+from replay.studio.session import StudioSession
 
 T = TypeVar("T")
 
 _MODES: tuple[LaunchMode, ...] = ("keep", "restart", "clear")
 _LISTS: tuple[PrivacyList, ...] = ("mask", "secret_fields")
 _DIRECTIONS: tuple[Direction, ...] = ("up", "down", "left", "right")
-_TOUCHES: dict[str, Callable[[Point], actions.Action]] = {
-    "tap": actions.Tap,
-    "double_tap": actions.DoubleTap,
-    "long_press": actions.LongPress,
-}
-_GESTURES = (*_TOUCHES, "swipe", "drag", "scroll", "zoom_in", "zoom_out")
 _SCROLLED_SHARE = 0.5
-_ZOOM = 2.0
 
 
-class Request:
-    def __init__(self, desk: Desk, body: object) -> None:
+class PageRequest:
+    def __init__(self, session: StudioSession, body: object) -> None:
         if not isinstance(body, dict):
             raise UsageError("a request must be a JSON object")
-        self.desk = desk
+        self.session = session
         self._body = body
 
     def get(self, name: str, kind: type[T]) -> T:
@@ -66,32 +60,24 @@ class Request:
 
     @property
     def frame(self) -> Frame:
-        return self.desk.mirror.frame(self.get("frame", int))
+        return self.session.view.frame(self.get("frame", int))
 
     @property
     def target(self) -> Target:
-        return anchor_paths(fill(parse_target(self.get("selector", str)), {}), self.desk.settings.scenarios)
+        return anchor_paths(fill(parse_target(self.get("selector", str)), {}), self.session.settings.scenarios)
 
 
-def _gesture(request: Request) -> None:
-    kind, frame, point = request.one_of("kind", _GESTURES), request.frame, request.point("point")
-    points = [point]
-    action: actions.Action
-    if kind == "swipe":
-        action = actions.Swipe(point, request.point("end"))
-    elif kind == "drag":
-        points.append(request.point("end"))
-        action = actions.Drag(*points)
-    elif kind == "scroll":
+def _gesture(request: PageRequest) -> None:
+    kind = request.one_of("kind", (*AT_A_POINT, "swipe", "drag", "scroll"))
+    frame, point = request.frame, request.point("point")
+    if kind == "scroll":
         direction = request.one_of("direction", _DIRECTIONS)
         stroke = stroke_across(frame.live, _scroller(frame, point), direction, _SCROLLED_SHARE)
-        action, points = actions.Swipe(*stroke, fling=False), []
-    elif kind in ("zoom_in", "zoom_out"):
-        box = Rect(*point, *point).grow(min(frame.live.size) // 4).clip(frame.live.bounds)
-        action = actions.Pinch(box, _ZOOM if kind == "zoom_in" else 1 / _ZOOM)
+        request.session.act(actions.Swipe(*stroke, fling=False))
+    elif kind in AT_A_POINT:
+        request.session.act(AT_A_POINT[kind](point, frame.live), frame)
     else:
-        action = _TOUCHES[kind](point)
-    request.desk.act(action, frame, points)
+        request.session.act((actions.Swipe if kind == "swipe" else actions.Drag)(point, request.point("end")), frame)
 
 
 def _scroller(frame: Frame, point: Point) -> Rect:
@@ -101,24 +87,24 @@ def _scroller(frame: Frame, point: Point) -> Rect:
     return min(roomy or around, key=lambda box: box.area, default=frame.live.bounds)
 
 
-def _begin(request: Request) -> None:
+def _begin(request: PageRequest) -> None:
     app = request.get("app", str).strip()
     step_from({"stop": app})  # It is checked as a scenario's would be.
     if not app:
         raise UsageError("name the app's package, such as com.example.shop")
-    request.desk.begin(request.get("name", str).strip(), app, request.one_of("mode", _MODES))
+    request.session.begin(request.get("name", str).strip(), app, request.one_of("mode", _MODES))
 
 
-def _rotate(request: Request) -> None:
-    request.desk.act(actions.Rotate(0 if request.frame.live.rotation else 1))
+def _rotate(request: PageRequest) -> None:
+    request.session.act(actions.Rotate(0 if request.frame.live.rotation else 1))
 
 
-def _type(request: Request) -> None:
+def _type(request: PageRequest) -> None:
     enter, secret = request.get("enter", bool), request.get("secret", bool)
-    request.desk.type(request.frame, request.get("text", str), enter=enter, secret=secret)
+    request.session.type(request.frame, request.get("text", str), enter=enter, secret=secret)
 
 
-QUESTIONS: dict[str, Callable[[Request], Any]] = {
+QUESTIONS: dict[str, Callable[[PageRequest], Any]] = {
     "frame": lambda ask: inspector.outline(ask.frame),
     "point": lambda ask: inspector.at_point(ask.frame, ask.point("point"), finest=ask.get("finest", bool)),
     "node": lambda ask: inspector.of_node(ask.frame, ask.get("node", int)),
@@ -127,20 +113,20 @@ QUESTIONS: dict[str, Callable[[Request], Any]] = {
 }
 """They change nothing, and may be asked while a command runs."""
 
-COMMANDS: dict[str, Callable[[Request], None]] = {
+COMMANDS: dict[str, Callable[[PageRequest], None]] = {
     "begin": _begin,
-    "open": lambda ask: ask.desk.open(ask.get("name", str)),
-    "close": lambda ask: ask.desk.close(),
-    "pause": lambda ask: ask.desk.pause(ask.get("paused", bool)),
+    "open": lambda ask: ask.session.open(ask.get("name", str)),
+    "close": lambda ask: ask.session.close(),
+    "pause": lambda ask: ask.session.pause(ask.get("paused", bool)),
     "gesture": _gesture,
-    "press": lambda ask: ask.desk.act(actions.PressKey(ask.one_of("key", KEY_CODES))),
+    "press": lambda ask: ask.session.act(actions.PressKey(ask.one_of("key", KEY_CODES))),
     "rotate": _rotate,
     "type": _type,
-    "assert": lambda ask: ask.desk.add_assertion(ask.one_of("kind", KINDS), ask.target),
-    "hide": lambda ask: ask.desk.hide(ask.one_of("list", _LISTS), ask.target),
-    "undo": lambda ask: ask.desk.undo(),
-    "delete": lambda ask: ask.desk.delete(ask.get("index", int)),
-    "risky": lambda ask: ask.desk.set_risky(ask.get("index", int), ask.get("risky", bool)),
-    "replay": lambda ask: ask.desk.replay_to(ask.get("index", int)),
-    "stop": lambda ask: ask.desk.stop(),
+    "assert": lambda ask: ask.session.add_assertion(ask.one_of("kind", KINDS), ask.target),
+    "hide": lambda ask: ask.session.hide(ask.one_of("list", _LISTS), ask.target),
+    "undo": lambda ask: ask.session.undo(),
+    "delete": lambda ask: ask.session.delete(ask.get("index", int)),
+    "risky": lambda ask: ask.session.set_risky(ask.get("index", int), ask.get("risky", bool)),
+    "replay": lambda ask: ask.session.replay_to(ask.get("index", int)),
+    "stop": lambda ask: ask.session.stop(),
 }

@@ -15,6 +15,7 @@ from replay.evidence.target import Target
 from replay.evidence.touch import node_at
 from replay.evidence.weakness import weakness
 from replay.record.fields import content, focused_field
+from replay.record.intents import AT_A_POINT
 from replay.report.changes import node_line
 from replay.scenario.privacy.fields import is_secret_field
 from replay.scenario.privacy.secrets import MASK
@@ -89,6 +90,7 @@ def matches(frame: Frame, target: Target) -> Json:
     return answer | {
         "box": match.box,
         "point": match.point,
+        "gestures": list(AT_A_POINT),
         "summary": frame.scrub(node_line(node)) if node else "a spot on the screen",
         "evidence": match.evidence,
         "text": frame.scrub(text_of(node, frame.live)) if node else "",
@@ -108,6 +110,17 @@ def conflicts(frame: Frame) -> list[Json]:
             texts["selector"] = show(item.selector)
             found.append({"box": item.control.box, **{name: frame.scrub(text) for name, text in texts.items()}})
     return found
+
+
+def doubt_about(screen: Screen, point: Point) -> str:
+    """Why a replay would not touch what is at this point; nothing if it would."""
+    try:
+        locate(describe(screen, *point), screen)
+    except UnderKeyboard:
+        return ""
+    except Refusal as refusal:
+        return f"A replay would refuse this step: {refusal.reason}"
+    return ""
 
 
 def labelled_part(node: Node, screen: Screen) -> Node | None:

@@ -18,9 +18,9 @@ from starlette.routing import Route
 
 from replay.base.errors import DeviceError, ReplayError, UsageError
 from replay.report.bundle import assets, bundle
-from replay.studio.commands import COMMANDS, QUESTIONS, Request
-from replay.studio.desk import Desk
+from replay.studio.commands import COMMANDS, QUESTIONS, PageRequest
 from replay.studio.guard import LOOPBACK, Guard
+from replay.studio.session import StudioSession
 
 _SCRIPTS = ("client.js", "stage.js", "typing.js", "inspector.js", "steps.js", "main.js")
 _REQUEST_BYTES = 200_000
@@ -35,8 +35,8 @@ _ENDING_SECONDS = 3
 class Studio:
     """Serves from threads of its own while it is entered."""
 
-    def __init__(self, desk: Desk, port: int = 0) -> None:
-        self._desk = desk
+    def __init__(self, session: StudioSession, port: int = 0) -> None:
+        self._session = session
         self._socket = _listen(port)
         self.port: int = self._socket.getsockname()[1]
         self.token = secrets.token_urlsafe(24)
@@ -76,7 +76,7 @@ class Studio:
 
     def __exit__(self, *_: object) -> None:
         self._ending.set()
-        self._desk.stop()
+        self._session.stop()
         self._server.should_exit = True
         for thread in self._threads:
             thread.join(2 * _ENDING_SECONDS)
@@ -86,7 +86,7 @@ class Studio:
         while not self._ending.wait(_GLANCE_SECONDS):
             if time.monotonic() - self._watched_at < _UNWATCHED_SECONDS:
                 with suppress(ReplayError):
-                    self._desk.refresh()
+                    self._session.refresh()
 
     async def _index(self, _: requests.Request) -> Response:
         policy = f"{self._page.policy}; frame-ancestors 'none'"
@@ -95,18 +95,18 @@ class Studio:
     async def _api(self, http: requests.Request) -> Response:
         name = http.path_params["name"]
         try:
-            request = Request(self._desk, await _json_of(http))
+            request = PageRequest(self._session, await _json_of(http))
             if name == "state":
                 await self._next_change(request.get("version", int))
-                return _json(self._desk.state())
+                return _json(self._session.state())
             return await run_in_threadpool(self._answer, name, request)
         except ReplayError as error:
             status = 503 if isinstance(error, DeviceError) else 400
-            return _json({"error": self._desk.scrub(str(error)), "category": error.category}, status)
+            return _json({"error": self._session.scrub(str(error)), "category": error.category}, status)
         except requests.ClientDisconnect:
             return Response(status_code=400)
 
-    def _answer(self, name: str, request: Request) -> Response:
+    def _answer(self, name: str, request: PageRequest) -> Response:
         if name == "picture":
             return Response(request.frame.picture or b"", media_type="image/jpeg")
         if name in QUESTIONS:
@@ -114,13 +114,13 @@ class Studio:
         if name not in COMMANDS:
             return _json({"error": "the studio has no such command", "category": "usage"}, 404)
         COMMANDS[name](request)
-        return _json(self._desk.state())
+        return _json(self._session.state())
 
     async def _next_change(self, version: int) -> None:
         """Or a pause in any case, since a silent device changes nothing and must be told of too."""
         self._watched_at = time.monotonic()
         give_up = self._watched_at + _LONG_POLL_SECONDS
-        while self._desk.version == version and time.monotonic() < give_up and not self._ending.is_set():
+        while self._session.version == version and time.monotonic() < give_up and not self._ending.is_set():
             await asyncio.sleep(_POLL_TICK_SECONDS)
 
 

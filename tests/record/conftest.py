@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from replay import virtual
+from replay.record.events import Notice
 from replay.record.live.recording import LiveRecording
-from replay.record.news import Notice
 from replay.run.player import Player
 from replay.run.titles import title
 from replay.scenario.load import load_scenario

@@ -43,7 +43,7 @@ def test_a_signal_leaves_a_valid_scenario_and_the_next_run_tidies_the_phone(proj
             phone.finger.tap_on("guest")
             terminal.until("ready")
             terminal.type("see No such text")
-            terminal.until("! not added")
+            terminal.until("! not done")
             terminal.type("see Desk Lamp")
             terminal.until("3  assert_visible")
             process.send_signal(getattr(signal, ending))
@@ -91,7 +91,8 @@ def test_a_recording_is_never_overwritten_unasked(project, monkeypatch, capsys):
 def test_undo_takes_back_a_step_and_touches_that_never_reach_getevent_are_pointed_out(project):
     with project.recording():
         project.tap("guest", "add:Desk Lamp")
-        assert project.live.undo().target.row == "Desk Lamp"
+        assert "Desk Lamp" in project.live.undo()
+        project.live.go_on()
         for _ in range(30):
             project.live.wait_until_ready()
         project.phone.launch("shop://cart")

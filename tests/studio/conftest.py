@@ -4,8 +4,8 @@ import pytest
 
 from replay import virtual
 from replay.scenario.settings import load_settings
-from replay.studio.desk import Desk
 from replay.studio.server import Studio
+from replay.studio.session import StudioSession
 
 
 @pytest.fixture
@@ -21,6 +21,6 @@ def serve(connect, settings):
 
         def serve(spec="phone", **options):
             device, phone = connect(spec, **options)
-            return stack.enter_context(Studio(Desk(device, settings, app=virtual.PACKAGE))), phone
+            return stack.enter_context(Studio(StudioSession(device, settings, app=virtual.PACKAGE))), phone
 
         yield serve

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from replay.base.errors import DeviceError
-from replay.record.live.timeline import Reading
+from replay.record.live.timeline import TimedScreen
 from replay.record.live.touches import Touch
 from replay.record.settling import read_timed
 from replay.record.touch.decoder import Decoder
@@ -33,8 +33,8 @@ class Contact:
     touching: bool
 
 
-Item = Touch | Contact | Reading | Exception
-Sink = Callable[[Item], None]
+FeedItem = Touch | Contact | TimedScreen | Exception
+Sink = Callable[[FeedItem], None]
 
 
 class HostClock:
@@ -118,7 +118,7 @@ class ScreenFeed:
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
 
-    def read(self) -> Reading:
+    def read(self) -> TimedScreen:
         return read_timed(self._device, pixels=self._pixels)
 
     def start(self, sink: Sink) -> None:

@@ -5,21 +5,20 @@ from dataclasses import dataclass, replace
 
 from replay.device import actions
 from replay.evidence.touch import control_at
-from replay.record import news
+from replay.record.events import Notice
 from replay.record.fields import field_at
 from replay.record.live.keys import Key, hardware_key, soft_key
 from replay.record.live.timeline import (
     ANSWER_SECONDS,
     OUTRUN,
     RESTLESS_SECONDS,
-    Pairing,
-    Reading,
+    TimedScreen,
     Timeline,
+    TouchedScreen,
     has_answered,
 )
 from replay.record.live.touches import Touch, Unreplayable, action_of
 from replay.record.live.typing import Typing
-from replay.record.news import Notice
 from replay.record.recorder import Recorder
 from replay.record.touch.display import Display
 from replay.record.touch.gestures import DOUBLE_TAP_GAP_SECONDS, double_tap
@@ -38,30 +37,27 @@ _LATE = "its events were held up on the way from the device, so it may be paired
 
 
 @dataclass
-class _Deed:
+class _PendingAction:
     action: actions.Action
-    before: Reading
+    before: TimedScreen
     doubt: str | None = None
     written: bool = False
 
 
 class Interpreter:
-    def __init__(
-        self, recorder: Recorder, display: Display, first: Reading, tell: news.Listener, *, gesture_navigation: bool
-    ) -> None:
+    def __init__(self, recorder: Recorder, display: Display, first: TimedScreen, *, gesture_navigation: bool) -> None:
         self.timeline = Timeline(first)
         self.ready = False
         self.paused = False
         """Touches are ignored, so that the tester can put the phone back after an undo."""
         self._recorder = recorder
         self._display = display
-        self._tell = tell
         self._gesture_navigation = gesture_navigation
         self._touches: deque[Touch] = deque()
-        self._current: _Deed | Typing | None = None
+        self._current: _PendingAction | Typing | None = None
         self._since = first.began
         """When the last touch ended."""
-        self._rest: Reading | None = None
+        self._rest: TimedScreen | None = None
         """The screen at which things have come to rest since then."""
         self._rest_until = self._changed_at = first.began
         self._doubt_for_next: str | None = None
@@ -76,7 +72,9 @@ class Interpreter:
             self._since, self._rest, self._rest_until = touch.up, None, touch.up
             return
         if self._is_plainly_early(touch):
-            self._tell(Notice("Too fast: wait for “ready” between touches. That step is marked for review.", "warning"))
+            self._recorder.emit(
+                Notice("Too fast: wait for “ready” between touches. That step is marked for review.", "warning")
+            )
         self._touches.append(touch)
         self.ready = False
 
@@ -118,12 +116,12 @@ class Interpreter:
         if reading.screen.keyboard or isinstance(self._current, Typing):
             return False
         earlier = last.starts(self._display, reading.screen) if last else []
-        if isinstance(self._current, _Deed) and isinstance(self._current.action, actions.Tap):
+        if isinstance(self._current, _PendingAction) and isinstance(self._current.action, actions.Tap):
             earlier.append(self._current.action.point)
         may_be_typing = any(field_at(reading.screen, point) for point in earlier)
         return not may_be_typing and not (last and self._as_double_tap(last, touch, reading))
 
-    def _as_double_tap(self, first: Touch, second: Touch, reading: Reading) -> Touch | None:
+    def _as_double_tap(self, first: Touch, second: Touch, reading: TimedScreen) -> Touch | None:
         """Android's slop is wide enough to span two controls, and those get a tap each. So does a switch."""
         if first.gesture.kind != "tap":
             return None
@@ -148,7 +146,7 @@ class Interpreter:
             self._take_action(touch, pairing)
         self._since, self._rest, self._rest_until = touch.up, None, touch.up
 
-    def _take_keys(self, touch: Touch, pairing: Pairing) -> bool:
+    def _take_keys(self, touch: Touch, pairing: TouchedScreen) -> bool:
         typing = self._current if isinstance(self._current, Typing) and not self._current.enter else None
         reading = typing.newest(pairing.reading) if typing else pairing.reading
         keys = self._keys(touch, reading.screen)
@@ -169,7 +167,7 @@ class Interpreter:
             typing.press(key, touch, reading.screen)
         return True
 
-    def _reading_with_keys(self, touch: Touch, pairing: Pairing) -> Reading | None:
+    def _reading_with_keys(self, touch: Touch, pairing: TouchedScreen) -> TimedScreen | None:
         """A later reading that has a key under the touch, unless the touch is what brought the keyboard up."""
         screen = pairing.reading.screen
         times = [max(self._since, pairing.reading.ended)]
@@ -195,12 +193,12 @@ class Interpreter:
         return [] if isinstance(action, actions.PressKey) else [Key("character")]
 
     def _follows_tap_on_field(self) -> bool:
-        deed = self._current
-        if not (isinstance(deed, _Deed) and isinstance(deed.action, actions.Tap)):
+        pending = self._current
+        if not (isinstance(pending, _PendingAction) and isinstance(pending.action, actions.Tap)):
             return False
-        return field_at(deed.before.screen, deed.action.point) is not None
+        return field_at(pending.before.screen, pending.action.point) is not None
 
-    def _take_action(self, touch: Touch, pairing: Pairing) -> None:
+    def _take_action(self, touch: Touch, pairing: TouchedScreen) -> None:
         reading, doubt = pairing.reading, pairing.doubt
         if isinstance(self._current, Typing) and not self._current.enter:
             # Keys change little but their field, so the reading from before the last of them may still hold.
@@ -219,15 +217,15 @@ class Interpreter:
         try:
             action = action_of(touch, self._display, reading.screen, gesture_navigation=self._gesture_navigation)
         except Unreplayable as reason:
-            self._tell(Notice(f"Not recorded: {reason}.", "warning"))
+            self._recorder.emit(Notice(f"Not recorded: {reason}.", "warning"))
             self._doubt_for_next = f"a gesture before this step was not recorded: {reason}"
             self._recorder.seal()
             return
         if doubt == OUTRUN and isinstance(action, actions.PressKey):
             doubt = "the key came before the screen had been read, so check what it expects"
-        self._current = _Deed(action, reading, _LATE if touch.late else doubt)
+        self._current = _PendingAction(action, reading, _LATE if touch.late else doubt)
 
-    def _close(self, after: Reading, until: float, review: str | None) -> None:
+    def _close(self, after: TimedScreen, until: float, review: str | None) -> None:
         current = self._current
         if isinstance(current, Typing):
             current.finish(after, until, review=self._with_gap(review if current.enter else None))
@@ -246,14 +244,14 @@ class Interpreter:
         gap, self._doubt_for_next = self._doubt_for_next, None
         return review or gap
 
-    def _has_answered(self, reading: Reading) -> bool:
+    def _has_answered(self, reading: TimedScreen) -> bool:
         """The app has shown what it made of the last touch, or has had the time to."""
         current = self._current
         if isinstance(current, Typing) and not current.enter:
             return True
         before = None
         if current is not None:
-            before = current.before if isinstance(current, _Deed) else self.timeline.before(self._since)
+            before = current.before if isinstance(current, _PendingAction) else self.timeline.before(self._since)
         return has_answered(before, reading, reading.began - self._since)
 
     def _settle(self) -> bool:
@@ -267,7 +265,7 @@ class Interpreter:
             return False
         self._notice_rotation(latest)
         if self._rest and not self._is_same_step(latest):
-            self._tell(Notice(_UNTOUCHED, "warning"))
+            self._recorder.emit(Notice(_UNTOUCHED, "warning"))
             self._close(self._rest, self._rest.ended, None)
             self._recorder.seal()
             self._doubt_for_next = _GAP if self._recorder.position > 1 else None
@@ -283,25 +281,25 @@ class Interpreter:
             self._rest_until = latest.began
         return True
 
-    def _is_same_step(self, reading: Reading) -> bool:
+    def _is_same_step(self, reading: TimedScreen) -> bool:
         """The screen is still the outcome of the last touch."""
         rest = self._rest
         if rest is None or rest.spinners or reading.resembles(rest):
             return True
         return rest.began - self._changed_at < _QUIET_SECONDS
 
-    def _notice_rotation(self, reading: Reading) -> None:
+    def _notice_rotation(self, reading: TimedScreen) -> None:
         """A turn that follows a touch at once is the app's own doing, and no step."""
         rest = self._rest
         if rest is None or rest.screen.rotation == reading.screen.rotation:
             return
         self._close(rest, rest.ended, None)
-        self._current = _Deed(actions.Rotate(reading.screen.rotation), rest)
+        self._current = _PendingAction(actions.Rotate(reading.screen.rotation), rest)
         self._close(reading, reading.ended, None)
         self._rest, self._changed_at = reading, reading.began
 
 
-def _without_old_toast(after: Reading, before: Reading) -> Screen:
+def _without_old_toast(after: TimedScreen, before: TimedScreen) -> Screen:
     """The device keeps the last toast's text until another replaces it."""
     screen = after.screen
     return replace(screen, toast="") if screen.toast and screen.toast == before.screen.toast else screen

@@ -6,29 +6,20 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
-from replay.base.errors import AppError, DeviceError, ReplayError, UsageError
-from replay.device import actions
-from replay.record import news
-from replay.record.effects import is_prompted
-from replay.record.live.feeds import Contact, Item, ScreenFeed, TouchFeed, touch_panels
+from replay.base.errors import DeviceError, ReplayError, UsageError
+from replay.device.protocol import Device
+from replay.record.events import Readiness, RecordedStep
+from replay.record.live.feeds import Contact, FeedItem, ScreenFeed, TouchFeed, touch_panels
 from replay.record.live.interpreter import Interpreter
-from replay.record.live.timeline import Reading
+from replay.record.live.timeline import TimedScreen
 from replay.record.live.touches import Touch
-from replay.record.news import Entry, Readiness
-from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
-from replay.record.settling import wants_pixels
-from replay.run.player import Player
-from replay.scenario.load import load_scenario
+from replay.record.session import RecordingSession
 from replay.scenario.settings import Settings
 from replay.scenario.steps import Step
 from replay.screen import Screen
-
-if TYPE_CHECKING:
-    from replay.device.android import AndroidDevice
 
 T = TypeVar("T")
 _Request = tuple[Callable[[], Any], Future[Any]]
@@ -42,22 +33,18 @@ _READINGS_IN_TRANSIT = 2
 class LiveRecording:
     """Its methods may be called from any thread. The listener is called from the recording's own."""
 
-    def __init__(
-        self, recorder: Recorder, device: "AndroidDevice", settings: Settings, listener: news.Listener | None = None
-    ) -> None:
+    def __init__(self, session: RecordingSession) -> None:
         """Go on from whatever the device shows now."""
-        self.recorder = recorder
+        self.session = session
         self.error: Exception | None = None
         """What ended the recording early. Leaving the `with` block raises it."""
-        self._tell = listener or news.ignore
-        self._screens = ScreenFeed(device, pixels=wants_pixels(settings))
+        device, settings = session.device, session.recorder.settings
+        self._screens = ScreenFeed(device, pixels=settings.pixels != "never" and settings.privacy.keep != "none")
         first = self._screens.read()
         self._touches = TouchFeed(device)
         navigation = device.traits.gesture_navigation
-        self._interpreter = Interpreter(
-            recorder, self._touches.display, first, self._tell, gesture_navigation=navigation
-        )
-        self._inbox: queue.SimpleQueue[Item | _Request | None] = queue.SimpleQueue()
+        self._interpreter = Interpreter(session.recorder, self._touches.display, first, gesture_navigation=navigation)
+        self._inbox: queue.SimpleQueue[FeedItem | _Request | None] = queue.SimpleQueue()
         self._changed = threading.Condition()
         self._ready = self._ended = self._touching = False
         self._busy = False
@@ -68,50 +55,22 @@ class LiveRecording:
         self._worker.start()
 
     @classmethod
-    def start(
-        cls,
-        device: "AndroidDevice",
-        settings: Settings,
-        path: Path,
-        app: str,
-        *,
-        mode: LaunchMode = "clear",
-        overwrite: bool = False,
-        listener: news.Listener | None = None,
-    ) -> Self:
-        """Launch the app and begin. No file is touched until the device has proved fit to record on."""
-        if not overwrite:
-            refuse_to_overwrite(path)
+    def start(cls, device: Device, settings: Settings, path: Path, app: str, **options: Any) -> Self:
+        """As `RecordingSession.start`, once the device has proved fit to record a finger on."""
         touch_panels(device)
-        device.perform(actions.Launch(app, stop=mode != "keep", clear=mode == "clear"))
-        _await_app(device, app, settings.timeout)
-        recorder = Recorder.begin(settings, path, app, mode=mode, overwrite=overwrite, listener=listener)
-        return cls(recorder, device, settings, listener)
+        return cls(RecordingSession.start(device, settings, path, app, **options))
 
     @classmethod
-    def resume(
-        cls,
-        device: "AndroidDevice",
-        settings: Settings,
-        path: Path,
-        after: int,
-        *,
-        listener: news.Listener | None = None,
-    ) -> Self:
-        """Replay the first steps of a scenario, and record on from there. The steps that follow are kept."""
-        recorder = Recorder.resume(settings, path, after=after, listener=listener)
-        touch_panels(device)
-        if after:
-            result = Player(device, settings).play(replace(load_scenario(path), teardown=()), stop_after=str(after))
-            if result.status == "interrupted":
-                raise KeyboardInterrupt
-            if result.failure:
-                error = ReplayError(
-                    f"the first steps did not replay, so nothing was recorded\n{result.failure.message}"
-                )
-                error.exit_status = result.failure.exit_status
-                raise error
-        return cls(recorder, device, settings, listener)
+    def resume(cls, session: RecordingSession, after: int) -> Self:
+        touch_panels(session.device)
+        result = session.resume(after)
+        if result and result.status == "interrupted":
+            raise KeyboardInterrupt
+        if result and result.failure:
+            error = ReplayError(f"the first steps did not replay, so nothing was recorded\n{result.failure.message}")
+            error.exit_status = result.failure.exit_status
+            raise error
+        return cls(session)
 
     def __enter__(self) -> Self:
         return self
@@ -137,16 +96,16 @@ class LiveRecording:
         if self._ended:
             raise self.error or UsageError("the recording has ended")
 
-    def add(self, step: Step) -> Entry:
-        return self._between_steps(lambda: self.recorder.add(step))
+    def add_assertion(self, step: Step) -> RecordedStep:
+        return self._between_steps(lambda: self.session.add_assertion(step))
 
-    def undo(self, *, pause: bool = False) -> Step | None:
-        """With `pause`, touches are ignored until `go_on`: the tester will want to undo the step on the phone too."""
+    def undo(self) -> str:
+        """Touches are then ignored until `go_on`: the tester will want to undo the step on the phone too."""
 
-        def undo() -> Step | None:
-            step = self.recorder.undo()
-            self._interpreter.paused |= pause and step is not None
-            return step
+        def undo() -> str:
+            done = self.session.history.undo()
+            self._interpreter.paused = True
+            return done
 
         return self._between_steps(undo)
 
@@ -204,7 +163,7 @@ class LiveRecording:
                     return False
                 case Exception():
                     raise item
-                case Reading():
+                case TimedScreen():
                     self._interpreter.timeline.add(item)
                 case Touch():
                     self._interpreter.add_touch(item)
@@ -222,7 +181,7 @@ class LiveRecording:
     def _publish(self) -> None:
         interpreter = self._interpreter
         if interpreter.ready != self._ready:
-            self._tell(Readiness(interpreter.ready))
+            self.session.recorder.emit(Readiness(interpreter.ready))
         with self._changed:
             self._ready, self._busy = interpreter.ready, interpreter.busy or self._touching
             if (began := interpreter.timeline.latest.began) != self._beginnings[-1]:
@@ -234,10 +193,3 @@ class LiveRecording:
             while True:
                 if isinstance(item := self._inbox.get_nowait(), tuple):
                     item[1].set_exception(self.error or ReplayError("the recording has ended"))
-
-
-def _await_app(device: "AndroidDevice", app: str, timeout: float) -> None:
-    deadline = time.monotonic() + timeout
-    while (screen := device.read(pixels=False)).package != app and not is_prompted(screen):
-        if time.monotonic() > deadline:
-            raise AppError(f"{app} did not come to the foreground; {screen.package or 'no app'} is there")

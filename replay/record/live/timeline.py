@@ -32,12 +32,12 @@ UNSTEADY = "the screen was still changing under the finger, so the touch may hav
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class TimedScreen:
     """The screen as it was at some moment between two times on the host's clock."""
 
     screen: Screen
-    began: float
-    ended: float
+    began: float = 0.0
+    ended: float = 0.0
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -68,7 +68,7 @@ class Reading:
         boxes = shown_boxes(self.screen)
         return sum(node.role == "progress" and node.text in ("", "0.0") and node in boxes for node in self.nodes)
 
-    def resembles(self, other: "Reading") -> bool:
+    def resembles(self, other: "TimedScreen") -> bool:
         """They are the same page: at least half of what is named on either is on both."""
         one, two = ({_name(node) for node in reading.nodes} - {("", "")} for reading in (self, other))
         return 2 * len(one & two) >= len(one | two)
@@ -91,8 +91,8 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Pairing:
-    reading: Reading
+class TouchedScreen:
+    reading: TimedScreen
     """The last that was complete before the finger came down."""
     fresh: bool
     """It began after the touch before had ended."""
@@ -100,32 +100,32 @@ class Pairing:
 
 
 class Timeline:
-    def __init__(self, first: Reading) -> None:
+    def __init__(self, first: TimedScreen) -> None:
         self._readings = [first]
 
     @property
-    def latest(self) -> Reading:
+    def latest(self) -> TimedScreen:
         return self._readings[-1]
 
-    def add(self, reading: Reading) -> None:
+    def add(self, reading: TimedScreen) -> None:
         self._readings.append(reading)
 
     def trim(self, *, finger_down: bool) -> None:
         """A finger that is still down needs the readings from before it landed."""
         del self._readings[_KEPT if finger_down else 0 : -_KEPT]
 
-    def before(self, time: float) -> Reading:
+    def before(self, time: float) -> TimedScreen:
         return next((reading for reading in reversed(self._readings) if reading.ended <= time), self._readings[0])
 
-    def first_after(self, time: float) -> Reading:
+    def first_after(self, time: float) -> TimedScreen:
         return next((reading for reading in self._readings if reading.began >= time), self.latest)
 
-    def is_still(self, since: float, until: Reading | None = None) -> bool:
+    def is_still(self, since: float, until: TimedScreen | None = None) -> bool:
         """The readings that began after a time have come to agree."""
         until = until or self.latest
         fresh = [reading for reading in self._readings if since <= reading.began <= until.began]
 
-        def agreed_for(aspect: Callable[[Reading], int]) -> float:
+        def agreed_for(aspect: Callable[[TimedScreen], int]) -> float:
             earliest = until
             for reading in reversed(fresh):
                 if aspect(reading) != aspect(until):
@@ -139,26 +139,26 @@ class Timeline:
             or agreed_for(lambda reading: reading.layout) >= _STILL_LAYOUT_SECONDS
         )
 
-    def pair(self, down: float, up: float, since: float, point: Point | None) -> Pairing:
+    def pair(self, down: float, up: float, since: float, point: Point | None) -> TouchedScreen:
         """Only the control under the finger must have held still: a second reading has to bear the first out."""
         reading = self.before(down)
         if reading.began < since or reading.ended > down:
-            return Pairing(reading, False, OUTRUN)
+            return TouchedScreen(reading, False, OUTRUN)
         index = self._readings.index(reading)
         earlier = self._readings[index - 1] if index and self._readings[index - 1].began >= since else None
         # The reading that was under way as the finger landed may show the screen before the touch, or its effect.
         during = next((other for other in self._readings[index + 1 : index + 2] if other.began < up), None)
         hit = reading.under(point)
         if during and during.under(point) == hit:
-            return Pairing(reading, True, None)
+            return TouchedScreen(reading, True, None)
         # No app answers a touch before the finger lifts. A spinner says that a change was on its way already.
         changed_first = during is not None and (during.ended <= up or reading.spinners > during.spinners)
         if earlier and earlier.under(point) == hit and not changed_first:
-            return Pairing(reading, True, None)
-        return Pairing(reading, True, UNSTEADY)
+            return TouchedScreen(reading, True, None)
+        return TouchedScreen(reading, True, UNSTEADY)
 
 
-def has_answered(before: Reading | None, reading: Reading, waited: float) -> bool:
+def has_answered(before: TimedScreen | None, reading: TimedScreen, waited: float) -> bool:
     """The app has shown what it made of an action, or has had the time to."""
     if reading.spinners > (before.spinners if before else 0):
         return waited >= _LOADING_SECONDS

@@ -5,7 +5,7 @@ import re
 from replay.device.actions import PressKey
 from replay.record.fields import content, counterpart, fields_of, focused_field
 from replay.record.live.keys import UNKNOWN, Key
-from replay.record.live.timeline import Reading, Timeline
+from replay.record.live.timeline import TimedScreen, Timeline
 from replay.record.live.touches import Touch
 from replay.record.recorder import Recorder
 from replay.screen import Node, Screen
@@ -17,7 +17,7 @@ _START_OF_CARD = re.compile(r"[2-6][\d -]{2,}")
 
 
 class Typing:
-    def __init__(self, recorder: Recorder, timeline: Timeline, before: Reading, *, clean: bool) -> None:
+    def __init__(self, recorder: Recorder, timeline: Timeline, before: TimedScreen, *, clean: bool) -> None:
         """Unless it is `clean`, the first reading may already show some of the keys."""
         self.enter: Key | None = None
         self.began = before.began
@@ -35,7 +35,7 @@ class Typing:
         self._enter_time = 0.0
         self._unwritten = self._written = False
 
-    def newest(self, reading: Reading) -> Reading:
+    def newest(self, reading: TimedScreen) -> TimedScreen:
         """Slow readings lag behind the keys, but none from before the keyboard came up can tell about them."""
         return self._first if reading.began < self.began else reading
 
@@ -53,13 +53,13 @@ class Typing:
         elif key.kind == "character":
             self._keys += key.text
 
-    def pause(self, reading: Reading) -> None:
+    def pause(self, reading: TimedScreen) -> None:
         """The screen has settled, and more keys may follow."""
         field = focused_field(reading.screen)
         if self.enter or not (field and _START_OF_CARD.fullmatch(content(field))):
             self.finish(reading, reading.ended)
 
-    def finish(self, after: Reading, until: float, *, review: str | None = None) -> None:
+    def finish(self, after: TimedScreen, until: float, *, review: str | None = None) -> None:
         """Write what has been typed. Something else was touched at `until`, and `after` is the screen before that."""
         if not self._unwritten:
             self._recorder.amend(after.screen, review=review)
@@ -102,7 +102,7 @@ class Typing:
     def _spelled(self) -> str:
         return self._start + self._keys
 
-    def _shows_final_text(self, reading: Reading) -> bool:
+    def _shows_final_text(self, reading: TimedScreen) -> bool:
         """A reading from after the next touch will do, if the field there holds as much as the keys put in."""
         now = counterpart(self._field, reading.screen) if self._field else None
         return now is not None and bool(content(now)) and len(content(now)) == len(self._spelled)
@@ -123,7 +123,7 @@ class Typing:
             return [(None, self._keys.replace(UNKNOWN, "?"), _NO_FIELD)] if self._keys else []
         if self._field and not (is_final and counterpart(self._field, typed)):
             text = self._seen if UNKNOWN in self._spelled and self._seen else self._spelled.replace(UNKNOWN, "?")
-            is_secret = self._recorder.vault.is_secret(self._field, self._before)
+            is_secret = self._recorder.registry.is_secret(self._field, self._before)
             if is_secret:  # A replay takes it from a variable, so only its length is wanted.
                 text = "•" * max(len(self._spelled), len(self._seen))
             return [(self._field, text, None if is_secret else _UNREAD)] if text else []

@@ -21,7 +21,7 @@ _LARGEST_PIXEL_SPAN = 4096
 _OVERSHOOT = 1.25
 
 
-class Log:
+class GestureLog:
     """Positions come in pixels if the display is given, and in the panel's own units if not."""
 
     def __init__(

@@ -20,13 +20,13 @@ function pick(found) {
   findMatches();
 }
 
-function offers({ count, point, text, field, refusal, state: states }) {
+function offers({ count, point, gestures, text, field, refusal, state: states }) {
   const selector = selectorBox.value;
   const offer = (label, name, body) => button(label, () => send(name, { selector, ...body }), { "data-key": label });
   const touch = (label, kind) => button(label, () => send("gesture", { kind, point }), { "data-key": label });
   const assertion = (label, kind) => offer(label, "assert", { kind });
   const groups = {
-    Do: point && [touch("Tap", "tap"), touch("Double tap", "double_tap"), touch("Long press", "long_press")],
+    Do: point && gestures.map((kind) => touch(capitalised(kind.replaceAll("_", " ")), kind)),
     Assert: [
       point && assertion("Is visible", "visible"),
       refusal && refusal.category !== "ambiguous" && assertion("Is not visible", "not_visible"),

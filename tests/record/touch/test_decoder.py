@@ -11,7 +11,7 @@ from replay.record.touch import codes
 from replay.record.touch.display import Display, add_dumpsys_input, parse_density
 from replay.record.touch.events import parse_event
 from replay.record.touch.listing import parse_listing
-from replay.record.touch.log import Log
+from replay.record.touch.log import GestureLog
 
 LISTING = """add device 1: /dev/input/event2
   name:     "panel"
@@ -45,7 +45,7 @@ def stroke(wait, seconds, rest):
 
 
 def decode(text, display=SCREEN, listing=LISTING, **options):
-    log = Log(text, parse_listing(listing), display, 320, **options)
+    log = GestureLog(text, parse_listing(listing), display, 320, **options)
     return [log.describe(gesture) for gesture in log.gestures()]
 
 
@@ -166,7 +166,7 @@ def read_with_every_parser(text):
     devices = parse_listing(text)
     add_dumpsys_input(devices, text)
     parse_density(text)
-    log = Log(text, devices, Display.from_dumpsys_input(text) or Display.from_wm_size(text))
+    log = GestureLog(text, devices, Display.from_dumpsys_input(text) or Display.from_wm_size(text))
     return [json.dumps(log.describe(gesture), allow_nan=False) for gesture in log.gestures()]
 
 

@@ -22,7 +22,7 @@ _SILENT_SECONDS = 6.0
 _TURN_SECONDS = 20.0
 
 
-class Mirror:
+class LiveView:
     """A Device. One thread at a time has its turn with it."""
 
     def __init__(self, device: Device, settings: Settings, changed: Callable[[], None]) -> None:

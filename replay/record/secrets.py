@@ -29,12 +29,12 @@ class Variable:
     """None while the field has shown only bullets."""
 
 
-class Vault:
-    def __init__(self, privacy: Privacy, secrets: Secrets | None = None) -> None:
-        self.secrets = Secrets() if secrets is None else secrets
+class SecretRegistry:
+    def __init__(self, privacy: Privacy) -> None:
+        self.secrets = Secrets()
         self.learnt = 0
         """Goes up with each new value, which may also be on screens that are already stored."""
-        self._privacy = privacy
+        self.privacy = privacy
         self._variables: dict[str, Variable] = {}
         self._fields: list[tuple[Node, str]] = []
         self._values: set[str] = set()
@@ -51,7 +51,7 @@ class Vault:
             self.learn(value)
 
     def is_secret(self, node: Node, screen: Screen) -> bool:
-        return is_secret_field(node, screen, self._privacy) or node in self._revealed(screen)
+        return is_secret_field(node, screen, self.privacy) or node in self._revealed(screen)
 
     def declare(self, node: Node | None, shown: str, keys: str, *, reuse: str | None = None) -> Variable:
         """The variable for what was typed into a secret field, which showed `shown` after the keys `keys`."""
@@ -82,7 +82,7 @@ class Vault:
 
     def look_at(self, screen: Screen) -> None:
         """Note its secret fields, and any secret that it shows in the clear."""
-        named = secret_fields(screen, self._privacy)
+        named = secret_fields(screen, self.privacy)
         for node in named:
             if node.password and not any(counterpart(known, screen) is node for known, _ in self._fields):
                 self._fields = [*self._fields[-_REMEMBERED_FIELDS:], (node, screen.activity)]
@@ -101,11 +101,11 @@ class Vault:
             for node in self._revealed(screen)
             if node.text or node.focused
         )
-        privacy = replace(self._privacy, secret_fields=self._privacy.secret_fields + revealed)
+        privacy = replace(self.privacy, secret_fields=self.privacy.secret_fields + revealed)
         return mask_screen(screen, privacy, self.secrets)
 
     def scrub(self, text: str) -> str:
-        return scrub_text(text, self._privacy, self.secrets)
+        return scrub_text(text, self.privacy, self.secrets)
 
     def _revealed(self, screen: Screen) -> set[Node]:
         """A "show password" toggle takes away what may have been the only sign that a field is secret."""

@@ -8,7 +8,7 @@ from replay.scenario.steps import Step
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class RecordedStep:
     """A step as it stands in the file."""
 
     index: int
@@ -19,7 +19,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class StepWritten:
-    entry: Entry
+    entry: RecordedStep
     revised: bool = False
     """It takes the place of the step that had its index."""
 
@@ -42,9 +42,9 @@ class Readiness:
     """Every touch so far is accounted for, and the screen has settled."""
 
 
-News = StepWritten | StepRemoved | Notice | Readiness
-Listener = Callable[[News], None]
+RecordingEvent = StepWritten | StepRemoved | Notice | Readiness
+RecordingListener = Callable[[RecordingEvent], None]
 
 
-def ignore(news: News) -> None:
+def ignore(event: RecordingEvent) -> None:
     """The listener of a recording that nobody watches."""

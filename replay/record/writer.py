@@ -4,28 +4,38 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from replay.base import limits
 from replay.base.errors import BadFile
+from replay.base.files import read_bytes, write_whole
 from replay.scenario import edit
 from replay.scenario.load import load_scenario
-from replay.scenario.model import Scenario
 from replay.scenario.settings import Settings
 from replay.scenario.steps import Step
 from replay.scenario.store import SnapshotStore
-from replay.scenario.write import save_scenario
+
+Backup = dict[Path, bytes]
 
 
-class Sheet:
+class ScenarioWriter:
     def __init__(self, settings: Settings, path: Path) -> None:
         self.path = path
         self.store = SnapshotStore.of(settings, path)
-        self.scenario = load_scenario(path)
+        self.content, self.scenario = self._read(), load_scenario(path)
 
-    @classmethod
-    def create(cls, settings: Settings, path: Path, app: str | None, first: Step) -> "Sheet":
-        save_scenario(Scenario(path=path, name=path.stem, app=app, steps=(first,)))
-        sheet = cls(settings, path)
-        sheet.tidy()
-        return sheet
+    @property
+    def was_edited_elsewhere(self) -> bool:
+        return self._read() != self.content
+
+    def backup(self) -> Backup:
+        """The scenario comes last, so that it is restored after its snapshots."""
+        paths = [path for reference in self.store.references() for path in self.store.files(reference)]
+        return {path: read_bytes(path, limits.TREE_BYTES) for path in paths} | {self.path.resolve(): self._read()}
+
+    def restore(self, backup: Backup) -> None:
+        for path, content in backup.items():
+            if path == self.path.resolve() or not path.exists():
+                write_whole(path, content)
+        self.tidy()
 
     def splice(self, index: int, removed: int, added: Sequence[Step]) -> None:
         """Replace some steps with others, in one write. What a person wrote in the rest of the file stays."""
@@ -39,7 +49,7 @@ class Sheet:
                     place = draft.scenario.steps[index].place
                     assert place is not None
                     draft.delete_step(place)
-            self.scenario = draft.scenario
+            self.content, self.scenario = self._read(), draft.scenario
         except BadFile:
             with suppress(BadFile):
                 self.tidy()
@@ -54,3 +64,6 @@ class Sheet:
         except (OSError, UnicodeError):
             return
         self.store.prune([reference for reference in self.store.references() if reference in text])
+
+    def _read(self) -> bytes:
+        return read_bytes(self.path, limits.SCENARIO_BYTES)

@@ -1,0 +1,162 @@
+"""One scenario being recorded on one device. The finger recorder, the studio and `android.record` all work on this."""
+
+import os
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self, TypeGuard
+
+from replay.base.deadline import Deadline
+from replay.base.errors import AppError, UsageError
+from replay.device import actions
+from replay.device.protocol import Device
+from replay.record.effects import is_prompted
+from replay.record.events import RecordedStep, RecordingListener
+from replay.record.history import History
+from replay.record.live.timeline import TimedScreen
+from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
+from replay.record.settling import perform, read_settled
+from replay.run.cases import cases_of
+from replay.run.events import Event, Listener, ScenarioResult, StepFinished
+from replay.run.player import Player
+from replay.scenario import steps
+from replay.scenario.settings import Settings
+from replay.scenario.variables import escape
+from replay.screen import Node, Screen
+
+_ASSERTION_SECONDS = 1.0
+# What a written step may say that no screen shows.
+_KEPT_KEYS = ("name", "timeout", "optional", "when", "expect", "risky")
+
+
+class RecordingSession:
+    """Use it from one thread at a time."""
+
+    def __init__(self, device: Device, recorder: Recorder) -> None:
+        self.device = device
+        self.recorder = recorder
+        self.history = History(recorder)
+        self._last: Screen | None = None
+        """Where the last action that was sent from here seemed to end."""
+
+    @classmethod
+    def start(
+        cls,
+        device: Device,
+        settings: Settings,
+        path: Path,
+        app: str,
+        *,
+        mode: LaunchMode = "clear",
+        overwrite: bool = False,
+        listener: RecordingListener | None = None,
+    ) -> Self:
+        """Launch the app. The file is written only once it has started, and a prompt is left for the tester."""
+        if not overwrite:
+            refuse_to_overwrite(path)
+        device.perform(actions.Launch(app, stop=mode != "keep", clear=mode == "clear"))
+        deadline = Deadline(settings.timeout)
+        while (screen := device.read(pixels=False)).package != app and not is_prompted(screen):
+            if deadline.passed:
+                raise AppError(f"{app} did not come to the foreground; {screen.package or 'no app'} is there")
+        return cls(device, Recorder.begin(settings, path, app, steps.Launch(mode=mode), listener))
+
+    @classmethod
+    def open(cls, device: Device, settings: Settings, path: Path, listener: RecordingListener | None = None) -> Self:
+        """A scenario that exists. Call `resume` to bring the device to one of its steps."""
+        return cls(device, Recorder(settings, path, listener))
+
+    def resume(
+        self, count: int, *, listeners: Sequence[Listener] = (), stop: threading.Event | None = None
+    ) -> ScenarioResult | None:
+        """Replay the first steps. New ones then go in after the last that was done, and the rest are kept."""
+        recorder, result = self.recorder, None
+        self.seal()
+        if not 0 <= count <= len(recorder.steps):
+            raise UsageError(f"there is no step {count}; {recorder.path.name} has {len(recorder.steps)}")
+        if count:
+            self.export_secrets()
+            case = cases_of(replace(recorder.writer.scenario, teardown=()), replace(recorder.settings, matrix=()))[0]
+            player = Player(self.device, recorder.settings, listeners=listeners, stop=stop)
+            result = player.play(case.scenario, variables=case.variables, stop_after=str(count))
+        self.history.move_to(count if result is None or result.status == "passed" else _steps_done(result))
+        return result
+
+    def look(self) -> Screen:
+        """Read the screen. A slow app may have moved on to another page since the last action seemed to have ended."""
+        recorder, last, self._last = self.recorder, self._last, None
+        now = self.device.read(pixels=recorder.settings.pixels != "never")
+        if last and now.fingerprint != last.fingerprint:
+            expected = getattr(recorder.steps[recorder.position - 1], "expect", None)
+            if (expected is not None and not expected) or not TimedScreen(now).resembles(TimedScreen(last)):
+                recorder.amend(now)
+        return now
+
+    def act(self, action: actions.Action, before: Screen) -> RecordedStep | None:
+        """Send an action that was chosen on `before`, the latest `look`, and record what came of it."""
+        self._last = perform(self.device, self.recorder.settings, action, before)
+        return self.recorder.record(action, before, self._last)
+
+    def type(self, field: Node, text: str, before: Screen, *, enter: bool, secret: bool = False) -> RecordedStep:
+        settings = self.recorder.settings
+        typed = perform(self.device, settings, actions.SetText(field, text), before)
+        entered = perform(self.device, settings, actions.PressKey("enter"), typed) if enter else None
+        self._last = entered or typed
+        return self.recorder.record_typing(field, text, before, typed, entered, secret=secret)
+
+    def add_executed(self, event: StepFinished) -> RecordedStep | None:
+        """Record a step that the step loop has just taken on this device, as if a finger had done it."""
+        recorder, screens = self.recorder, event.screens
+        step, action, before = screens.step, screens.action, screens.before
+        if not (before and isinstance(action, actions.Input | actions.OpenLink)):
+            return recorder.add(escape(replace(step, snapshot=None) if isinstance(step, steps.ActionStep) else step))
+        after = self._last = read_settled(self.device, recorder.settings)
+        recorded: RecordedStep | None
+        if isinstance(action, actions.SetText):
+            secret = screens.scrub(action.text) != action.text
+            for name in [name for name, value in os.environ.items() if secret and value == action.text]:
+                recorder.registry.reserve(name)
+            typed, entered = (before, after) if getattr(step, "enter", False) else (after, None)
+            recorded = recorder.record_typing(action.node, action.text, before, typed, entered, secret=secret)
+        else:
+            recorded = recorder.record(action, before, after)
+        if recorded and (given := {name: value for name in _KEPT_KEYS if (value := getattr(step, name, None))}):
+            return recorder.revise(recorded.index, replace(recorded.step, **escape(given)))
+        return recorded
+
+    def add_assertion(self, step: steps.Step) -> RecordedStep:
+        """It must hold now, or it would fail every replay."""
+        if not isinstance(step, steps.Assertion | steps.WaitFor):
+            raise UsageError(f"`{step.key}` is neither an assertion nor wait_for; do it on the device")
+        recorder = self.recorder
+        self.export_secrets()
+        player = Player(self.device, replace(recorder.settings, timeout=_ASSERTION_SECONDS))
+        with player.session(recorder.path.stem, app=recorder.app, path=recorder.path) as running:
+            running.execute(step)
+        return recorder.add(step)
+
+    def seal(self) -> None:
+        """What the screen does from now on has nothing to do with the last step."""
+        self._last = None
+        self.recorder.seal()
+
+    def export_secrets(self) -> None:
+        """A replay reads them from the environment. They go into that of this process only."""
+        os.environ.update({name: value for name, value in self.recorder.variables.items() if value})
+
+
+def is_recordable(event: Event) -> TypeGuard[StepFinished]:
+    """A step that failed or was skipped is left out, but another device may show a prompt that this one did not."""
+    if not isinstance(event, StepFinished) or event.result.status == "failed":
+        return False
+    return event.result.status != "skipped" or isinstance(event.screens.step, steps.Permission)
+
+
+def _steps_done(result: ScenarioResult) -> int:
+    """How many whole steps of the scenario lie behind a replay that ended early."""
+    following = (result.next_step or "").partition(".")[0]
+    if following.isdigit():
+        return int(following) - 1
+    tops = [int(top) for step in result.steps if (top := step.number.partition(".")[0]).isdigit()]
+    return max(tops, default=0)
