@@ -4,6 +4,7 @@ import argparse
 import sys
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 
 from replay.base.errors import UsageError
@@ -41,13 +42,12 @@ def main(arguments: argparse.Namespace) -> int:
                 session.begin(name, arguments.app, "clear" if arguments.clear else "restart")
             print(f"The studio is at {studio.address}")
             print("Every step is saved as it is recorded. Press Ctrl-C to end.", flush=True)
-            if not arguments.no_open and not webbrowser.open(studio.address):
-                print("replay: no browser was found; open that address by hand", file=sys.stderr)
-            try:
+            with suppress(KeyboardInterrupt):
+                if not arguments.no_open and not webbrowser.open(studio.address):
+                    print("replay: no browser was found; open that address by hand", file=sys.stderr)
                 while True:
                     time.sleep(3600)
-            except KeyboardInterrupt:
-                return 0
+    return 0
 
 
 def _usual_app(device: str) -> str:

@@ -76,3 +76,8 @@ class Project:
 def project(tmp_path, connect):
     (tmp_path / "pyproject.toml").write_text("[tool.android-replay]\n")
     return Project(tmp_path, connect)
+
+
+@pytest.fixture
+def settings(project):
+    return replace(project.settings, timeout=0.5, pixels="never")

@@ -1,0 +1,51 @@
+import pytest
+
+from replay.base.errors import AppError, Refusal, UsageError
+from replay.record.fields import focused_field
+from replay.record.session import RecordingSession
+from replay.scenario.load import parse_step
+from tests.record.notes import Notes, start, tap
+from tests.run.scripted import label
+
+
+def test_no_file_is_written_for_an_app_that_does_not_start(settings):
+    device = Notes()
+    device.package = "com.android.launcher3"
+    with pytest.raises(AppError, match="did not come to the foreground"):
+        start(settings, device=device)
+    assert not settings.scenarios.exists()
+
+
+def test_an_assertion_is_added_only_if_it_holds_and_leaves_the_device_as_it_is(settings):
+    session = start(settings)
+    with pytest.raises(Refusal):
+        session.add_assertion(parse_step("assert_visible: Goodbye"))
+    with pytest.raises(UsageError, match="neither an assertion"):
+        session.add_assertion(parse_step("tap: Open notes"))
+    session.add_assertion(parse_step("assert_visible: Welcome"))
+    assert [step.key for step in session.recorder.steps] == ["launch", "assert_visible"]
+    assert not hasattr(session.device, "configuration"), "a phone that was rotated would be turned back"
+
+
+def test_a_replay_that_fails_leaves_the_position_after_the_last_step_that_was_done(settings):
+    path = start(settings, "Open notes", "Add milk").recorder.path
+    path.write_text(path.read_text() + "  - tap: No such button\n  - tap: Add eggs\nteardown:\n  - tap: Delete all\n")
+    session = RecordingSession.open(Notes(), settings, path)
+    assert session.resume(5).status == "failed"
+    assert (session.recorder.position, session.device.tapped) == (3, ["Open notes", "Add milk"])
+    with pytest.raises(UsageError, match="no step 6"):
+        session.resume(6)
+
+
+def test_a_code_that_was_shown_before_it_was_typed_is_taken_out_of_earlier_steps(settings):
+    device = Notes()
+    session = start(settings, device=device)
+    device.controls[1].on_tap = lambda: device.controls.append(label("Your code is quince"))
+    tap(session, "Open notes")
+    assert "quince" in session.recorder.path.read_text()
+    tap(session, "{id: search}")
+    screen = session.look()
+    session.type(focused_field(screen), "quince", screen, enter=False, secret=True)
+    store = session.recorder.writer.store
+    stored = [node.text for name in store.references() for node in store.load(name).after.nodes]
+    assert "quince" not in session.recorder.path.read_text() + " ".join(stored)

@@ -1,0 +1,58 @@
+"""The review's dialogue, on the proposals of a run in which one button was renamed."""
+
+from dataclasses import replace
+
+import pytest
+
+from replay.repairs.proposer import Proposer
+from replay.repairs.review import Review
+from replay.run.player import Player
+from replay.scenario.load import load_scenario
+from replay.scenario.settings import load_settings
+from tests.record.notes import Notes, start
+
+
+class Redesigned(Notes):
+    def _first_page(self):
+        super()._first_page()
+        self.controls[1].id, self.controls[1].text = "show", "Open my notes"
+
+
+@pytest.fixture
+def review(tmp_path, monkeypatch):
+    """`review("a")` answers the questions with these lines."""
+    (tmp_path / "pyproject.toml").write_text("[tool.android-replay]\n")
+    settings, run = replace(load_settings(tmp_path), pixels="never"), tmp_path / "run"
+    path = start(settings, "Open notes").recorder.path
+    result = Player(Redesigned(), settings, listeners=[Proposer(run, settings)]).play(load_scenario(path))
+
+    def review(*answers):
+        lines = iter(answers)
+        monkeypatch.setattr("builtins.input", lambda _: next(lines))
+        return Review(run, settings, [result], lambda: tmp_path / "report.html")
+
+    review.path = path
+    return review
+
+
+def test_the_list_shows_before_and_after_and_writes_nothing(review, capsys):
+    text = review.path.read_text()
+    assert review().show() == 0
+    shown = capsys.readouterr().out
+    assert "- tap: {id: open}" in shown and "+ tap: {id: show}" in shown and "1 to decide" in shown
+    assert review.path.read_text() == text
+
+
+def test_a_person_views_the_screens_and_accepts(review, monkeypatch, capsys):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    assert review("what?", "v", "A").ask() == 0
+    assert opened[0].endswith("report.html#change-1") and "tap: {id: show}" in review.path.read_text()
+    review().ask()
+    assert "Nothing is left to decide" in capsys.readouterr().out
+
+
+def test_a_skipped_change_is_asked_again_and_a_rejected_one_is_not(review, capsys):
+    text = review.path.read_text()
+    assert (review("s").ask(), review("r").ask(), review().show()) == (0, 0, 0)
+    assert "(rejected)" in capsys.readouterr().out and review.path.read_text() == text
