@@ -81,7 +81,6 @@ def _screen(arguments: argparse.Namespace, settings: "Settings") -> "Screen":
 
 def _target_of_step(place: str) -> "Target":
     from replay.base.traits import DeviceInfo
-    from replay.evidence.target import Target
     from replay.scenario.load import load_scenario
     from replay.scenario.prepare import prepare_step
     from replay.scenario.settings import load_settings
@@ -97,7 +96,7 @@ def _target_of_step(place: str) -> "Target":
         raise UsageError(f"no step begins at {place}")
     variables, settings = bind_variables(scenario, {}), load_settings(scenario.path)
     step = prepare_step(step, variables=variables, traits=DeviceInfo(), settings=settings)
-    target = next((value for value in vars(step).values() if isinstance(value, Target)), None)
+    target = next(iter(step.targets.values()), None)
     if target is None:
         raise UsageError(f"the step at {place} has no target")
     return target

@@ -3,13 +3,18 @@
 from dataclasses import fields
 from pathlib import Path
 
+from replay.base.text import quoted
 from replay.base.yaml_text import Value, inline
-from replay.evidence.target import Regex, Target
+from replay.evidence.target import Regex, Target, Text
 
 
 def show(target: Target) -> str:
     """Flow YAML to paste into a scenario."""
     return inline(_keys(target))
+
+
+def show_text(text: Text) -> str:
+    return f"/{text.pattern}/" if isinstance(text, Regex) else quoted(text)
 
 
 def _keys(target: Target) -> dict[str, Value]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from replay.base.errors import UsageError
 from replay.record.recorder import Recorder
 from replay.record.writer import Backup
-from replay.run.titles import title
 
 
 @dataclass(frozen=True)

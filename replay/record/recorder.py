@@ -314,7 +314,7 @@ def refuse_to_overwrite(path: Path) -> None:
 def _warnings(step: Step) -> list[str]:
     if not isinstance(step, ActionStep):
         return []
-    targets = [value for value in vars(step).values() if isinstance(value, Target)]
+    targets = list(step.targets.values())
     found = [f"weak target: {why}" for target in targets if (why := weakness(target))]
     if any(MASK in show(target) for target in targets):
         found.append("its target is named by masked text, which a replay will not see; give the control an id")

@@ -13,7 +13,6 @@ from replay.evidence.select import find_all
 from replay.evidence.target import Target
 from replay.record.events import Notice, Readiness, RecordedStep, RecordingEvent, StepRemoved, StepWritten
 from replay.record.live.recording import LiveRecording
-from replay.run.titles import title
 from replay.scenario import steps
 from replay.scenario.load import parse_step
 from replay.scenario.variables import escape
@@ -54,7 +53,7 @@ class Transcript:
 
     def _show(self, entry: RecordedStep) -> None:
         step = entry.step
-        lines = [f"{entry.index + 1:>3}  {title(step)}"]
+        lines = [f"{entry.index + 1:>3}  {step.caption}"]
         if isinstance(step, steps.Type):
             lines[0] += f": {quoted(step.text, 40)}{', then the action key' if step.enter else ''}"
         if isinstance(step, steps.ActionStep):

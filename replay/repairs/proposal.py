@@ -22,7 +22,6 @@ AnyStep = TypeVar("AnyStep", bound=Step)
 
 FORMAT = 1
 FOLDER = "proposals"
-TARGET_FIELDS = ("target", "into", "to")
 _KIND = "android-replay proposal"
 
 Fields = Mapping[str, str]
@@ -63,7 +62,7 @@ class Proposal:
 
 
 def fields_of(step: Step) -> dict[str, str]:
-    found = {name: _line(target) for name in TARGET_FIELDS if isinstance(target := getattr(step, name, None), Target)}
+    found = {name: _line(target) for name, target in step.targets.items()}
     if isinstance(step, ActionStep) and step.expect is not None:
         found["expect"] = _line(step.expect)
     if isinstance(step, ActionStep) and step.snapshot:

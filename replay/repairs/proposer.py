@@ -12,10 +12,8 @@ from replay.base.text import printable
 from replay.evidence.effects.effect import Act
 from replay.evidence.locate import resolve
 from replay.evidence.recorded import is_recorded
-from replay.evidence.target import Target
 from replay.record.effects import is_prompted
 from replay.repairs.proposal import (
-    TARGET_FIELDS,
     Proposal,
     fields_of,
     is_saved,
@@ -61,7 +59,7 @@ class Proposer:
     def _propose(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
         result, screens = event.result, event.screens
         written = _as_written(taken)
-        if not result.drift and written.snapshot and any(map(names_in, _targets(written).values())):
+        if not result.drift and written.snapshot and any(map(names_in, written.targets.values())):
             return  # Each data row would replace the snapshot of the row before.
         proposal = self._blank(event, written)
         if not result.drift and is_saved(self._run, proposal):
@@ -70,7 +68,7 @@ class Proposer:
         before, after = screens.mask(live), _after(event)
         try:
             new = _repaired(written, taken, before, after, points) if result.drift else written
-            if not result.drift and not all(map(backs, _targets(taken).values(), [before] * 2, points)):
+            if not result.drift and not all(map(backs, taken.targets.values(), [before] * 2, points)):
                 return
             proposal = replace(proposal, new=fields_of(new))
             changed = [text for name, text in proposal.new.items() if text != proposal.old.get(name)]
@@ -118,14 +116,10 @@ def _has_drifted(event: StepFinished) -> bool:
 
 def _wants_snapshot(event: StepFinished, step: ActionStep) -> bool:
     """It has a target or an effect, and no snapshot; or a person has edited its target away from its snapshot."""
-    targets = _targets(step).values()
+    targets = step.targets.values()
     if event.result.status not in ("passed", "unchecked") or not (targets or step.expect):
         return False
     return step.snapshot is None or not all(map(is_recorded, targets))
-
-
-def _targets(step: ActionStep) -> dict[str, Target]:
-    return {name: target for name in TARGET_FIELDS if isinstance(target := getattr(step, name, None), Target)}
 
 
 def _as_written(taken: ActionStep) -> ActionStep:
@@ -138,7 +132,7 @@ def _as_written(taken: ActionStep) -> ActionStep:
 
 
 def _points(event: StepFinished, step: ActionStep, screen: Screen) -> tuple[Point, ...]:
-    if not (event.result.point and (targets := _targets(step))):
+    if not (event.result.point and (targets := step.targets)):
         return ()
     return (event.result.point, resolve(targets["to"], screen).point) if "to" in targets else (event.result.point,)
 
@@ -158,7 +152,7 @@ def _repaired(
 ) -> ActionStep:
     changes: dict[str, Any] = {
         name: repaired_target(getattr(written, name), target, before, point)
-        for (name, target), point in zip(_targets(taken).items(), points, strict=False)
+        for (name, target), point in zip(taken.targets.items(), points, strict=False)
     }
     if written.expect and taken.expect and after:
         act = Act(taken.key, points[0] if points else None)

@@ -8,7 +8,6 @@ from replay.base.errors import Box, Refusal
 from replay.evidence.locate import resolve
 from replay.evidence.target import Target
 from replay.run.events import StepFinished
-from replay.run.titles import targets_of
 from replay.scenario.privacy.masking import kept_pixels
 from replay.scenario.settings import Privacy
 from replay.scenario.steps import ActionStep
@@ -34,7 +33,7 @@ def step_views(event: StepFinished, privacy: Privacy) -> dict[str, MarkedScreen]
     result, screens, step = event.result, event.screens, event.screens.step
     refused = tuple(candidate.box for candidate in result.failure.candidates) if result.failure else ()
     rivals = tuple(rival.box for rival in result.rivals)
-    target = next((target for target in targets_of(step, after=False) if target.recording), None)
+    target = next((target for target in step.targets.values() if target.recording), None)
     transition = step.expect.recording if isinstance(step, ActionStep) and step.expect else None
     views = {}
     if target and target.recording:

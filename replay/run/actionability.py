@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from replay.base.errors import Candidate, Conflict, NotFound, Refusal, UnderKeyboard
+from replay.base.settling import Settling
 from replay.evidence.effects.effect import Transition
 from replay.evidence.locate import locate, show
 from replay.evidence.match import Match
@@ -54,7 +55,7 @@ class ActionabilityCheck:
         # An optional target is often missing, and a search would run through the whole list each time.
         self._search = search or (ScrollSearch(context, state, target) if scroll and not state.step.optional else None)
         self._keyboard = KeyboardDismissal(context, state)
-        self._previous: Resolved | None = None
+        self._readings = Settling[Resolved]()
 
     def glance(self, screen: Screen) -> Resolved:
         """The target in this reading, by whatever evidence the reading has."""
@@ -64,7 +65,7 @@ class ActionabilityCheck:
         try:
             match = self._locate(screen)
         except Refusal as refusal:
-            self._previous = None
+            self._readings.add(None)
             self._make_way(screen, refusal)
             raise
         if match.cut and self._search:
@@ -84,19 +85,19 @@ class ActionabilityCheck:
         The screenshot is taken after the first dump has ended and beside the second, so it is of the same moment.
         """
         resolved = self.glance(screen)
-        previous, self._previous = self._previous, resolved
+        self._readings.add(resolved)
         match = resolved.match
         candidates = [Candidate("the target", match.box)]
-        if previous is None or not previous.agrees_with(resolved) or self._lacks_pixels(screen):
+        if not self._readings.is_settled(Resolved.agrees_with) or self._lacks_pixels(screen):
             moving = Conflict(f"{show(self._target)} does not hold still", candidates=candidates)
             pixels = self._context.screens.policy == "check" or screen.pixels is not None
-            raise Retry("the target is moving" if previous else "found", moving, pixels=pixels)
+            raise Retry("the target is moving" if self._readings.earlier else "found", moving, pixels=pixels)
         if match.node and not state_of(match.node, "enabled", screen) and self._target.enabled is None:
             raise Conflict(f"{show(self._target)} is disabled", seen="a disabled control", candidates=candidates)
         return resolved
 
     def _locate(self, screen: Screen) -> Match:
-        previous = self._previous
+        previous = self._readings.latest
         if previous and _same_reading(previous.screen, screen):
             return previous.match
         match = locate(self._target, screen)

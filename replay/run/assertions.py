@@ -7,15 +7,16 @@ from replay.base.errors import Candidate, Unverified
 from replay.base.text import normalise, quoted
 from replay.evidence.locate import show
 from replay.evidence.select import STATES, state_of, text_fits
+from replay.evidence.show import show_text
 from replay.evidence.target import Target
 from replay.evidence.visible import visible
 from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.context import StepContext
+from replay.run.handlers import handles
 from replay.run.retry import Retry
 from replay.run.settling import settled
 from replay.run.state import StepState
 from replay.run.switches import switch_of
-from replay.run.titles import show_text
 from replay.scenario import steps
 from replay.scenario.prepare import device_matches
 from replay.scenario.privacy.fields import is_secret_field
@@ -44,11 +45,13 @@ def look_at(
     return resolved
 
 
+@handles(steps.AssertVisible)
 def assert_visible(context: StepContext, state: StepState, step: steps.AssertVisible) -> None:
     look_at(context, state, _literal(step.target))
     state.effect = "it is visible"
 
 
+@handles(steps.AssertNotVisible)
 def assert_not_visible(context: StepContext, state: StepState, step: steps.AssertNotVisible | steps.WaitFor) -> None:
     def absent(screen: Screen) -> None:
         if shown := visible(_literal(step.target), screen):
@@ -59,6 +62,7 @@ def assert_not_visible(context: StepContext, state: StepState, step: steps.Asser
     state.effect = "it is not visible"
 
 
+@handles(steps.WaitFor)
 def wait_for(context: StepContext, state: StepState, step: steps.WaitFor) -> None:
     if step.gone:
         assert_not_visible(context, state, step)
@@ -67,6 +71,7 @@ def wait_for(context: StepContext, state: StepState, step: steps.WaitFor) -> Non
     state.effect = "it is visible"
 
 
+@handles(steps.AssertText)
 def assert_text(context: StepContext, state: StepState, step: steps.AssertText) -> None:
     def says(resolved: Resolved) -> None:
         text = _text_of(context, resolved, step.target)
@@ -80,6 +85,7 @@ def assert_text(context: StepContext, state: StepState, step: steps.AssertText) 
     state.effect = "the text matches"
 
 
+@handles(steps.AssertState)
 def assert_state(context: StepContext, state: StepState, step: steps.AssertState) -> None:
     wanted = {name: getattr(step, name) for name in STATES if getattr(step, name) is not None}
 
@@ -93,6 +99,7 @@ def assert_state(context: StepContext, state: StepState, step: steps.AssertState
     state.effect = _show_states(wanted)
 
 
+@handles(steps.AssertCount)
 def assert_count(context: StepContext, state: StepState, step: steps.AssertCount) -> None:
     def counts(screen: Screen) -> None:
         shown = visible(_literal(step.target), screen)
@@ -106,6 +113,7 @@ def assert_count(context: StepContext, state: StepState, step: steps.AssertCount
     state.effect = f"{step.equals} are visible"
 
 
+@handles(steps.AssertToast)
 def assert_toast(context: StepContext, state: StepState, step: steps.AssertToast) -> None:
     def toasted(screen: Screen) -> None:
         if not (screen.toast and text_fits(step.text, screen.toast)):
@@ -116,6 +124,7 @@ def assert_toast(context: StepContext, state: StepState, step: steps.AssertToast
     state.effect = "the toast showed"
 
 
+@handles(steps.AssertApp)
 def assert_app(context: StepContext, state: StepState, step: steps.AssertApp) -> None:
     def in_front(screen: Screen) -> None:
         if screen.package != step.package:
@@ -125,6 +134,7 @@ def assert_app(context: StepContext, state: StepState, step: steps.AssertApp) ->
     state.effect = "it is in the foreground"
 
 
+@handles(steps.Read)
 def read(context: StepContext, state: StepState, step: steps.Read) -> None:
     resolved = look_at(context, state, step.target)
     text, node = _text_of(context, resolved, step.target), resolved.match.node

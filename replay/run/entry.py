@@ -9,6 +9,7 @@ from replay.evidence.target import Target
 from replay.run.actionability import Resolved, wait_for_approved_target
 from replay.run.context import StepContext
 from replay.run.fields import same_field
+from replay.run.handlers import handles
 from replay.run.keyboard import await_keyboard
 from replay.run.state import StepState
 from replay.run.verifying import await_effect, await_stated_effect
@@ -19,6 +20,7 @@ from replay.screen import Node, Screen
 _FOCUSED_FIELD = Target(role="field", focused=True)
 
 
+@handles(steps.Type)
 def type_text(context: StepContext, state: StepState, step: steps.Type) -> None:
     before = _fill(context, state, step, step.into or _FOCUSED_FIELD, step.text)
     if not step.enter:
@@ -44,6 +46,7 @@ def type_text(context: StepContext, state: StepState, step: steps.Type) -> None:
     state.doubt = None
 
 
+@handles(steps.Clear)
 def clear_field(context: StepContext, state: StepState, step: steps.Clear) -> None:
     await_stated_effect(context, state, step, _fill(context, state, step, step.target, ""))
     await_keyboard(context, state)

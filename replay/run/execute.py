@@ -16,6 +16,7 @@ from replay.base.errors import (
 )
 from replay.device.protocol import ScreenChanged
 from replay.evidence.target import Target
+from replay.run import assertions, entry, gestures, pictures, switches, system  # noqa: F401 - they fill HANDLERS
 from replay.run.context import StepContext
 from replay.run.handlers import HANDLERS
 from replay.run.state import StepState
@@ -122,8 +123,7 @@ def _target_for(candidate: Candidate, screen: Screen) -> Target:
 
 
 def _aimed_at(step: Step, target: Target) -> Step:
-    names = [name for name, value in vars(step).items() if isinstance(value, Target)]
-    changes: dict[str, Any] = dict.fromkeys(names[:1], target)
+    changes: dict[str, Any] = dict.fromkeys(list(step.targets)[:1], target)
     return replace(step, **changes)
 
 

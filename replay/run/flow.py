@@ -15,7 +15,6 @@ from replay.run.interruptions import Interruptions
 from replay.run.numbering import Number
 from replay.run.state import StepState
 from replay.run.step_range import StepRange, flatten
-from replay.run.titles import title
 from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import prepare_popups, prepare_step
@@ -58,11 +57,11 @@ class Flow:
     def execute(self, written: Step, number: Number) -> None:
         began = time.monotonic()
         context = self._context
-        state = StepState(written, title(written), deadline_for(context, written))
+        state = StepState(written, written.caption, deadline_for(context, written))
         self._emitter.current = number, state
         try:
             state.step = step = self._prepared(written)
-            state.title, state.deadline = title(step), deadline_for(context, step)
+            state.title, state.deadline = step.caption, deadline_for(context, step)
             wanted = self.step_range.starts_inside(number) or self._holds(state, step.when)
         except ReplayError as error:
             self._emitter.started(number, state)
@@ -172,7 +171,7 @@ class Flow:
 
     def _reached(self, step: Repeat, number: Number, *, last: bool) -> bool:
         began = time.monotonic()
-        state = StepState(step, title(step), deadline_for(self._context, step))
+        state = StepState(step, step.caption, deadline_for(self._context, step))
         try:
             reached = self._holds(state, step.until)
             if last and not reached:

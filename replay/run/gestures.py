@@ -9,6 +9,7 @@ from replay.run.actionability import ActionabilityCheck, Resolved, wait_for_appr
 from replay.run.approval import approve, require_unchanged
 from replay.run.context import StepContext
 from replay.run.fields import await_focus
+from replay.run.handlers import handles
 from replay.run.scrolling import ScrollSearch
 from replay.run.settling import settled_approved
 from replay.run.state import StepState
@@ -17,6 +18,7 @@ from replay.run.verifying import await_effect, await_stated_effect, with_pixels_
 from replay.scenario import steps
 
 
+@handles(steps.Tap, steps.DoubleTap, steps.LongPress, steps.Pinch)
 def touch(
     context: StepContext, state: StepState, step: steps.Tap | steps.DoubleTap | steps.LongPress | steps.Pinch
 ) -> None:
@@ -37,6 +39,7 @@ def touch(
         await_effect(context, state, step, before)
 
 
+@handles(steps.Swipe)
 def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
     if step.target:
         resolved = wait_for_approved_target(context, state, step.target)
@@ -50,6 +53,7 @@ def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
     await_effect(context, state, step, before)
 
 
+@handles(steps.Drag)
 def drag(context: StepContext, state: StepState, step: steps.Drag) -> None:
     def with_destination(resolved: Resolved) -> None:
         try:
@@ -74,6 +78,7 @@ def drag(context: StepContext, state: StepState, step: steps.Drag) -> None:
     await_effect(context, state, step, before)
 
 
+@handles(steps.ScrollTo)
 def scroll_to(context: StepContext, state: StepState, step: steps.ScrollTo) -> None:
     search = ScrollSearch(context, state, step.target, direction=step.direction, container=step.container)
     actionability = ActionabilityCheck(context, state, step.target, search=search)

@@ -14,8 +14,7 @@ from replay.run.permissions import PermissionPlan
 from replay.run.retry import Retry
 from replay.run.screen_cache import ScreenCache
 from replay.run.state import StepState
-from replay.run.titles import targets_of
-from replay.scenario.steps import Popup
+from replay.scenario.steps import ActionStep, Popup
 from replay.screen import Node, Rect, Screen
 
 # More system prompts than this in one scenario is a loop, not a flow.
@@ -118,6 +117,8 @@ def _is_the_subject(state: StepState, screen: Screen, window: Node) -> bool:
 
 def _aims_at(state: StepState, screen: Screen, nodes: set[Node]) -> bool:
     """A prompt that the step itself names is no interruption."""
-    written = (replace(target, recording=None) for target in targets_of(state.step, after=state.acted))
+    step = state.step
+    appears = step.expect.appears if isinstance(step, ActionStep) and step.expect else ()
+    written = (replace(target, recording=None) for target in (appears if state.acted else step.targets.values()))
     by_tree = (target for target in written if not (target.image or target.ocr or target.drawn or target.point))
     return any(nodes.intersection(find_all(target, screen)) for target in by_tree)

@@ -9,6 +9,7 @@ from replay.evidence.locate import find_all
 from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.assertions import look_at
 from replay.run.context import StepContext
+from replay.run.handlers import handles
 from replay.run.retry import Retry
 from replay.run.settling import settled
 from replay.run.state import StepState
@@ -18,6 +19,7 @@ from replay.screen import Rect, Screen
 from replay.screen.pixels import Pixels
 
 
+@handles(steps.Screenshot)
 def screenshot(context: StepContext, state: StepState, step: steps.Screenshot) -> None:
     pixels = context.mask(settled(context, state, pixels=True)).pixels
     if pixels is None or context.settings.privacy.keep != "screens":
@@ -28,6 +30,7 @@ def screenshot(context: StepContext, state: StepState, step: steps.Screenshot) -
     state.used("pixels")
 
 
+@handles(steps.AssertColor)
 def assert_color(context: StepContext, state: StepState, step: steps.AssertColor) -> None:
     from replay.evidence.vision.compare import check_colour
 
@@ -39,6 +42,7 @@ def assert_color(context: StepContext, state: StepState, step: steps.AssertColor
     state.effect = f"its colour is {step.equals}"
 
 
+@handles(steps.AssertScreenshot)
 def assert_screenshot(context: StepContext, state: StepState, step: steps.AssertScreenshot) -> None:
     from replay.evidence.vision.compare import compare_screenshot
 

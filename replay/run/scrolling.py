@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from replay.base.errors import Conflict, NotFound, Refusal
+from replay.base.settling import Settling
 from replay.device.actions import Swipe
 from replay.evidence.locate import resolve, show
 from replay.evidence.match import Match
@@ -68,8 +69,7 @@ class ScrollSearch:
         self._target = target
         self._direction = direction
         self._container = container
-        self._earlier: Screen | None = None
-        self._current: Screen | None = None
+        self._readings = Settling[Screen]()
         self._sent: _Sent | None = None
         self._moving: Hashable = None
         self._counts: dict[Hashable, int] = {}
@@ -79,7 +79,7 @@ class ScrollSearch:
 
     def observe(self, screen: Screen) -> None:
         """Learn from each reading whether the last swipe moved anything."""
-        self._earlier, self._current = self._current, screen
+        self._readings.add(screen)
         sent = self._sent
         if sent is None:
             return
@@ -89,7 +89,7 @@ class ScrollSearch:
             if not self._searched_twice:
                 # The deadline is for waiting; a long list would use it up on progress.
                 self._state.deadline.refund(time.monotonic() - sent.time)
-        elif self._earlier is not None:
+        elif self._readings.earlier is not None:
             self._sent = self._moving = None
             self._ended.add(sent.way)
             if self._state.doubt:
@@ -138,7 +138,7 @@ class ScrollSearch:
         """Raise Retry, or return if this way is closed."""
         container = _identity(way.node)
         content = _content_of(container, screen)
-        at_rest = self._earlier is not None and _content_of(container, self._earlier) == content
+        at_rest = self._readings.is_settled(lambda earlier, _: _content_of(container, earlier) == content)
         if self._sent or not (at_rest or self._moving == way.key):
             raise Retry("waiting for the list to rest", refusal, pixels=screen.pixels is not None)
         try:
@@ -155,7 +155,7 @@ class ScrollSearch:
         self.swipes += 1
         self._nudges += share == _NUDGE
         self._sent = _Sent(container, way.key, content, began)
-        self._current = None
+        self._readings.add(None)
         self._state.note(f"scrolled in search of {show(self._target)}")
         raise Retry(f"scrolling {way.direction}", refusal, pixels=screen.pixels is not None)
 

@@ -3,6 +3,7 @@
 import time
 
 from replay.base.errors import NotFound
+from replay.base.settling import Settling
 from replay.evidence.effects.changes import changed
 from replay.run.approval import approve, require_unchanged
 from replay.run.context import StepContext
@@ -17,13 +18,13 @@ _LONGEST_WAIT = 2.0
 def settled(context: StepContext, state: StepState, *, pixels: bool = False, interruptible: bool = True) -> Screen:
     """A reading that says the same as the one before it, clocks and spinners aside."""
     give_up = time.monotonic() + min(_LONGEST_WAIT, state.deadline.seconds / 2)
-    previous: Screen | None = None
+    readings = Settling[Screen]()
 
     def still(screen: Screen) -> Screen:
-        nonlocal previous
-        earlier, previous = previous, screen
+        readings.add(screen)
+        at_rest = readings.is_settled(lambda earlier, now: time.monotonic() >= give_up or not changed(earlier, now))
         lacks_pixels = pixels and screen.pixels is None and context.screens.can_capture(screen)
-        if earlier is None or lacks_pixels or (changed(earlier, screen) and time.monotonic() < give_up):
+        if lacks_pixels or not at_rest:
             raise Retry("waiting for the screen to rest", NotFound("the screen could not be read"), pixels=pixels)
         return screen
 

@@ -9,12 +9,14 @@ from replay.evidence.locate import resolve
 from replay.evidence.naming import candidate, selector_for
 from replay.run.actionability import wait_for_approved_target, wait_for_target
 from replay.run.context import StepContext
+from replay.run.handlers import handles
 from replay.run.state import StepState
 from replay.run.verifying import await_stated_effect, with_pixels_for_effect
 from replay.scenario import steps
 from replay.screen import Node, Screen
 
 
+@handles(steps.SetSwitch)
 def set_switch(context: StepContext, state: StepState, step: steps.SetSwitch) -> None:
     looks = step.expect.recording if step.expect is not None else None
     position = "on" if step.to else "off"

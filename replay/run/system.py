@@ -4,6 +4,7 @@ from replay.base.errors import AppError, NotFound, Refusal, Unverified
 from replay.device import actions
 from replay.run.approval import approve
 from replay.run.context import StepContext
+from replay.run.handlers import handles
 from replay.run.keyboard import KeyboardDismissal
 from replay.run.settling import settled, settled_approved
 from replay.run.state import StepState
@@ -16,6 +17,7 @@ _NOTHING = Screen((), (1, 1))
 _QUARTER_TURNS = {"portrait": 0, "landscape": 1, "reverse_portrait": 2, "reverse_landscape": 3}
 
 
+@handles(steps.Launch)
 def launch(context: StepContext, state: StepState, step: steps.Launch) -> None:
     app = context.app_for(step.app)
     approve(context, state)
@@ -45,6 +47,7 @@ def launch(context: StepContext, state: StepState, step: steps.Launch) -> None:
     await_stated_effect(context, state, step, _NOTHING)
 
 
+@handles(steps.Install)
 def install(context: StepContext, state: StepState, step: steps.Install) -> None:
     approve(context, state)
     with state.deadline.paused():
@@ -53,6 +56,7 @@ def install(context: StepContext, state: StepState, step: steps.Install) -> None
     await_stated_effect(context, state, step, _NOTHING)
 
 
+@handles(steps.Stop)
 def stop(context: StepContext, state: StepState, step: steps.Stop) -> None:
     app = context.app_for(step.app)
     approve(context, state)
@@ -67,14 +71,17 @@ def stop(context: StepContext, state: StepState, step: steps.Stop) -> None:
     await_stated_effect(context, state, step, _NOTHING)
 
 
+@handles(steps.OpenLink)
 def open_link(context: StepContext, state: StepState, step: steps.OpenLink) -> None:
     _act_on_screen(context, state, step, actions.OpenLink(step.url, step.app))
 
 
+@handles(steps.Press)
 def press(context: StepContext, state: StepState, step: steps.Press) -> None:
     _act_on_screen(context, state, step, actions.PressKey(step.button))
 
 
+@handles(steps.HideKeyboard)
 def hide_keyboard(context: StepContext, state: StepState, step: steps.HideKeyboard) -> None:
     dismissal = KeyboardDismissal(context, state)
     before = context.screens.current()
@@ -92,6 +99,7 @@ def hide_keyboard(context: StepContext, state: StepState, step: steps.HideKeyboa
         await_stated_effect(context, state, step, before)
 
 
+@handles(steps.Rotate)
 def rotate(context: StepContext, state: StepState, step: steps.Rotate) -> None:
     width, height = context.screens.device.traits.size
     # A device that is naturally wide, as many tablets are, is in landscape at rotation 0.
@@ -111,6 +119,7 @@ def rotate(context: StepContext, state: StepState, step: steps.Rotate) -> None:
         await_stated_effect(context, state, step, before)
 
 
+@handles(steps.Permission)
 def permission(context: StepContext, state: StepState, step: steps.Permission) -> None:
     """Prompts are answered wherever they appear, so this step only waits for its own to have been."""
     not_asked = NotFound("Android did not ask")

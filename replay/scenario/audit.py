@@ -105,8 +105,8 @@ def _audit_step(step: ActionStep, base: Step | None, place: Place, store: Snapsh
     # An override that keeps its step's snapshot is expected to differ from it.
     if not step.snapshot or step.snapshot == getattr(base, "snapshot", None):
         return
-    for target in vars(attach_snapshot(step, store.load(step.snapshot))).values():
-        if isinstance(target, Target) and target.recording and not names_in(target):
+    for target in attach_snapshot(step, store.load(step.snapshot)).targets.values():
+        if target.recording and not names_in(target):
             if note := _confirm(anchor_paths(fill(target, {}), place.path.parent), place):
                 findings.notes.append((place, note))
             else:

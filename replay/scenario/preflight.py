@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from replay.base import limits
 from replay.base.errors import BadFile, Place
-from replay.evidence.target import Target
 from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import anchor_paths
@@ -162,7 +161,7 @@ class Preflight:
                     SnapshotStore.of(self._settings, step.place.path).verify(step.snapshot)
                 except BadFile as error:
                     raise BadFile(str(error), step.place) from None
-        elif any(isinstance(held, Target) and held.drawn and not held.recording for held in vars(step).values()):
+        elif any(target.drawn and not target.recording for target in step.targets.values()):
             raise BadFile("a `drawn` target is known only by its recorded pixels, so it needs `snapshot`", step.place)
 
 

@@ -12,7 +12,7 @@ from replay.base.errors import BadFile, Place
 from replay.base.text import normalise, quoted
 from replay.base.traits import DeviceInfo, modern_tag
 from replay.evidence.effects.effect import Transition
-from replay.evidence.target import Recording, Regex, Target, Text
+from replay.evidence.target import Recording, Regex, Text
 from replay.scenario.model import Scenario
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, AssertColor, Condition, DeviceFilter, Popup, Read, Repeat, RunFlow, Step
@@ -22,9 +22,6 @@ from replay.scenario.variables import fill, map_leaves, spelling
 
 T = TypeVar("T")
 AnyStep = TypeVar("AnyStep", bound=Step)
-
-# The fields that can hold a recorded target, and which of the snapshot's points each was touched at.
-_POINT_OF_FIELD = {"target": 0, "into": 0, "to": 1}
 
 
 def prepare_step(step: Step, *, variables: Mapping[str, str], traits: DeviceInfo, settings: Settings) -> Step:
@@ -54,10 +51,8 @@ def prepare_popups(scenario: Scenario, variables: Mapping[str, str], settings: S
 
 def attach_snapshot(step: AnyStep, snapshot: Snapshot) -> AnyStep:
     changes: dict[str, Any] = {}
-    for name, number in _POINT_OF_FIELD.items():
-        target = getattr(step, name, None)
-        if isinstance(target, Target) and number < len(snapshot.points):
-            changes[name] = replace(target, recording=Recording(snapshot.before, snapshot.points[number]))
+    for (name, target), touched in zip(step.targets.items(), snapshot.points, strict=False):
+        changes[name] = replace(target, recording=Recording(snapshot.before, touched))
     if isinstance(step, ActionStep) and step.expect is not None and snapshot.after:
         point = snapshot.points[0] if snapshot.points else None
         changes["expect"] = replace(step.expect, recording=Transition(snapshot.before, snapshot.after, point))

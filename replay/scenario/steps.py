@@ -10,7 +10,8 @@ from typing import Annotated, ClassVar, Literal
 
 from replay.base.errors import Place
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Target, Text
+from replay.evidence.show import show, show_text
+from replay.evidence.target import Regex, Target, Text
 from replay.scenario.values import (
     Between,
     Color,
@@ -93,6 +94,22 @@ class Step:
     """Other values for some devices. The first that matches is used."""
     place: Place | None = field(default=None, compare=False)
 
+    @property
+    def targets(self) -> dict[str, Target]:
+        """The controls that it looks for before it acts, by field, in the order of its snapshot's points."""
+        return {name: value for name, value in vars(self).items() if isinstance(value, Target)}
+
+    @property
+    def caption(self) -> str:
+        """Its title in progress lines and reports. It never holds typed text, which may turn out to be a secret."""
+        return self.name or f"{self.key} {self._detail()}".strip()
+
+    def _detail(self) -> str:
+        """The value of its key, and what that must equal."""
+        own = [name for name in vars(self) if name not in ActionStep.__dataclass_fields__]
+        values = (getattr(self, name, None) for name in (*own[:1], "equals"))
+        return " is ".join(_shown(value) for value in values if value is not None)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ActionStep(Step):
@@ -123,6 +140,9 @@ class Launch(ActionStep):
     """Runtime permissions to grant or revoke first."""
     arguments: Mapping[str, str | int | float | bool] = field(default_factory=dict)
     """Intent extras. Each is a string unless written as `{int: 3}`, `{float: 1.5}` or `{bool: true}`."""
+
+    def _detail(self) -> str:
+        return f"{self.app} ({self.mode})" if self.app else f"({self.mode})"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -192,6 +212,9 @@ class Type(ActionStep):
     enter: bool = False
     """Press the keyboard's action key afterwards."""
 
+    def _detail(self) -> str:
+        return f"into {show(self.into) if self.into else 'the focused field'}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Clear(ActionStep):
@@ -209,6 +232,9 @@ class SetSwitch(ActionStep):
     target: Target
     to: Annotated[bool, OnOff()]
     """The state that it must end in."""
+
+    def _detail(self) -> str:
+        return f"{show(self.target)} {'on' if self.to else 'off'}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -238,6 +264,9 @@ class Swipe(ActionStep):
     distance: Annotated[float, Between(0.01, 1)] = 0.6
     """As a fraction of the target's, or else the screen's, extent along the swipe."""
 
+    def _detail(self) -> str:
+        return f"{self.direction} on {show(self.target)}" if self.target else self.direction
+
 
 @dataclass(frozen=True, kw_only=True)
 class ScrollTo(ActionStep):
@@ -259,6 +288,9 @@ class Drag(ActionStep):
     target: Target
     to: Target
     """Where to let go."""
+
+    def _detail(self) -> str:
+        return f"{show(self.target)} to {show(self.to)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -288,6 +320,9 @@ class Permission(ActionStep):
     about: PermissionKind | None = None
     """Which permission the answer is for, so that prompts may come in any order."""
 
+    def _detail(self) -> str:
+        return f"{self.answer} {self.about or ''}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class WaitFor(Step):
@@ -298,6 +333,9 @@ class WaitFor(Step):
     gone: bool = False
     """Wait until it no longer shows."""
 
+    def _detail(self) -> str:
+        return f"{show(self.target)}{' to go' * self.gone}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Screenshot(Step):
@@ -306,6 +344,9 @@ class Screenshot(Step):
     key = "screenshot"
     title: str
     """Its name in the report."""
+
+    def _detail(self) -> str:
+        return show_text(self.title)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -348,6 +389,9 @@ class AssertText(Assertion):
     equals: Text
     """The whole text."""
 
+    def _detail(self) -> str:
+        return f"{show(self.target)} is {show_text(self.equals)}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class AssertState(Assertion):
@@ -376,6 +420,9 @@ class AssertToast(Assertion):
 
     key = "assert_toast"
     text: Text
+
+    def _detail(self) -> str:
+        return show_text(self.text)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -412,6 +459,9 @@ class AssertScreenshot(Assertion):
     tolerance: Share = 0.001
     """The share of pixels that may differ."""
 
+    def _detail(self) -> str:
+        return show_text(self.baseline)
+
 
 @dataclass(frozen=True, kw_only=True)
 class RunFlow(Step):
@@ -431,6 +481,9 @@ class Group(Step):
     key = "group"
     steps: tuple[Step, ...]
 
+    def _detail(self) -> str:
+        return ""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Repeat(Step):
@@ -442,6 +495,9 @@ class Repeat(Step):
     steps: tuple[Step, ...]
     until: Condition | None = None
     """Stop once this holds, and fail if it never does."""
+
+    def _detail(self) -> str:
+        return f"{'up to ' if self.until else ''}{self.times} times"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -461,6 +517,12 @@ STEP_KINDS: Mapping[str, type[Step]] = {
     for kind in list(globals().values())
     if isinstance(kind, type) and issubclass(kind, Step) and hasattr(kind, "key")
 }
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, Target):
+        return show(value)
+    return value.name if isinstance(value, Path) else show_text(value) if isinstance(value, Regex) else str(value)
 
 
 def walk(steps: Iterable[Step]) -> Iterator[Step]:

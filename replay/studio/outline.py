@@ -4,12 +4,10 @@ from dataclasses import replace
 
 from replay.base import limits
 from replay.base.text import quoted
-from replay.evidence.target import Target
 from replay.evidence.weakness import weakness
 from replay.record.session import RecordingSession
-from replay.repairs.proposal import TARGET_FIELDS, fields_of
+from replay.repairs.proposal import fields_of
 from replay.report.records import relative_path
-from replay.run.titles import title
 from replay.scenario import steps
 from replay.scenario.textfile import TextFile
 from replay.studio.inspector import Json
@@ -31,12 +29,12 @@ def scenario_outline(recording: RecordingSession) -> Json:
 
 def _step_outline(step: steps.Step) -> Json:
     acts = isinstance(step, steps.ActionStep)
-    doubts = [f"weak target: {why}" for name in TARGET_FIELDS if (why := _weakness_of(step, name))]
+    doubts = [f"weak target: {why}" for why in map(weakness, step.targets.values()) if why]
     if isinstance(step, steps.ActionStep) and step.review:
         doubts.append(f"needs review: {step.review}")
     if isinstance(step, steps.ActionStep) and step.expect is not None and not step.expect:
         doubts.append("nothing was seen to change; add an assertion after it")
-    detail = title(replace(step, name=None)).removeprefix(step.key).strip()
+    detail = replace(step, name=None).caption.removeprefix(step.key).strip()
     return {
         "kind": step.key,
         "detail": step.name or (f"{quoted(step.text, 40)} {detail}" if isinstance(step, steps.Type) else detail),
@@ -45,8 +43,3 @@ def _step_outline(step: steps.Step) -> Json:
         "risky": any(getattr(inner, "risky", False) for inner in steps.walk([step])),
         "doubts": doubts,
     }
-
-
-def _weakness_of(step: steps.Step, name: str) -> str | None:
-    target = getattr(step, name, None)
-    return weakness(target) if isinstance(target, Target) else None

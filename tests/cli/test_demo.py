@@ -2,14 +2,13 @@ import re
 from pathlib import Path
 
 from replay.cli.main import main
-from replay.run.titles import title
 from replay.scenario.load import load_scenario
 
 COMMITTED = Path(__file__).parents[2] / "scenarios" / "checkout.yaml"
 
 
 def titles(path):
-    return [title(step) for step in load_scenario(path).steps]
+    return [step.caption for step in load_scenario(path).steps]
 
 
 def test_the_demo_records_replays_and_refuses(tmp_path, monkeypatch, capsys):

@@ -7,7 +7,6 @@ from replay import virtual
 from replay.record.events import Notice
 from replay.record.live.recording import LiveRecording
 from replay.run.player import Player
-from replay.run.titles import title
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 
@@ -60,7 +59,7 @@ class Project:
 
     @property
     def titles(self):
-        return [title(step) for step in self.steps]
+        return [step.caption for step in self.steps]
 
     @property
     def marked(self):
