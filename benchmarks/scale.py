@@ -21,8 +21,10 @@ import replay
 from replay.device.pool import DevicePool
 from replay.run.cases import Case
 from replay.run.events import Event, StepFinished
-from replay.run.fleet import Fleet
 from replay.run.player import Player
+from replay.runner.options import RunOptions
+from replay.runner.runner import Runner
+from replay.runner.threads import run_cases
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 
@@ -130,12 +132,12 @@ def collecting() -> None:
 def devices() -> None:
     case = Case(load_scenario(CHECKOUT), replace(load_settings(CHECKOUT), timeout=60))
     for count in (1, 2, 16):  # The first only warms up.
-        with DevicePool(PhoneProcess) as pool:
+        with tempfile.TemporaryDirectory() as name, Runner(RunOptions(), Path(name)) as runner:
+            runner.pool = DevicePool(PhoneProcess)
             began, cpu = time.perf_counter(), time.process_time()
-            fleet = Fleet(pool.open)
-            fleet.run([case], ["virtual:phone"] * count)
+            run_cases(runner, [case], ["virtual:phone"] * count)
             seconds, work = time.perf_counter() - began, time.process_time() - cpu
-        passed = sum(result.status == "passed" for result in fleet.results)
+        passed = sum(result.status == "passed" for result in runner.results)
         if count > 1:
             print(f"{count:6} devices: {passed} passed in {seconds:.1f} s, with {work:.1f} s of the driver's CPU")
 

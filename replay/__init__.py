@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from replay.api.android import Android
     from replay.base.errors import Ambiguous, Conflict, NotFound, Refusal, Unverified
     from replay.evidence.describe import describe
     from replay.evidence.effects.derive import describe_effect
     from replay.evidence.effects.verify import verify
     from replay.evidence.locate import locate
     from replay.evidence.target import Regex, Target
-    from replay.plugin.android import Android
+    from replay.reporters import Reporter
     from replay.screen import Screen
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "NotFound",
     "Refusal",
     "Regex",
+    "Reporter",
     "Screen",
     "Target",
     "Unverified",
@@ -32,11 +34,12 @@ __all__ = [
 # Exports are lazy so that `replay --help` and an idle pytest plugin load no image or device library.
 _HOMES = {
     "Ambiguous": "replay.base.errors",
-    "Android": "replay.plugin.android",
+    "Android": "replay.api.android",
     "Conflict": "replay.base.errors",
     "NotFound": "replay.base.errors",
     "Refusal": "replay.base.errors",
     "Regex": "replay.evidence.target",
+    "Reporter": "replay.reporters",
     "Screen": "replay.screen",
     "Target": "replay.evidence.target",
     "Unverified": "replay.base.errors",

@@ -3,17 +3,17 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from replay.base.errors import UsageError
 from replay.base.files import write_whole
 from replay.base.text import printable
-from replay.cli import connect
 
 if TYPE_CHECKING:
     from replay.device.pool import DevicePool
     from replay.run.cases import Case
-    from replay.run.events import Event, Listener, ScenarioResult
+    from replay.run.events import Event
+    from replay.runner.runner import Runner
     from replay.scenario.settings import Settings
 
 _RECORDED_ON = "phone"
@@ -33,34 +33,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from replay import virtual
     from replay.base.files import shown_path
-    from replay.report.folders import start_run
     from replay.report.page import write_report
-    from replay.report.saving import RunWriter
     from replay.report.summary import command_line
     from replay.run.cases import Case
+    from replay.runner.options import RunOptions
+    from replay.runner.runner import Runner
     from replay.scenario.load import load_scenario
 
     settings = _lay_out(arguments.folder)
     others = [f"virtual:{profile}" for profile in virtual.PROFILES if profile != _RECORDED_ON]
     print("The phones in this demo are simulated. They are driven through a real adb server, as hardware would be.")
-    with connect.device_pool() as pool:
+    with Runner(RunOptions(), arguments.folder) as runner:
         _heading(f"1. Record: a finger buys two things on virtual:{_RECORDED_ON}, and getevent reports its touches")
-        path = record_checkout(pool, settings)
+        path = record_checkout(runner.pool, settings)
         case = Case(load_scenario(path), settings)
-        folder = start_run(settings)
-        writer = RunWriter(folder, settings)
         try:
             _heading("2. Replay: other sizes, fonts, themes, layouts and languages, and a build with no ids")
-            results = _replay(pool, case, others, writer)
+            passed = _replay(runner, case, others)
             _heading(f"3. Refuse: {virtual.FAULTS[_FAULT].description}")
-            refused = _show_refusal(pool, case, writer)
+            refused = _show_refusal(runner, case)
         finally:
-            report = write_report(folder)
+            report = write_report(runner.folder)
     scenario = shown_path(path)
     _heading("What to look at")
     print(printable(f"  the report    {shown_path(report)}\n  the scenario  {scenario}"))
     print(printable(f"  another run   {command_line(['replay', 'run', scenario, '--device', 'virtual:phone+twin'])}"))
-    return 0 if refused and all(result.status == "passed" for result in results) else 1
+    return 0 if refused and passed else 1
 
 
 def record_checkout(pool: "DevicePool", settings: "Settings") -> Path:
@@ -92,36 +90,36 @@ def _lay_out(folder: Path) -> "Settings":
     return load_settings(folder)
 
 
-def _replay(pool: "DevicePool", case: "Case", devices: Sequence[str], writer: "Listener") -> "list[ScenarioResult]":
-    from replay.report.terminal import Progress, print_summary
-    from replay.run.fleet import Fleet
+def _replay(runner: "Runner", case: "Case", devices: Sequence[str]) -> bool:
+    from replay.reporters.terminal import Progress, print_summary
+    from replay.runner.threads import run_cases
 
     with Progress(devices) as progress:
-        fleet = Fleet(pool.open, listeners=[writer, progress])
-        fleet.run([case], devices)
+        runner.listeners = [progress]
+        run_cases(runner, [case], devices)
     print()
-    print_summary(fleet.results)
-    return fleet.results
+    print_summary(runner.results)
+    return runner.exit_status == 0
 
 
-def _show_refusal(pool: "DevicePool", case: "Case", writer: "Listener") -> bool:
+def _show_refusal(runner: "Runner", case: "Case") -> bool:
     """Whether the replay stopped on a conflict with nothing touched, by the phone's own log."""
     from dataclasses import replace
 
-    from replay.report.terminal import Progress
+    from replay.reporters.terminal import Progress
     from replay.run.events import StepStarted
-    from replay.run.player import Player
 
-    device = pool.open(f"virtual:{_RECORDED_ON}+{_FAULT}")
-    received = pool.virtual_phone(device).actions
+    name, leases = f"virtual:{_RECORDED_ON}+{_FAULT}", runner.leases()
+    received = runner.pool.virtual_phone(cast(Any, leases.take([name]))).actions
 
     def forget_earlier_steps(event: "Event") -> None:
         if isinstance(event, StepStarted):
             received.clear()
 
-    with Progress([device.name]) as progress:
-        listeners: list[Listener] = [writer, progress, forget_earlier_steps]
-        result = Player(device, replace(case.settings, timeout=3.0), listeners=listeners).play(case.scenario)
+    with Progress([name]) as progress:
+        runner.listeners = [progress, forget_earlier_steps]
+        runner.play(replace(case, device=name, settings=replace(case.settings, timeout=3.0)), leases)
+    result = runner.results[-1]
     if result.status == "interrupted":
         raise KeyboardInterrupt
     print(f"Actions that the phone received in that last step, by its own log: {len(received)}")

@@ -13,6 +13,7 @@ from typing import Self
 
 import adbutils
 
+from replay.base.compat import adb_client_class
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.device.failures import NoAnswer, Silence, Unreachable
@@ -26,22 +27,6 @@ _LARGEST_ANSWER = 200_000_000
 
 class Refused(NoAnswer):
     """The adb server answered FAIL."""
-
-
-class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
-    """adbutils would start a local server whichever one was meant, and leaves Nagle's 40 ms delay on."""
-
-    def _safe_connect(self) -> socket.socket:
-        connection: socket.socket = self._create_socket()
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return connection
-
-
-class _Client(adbutils.AdbClient):  # type: ignore[misc]
-    def make_connection(self, timeout: float | None = None) -> _Connection:
-        connection = _Connection(self.host, self.port)
-        connection.conn.settimeout(timeout)
-        return connection
 
 
 class Channel:
@@ -126,7 +111,7 @@ class AdbServer:
 
     @property
     def client(self) -> adbutils.AdbClient:
-        return _Client(*self.address)
+        return adb_client_class()(*self.address)
 
     def open(self, deadline: Deadline) -> Channel:
         try:

@@ -4,23 +4,22 @@ pytest imports this module in every project that has android-replay installed. S
 over to `suite.Suite` only once a scenario file or the `android` fixture turns up.
 """
 
-from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from replay.plugin import options
-from replay.plugin.board import Board
+from replay.plugin.project import SHARED_FOLDER, in_use, project_folder, shared_state
+from replay.runner.options import RunOptions
 
 if TYPE_CHECKING:
-    from replay.plugin.android import Android
+    from replay.api.android import Android
     from replay.plugin.suite import Suite
-    from replay.plugin.trial import Trial
+    from replay.runner.case_run import CaseRun
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    options.declare(parser)
+    RunOptions.declare(parser.getgroup("android-replay", "replaying Android scenarios").addoption, "replay_")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -28,37 +27,35 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() not in (".yaml", ".yml") or not options.in_use(parent.config, file_path.parent):
+    if file_path.suffix.lower() not in (".yaml", ".yml") or not in_use(parent.config, file_path.parent):
         return None
     from replay.plugin.collecting import collect_file
 
-    return collect_file(_suite(parent.config), file_path, parent)
+    return collect_file(_suite(parent.config).runner, file_path, parent)
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     # Not `android` itself, which a suite that does not use us may well define.
-    if "_replay_trial" in metafunc.fixturenames:
-        from replay.plugin.collecting import parametrize
-
-        parametrize(_suite(metafunc.config), metafunc)
+    if "_replay_run" in metafunc.fixturenames:
+        _suite(metafunc.config).parametrize(metafunc)
 
 
 @pytest.fixture
-def _replay_trial(request: pytest.FixtureRequest) -> "Trial":
-    return _suite(request.config).begin(request.node, getattr(request, "param", None))
+def _replay_run(request: pytest.FixtureRequest) -> "CaseRun":
+    return _suite(request.config).begin(request.node)
 
 
 @pytest.fixture
-def android(_replay_trial: "Trial") -> "Android":
+def android(_replay_run: "CaseRun") -> "Android":
     """A leased Android device, with every step and assertion that a scenario has."""
-    from replay.plugin.android import Android
+    from replay.api.android import Android
 
-    return Android(_replay_trial)
+    return Android(_replay_run)
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node: Any) -> None:
-    Board.of(node.config).hand_to(node.workerinput)
+    node.workerinput[SHARED_FOLDER] = str(shared_state(node.config).folder)
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -66,14 +63,15 @@ def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
     """`-n auto` is one worker for each device named."""
     if not config.getoption("replay_device"):
         return None
-    from replay.plugin.shelf import expand
+    from replay.runner.runner import Runner
 
-    return len(expand(config.getoption("replay_device")))
+    with Runner(RunOptions.read(config.option, "replay_"), Path()) as runner:
+        return len(runner.devices(must_answer=False))
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_make_scheduler(config: pytest.Config, log: object) -> object | None:
-    if config.getoption("dist") != "load" or not options.in_use(config, options.project_folder(config)):
+    if config.getoption("dist") != "load" or not in_use(config, project_folder(config)):
         return None
     from replay.plugin.scheduling import Scheduler
 
@@ -82,28 +80,12 @@ def pytest_xdist_make_scheduler(config: pytest.Config, log: object) -> object | 
 
 @pytest.hookimpl(trylast=True)
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    if folder := _finished_run(session.config):
-        from replay.plugin.closing import conclude
-
-        conclude(session.config, folder)
-
-
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Generator[None]:
-    yield
-    if _finished_run(config):
-        from replay.plugin.closing import write_summary
-
-        write_summary(config, terminalreporter)
+    """Under xdist only the controller has seen all of the run."""
+    if not hasattr(session.config, "workerinput") and shared_state(session.config).get("run"):
+        _suite(session.config).finish()
 
 
 def _suite(config: pytest.Config) -> "Suite":
     from replay.plugin.suite import Suite
 
     return Suite.of(config)
-
-
-def _finished_run(config: pytest.Config) -> Path | None:
-    """The saved run, if a test made one. Under xdist only the controller has seen all of it."""
-    folder = None if hasattr(config, "workerinput") else Board.of(config).get("run")
-    return Path(folder) if folder else None

@@ -1,4 +1,4 @@
-"""Scenario files as test modules, and devices, data rows and configurations as parameters."""
+"""Scenario files as test modules."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,29 +9,28 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from replay.base.compat import GeneratedModule, plain_mark
 from replay.base.errors import UsageError
 from replay.base.text import printable
-from replay.plugin.plan import Plan
-from replay.run.cases import cases_of
+from replay.runner.runner import Runner
 from replay.scenario.load import is_test, load_scenario
 from replay.scenario.model import Scenario
 
 if TYPE_CHECKING:
-    from replay.plugin.suite import Suite
-    from replay.plugin.trial import Trial
+    from replay.runner.case_run import CaseRun
 
 
-class ScenarioFile(pytest.Module):
+class ScenarioFile(GeneratedModule, pytest.Module):
     """A module with one test function, so that fixtures, marks and other plugins treat it as they do any test."""
 
     scenario: Scenario
 
-    def _getobj(self) -> ModuleType:
-        with _as_collection_error():
+    def build(self) -> ModuleType:
+        with as_collection_error():
             self.scenario = scenario = load_scenario(self.path)
 
-        def play(_replay_trial: "Trial") -> None:
-            _replay_trial.perform(scenario)
+        def play(_replay_run: "CaseRun") -> None:
+            _replay_run.perform()
 
         name = re.sub(r"[\[\]:]", "_", self.path.stem)
         play.__name__ = name
@@ -50,35 +49,24 @@ class ScenarioFile(pytest.Module):
         return items
 
     def _mark(self, tag: str) -> pytest.Mark:
-        """Tags need no registering, and `pytest.mark` itself would refuse one such as `issue:412`."""
+        """Tags need no registering."""
         line = f"{tag}: a scenario's tag"
         if line not in self.config.getini("markers"):
             self.config.addinivalue_line("markers", line)
-        return pytest.Mark(tag, (), {}, _ispytest=True)
+        return plain_mark(tag)
 
 
-def collect_file(suite: "Suite", path: Path, parent: pytest.Collector) -> ScenarioFile | None:
+def collect_file(runner: Runner, path: Path, parent: pytest.Collector) -> ScenarioFile | None:
     """A file that is named, or a test in the scenarios' folder."""
-    with _as_collection_error():
-        settings = suite.settings_of(path.parent)
+    with as_collection_error():
+        settings = runner.settings_of(path.parent)
     if parent.session.isinitpath(path) or (path.is_relative_to(settings.scenarios) and is_test(path, settings)):
         return ScenarioFile.from_parent(parent, path=path)
     return None
 
 
-def parametrize(suite: "Suite", metafunc: pytest.Metafunc) -> None:
-    test = metafunc.definition
-    scenario = test.parent.scenario if isinstance(test.parent, ScenarioFile) else Scenario(path=test.path, name="")
-    with _as_collection_error():
-        cases = cases_of(scenario, suite.settings_of(test.path.parent), suite.variables)
-        devices = [""] if suite.split else suite.devices
-    plans = [Plan(device, case.variant, case.configuration, case.variables) for device in devices for case in cases]
-    if len(plans) > 1 or plans[0].id:
-        metafunc.parametrize("_replay_trial", plans, indirect=True, ids=[plan.id or "default" for plan in plans])
-
-
 @contextmanager
-def _as_collection_error() -> Iterator[None]:
+def as_collection_error() -> Iterator[None]:
     try:
         yield
     except UsageError as error:

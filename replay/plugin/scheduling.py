@@ -5,19 +5,12 @@ from functools import partial
 from typing import Any
 
 import pytest
-from xdist.scheduler import LoadScheduling, LoadScopeScheduling
+from xdist.scheduler import LoadScheduling
 
-from replay.plugin.board import Board
+from replay.base.compat import group_scheduler
+from replay.plugin.project import shared_state
 
 _MEMBERSHIP = ("add_node", "add_node_collection", "remove_node")
-
-
-class _ByDevice(LoadScopeScheduling):  # type: ignore[misc]
-    devices: Mapping[str, str]
-
-    def _split_scope(self, nodeid: str) -> str:
-        """A test that is tied to no device goes alone to whichever worker is free."""
-        return self.devices.get(nodeid) or nodeid
 
 
 class Scheduler:
@@ -27,8 +20,11 @@ class Scheduler:
     """
 
     def __init__(self, config: pytest.Config, log: object) -> None:
-        self._board = Board.of(config)
-        self._candidates = [LoadScheduling(config, log), _ByDevice(config, log)]
+        self._shared = shared_state(config)
+        self._devices: Mapping[str, str] = {}
+        # A test that is tied to no device goes alone to whichever worker is free.
+        by_device = group_scheduler(config, log, lambda test: self._devices.get(test) or test)
+        self._candidates = [LoadScheduling(config, log), by_device]
 
     def __getattr__(self, name: str) -> Any:
         return partial(self._tell_each, name) if name in _MEMBERSHIP else getattr(self._candidates[0], name)
@@ -36,8 +32,8 @@ class Scheduler:
     def schedule(self) -> None:
         if len(self._candidates) > 1:
             usual, by_device = self._candidates
-            by_device.devices = self._board.get("tests")
-            self._candidates = [by_device if by_device.devices else usual]
+            self._devices = self._shared.get("tests")
+            self._candidates = [by_device if self._devices else usual]
         self._candidates[0].schedule()
 
     def _tell_each(self, method: str, *args: object, **keywords: object) -> object:

@@ -1,40 +1,43 @@
 """The part of the plugin that is registered once a run has tests for a device."""
 
+import io
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
-from _pytest.runner import runtestprotocol
 
+from replay.base.compat import run_phases
+from replay.base.errors import ReplayError
 from replay.base.text import printable
 from replay.device.specs import VIRTUAL
-from replay.plugin import options
-from replay.plugin.board import Board
-from replay.plugin.plan import Plan
-from replay.scenario.arguments import OVERRIDABLE
-from replay.scenario.settings import Settings, SettingsFinder
+from replay.plugin.collecting import ScenarioFile, as_collection_error
+from replay.plugin.project import project_folder, shared_state
+from replay.run.cases import Case
+from replay.run.events import Failure
+from replay.runner.options import RunOptions
+from replay.runner.runner import Runner
+from replay.scenario.model import Scenario
 
 if TYPE_CHECKING:
-    from replay.plugin.shelf import Shelf
-    from replay.plugin.trial import Trial
-    from replay.run.events import Failure
+    from replay.plugin.phases import TestPhases
+    from replay.runner.case_run import CaseRun
+    from replay.runner.leases import DeviceLeases
 
 _NAME = "android-replay-suite"
+_FIXTURE = "_replay_run"
 
 
 class Suite:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.board = Board.of(config)
-        self._finder = SettingsFinder({name: config.getoption(f"replay_{name}") for name in OVERRIDABLE})
-        self.variables: dict[str, str] = dict(config.getoption("replay_var"))
-        self.split: bool = config.getoption("replay_split")
-        self._shelf: Shelf | None = None
-        self._trial: Trial | None = None
+        options = RunOptions.read(config.option, "replay_")
+        self.runner = Runner(options, project_folder(config), shared=shared_state(config), tell=self._tell)
+        self._test: TestPhases | None = None
         self._earlier_failures: list[Failure] = []
         self._positions: dict[pytest.Item, int] = {}
+        self._summary = io.StringIO()
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Suite":
@@ -43,38 +46,39 @@ class Suite:
             config.pluginmanager.register(suite := cls(config), _NAME)
         return suite
 
-    def settings_of(self, folder: Path) -> Settings:
-        if not self.config.getoption("replay_update"):
-            return self._finder(folder)
-        from replay.repairs.update import for_update
-
-        return for_update(self._finder(folder))
-
-    @cached_property
-    def settings(self) -> Settings:
-        """Those that hold for the whole run: its devices, and where it is saved."""
-        return self.settings_of(options.project_folder(self.config))
-
     @cached_property
     def devices(self) -> list[str]:
         """Workers must collect the same tests, so only one of them asks what `all` stands for."""
-        specs = self.config.getoption("replay_device") or self.settings.devices
-        if all(spec.startswith(VIRTUAL) for spec in specs):
-            return list(dict.fromkeys(specs)) or [""]
-        from replay.plugin.shelf import expand
+        return self.runner.shared.once("devices", lambda: self.runner.devices(must_answer=False))
 
-        return self.board.once("devices", lambda: expand(specs))
+    @cached_property
+    def leases(self) -> "DeviceLeases":
+        return self.runner.leases()
 
-    def begin(self, item: pytest.Item, plan: Plan | None) -> "Trial":
+    def parametrize(self, metafunc: pytest.Metafunc) -> None:
+        """Devices, data rows and configurations are parameters."""
+        with as_collection_error():
+            devices = [""] if self.runner.options.split else self.devices
+            cases = [replace(case, device=name) for name in devices for case in self._cases(metafunc.definition)]
+            _ = self.runner.reporters  # One that cannot be loaded stops the run before a device is touched.
+        if len(cases) > 1 or cases[0].id:
+            metafunc.parametrize(_FIXTURE, cases, indirect=True, ids=[case.id or "default" for case in cases])
+
+    def begin(self, item: pytest.Item) -> "CaseRun":
         """Lease a device for the test."""
-        from replay.plugin.shelf import Shelf
-        from replay.plugin.trial import Trial
+        from replay.plugin.phases import TestPhases
 
-        plan = plan or Plan(variables=self.variables)
-        self._shelf = self._shelf or Shelf(self.board, self._tell)
-        self._trial = trial = Trial(item, plan, self, self._shelf, self._earlier_failures)
-        trial.lease([plan.device] if plan.device else self._preferences(item))
-        return trial
+        case = _case_of(item) or self._cases(item)[0]
+        devices = [case.device] if case.device else self._preferences(item)
+        self._test = TestPhases(item, case, self.runner, devices, self._earlier_failures)
+        self._test.run.lease(self.leases, devices)
+        return self._test.run
+
+    def finish(self) -> None:
+        try:
+            self.runner.finish(self._summary)
+        except ReplayError as error:
+            print(f"replay: {printable(str(error))}", file=self._summary)
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -92,30 +96,30 @@ class Suite:
             spare = worker["workercount"] > len(self.devices)
             tied = {name for name in self.devices if not (spare and name.startswith(VIRTUAL))}
             devices = {item.nodeid: name if (name := _device_of(item)) in tied else "" for item in tests}
-            self.board.once("tests", lambda: devices)
+            self.runner.shared.once("tests", lambda: devices)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         """Rerun a failed test with fresh fixtures. pytest hears only of the last try; Allure shows each."""
-        self._trial, self._earlier_failures = None, []
-        if not _needs_device(item) or not self.settings_of(item.path.parent).reruns:
+        self._test, self._earlier_failures = None, []
+        if not _needs_device(item) or not self.runner.settings_of(item.path.parent).reruns:
             return None
         while True:
             item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
-            reports = runtestprotocol(item, log=False, nextitem=nextitem)
+            reports = run_phases(item, nextitem)
             failure = self._superseded()
             for report in () if failure else reports:
                 item.ihook.pytest_runtest_logreport(report=report)
             item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
             if failure is None:
                 return True
-            self._trial, self._earlier_failures = None, [*self._earlier_failures, failure]
+            self._test, self._earlier_failures = None, [*self._earlier_failures, failure]
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_call(self) -> Generator[None]:
         yield
-        if self._trial:
-            self._trial.confirm_health()
+        if self._test:
+            self._test.run.confirm_health()
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_makereport(
@@ -123,8 +127,10 @@ class Suite:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """Innermost, so that no other plugin sees the report before its secrets are out."""
         report = yield
-        if self._trial and self._trial.item is item:
-            self._trial.end_phase(call, report)
+        if self._test and self._test.item is item:
+            self._test.end_phase(call, report)
+            if call.when == "teardown" and self._test.troubled:
+                self.leases.release()  # The next test opens it afresh, which mends what can be mended.
         return report
 
     @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_runtest_makereport")
@@ -133,25 +139,37 @@ class Suite:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """Outermost, to have the last word after allure-pytest."""
         report = yield
-        if self._trial and self._trial.item is item:
-            self._trial.amend_allure()
+        if self._test and self._test.item is item:
+            self._test.amend_allure()
         return report
 
     def pytest_keyboard_interrupt(self) -> None:
-        if self._trial:
-            self._trial.interrupt()
+        if self._test:
+            self._test.run.conclude(KeyboardInterrupt())
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self) -> Generator[None]:
         """After the last fixtures have been torn down, which may still use the device."""
-        try:
-            return (yield)
-        finally:
-            if self._shelf:
-                self._shelf.close()
+        with self.runner:
+            try:
+                return (yield)
+            finally:
+                if "leases" in vars(self):
+                    self.leases.release()
 
-    def _superseded(self) -> "Failure | None":
-        return self._trial.superseded if self._trial else None
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None]:
+        yield
+        if text := self._summary.getvalue():
+            terminalreporter.write_sep("=", "android-replay")
+            terminalreporter.write(text)
+
+    def _cases(self, test: pytest.Item) -> list[Case]:
+        file = test.parent
+        return self.runner.cases(file.scenario if isinstance(file, ScenarioFile) else Scenario(path=test.path, name=""))
+
+    def _superseded(self) -> Failure | None:
+        return self._test.superseded if self._test else None
 
     def _preferences(self, item: pytest.Item) -> Sequence[str]:
         """When tests are shared out, each worker starts at another device. A lone process gives each its share."""
@@ -170,9 +188,12 @@ class Suite:
 
 
 def _needs_device(item: pytest.Item) -> bool:
-    return "_replay_trial" in getattr(item, "fixturenames", ())
+    return _FIXTURE in getattr(item, "fixturenames", ())
+
+
+def _case_of(item: pytest.Item) -> Case | None:
+    return item.callspec.params.get(_FIXTURE) if hasattr(item, "callspec") else None
 
 
 def _device_of(item: pytest.Item) -> str:
-    plan = item.callspec.params.get("_replay_trial") if hasattr(item, "callspec") else None
-    return plan.device if plan else ""
+    return case.device if (case := _case_of(item)) else ""

@@ -36,7 +36,7 @@ class History:
             return "The deleted step is back."
         if not self.can_undo:
             raise UsageError("there is nothing to undo")
-        return f"Took back {title(self._recorder.delete(self._recorder.position - 1))}."
+        return f"Took back {self._recorder.delete(self._recorder.position - 1).caption}."
 
     def delete(self, index: int) -> None:
         recorder = self._recorder

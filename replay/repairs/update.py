@@ -1,7 +1,6 @@
 """The end of an update run: the one time that a replay writes to scenarios."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from replay.repairs.applier import RepairApplier
@@ -9,11 +8,6 @@ from replay.repairs.changes import changes_in
 from replay.repairs.proposal import load_proposals
 from replay.run.events import ScenarioResult
 from replay.scenario.settings import Settings
-
-
-def for_update(settings: Settings) -> Settings:
-    """A snapshot wants the pixels of every step, unless the project takes none."""
-    return replace(settings, pixels="check") if settings.pixels == "needed" else settings
 
 
 def attach_snapshots(run: Path, settings: Settings, results: Iterable[ScenarioResult]) -> list[str]:

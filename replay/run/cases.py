@@ -19,6 +19,17 @@ class Case:
     configuration: Configuration = field(default_factory=Configuration)
     variant: str = ""
     """What tells it from the scenario's other cases."""
+    device: str = ""
+    """Empty if any of the run's devices will do."""
+
+    @property
+    def id(self) -> str:
+        """What stands in the brackets of pytest's test id."""
+        return "-".join(filter(None, (self.variant, self.device)))
+
+    def __repr__(self) -> str:
+        # Allure tells tests apart by this text, and a variable may be secret.
+        return f"Case({self.id!r})"
 
 
 def cases_of(scenario: Scenario, settings: Settings, variables: Mapping[str, str] | None = None) -> list[Case]:

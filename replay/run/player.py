@@ -9,9 +9,9 @@ from replay.base.errors import ReplayError
 from replay.base.traits import Configuration
 from replay.device.protocol import Device
 from replay.run.approver import Approver
-from replay.run.events import Failure, Listener, ScenarioResult, ScenarioStarted
+from replay.run.events import Listener, ScenarioResult, ScenarioStarted
 from replay.run.session import Session
-from replay.run.step_range import StepRange, launches
+from replay.run.step_range import StepRange
 from replay.scenario.model import Scenario
 from replay.scenario.settings import Settings
 
@@ -43,24 +43,14 @@ class Player:
         variant: str = "",
         start: str | None = None,
         stop_after: str | None = None,
-        reruns: int = 0,
         configuration: Configuration | None = None,
     ) -> ScenarioResult:
         """The verdict, whatever it is. Only a step number that the scenario does not have raises."""
         step_range = StepRange.of(scenario, start, stop_after)
-        # With no launch step, a second try would start from wherever the first one broke off.
-        tries = 1 + (reruns if start is None and launches(scenario) else 0)
-        failures: list[Failure] = []
-        while True:
-            session = self._begin(scenario.name, scenario.path, scenario.app, variant, len(scenario.steps))
-            with suppress(ReplayError, KeyboardInterrupt), session.guarded():
-                session.perform(scenario, variables or {}, step_range, configuration or Configuration())
-            failure = session.failure
-            again = failure is not None and failure.exit_status != 2 and len(failures) + 1 < tries
-            result = session.finish(earlier_failures=failures, superseded=again)
-            if failure is None or not again:
-                return result
-            failures.append(failure)
+        session = self._begin(scenario.name, scenario.path, scenario.app, variant, len(scenario.steps))
+        with suppress(ReplayError, KeyboardInterrupt), session.guarded():
+            session.perform(scenario, variables or {}, step_range, configuration or Configuration())
+        return session.finish()
 
     @contextmanager
     def session(

@@ -6,9 +6,8 @@ from typing import Self
 
 from replay.base.errors import UsageError
 from replay.run.numbering import Number
-from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
-from replay.scenario.steps import Group, Launch, Repeat, RunFlow, Step
+from replay.scenario.steps import Group, Repeat, RunFlow, Step
 
 
 @dataclass(frozen=True)
@@ -39,18 +38,6 @@ def flatten(steps: Sequence[Step]) -> Iterator[Step]:
         yield step
         if isinstance(step, Group | Repeat):
             yield from flatten(step.steps)
-
-
-def launches(scenario: Scenario) -> bool:
-    """It has a launch step, of its own or in a sub-flow."""
-    for step in flatten([*scenario.setup, *scenario.steps]):
-        if isinstance(step, Launch):
-            return True
-        if isinstance(step, RunFlow):
-            flow = scenario.path.parent / step.flow
-            if flow.is_file() and launches(load_scenario(flow)):
-                return True
-    return False
 
 
 def _number_in(scenario: Scenario, text: str | None) -> Number | None:

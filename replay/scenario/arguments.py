@@ -6,8 +6,6 @@ import math
 from replay.base.text import quoted
 
 MOST_RERUNS = 10
-OVERRIDABLE = ("strict", "pixels", "timeout", "reruns", "keep_screens")
-"""The settings that an option can replace."""
 
 
 def variable(text: str) -> tuple[str, str]:

@@ -21,7 +21,8 @@ pytestmark = pytest.mark.replay_app("com.example.shop")
 
 def test_a_failure_reaches_the_terminal_junit_and_allure(project):
     (project.path / "scenarios" / "missing.yaml").write_text(MISSING)
-    result = project.runpytest_subprocess(PHONE, "--alluredir=out", "--junitxml=junit.xml")
+    formats = [f"--replay-reporter={name}=ours.{name}" for name in ("json", "junit", "allure", "html", "terminal")]
+    result = project.runpytest_subprocess(PHONE, "-n2", "--alluredir=out", "--junitxml=junit.xml", *formats)
     result.assert_outcomes(passed=1, failed=1)
     result.stdout.fnmatch_lines(["*missing.yaml:4: step 2*", "Scenario*virtual:phone", "missing*FAILED not found*"])
     assert "Continue as ghost" in ElementTree.parse(project.path / "junit.xml").find(".//failure").text
@@ -34,6 +35,14 @@ def test_a_failure_reaches_the_terminal_junit_and_allure(project):
     assert {"actual screen", "tree"} <= {attachment["name"] for attachment in failed["steps"][1]["attachments"]}
     assert "Not found" in {category["name"] for category in _json(project.path / "out" / "categories.json")}
     assert len(list(project.path.glob("replay-results/*/report.html"))) == 1
+
+    ours = _json(project.path / "ours.json")["results"]
+    assert [(one["path"], one["status"]) for one in ours] == [
+        ("scenarios/missing.yaml", "failed"),
+        ("scenarios/opens.yaml", "passed"),
+    ]
+    assert len(list(project.path.glob("ours.allure/*-result.json"))) == 2
+    assert all("missing" in (project.path / f"ours.{name}").read_text() for name in ("junit", "html", "terminal"))
 
 
 def test_no_device_is_an_error_and_never_green(project):

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from replay.report.summary import failure_text, summary_lines, verdict
-from replay.report.terminal import Progress, print_summary
+from replay.reporters.terminal import Progress, print_summary
 from tests.report.events import conflict, play
 
 

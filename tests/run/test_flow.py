@@ -121,20 +121,3 @@ def test_a_step_interrupted_after_its_action_is_not_offered_again(device, play):
 def test_resuming_at_no_step_is_bad_usage(play, start):
     with pytest.raises(UsageError):
         play("- tap: A\n- tap: B", start=start)
-
-
-def test_a_rerun_starts_from_the_launch_and_keeps_the_first_failure(device, play):
-    def appear_at_second_launch(_, carry_out):
-        carry_out()
-        if len(device.performed) == 2:
-            device.show(label("Ready"))
-
-    device.around_action = appear_at_second_launch
-    result = play("- launch\n- assert_visible: Ready", reruns=3)
-    assert (result.status, len(device.performed)) == ("passed", 2)
-    assert [failure.kind for failure in result.earlier_failures] == ["NotFound"]
-
-
-def test_a_scenario_with_no_launch_is_not_rerun(device, play):
-    assert play("- tap: A\n- tap: Missing", reruns=2).status == "failed"
-    assert device.tapped == ["A"]

@@ -2,18 +2,19 @@
 
 import inspect
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack, cast
 
 from replay.base.errors import BadFile, Place
 from replay.base.traits import DeviceInfo
 from replay.evidence.target import Regex, Target, Text
-from replay.plugin.trial import Trial
 from replay.run.events import StepResult
+from replay.runner.case_run import CaseRun
 from replay.scenario.load import load_scenario, step_from
+from replay.scenario.paths import scenario_path
 from replay.scenario.steps import Direction, Orientation, PermissionKind
 from replay.scenario.variables import escape
 
@@ -44,8 +45,8 @@ class ActionOptions(Options, total=False):
 class Android:
     """Texts stand for themselves: `${name}` means nothing here. Paths are relative to the file that makes the call."""
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+    def __init__(self, run: CaseRun) -> None:
+        self._run = run
 
     def __repr__(self) -> str:
         return f"Android({self.device!r})"
@@ -53,38 +54,46 @@ class Android:
     @property
     def device(self) -> str:
         """Its name, as `--replay-device` takes it."""
-        return self._trial.device.name
+        return self._run.device.name
 
     @property
     def traits(self) -> DeviceInfo:
         """Model, API level, size, language and so on, under the matrix's configuration."""
-        self._trial.session()
-        return self._trial.device.traits
+        self._run.session()
+        return self._run.device.traits
 
     @property
     def uiautomator(self) -> Any:
         """The `uiautomator2.Device`. Its calls are not checked, and are in no report."""
-        self._trial.session()
-        return self._trial.device.uiautomator
+        self._run.session()
+        return cast(Any, self._run.device).uiautomator
 
     @property
     def variables(self) -> Mapping[str, str]:
         """Those from `--replay-var`, and those that played scenarios have read."""
-        return self._trial.variables
+        return self._run.variables
 
     def secret(self, value: str) -> str:
         """Keep the value out of every message and report, and return it."""
-        self._trial.keep_secret(value)
+        self._run.keep_secret(value)
         return value
 
     def play(self, scenario: str | os.PathLike[str], /, **variables: object) -> None:
         """Take the steps of a scenario or sub-flow, with these variables."""
         loaded = load_scenario(os.path.normpath(_caller().path.parent / scenario))
-        self._trial.session(loaded.app).include(loaded, {name: str(value) for name, value in variables.items()})
+        self._run.session(loaded.app).include(loaded, {name: str(value) for name, value in variables.items()})
 
-    def record(self, name: str, *, overwrite: bool = False) -> AbstractContextManager[None]:
+    @contextmanager
+    def record(self, name: str, *, overwrite: bool = False) -> Iterator[None]:
         """Write the steps of a `with` block as scenarios/NAME.yaml and its snapshots, as `replay record` would."""
-        return self._trial.recording(name, overwrite=overwrite)
+        from replay.record.script import ScriptRecorder
+
+        run, settings = self._run, self._run.case.settings
+        run.listeners.append(ScriptRecorder(run.device, settings, scenario_path(settings, name), overwrite=overwrite))
+        try:
+            yield
+        finally:
+            run.listeners.pop()
 
     def launch(
         self,
@@ -100,42 +109,42 @@ class Android:
             name: value if isinstance(value, str) else {type(value).__name__: value}
             for name, value in (arguments or {}).items()
         }
-        self._take(options, launch=mode, app=app, activity=activity, permissions=permissions, arguments=extras)
+        self._execute(options, launch=mode, app=app, activity=activity, permissions=permissions, arguments=extras)
 
     def install(self, apk: str | os.PathLike[str], **options: Unpack[ActionOptions]) -> None:
-        self._take(options, install=os.fspath(apk))
+        self._execute(options, install=os.fspath(apk))
 
     def stop(self, app: str | None = None, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, stop=app)
+        self._execute(options, stop=app)
 
     def open_link(self, url: str, *, app: str | None = None, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, open_link=url, app=app)
+        self._execute(options, open_link=url, app=app)
 
     def tap(self, target: Selector, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, tap=target)
+        self._execute(options, tap=target)
 
     def double_tap(self, target: Selector, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, double_tap=target)
+        self._execute(options, double_tap=target)
 
     def long_press(self, target: Selector, *, seconds: float | None = None, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, long_press=target, seconds=seconds)
+        self._execute(options, long_press=target, seconds=seconds)
 
     def type(
         self, text: str, *, into: Selector | None = None, enter: bool = False, **options: Unpack[ActionOptions]
     ) -> None:
-        self._take(options, type=text, into=into, enter=enter)
+        self._execute(options, type=text, into=into, enter=enter)
 
     def clear(self, target: Selector, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, clear=target)
+        self._execute(options, clear=target)
 
     def set(self, target: Selector, *, to: bool, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, set=target, to=to)
+        self._execute(options, set=target, to=to)
 
     def press(self, button: str, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, press=button)
+        self._execute(options, press=button)
 
     def hide_keyboard(self, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, hide_keyboard=None)
+        self._execute(options, hide_keyboard=None)
 
     def swipe(
         self,
@@ -145,7 +154,7 @@ class Android:
         distance: float | None = None,
         **options: Unpack[ActionOptions],
     ) -> None:
-        self._take(options, swipe=direction, target=target, distance=distance)
+        self._execute(options, swipe=direction, target=target, distance=distance)
 
     def scroll_to(
         self,
@@ -155,16 +164,16 @@ class Android:
         container: Selector | None = None,
         **options: Unpack[ActionOptions],
     ) -> None:
-        self._take(options, scroll_to=target, direction=direction, container=container)
+        self._execute(options, scroll_to=target, direction=direction, container=container)
 
     def drag(self, target: Selector, *, to: Selector, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, drag=target, to=to)
+        self._execute(options, drag=target, to=to)
 
     def pinch(self, target: Selector, *, scale: float, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, pinch=target, scale=scale)
+        self._execute(options, pinch=target, scale=scale)
 
     def rotate(self, orientation: Orientation, **options: Unpack[ActionOptions]) -> None:
-        self._take(options, rotate=orientation)
+        self._execute(options, rotate=orientation)
 
     def permission(
         self,
@@ -173,29 +182,29 @@ class Android:
         about: PermissionKind | None = None,
         **options: Unpack[ActionOptions],
     ) -> None:
-        self._take(options, permission=answer, about=about)
+        self._execute(options, permission=answer, about=about)
 
     def wait_for(self, target: Selector, *, gone: bool = False, **options: Unpack[Options]) -> bool:
         """False if the step is `optional` and was left out, which is how a test asks whether something shows."""
-        result = self._take(options, wait_for=target, gone=gone)
+        result = self._execute(options, wait_for=target, gone=gone)
         return result is not None and result.status != "skipped"
 
     def screenshot(self, title: str, **options: Unpack[Options]) -> None:
-        self._take(options, screenshot=title)
+        self._execute(options, screenshot=title)
 
     def read(self, target: Selector, *, timeout: float | None = None) -> str:
         """The control's text."""
-        self._take({}, read=target, into=_READ, timeout=timeout)
-        return self._trial.session().variables.pop(_READ)
+        self._execute({}, read=target, into=_READ, timeout=timeout)
+        return self._run.session().variables.pop(_READ)
 
     def assert_visible(self, target: Selector, **options: Unpack[Options]) -> None:
-        self._take(options, assert_visible=target)
+        self._execute(options, assert_visible=target)
 
     def assert_not_visible(self, target: Selector, **options: Unpack[Options]) -> None:
-        self._take(options, assert_not_visible=target)
+        self._execute(options, assert_not_visible=target)
 
     def assert_text(self, target: Selector, equals: Text, **options: Unpack[Options]) -> None:
-        self._take(options, assert_text=target, equals=equals)
+        self._execute(options, assert_text=target, equals=equals)
 
     def assert_state(
         self,
@@ -207,21 +216,23 @@ class Android:
         focused: bool | None = None,
         **options: Unpack[Options],
     ) -> None:
-        self._take(options, assert_state=target, checked=checked, enabled=enabled, selected=selected, focused=focused)
+        self._execute(
+            options, assert_state=target, checked=checked, enabled=enabled, selected=selected, focused=focused
+        )
 
     def assert_count(self, target: Selector, equals: int, **options: Unpack[Options]) -> None:
-        self._take(options, assert_count=target, equals=equals)
+        self._execute(options, assert_count=target, equals=equals)
 
     def assert_toast(self, text: Text, **options: Unpack[Options]) -> None:
-        self._take(options, assert_toast=text)
+        self._execute(options, assert_toast=text)
 
     def assert_app(self, package: str, **options: Unpack[Options]) -> None:
-        self._take(options, assert_app=package)
+        self._execute(options, assert_app=package)
 
     def assert_color(
         self, target: Selector, equals: str, *, tolerance: int | None = None, **options: Unpack[Options]
     ) -> None:
-        self._take(options, assert_color=target, equals=equals, tolerance=tolerance)
+        self._execute(options, assert_color=target, equals=equals, tolerance=tolerance)
 
     def assert_screenshot(
         self,
@@ -232,9 +243,9 @@ class Android:
         tolerance: float | None = None,
         **options: Unpack[Options],
     ) -> None:
-        self._take(options, assert_screenshot=baseline, target=target, masks=masks, tolerance=tolerance)
+        self._execute(options, assert_screenshot=baseline, target=target, masks=masks, tolerance=tolerance)
 
-    def _take(self, options: Options, **keys: object) -> StepResult | None:
+    def _execute(self, options: Options, **keys: object) -> StepResult | None:
         """The first key names the step. It goes through the reader of scenario files, for the same checks."""
         place, kind = _caller(), next(iter(keys))
         written = {key: value for key, value in {**keys, **options}.items() if value is not None or key == kind}
@@ -243,7 +254,7 @@ class Android:
         except BadFile as error:
             raise BadFile(str(error), place) from None
         app = getattr(step, "app", None) if kind == "launch" else None
-        return self._trial.session(app).execute(step)
+        return self._run.session(app).execute(step)
 
 
 def _as_data(value: object) -> object:

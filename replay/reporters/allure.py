@@ -4,18 +4,23 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import allure_commons
 from allure_commons import model2 as model
+from allure_commons.logger import AllureFileLogger
 from allure_commons.types import AttachmentType
-from allure_commons.utils import now, uuid4
+from allure_commons.utils import md5, now, uuid4
 
 from replay.base import limits
-from replay.base.errors import BadFile
+from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes, write_whole
 from replay.report import summary
+from replay.report.records import relative_path
 from replay.report.views import marked_png, step_views
+from replay.reporters import Reporter
 from replay.run.events import (
     Event,
     Failure,
@@ -25,7 +30,7 @@ from replay.run.events import (
     StepFinished,
     StepStarted,
 )
-from replay.scenario.settings import Privacy
+from replay.scenario.settings import Privacy, Settings
 from replay.screen.hierarchy import write_hierarchy
 
 # A failure's message starts with its category, which is all that Allure has to sort it by.
@@ -41,18 +46,57 @@ CATEGORIES = {
 }
 # Allure calls a test "failed" where the app is at fault, and "broken" where it could not be tested.
 _BROKEN = ("device", "usage")
+_STATUSES = {"passed": model.Status.PASSED, "failed": model.Status.FAILED}
+
+
+class AllureReporter(Reporter):
+    """Result files, with no need of pytest. Each try is a result, and Allure shows the earlier ones as retries."""
+
+    def __init__(self, settings: Settings, path: Path | None = None) -> None:
+        super().__init__(settings, path)
+        self._folder = path or Path("allure-results")
+        write_categories(self._folder)
+        try:
+            self._files = AllureFileLogger(self._folder)
+        except OSError as error:
+            raise BadFile(f"cannot be written: {error.strerror}", Place(self._folder)) from None
+        self._open: dict[int, AllureTest] = {}
+
+    def on_event(self, event: Event) -> None:
+        scenario = event if isinstance(event, ScenarioStarted) else event.scenario
+        if scenario is event:
+            full_name = f"{relative_path(scenario.path or Path(), self.settings.root)}#{scenario.name}"
+            result = model.TestResult(uuid=uuid4(), name=scenario.name, fullName=full_name, start=now())
+            result.historyId = md5(full_name, scenario.variant, scenario.device)
+            self._open[id(scenario)] = AllureTest(result, lambda: result, self._files, self.settings.privacy)
+        with suppress(OSError):  # A full disk costs the report, never the verdict.
+            self._open[id(scenario)](event)
+            if isinstance(event, ScenarioFinished):
+                test = self._open.pop(id(scenario))
+                test.result.status, test.result.stop = _STATUSES.get(event.result.status, model.Status.BROKEN), now()
+                test.amend(event.result, str)
+                self._files.report_result(test.result)
 
 
 class AllureTest:
-    """A listener for one test, which allure-pytest has already opened in its `AllureReporter`."""
+    """A listener that fills in one result."""
 
-    def __init__(self, reporter: Any, privacy: Privacy, *, any_device: bool = False) -> None:
-        """With `any_device`, the test keeps one history whichever device it ran on."""
-        self._reporter = reporter
-        self._test = reporter.get_test(None)
+    def __init__(
+        self, result: Any, parent: Callable[[], Any], files: Any, privacy: Privacy, *, any_device: bool = False
+    ) -> None:
+        """`parent` gives what holds the next step. With `any_device`, the test has one history for all devices."""
+        self.result = result
+        self._parent = parent
+        self._files = files
         self._privacy = privacy
         self._any_device = any_device
-        self._step = ""
+        self._step: Any = None
+
+    @classmethod
+    def within(cls, opened: Any, privacy: Privacy, *, any_device: bool) -> "AllureTest":
+        """For the test that allure-pytest has opened, whose fixtures and `allure.step` blocks hold our steps."""
+        parent = partial(opened.get_last_item, model.ExecutableItem)
+        return cls(opened.get_test(None), parent, allure_commons.plugin_manager.hook, privacy, any_device=any_device)
 
     def __call__(self, event: Event) -> None:
         match event:
@@ -68,7 +112,7 @@ class AllureTest:
 
     def amend(self, result: ScenarioResult | None, scrub: Callable[[str], str]) -> None:
         """Call this after each of pytest's phases, with the verdict if it fell in that one."""
-        test = self._test
+        test = self.result
         test.parameters = [parameter for parameter in test.parameters if not parameter.name.startswith("_replay")]
         if result and result.failure and result.failure.category in CATEGORIES and test.status != model.Status.SKIPPED:
             test.status = _status(result.failure)
@@ -84,18 +128,18 @@ class AllureTest:
             parameter.value = scrub(parameter.value)
 
     def _set_parameter(self, name: str, value: str, *, excluded: bool = False) -> None:
-        if value and not any(parameter.name == name for parameter in self._test.parameters):
-            self._test.parameters.append(model.Parameter(name=name, value=value, excluded=excluded or None))
+        if value and not any(parameter.name == name for parameter in self.result.parameters):
+            self.result.parameters.append(model.Parameter(name=name, value=value, excluded=excluded or None))
 
     def _open_step(self, name: str) -> None:
-        self._step = uuid4()
-        self._reporter.start_step(None, self._step, model.TestStepResult(name=name, start=now()))
+        self._step = model.TestStepResult(name=name, start=now())
+        self._parent().steps.append(self._step)
 
     def _close_step(self, event: StepFinished) -> None:
         result = event.result
         if not self._step:
             self._open_step(f"{result.number}. {result.title}")
-        step = self._reporter.get_item(self._step)
+        step = self._step
         facts = {"found": result.explanation, "effect": result.effect, "note": "; ".join(result.notes)}
         step.parameters = [model.Parameter(name=name, value=text) for name, text in facts.items() if text]
         step.status = model.Status.SKIPPED if result.status == "skipped" else model.Status.PASSED
@@ -105,8 +149,7 @@ class AllureTest:
         elif result.status not in ("passed", "skipped"):
             step.name += f" ({result.status})"
         self._attach_evidence(event)
-        self._reporter.stop_step(self._step, stop=now())
-        self._step = ""
+        step.stop, self._step = now(), None
 
     def _attach_evidence(self, event: StepFinished) -> None:
         for name, png in event.screens.pictures.items() if self._privacy.keep == "screens" else ():
@@ -122,19 +165,22 @@ class AllureTest:
 
     def _finish(self, result: ScenarioResult) -> None:
         if self._step:
-            self._reporter.stop_step(self._step, stop=now(), status=model.Status.BROKEN)
-            self._step = ""
+            self._step.stop, self._step.status = now(), model.Status.BROKEN
+            self._step = None
         if result.logcat:
             self._attach("logcat", result.logcat.encode(errors="replace"), AttachmentType.TEXT)
         tags: set[str] = {step.status for step in result.steps if step.status in ("drift", "unchecked")}
         if result.failure:
             tags.add(result.failure.category)
-        self._test.labels += [model.Label(name="tag", value=tag) for tag in sorted(tags - {"error"})]
+        self.result.labels += [model.Label(name="tag", value=tag) for tag in sorted(tags - {"error"})]
 
     def _attach(self, name: str, content: bytes, kind: Any) -> None:
-        self._reporter.attach_data(uuid4(), content, name=name, attachment_type=kind, parent_uuid=self._step or None)
+        file = model.ATTACHMENT_PATTERN.format(prefix=uuid4(), ext=kind.extension)
+        (self._step or self._parent()).attachments.append(model.Attachment(name, file, kind.mime_type))
+        self._files.report_attached_data(body=content, file_name=file)
 
 
+@cache
 def write_categories(folder: Path) -> None:
     """Ours go after any that the folder already has. A file that is not understood is left as it is."""
     path = folder / "categories.json"

@@ -1,10 +1,9 @@
 """How a test and its failure read in pytest's reports."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pytest
 
@@ -12,20 +11,17 @@ from replay.base.errors import ReplayError
 from replay.base.files import shown_path
 from replay.base.text import printable
 from replay.plugin.collecting import ScenarioFile
-from replay.plugin.plan import Plan
 from replay.report import summary
+from replay.run.cases import Case
 from replay.run.events import ScenarioResult
 
-if TYPE_CHECKING:
-    from replay.plugin.suite import Suite
 
-
-def name_of(item: pytest.Item, plan: Plan) -> str:
+def name_of(item: pytest.Item, case: Case) -> str:
     """The same on every device, since it heads a row of the closing table."""
     own = ""
     if hasattr(item, "callspec"):
-        ours = plan.id.encode("unicode_escape").decode()
-        own = item.callspec.id.replace(ours if ours in item.callspec.id else plan.id, "", 1).strip("-")
+        ours = case.id.encode("unicode_escape").decode()
+        own = item.callspec.id.replace(ours if ours in item.callspec.id else case.id, "", 1).strip("-")
     if isinstance(item.parent, ScenarioFile):
         name = item.parent.scenario.name
     else:
@@ -33,12 +29,11 @@ def name_of(item: pytest.Item, plan: Plan) -> str:
     return f"{name}[{own}]" if own else name
 
 
-def rerun_command(item: pytest.Item, plan: Plan, suite: "Suite") -> str:
+def rerun_command(item: pytest.Item, devices: Sequence[str], *, split: bool) -> str:
     """Without `--replay-var`, whose values may be secret."""
     test = f"{shown_path(item.path)}::{item.nodeid.partition('::')[2]}"
-    names = filter(None, [plan.device] if plan.device else suite.devices)
-    devices = [word for name in names for word in ("--replay-device", name)]
-    return summary.command_line(["pytest", test, *devices, *(["--replay-split"] if suite.split else [])])
+    words = [word for name in filter(None, devices) for word in ("--replay-device", name)]
+    return summary.command_line(["pytest", test, *words, *["--replay-split"] * split])
 
 
 def rewrite(
@@ -61,15 +56,6 @@ def rewrite(
     elif (scrubbed := scrub(report.longreprtext)) != report.longreprtext:
         headline = scrub(call.excinfo.exconly()).partition("\n")[0]
         report.longrepr = f"{headline}\n\n{scrubbed}"
-
-
-def properties(result: ScenarioResult) -> list[tuple[str, object]]:
-    """For JUnit XML, which has no other way to say that a pass was doubtful."""
-    found: list[tuple[str, object]] = []
-    if summary.verdict(result) == "flaky":
-        found.append(("flaky", result.earlier_failures[0].message))
-    found += [("drift", f"step {step.number}, {step.title}") for step in result.steps if step.drift]
-    return found
 
 
 def _callers(failure: pytest.ExceptionInfo[BaseException]) -> list[str]:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Self, TextIO
 
 from rich.console import Console, Group
@@ -12,7 +13,9 @@ from rich.text import Text
 
 from replay.base.text import one_line
 from replay.report import summary
+from replay.reporters import FinishedRun, Reporter
 from replay.run.events import Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished, StepStarted
+from replay.scenario.settings import Settings
 
 _STYLES = {
     "passed": "green",
@@ -22,6 +25,21 @@ _STYLES = {
     "skipped": "dim",
 }
 _DOUBTFUL = "yellow"
+
+
+class TerminalReporter(Reporter):
+    def __init__(self, settings: Settings, path: Path | None = None, *, stream: TextIO | None = None) -> None:
+        super().__init__(settings, path)
+        self._stream = stream
+
+    def finish(self, run: FinishedRun) -> None:
+        if self.path:
+            self.write("\n".join(summary.summary_lines(run.results)))
+            return
+        print_summary(run.results, stream=self._stream)
+        for result in run.results:
+            if result.status == "interrupted":
+                print(_way_back(result), file=self._stream)
 
 
 class Progress:
@@ -142,6 +160,17 @@ def print_summary(results: Iterable[ScenarioResult], *, stream: TextIO | None = 
     lines[-1].stylize("bold green" if all(result.status == "passed" for result in results) else "bold red")
     for line in lines:
         console.print(line, soft_wrap=True)
+
+
+def _way_back(result: ScenarioResult) -> str:
+    last = result.steps[-1] if result.steps else None
+    done = f"after step {last.number}, {last.title}" if last else "before its first step"
+    if last and last.acted and last.status == "unchecked":
+        done += ", which was sent but not verified"
+    text = f"{summary.label(result)} on {result.device} was interrupted {done}."
+    if result.next_step:
+        text += f" Step {result.next_step} comes next: {summary.rerun_command(result)} --from {result.next_step}"
+    return one_line(text)
 
 
 def _console(stream: TextIO | None) -> Console:

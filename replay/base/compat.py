@@ -1,0 +1,62 @@
+"""Every use of a private name of pytest, pytest-xdist or adbutils. `benchmarks/versions.py` tries their versions."""
+
+import socket
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pytest
+
+
+class GeneratedModule:
+    """A mixin for a `pytest.Module` that is built, not imported."""
+
+    build: Callable[[], ModuleType]
+
+    def _getobj(self) -> ModuleType:
+        return self.build()
+
+
+def run_phases(item: "pytest.Item", nextitem: "pytest.Item | None") -> "list[pytest.TestReport]":
+    """Set-up, call and tear-down, with no report logged yet."""
+    from _pytest.runner import runtestprotocol
+
+    return runtestprotocol(item, log=False, nextitem=nextitem)
+
+
+def plain_mark(name: str) -> "pytest.Mark":
+    """`pytest.mark` itself would refuse a name such as `issue:412`."""
+    import pytest
+
+    return pytest.Mark(name, (), {}, _ispytest=True)
+
+
+def group_scheduler(config: "pytest.Config", log: object, group_of: Callable[[str], str]) -> Any:
+    """An xdist scheduler that gives all the tests of a group to one worker."""
+    from xdist.scheduler import LoadScopeScheduling
+
+    scheduler = LoadScopeScheduling(config, log)
+    scheduler._split_scope = group_of
+    return scheduler
+
+
+@cache
+def adb_client_class() -> Any:
+    """adbutils would start a local server whichever one was meant, and leaves Nagle's 40 ms delay on."""
+    import adbutils
+
+    class Connection(adbutils.AdbConnection):  # type: ignore[misc]
+        def _safe_connect(self) -> socket.socket:
+            connection: socket.socket = self._create_socket()
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return connection
+
+    class Client(adbutils.AdbClient):  # type: ignore[misc]
+        def make_connection(self, timeout: float | None = None) -> Connection:
+            connection = Connection(self.host, self.port)
+            connection.conn.settimeout(timeout)
+            return connection
+
+    return Client

@@ -1,0 +1,40 @@
+"""JUnit XML, with one suite for each device."""
+
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from replay.base.text import printable
+from replay.report import summary
+from replay.report.records import relative_path
+from replay.reporters import FinishedRun, Reporter
+from replay.run.events import ScenarioResult
+
+_TAGS = {"failed": "failure", "device trouble": "error", "interrupted": "error"}
+
+
+class JunitReporter(Reporter):
+    def finish(self, run: FinishedRun) -> None:
+        document = Element("testsuites")
+        for device in sorted({result.device for result in run.results}):
+            suite = SubElement(document, "testsuite", name=printable(device))
+            suite.extend([self._case(result) for result in run.results if result.device == device])
+            for count, path in {"tests": "*", "failures": "*/failure", "errors": "*/error"}.items():
+                suite.set(count, str(len(suite.findall(path))))
+        self.write(tostring(document, "us-ascii").decode())
+
+    def _case(self, result: ScenarioResult) -> Element:
+        file = printable(relative_path(result.path, self.settings.root)) if result.path else ""
+        name = printable(f"{summary.label(result)} on {result.device}")
+        case = Element("testcase", name=name, classname=file, file=file, time=f"{result.seconds:.3f}")
+        if found := properties(result):
+            holder = SubElement(case, "properties")
+            holder.extend([Element("property", name=key, value=printable(text)) for key, text in found])
+        if tag := _TAGS.get(result.status):
+            reason = printable(result.failure.reason if result.failure else result.status)
+            SubElement(case, tag, message=reason).text = summary.failure_text(result)
+        return case
+
+
+def properties(result: ScenarioResult) -> list[tuple[str, str]]:
+    """JUnit has no other way to say that a pass was doubtful."""
+    flaky = [("flaky", result.earlier_failures[0].message)] if summary.verdict(result) == "flaky" else []
+    return flaky + [("drift", f"step {step.number}, {step.title}") for step in result.steps if step.drift]

@@ -1,0 +1,158 @@
+"""One try of one test: its device, its session of steps, its verdict, and whether another try may follow."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from replay.base.errors import ReplayError, UsageError
+from replay.device.protocol import Device
+from replay.run.approver import Approver
+from replay.run.cases import Case
+from replay.run.events import Event, Failure, Listener, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished
+from replay.run.results import failure_of
+from replay.run.session import Session
+from replay.run.step_range import StepRange
+from replay.runner.leases import DeviceLeases
+from replay.scenario.privacy.masking import scrub_text
+from replay.scenario.privacy.secrets import Secrets
+from replay.scenario.steps import Launch, Screenshot, Type
+
+
+@dataclass(eq=False, repr=False)
+class CaseRun:
+    case: Case
+    listeners: list[Listener]
+    earlier_failures: Sequence[Failure]
+    approver: Approver | None
+    update_baselines: bool
+    stop: threading.Event
+    device: Device = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._session: Session | None = None
+        self._ended: Session | None = None
+        self._unopened: str | None = self.case.device
+        """The device that is not open."""
+        self._secrets = Secrets()
+        self._fresh_start: bool | None = None
+        """None until a launch has stopped the app and started it, or a step has relied on what was there before."""
+        self._performed = False
+
+    @property
+    def variables(self) -> dict[str, str]:
+        session = self._session or self._ended
+        return dict(session.variables if session else self.case.variables)
+
+    def lease(self, leases: DeviceLeases, names: Sequence[str]) -> None:
+        self._unopened = names[0] if len(names) == 1 and names[0] else "no device"
+        self.device = leases.take(names)
+        self._unopened = None
+
+    def perform(self, start: str | None = None) -> None:
+        """Execute the case's scenario."""
+        case, self._performed = self.case, True
+        session = self._session or self._begin(case.scenario.app)
+        session.perform(case.scenario, case.variables, StepRange.of(case.scenario, start, None), case.configuration)
+
+    def session(self, app: str | None = None) -> Session:
+        """For steps from Python. It begins with the first, which may be what names the app."""
+        if self._session:
+            return self._session
+        app = self.case.scenario.app or (self._ended.app if self._ended else None) or app
+        if app is None and self.case.configuration.language:
+            raise UsageError('the matrix sets a language, so name the app: @pytest.mark.replay_app("com.example")')
+        variables = self.variables
+        session = self._begin(app)
+        session.open(variables, self.case.configuration)
+        return session
+
+    def confirm_health(self) -> None:
+        if self._session and not self._performed:
+            self._session.confirm_health()
+
+    def keep_secret(self, value: str) -> None:
+        (self._session.secrets if self._session else self._secrets).add(value)
+
+    def scrub(self, text: str) -> str:
+        if self._session:
+            self._secrets.adopt(self._session.secrets)
+        return scrub_text(text, self.case.settings.privacy, self._secrets)
+
+    def conclude(self, error: BaseException | None, *, may_rerun: bool = True) -> ScenarioResult | None:
+        """The verdict, if the device was used or missed. Steps after it, as in a tear-down, get one of their own.
+
+        A failure is `superseded` only after a fresh launch: otherwise the next try would start where this one ended.
+        """
+        failed = isinstance(error, Exception) and not isinstance(error, UsageError)
+        tries_left = len(self.earlier_failures) < self.case.settings.reruns
+        if self._session:
+            return self._finish(
+                self._session, error, again=may_rerun and failed and tries_left and bool(self._fresh_start)
+            )
+        return self._write_off(self._unopened, error) if self._unopened and isinstance(error, Exception) else None
+
+    def _begin(self, app: str | None) -> Session:
+        self._session = Session(
+            self._started(self.device.name),
+            self.device,
+            self.case.settings,
+            app=app,
+            listeners=[self._emit],
+            approver=self.approver,
+            update_baselines=self.update_baselines,
+            stop=self.stop,
+        )
+        self._session.secrets.adopt(self._secrets)
+        return self._session
+
+    def _started(self, device: str) -> ScenarioStarted:
+        scenario = self.case.scenario
+        variant = ", ".join(filter(None, (self.case.variant, "tear-down" if self._ended else "")))
+        return ScenarioStarted(
+            name=scenario.name, path=scenario.path, device=device, variant=variant, steps=len(scenario.steps)
+        )
+
+    def _emit(self, event: Event) -> None:
+        if isinstance(event, StepFinished) and self._fresh_start is None:
+            step, result = event.screens.step, event.result
+            if result.acted and isinstance(step, Launch) and step.mode != "keep":
+                # One that follows the failure, in a tear-down, is not where the next try starts.
+                self._fresh_start = self._session is not None and self._session.failure is result.failure
+            elif result.acted and (step.targets or isinstance(step, Type) or getattr(step, "risky", False)):
+                self._fresh_start = False
+        for listener in self.listeners:
+            listener(event)
+
+    def _finish(self, session: Session, error: BaseException | None, *, again: bool) -> ScenarioResult:
+        if isinstance(error, Exception) and not isinstance(error, ReplayError):
+            with suppress(ReplayError):
+                session.execute(Screenshot(title="when the test's own code failed"))
+            with session.guarded():
+                pass  # Forgets a failure that the test had caught.
+        with suppress(Exception, KeyboardInterrupt), session.guarded():
+            if error:
+                # A skip or an exit in mid-test is no pass.
+                raise error if isinstance(error, Exception) else KeyboardInterrupt
+        result = session.finish(earlier_failures=() if self._ended else self.earlier_failures, superseded=again)
+        self._secrets.adopt(session.secrets)
+        self._session, self._ended = None, session
+        return result
+
+    def _write_off(self, device: str, error: Exception) -> ScenarioResult:
+        """A test that never ran is reported, so that a lost device cannot leave a run green."""
+        started, failure, self._unopened = self._started(device), failure_of(error, self.scrub), None
+        result = ScenarioResult(
+            name=started.name,
+            path=started.path,
+            device=device,
+            variant=started.variant,
+            status="device trouble" if failure.category == "device" else "failed",
+            seconds=0.0,
+            steps=(),
+            failure=failure,
+            earlier_failures=tuple(self.earlier_failures),
+        )
+        self._emit(started)
+        self._emit(ScenarioFinished(scenario=started, result=result))
+        return result

@@ -1,0 +1,56 @@
+"""The options of a run: `replay run --NAME`, and `pytest --replay-NAME`. Nothing heavy is imported here."""
+
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from replay.scenario.arguments import MOST_RERUNS, seconds, variable
+
+
+def _option(summary: str, **keys: Any) -> Any:
+    return field(default=None, metadata={"help": summary, **keys})
+
+
+def _flag(summary: str) -> Any:
+    return _option(summary, action="store_true", default=None)
+
+
+def _repeated(summary: str, **keys: Any) -> Any:
+    return field(default=(), metadata={"help": f"{summary}; may be repeated", "action": "append", **keys})
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """One that has the name of a setting replaces that setting, unless it is None."""
+
+    device: Sequence[str] = _repeated(
+        "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL, virtual:PROFILE[+FAULT] or `all` "
+        "(default: the `devices` setting, or else the only attached device)",
+        metavar="DEVICE",
+    )
+    split: bool | None = _flag("share the tests out between the devices")
+    var: Sequence[tuple[str, str]] = _repeated("set a variable", type=variable, metavar="NAME=VALUE")
+    strict: bool | None = _flag("fail drift and unchecked steps")
+    pixels: str | None = _option("when to take screenshots (default: check)", choices=("check", "needed", "never"))
+    timeout: float | None = _option("each step's timeout (default: 10)", type=seconds, metavar="SECONDS")
+    reruns: int | None = _option(
+        "try a failed test up to N more times", type=int, choices=range(MOST_RERUNS + 1), metavar="N"
+    )
+    update: bool | None = _flag("attach snapshots to the written steps of scenarios that pass")
+    update_baselines: bool | None = _flag("write the baselines of screenshot assertions")
+    keep_screens: bool | None = _flag("store the screens of passing steps too")
+    reporter: Sequence[str] = _repeated(
+        "also report as json, junit, allure, html, terminal or MODULE:CLASS", metavar="FORMAT[=PATH]"
+    )
+
+    @classmethod
+    def declare(cls, add: Callable[..., object], prefix: str = "") -> None:
+        for option in fields(cls):
+            short = ["-d"] if option.name == "device" and not prefix else []
+            add(*short, f"--{prefix}{option.name}".replace("_", "-"), **option.metadata)
+
+    @classmethod
+    def read(cls, parsed: Namespace, prefix: str = "") -> Self:
+        given = {option.name: getattr(parsed, prefix + option.name) for option in fields(cls)}
+        return cls(**{name: value for name, value in given.items() if value is not None})

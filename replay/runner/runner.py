@@ -1,0 +1,196 @@
+"""The runner: it owns a run's cases, devices, reruns, results and end. The driver is imported on first use."""
+
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TextIO
+
+from replay.base.errors import BadFile, DeviceError, ReplayError
+from replay.base.files import shown_path
+from replay.base.text import printable
+from replay.device.specs import VIRTUAL
+from replay.reporters import FinishedRun, Reporter, load_reporter
+from replay.run.approver import Approver
+from replay.run.cases import Case, cases_of
+from replay.run.events import Event, Failure, Listener, ScenarioFinished, ScenarioResult
+from replay.runner.options import RunOptions
+from replay.runner.shared import SharedState
+from replay.scenario.model import Scenario
+from replay.scenario.settings import Settings, SettingsFinder
+
+if TYPE_CHECKING:
+    from replay.device.pool import DevicePool, Phone
+    from replay.runner.case_run import CaseRun
+    from replay.runner.leases import DeviceLeases
+
+
+def tell_user(message: str) -> None:
+    print(f"replay: {printable(message)}", file=sys.stderr)
+
+
+class Runner:
+    """Under pytest-xdist each process has one, and `shared` makes them one run. Closing it closes its devices."""
+
+    def __init__(
+        self,
+        options: RunOptions,
+        project: Path,
+        *,
+        shared: SharedState | None = None,
+        tell: Callable[[str], None] = tell_user,
+    ) -> None:
+        self.options = options
+        self.shared = shared or SharedState()
+        self.tell = tell
+        self.stop = threading.Event()
+        """Setting it, from any thread, interrupts the run as Ctrl-C does."""
+        self.approver: Approver | None = None
+        self.listeners: list[Listener] = []
+        self.results: list[ScenarioResult] = []
+        """The verdicts of this process so far."""
+        self._project = project
+        self._finder = SettingsFinder({key.name: getattr(options, key.name, None) for key in fields(Settings)})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "pool" in vars(self):
+            self.pool.close()
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Those that hold for the whole run: its devices, and where it is saved."""
+        return self.settings_of(self._project)
+
+    @cached_property
+    def folder(self) -> Path:
+        """The saved run, which the first worker to need it starts."""
+        return Path(self.shared.once("run", self._start))
+
+    @cached_property
+    def reporters(self) -> list[Reporter]:
+        return [load_reporter(spec, self.settings) for spec in self.options.reporter]
+
+    @cached_property
+    def pool(self) -> "DevicePool":
+        from replay.device.pool import DevicePool
+
+        return DevicePool(_start_virtual)
+
+    def settings_of(self, folder: Path) -> Settings:
+        settings = self._finder(folder)
+        # A snapshot wants the pixels of every step, unless the project takes none.
+        return replace(settings, pixels="check") if self.options.update and settings.pixels == "needed" else settings
+
+    def cases(self, scenario: Scenario) -> list[Case]:
+        return cases_of(scenario, self.settings_of(scenario.path.parent), dict(self.options.var))
+
+    def devices(self, *, must_answer: bool) -> list[str]:
+        """A name for each device meant. Unless it must answer, one that does not is kept, and its tests say why."""
+        specs = self.options.device or self.settings.devices
+        if must_answer:
+            return self.pool.resolve(specs)
+        names = [name for spec in specs for name in self._names_for(spec)]
+        return list(dict.fromkeys(names)) or [""]
+
+    def leases(self) -> "DeviceLeases":
+        """For one worker."""
+        from replay.runner.leases import DeviceLeases
+
+        return DeviceLeases(self.pool, self.shared, self.tell, self.stop)
+
+    def begin(self, case: Case, earlier_failures: Sequence[Failure] = (), *, rerun: str = "") -> "CaseRun":
+        """A try of the case. `rerun` is the command that repeats it, where that is not `replay run`."""
+        from replay.repairs.proposer import Proposer
+        from replay.report.saving import RunWriter
+        from replay.report.summary import rerun_command
+        from replay.runner.case_run import CaseRun
+
+        listeners: list[Listener] = [
+            RunWriter(self.folder, case.settings, rerun=lambda result: rerun or rerun_command(result)),
+            Proposer(self.folder, case.settings, update=bool(self.options.update)),
+            self._keep_verdict,
+            *self.listeners,
+            *(reporter.on_event for reporter in self.reporters),
+        ]
+        return CaseRun(case, listeners, earlier_failures, self.approver, bool(self.options.update_baselines), self.stop)
+
+    def play(self, case: Case, leases: "DeviceLeases", start: str | None = None) -> None:
+        """Take a scenario to its verdict, with its reruns."""
+        failures: list[Failure] = []
+        while True:
+            run, error = self.begin(case, failures), None
+            try:
+                run.lease(leases, [case.device])
+                run.perform(start)
+            except (ReplayError, KeyboardInterrupt) as raised:
+                error = raised
+            result = run.conclude(error, may_rerun=start is None)
+            if isinstance(error, DeviceError):
+                leases.release()  # It is opened afresh, which mends what can be mended.
+            if not (result and result.superseded and result.failure):
+                return
+            failures.append(result.failure)
+
+    def finish(self, stream: TextIO) -> None:
+        """End the run, in the one process that outlives its workers. Lost output never changes a verdict."""
+        from replay.repairs.update import attach_snapshots, review_hint
+        from replay.report.folders import REPORT
+        from replay.report.reading import read_run
+        from replay.reporters.html import HtmlReporter
+        from replay.reporters.terminal import TerminalReporter
+
+        if not self.shared.get("run"):
+            return
+        folder, root = self.folder, self.settings.root
+        # Workers finish in any order.
+        saved = () if self.results else sorted(read_run(folder).results, key=lambda result: result.path or Path())
+        results = self.results or [replace(result, path=result.path and root / result.path) for result in saved]
+        run = FinishedRun(results, folder)
+        always = TerminalReporter(self.settings, stream=stream), HtmlReporter(self.settings)
+        for reporter in (*always, *self.reporters) if results else ():
+            try:
+                reporter.finish(run)
+            except (BadFile, OSError) as error:
+                self.tell(f"a report is missing: {error}")
+        lines = attach_snapshots(folder, self.settings, results) if self.options.update else []
+        lines += review_hint(folder)
+        lines += [f"Report: {shown_path(folder / REPORT)}"] if (folder / REPORT).exists() else []
+        stream.writelines(f"{printable(line)}\n" for line in lines)
+
+    @property
+    def exit_status(self) -> int:
+        """A failed scenario outranks device trouble, which a CI job may answer by trying again."""
+        statuses = {result.failure.exit_status for result in self.results if result.failure}
+        return next(
+            (status for status in (2, ReplayError.exit_status, DeviceError.exit_status) if status in statuses), 0
+        )
+
+    def _names_for(self, spec: str) -> list[str]:
+        try:
+            return [spec] if spec.startswith(VIRTUAL) else self.pool.resolve([spec])
+        except ReplayError:
+            return [spec]
+
+    def _start(self) -> str:
+        from replay.report.folders import start_run
+
+        try:
+            return str(start_run(self.settings))
+        except BadFile as error:
+            raise BadFile(f"{error.problem}; name another folder with the `results` setting", error.place) from None
+
+    def _keep_verdict(self, event: Event) -> None:
+        if isinstance(event, ScenarioFinished) and not event.result.superseded:
+            self.results.append(event.result)
+
+
+def _start_virtual(name: str) -> "AbstractContextManager[Phone]":
+    from replay import virtual
+
+    return virtual.start(name)
