@@ -1,0 +1,103 @@
+"""A strict run accepts no drift, an action goes out once, and pixels can overrule the tree."""
+
+from dataclasses import replace
+
+import pytest
+from PIL import Image, ImageDraw
+
+from replay.base.errors import NotFound
+from replay.device.protocol import ScreenChanged
+from replay.run import actionability, verifying
+from replay.scenario.store import SnapshotStore
+from replay.screen.pixels import Pixels
+from tests.run.scripted import SIZE, Control, field, label
+
+FIRST_CONTROL = (500, 210)
+
+
+@pytest.fixture
+def drifting(monkeypatch):
+    """Have a function of `evidence` call its answer drift, whatever its rules for that are."""
+
+    def drifting(module, name):
+        exact = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *words, **keys: replace(exact(*words, **keys), drift=True))
+
+    return drifting
+
+
+@pytest.fixture
+def record(device, settings):
+    """The name of a snapshot of the device now and after `change`."""
+
+    def record(key, change):
+        before = device.read(pixels=True)
+        change()
+        store = SnapshotStore.of(settings, settings.scenarios / "test.yaml")
+        return store.save(key, before, device.read(pixels=True), [FIRST_CONTROL])
+
+    return record
+
+
+@pytest.mark.parametrize(("strict", "status", "tapped"), [(False, "drift", ["Save note"]), (True, "failed", [])])
+def test_a_strict_run_does_not_touch_a_drifted_target(device, play, drifting, strict, status, tapped):
+    drifting(actionability, "locate")
+    device.show(device.leads_to("Save note", label("Saved")))
+    (step,) = play("- tap: Save note", using={"strict": strict}).steps
+    assert (step.status, step.drift, device.tapped) == (status, ("target",), tapped)
+
+
+@pytest.mark.parametrize(("strict", "status"), [(False, "drift"), (True, "failed")])
+def test_a_strict_run_does_not_pass_a_drifted_effect(device, play, drifting, strict, status):
+    drifting(verifying, "verify")
+    device.show(device.leads_to("Save", label("Saved")))
+    (step,) = play("- {tap: Save, expect: {appears: Saved}}", using={"strict": strict}).steps
+    assert (step.status, step.drift) == (status, ("effect",))
+
+
+def test_a_step_that_has_acted_does_not_start_over(device, play):
+    def refuse_the_action_key(action, carry_out):
+        if len(device.performed) == 2:
+            raise ScreenChanged("the screen turned")
+        carry_out()
+
+    device.show(field("amount"))
+    device.around_action = refuse_the_action_key
+    result = play("- {type: '12', into: {id: amount}, enter: true}", using={"timeout": 5})
+    assert (result.status, len(device.performed)) == ("device trouble", 2)
+
+
+def test_an_optional_step_is_not_left_out_when_a_control_goes_missing_after_its_action(device, play, monkeypatch):
+    def lose_a_control(*_):
+        raise NotFound("the control has gone")
+
+    monkeypatch.setattr("replay.run.gestures.await_effect", lose_a_control)
+    device.show(Control("Pay"))
+    assert (play("- {tap: Pay, optional: true}").status, device.tapped) == ("failed", ["Pay"])
+
+
+def test_a_switch_that_is_drawn_in_the_other_state_is_not_believed(device, record, play):
+    def read(*, pixels):
+        image = Image.new("RGB", SIZE, "white")
+        pen, left = ImageDraw.Draw(image), 520 if drawn_on else 110
+        pen.rounded_rectangle((105, 155, 895, 265), 50, "royalblue" if drawn_on else "silver")
+        pen.rounded_rectangle((left, 165, left + 370, 255), 45, "black")
+        return tree(pixels=False).with_pixels(Pixels.of(image) if pixels else None)
+
+    def turn_on():
+        nonlocal drawn_on
+        drawn_on = switch.checked = True
+
+    drawn_on, tree, device.read = False, device.read, read
+    device.show(switch := Control("", "sync", "Switch", checked=False))
+    snapshot = record("set", turn_on)
+    step = f"- set: {{id: sync}}\n  to: on\n  expect: {{appears: {{id: sync, checked: true}}}}\n  snapshot: {snapshot}"
+    assert play(step, using={"pixels": "check"}).status == "passed"
+    drawn_on = False
+    assert "is on in the tree, but is drawn off" in play(step, using={"pixels": "check"}).failure.reason
+
+
+@pytest.mark.parametrize(("takes_focus", "status"), [(True, "passed"), (False, "failed")])
+def test_a_tap_on_a_field_must_give_it_focus(device, play, takes_focus, status):
+    device.show(name := field("name", on_tap=lambda: setattr(name, "focused", takes_focus)))
+    assert play("- tap: {id: name}").status == status
