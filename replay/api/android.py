@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack, cast
+from typing import Any, Literal, TypedDict, Unpack
 
 from replay.base.errors import BadFile, Place
 from replay.base.traits import DeviceInfo
+from replay.device.protocol import native_client
 from replay.evidence.target import Regex, Target, Text
 from replay.run.events import StepResult
 from replay.runner.case_run import CaseRun
@@ -66,7 +67,7 @@ class Android:
     def uiautomator(self) -> Any:
         """The `uiautomator2.Device`. Its calls are not checked, and are in no report."""
         self._run.session()
-        return cast(Any, self._run.device).uiautomator
+        return native_client(self._run.device)
 
     @property
     def variables(self) -> Mapping[str, str]:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from replay.base.text import printable
 
 if TYPE_CHECKING:
-    from replay.device.android import AndroidDevice
     from replay.device.pool import DevicePool, Phone
+    from replay.device.protocol import Device
 
 _FORMS = "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL or virtual:PROFILE[+FAULT]"
 
@@ -32,7 +32,7 @@ def device_pool() -> "DevicePool":
 
 
 @contextmanager
-def open_device(spec: str | None, *, steady: bool = True) -> "Iterator[AndroidDevice]":
+def open_device(spec: str | None, *, steady: bool = True) -> "Iterator[Device]":
     with device_pool() as pool:
         yield pool.open(spec or "", steady=steady)
 

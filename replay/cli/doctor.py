@@ -70,6 +70,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _examine(pool: "DevicePool", spec: str, files: dict[str, str] | None) -> "Iterator[CheckResult]":
     from replay.cli.doctor_checks import CheckResult, DoctorChecks, failure
+    from replay.device.android import AndroidDevice
 
     began = time.perf_counter()
     try:
@@ -82,6 +83,8 @@ def _examine(pool: "DevicePool", spec: str, files: dict[str, str] | None) -> "It
     yield CheckResult(
         "connection", "ok", f"authorised: {what}", milliseconds=round((time.perf_counter() - began) * 1000)
     )
+    if not isinstance(device, AndroidDevice):
+        return
     checks = DoctorChecks(device)
     for result in checks.results():
         if files is not None and checks.screen and not files:

@@ -17,7 +17,7 @@ from replay.scenario.settings import Settings, load_settings
 from replay.scenario.steps import ActionStep
 
 if TYPE_CHECKING:
-    from replay.device.android import AndroidDevice
+    from replay.device.protocol import Device
     from replay.record.live.recording import LiveRecording
     from replay.record.recorder import Recorder
     from replay.record.session import RecordingSession
@@ -72,7 +72,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _start(
-    arguments: argparse.Namespace, device: "AndroidDevice", settings: Settings, path: Path, transcript: "Transcript"
+    arguments: argparse.Namespace, device: "Device", settings: Settings, path: Path, transcript: "Transcript"
 ) -> "LiveRecording":
     from replay.record.live.recording import LiveRecording
     from replay.record.session import RecordingSession
@@ -93,14 +93,16 @@ def _start(
     )
 
 
-def _foreground_app(device: "AndroidDevice") -> str:
+def _foreground_app(device: "Device") -> str:
+    from replay.device.protocol import shell_of
+
     if device.name.startswith("virtual:"):
         from replay import virtual
 
         return virtual.PACKAGE
     package = device.read(pixels=False).package
     home_intent = ["-c", "android.intent.category.HOME", "-a", "android.intent.action.MAIN"]
-    home = device.shell(["cmd", "package", "resolve-activity", "--brief", *home_intent])
+    home = shell_of(device).shell(["cmd", "package", "resolve-activity", "--brief", *home_intent])
     if not package or f"{package}/" in home or "launcher" in package or package == "com.android.systemui":
         raise UsageError("no app is in the foreground; open the one to record, or name it with --app PACKAGE")
     return package

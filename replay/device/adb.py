@@ -1,5 +1,6 @@
 """An adb server, through adbutils' connections, with a deadline on every exchange."""
 
+import io
 import os
 import re
 import shutil
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any
 
 import adbutils
 
@@ -29,21 +30,15 @@ class Refused(NoAnswer):
     """The adb server answered FAIL."""
 
 
-class Channel:
+class Channel(io.RawIOBase):
     """One connection to the server. The deadline bounds the whole exchange, however slowly bytes trickle in."""
 
     def __init__(self, connection: socket.socket, deadline: Deadline) -> None:
         self._socket = connection
         self.deadline: Deadline | None = deadline
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
-        # Closing alone would not wake a thread that is blocked in `receive`.
+        # Closing alone would not wake a thread that is blocked in reading.
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
@@ -66,24 +61,29 @@ class Channel:
         except OSError as error:
             raise self._failure(error) from None
 
-    def receive(self, most: int = 1 << 18) -> bytes:
-        """Empty once the other side has closed."""
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        """0 once the other side has closed."""
         try:
             self._arm()
-            return self._socket.recv(most)
+            return self._socket.recv_into(buffer)
         except OSError as error:
             raise self._failure(error) from None
+
+    def makefile(self, _mode: str = "rb") -> io.BufferedReader:
+        return io.BufferedReader(self)
 
     def exactly(self, count: int) -> bytes:
         if count > _LARGEST_ANSWER:
             raise NoAnswer("the answer was garbled")
-        parts = []
-        while count > 0:
-            parts.append(self.receive(min(count, 1 << 18)))
-            if not parts[-1]:
+        missing = content = memoryview(bytearray(count))
+        while missing:
+            if not (received := self.readinto(missing)):
                 raise NoAnswer("the connection closed in mid-answer")
-            count -= len(parts[-1])
-        return b"".join(parts)
+            missing = missing[received:]
+        return bytes(content)
 
     def block(self) -> str:
         length = self.exactly(4)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from replay.base.errors import DeviceError
 from replay.base.traits import Configuration, DeviceInfo
@@ -18,7 +18,6 @@ from replay.device.failures import NoAnswer, NotSent, at_most_once
 from replay.device.link import Lines, Link
 from replay.device.lockscreen import unlock
 from replay.device.logs import Logcat
-from replay.device.outputs import parse_uptime
 from replay.device.protocol import ScreenChanged, Trouble
 from replay.device.reader import Reader
 from replay.device.settings import DeviceSettings
@@ -53,15 +52,6 @@ class AndroidDevice:
         self._touch = TouchInput(self.automator, link.timeouts, self.traits.long_press_seconds)
         self._text = TextInput(self.automator, self._touch, self.reader)
         self._apps = Apps(link, self._configurator.after_clear)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __repr__(self) -> str:
-        return f"AndroidDevice({self.name!r})"
 
     @property
     def name(self) -> str:
@@ -122,13 +112,7 @@ class AndroidDevice:
         self._latest = None
         self._configurator.configure(configuration, package)
 
-    def forget_toast(self) -> None:
-        """Readings show only later toasts. Every action does this by itself."""
-        self.automator.insist(lambda: self.automator.call(("clearLastToast",)))
-
     def shell(self, words: Sequence[str]) -> str:
-        """Run a command, at most once, and return its output and then its errors. Each word is quoted."""
-
         def attempt() -> str:
             with at_most_once():
                 output = self.link.run_once(words)
@@ -137,15 +121,7 @@ class AndroidDevice:
         return self.link.insist(attempt)
 
     def stream(self, words: Sequence[str]) -> Lines:
-        """The lines of a command that keeps running. They end when it does, or on `close` or a lost connection."""
-        return self._undo.enter_context(self.link.insist(lambda: self.link.stream(words)))
-
-    def uptime(self) -> float:
-        """Seconds on the clock of getevent's timestamps. /proc/uptime is another: it also counts deep sleep."""
-        seconds = parse_uptime(self.link.run("dumpsys", "power").text)
-        if seconds is None:
-            raise DeviceError(f"`dumpsys power` on {self.name} does not tell the time")
-        return seconds
+        return self.link.insist(lambda: self.link.stream(words))
 
     def when_closed(self, callback: Callable[[], object]) -> None:
         """Call this after the device has been put back as it was."""
@@ -186,15 +162,18 @@ class AndroidDevice:
         if not glance.agrees_with(screen):
             raise NotSent("its screen keeps changing")
 
+    def _forget_toast(self) -> None:
+        self.automator.insist(lambda: self.automator.call(("clearLastToast",)))
+
     def _send(self, action: Action) -> None:
         match action:
             case actions.SetText():
                 self._text.perform(action)
             case actions.Launch() | actions.Stop() | actions.Install() | actions.OpenLink():
-                self.forget_toast()
+                self._forget_toast()
                 self._apps.perform(action)
             case actions.Rotate(rotation):
-                self.forget_toast()
+                self._forget_toast()
                 self._configurator.rotate(rotation)
             case _:
                 self._touch.perform(action)

@@ -10,6 +10,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from http import HTTPStatus
+from http.client import HTTPException, HTTPResponse
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,7 +36,6 @@ _BROKEN = ("UiAutomation not connected", "DeadObjectException", "DeadSystem")
 _STOP_SECONDS = 2.0
 # A server that has just been stopped can hold Android's one automation connection a moment longer.
 _REFUSALS = 3
-_LONGEST_HEAD = 16_384
 
 
 class InjectionRefused(DeviceError):
@@ -165,14 +166,14 @@ class Automator:
         deadline = Deadline(self._link.timeouts.start)
         while not self._answers():
             ended = process.ended.wait(0.03)
-            if any("already registered" in line for line in process.output):
+            if any("already registered" in line for line in process.output.copy()):
                 self._hang_up()
                 self._refusals += 1
                 failure = RivalServer if self._refusals >= _REFUSALS else NoAnswer
                 raise failure(f"another automation tool holds {self._link.name}. {RivalServer.fix}")
             if ended or deadline.passed:
                 self._jar_checked = False
-                raise NoAnswer(f"the automation server did not start: {_cause(process.output)}")
+                raise NoAnswer(f"the automation server did not start: {_cause(process.output.copy())}")
 
     def _install(self) -> None:
         if self._jar_checked:
@@ -208,16 +209,12 @@ class _Process:
     def __init__(self, lines: Lines) -> None:
         self.lines = lines
         self.ended = threading.Event()
-        self._output: deque[str] = deque(maxlen=100)
+        self.output: deque[str] = deque(maxlen=100)
         threading.Thread(target=self._drain, name="replay-automator", daemon=True).start()
-
-    @property
-    def output(self) -> Sequence[str]:
-        return self._output.copy()
 
     def _drain(self) -> None:
         for line in self.lines:
-            self._output.append(line)
+            self.output.append(line)
         self.ended.set()
 
 
@@ -237,17 +234,14 @@ def _jar() -> tuple[bytes, str]:
 
 
 def _read_response(channel: Channel) -> bytes:
-    received = b""
-    while b"\r\n\r\n" not in received:
-        chunk = channel.receive()
-        if not chunk or len(received) > _LONGEST_HEAD:
-            raise NoAnswer("the automation server closed the connection without an answer")
-        received += chunk
-    head, _, body = received.partition(b"\r\n\r\n")
-    length = re.search(rb"(?im)^content-length: *(\d{1,10})", head)
-    if not re.match(rb"HTTP/1\.[01] 200", head) or not length:
-        raise NoAnswer("the automation server answered with an HTTP error")
-    return body + channel.exactly(int(length[1]) - len(body))
+    response = HTTPResponse(channel)  # type: ignore[arg-type]
+    try:
+        response.begin()
+        if response.status == HTTPStatus.OK:
+            return response.read()
+    except (HTTPException, ConnectionError):
+        raise NoAnswer("the automation server closed the connection without an answer") from None
+    raise NoAnswer("the automation server answered with an HTTP error")
 
 
 def _answers(body: bytes, count: int) -> list[dict[str, Any]]:

@@ -53,7 +53,7 @@ class Configurator:
     def __init__(self, link: Link, settings: DeviceSettings, traits: DeviceInfo) -> None:
         self.traits = traits
         self.refused: list[str] = []
-        """DeviceSettings that the device would not let us change, and that a run can do without."""
+        """Settings that the device would not let us change, and that a run can do without."""
         self._link = link
         self._settings = settings
         self._own_traits = traits

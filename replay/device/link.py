@@ -4,10 +4,10 @@ import shlex
 import struct
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import BinaryIO, NamedTuple, Self, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 from weakref import WeakSet
 
 from replay.base.deadline import Deadline
@@ -48,29 +48,11 @@ class Lines:
     def __init__(self, channel: Channel) -> None:
         channel.deadline = None
         self._channel = channel
-        self._ready: list[bytes] = []
-        self._partial = b""
+        self._file = channel.makefile()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __iter__(self) -> Self:
-        return self
-
-    def __next__(self) -> str:
-        while not self._ready:
-            try:
-                chunk = self._channel.receive()
-            except NoAnswer:
-                chunk = b""
-            if not chunk and not self._partial:
-                raise StopIteration
-            *whole, self._partial = (self._partial + (chunk or b"\n")).split(b"\n")
-            self._ready = whole[::-1]
-        return self._ready.pop().rstrip(b"\r").decode(errors="replace")
+    def __iter__(self) -> Iterator[str]:
+        with suppress(NoAnswer):
+            yield from (line.rstrip(b"\r\n").decode(errors="replace") for line in self._file)
 
     def close(self) -> None:
         self._channel.close()

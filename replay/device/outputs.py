@@ -83,12 +83,6 @@ def parse_keyguard(policy: str) -> Keyguard:
     return Keyguard(bool(asleep), flag("showing") and not flag("occluded"), flag("secure"))
 
 
-def parse_uptime(power: str) -> float | None:
-    """Seconds on CLOCK_MONOTONIC, from a moment in `dumpsys power` and how long ago that was."""
-    found = re.search(r"mLast(?:Wake|Sleep|UserActivity)Time=(\d{1,15}) \((?:(\d{1,15}) ms ago|now)\)", power)
-    return (int(found[1]) + int(found[2] or 0)) / 1000 if found else None
-
-
 def parse_number(text: str, default: float) -> float:
     """A positive setting, which prints as `null` when it is unset."""
     found = re.fullmatch(r"[0-9]{1,10}(?:\.[0-9]+)?", text.strip())

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Protocol, Self
 
@@ -20,6 +21,7 @@ from replay.device.leases import Lease
 from replay.device.link import Link
 from replay.device.local_server import shared_server
 from replay.device.outputs import Listed
+from replay.device.protocol import Device
 from replay.device.specs import ALL, VIRTUAL, Spec, is_network_serial, parse_spec
 from replay.device.timeouts import Timeouts
 
@@ -74,7 +76,7 @@ class DevicePool:
         self._timeouts = timeouts or Timeouts()
         self._on_wait = on_wait
         self._lock = threading.Lock()
-        self._open: dict[AndroidDevice, Phone | None] = {}
+        self._open: dict[Device, Phone | None] = {}
         self._servers = ExitStack()
         self._private: AdbServer | None = None
 
@@ -88,7 +90,7 @@ class DevicePool:
         with ExitStack() as stack, self._lock:
             stack.enter_context(self._servers.pop_all())
             self._private = None
-            for device in self._open:
+            for device in self._open.copy():
                 stack.callback(device.close)
 
     def list(self, server: str = "") -> builtins.list[Attached]:
@@ -100,24 +102,28 @@ class DevicePool:
         """One name for each device meant, in order. `all` is every ready device; no spec is the only one attached."""
         names: builtins.list[str] = []
         for text in specs or [os.environ.get("ANDROID_SERIAL", "")]:
-            if text.startswith(VIRTUAL):
+            if text.startswith(VIRTUAL) or back_end_for(text):
                 names.append(text)
             else:
                 names += [name for name in self._expand(parse_spec(text)) if name not in names]
         return names
 
-    def open(self, spec: str, *, steady: bool = True, wait: float | None = None) -> AndroidDevice:
+    def open(self, spec: str, *, steady: bool = True, wait: float | None = None) -> Device:
         """Lease and prepare one device. `steady=False` leaves animations and auto-rotation on, for a person's use.
 
         `wait` overrides how long to wait for the lease, after which `leases.Busy` is raised.
         """
+        if back_end := back_end_for(spec):
+            device = back_end(spec)
+            self._open[device] = None
+            return device
         with ExitStack() as stack:
             if spec.startswith(VIRTUAL):
                 return self._open_phone(stack, stack.enter_context(self._start(spec)), spec, steady)
             name, *others = self.resolve([spec] if spec else [])
             if others:
                 raise UsageError(f"{spec} means several devices, and this needs one: {', '.join([name, *others])}")
-            if name.startswith(VIRTUAL):
+            if name.startswith(VIRTUAL) or back_end_for(name):
                 return self.open(name, steady=steady)
             parsed = parse_spec(name)
             lease = Lease(parsed.server, parsed.serial)
@@ -130,7 +136,7 @@ class DevicePool:
         with ExitStack() as stack:
             return self._open_phone(stack, phone, name, steady)
 
-    def virtual_phone(self, device: AndroidDevice) -> Any:
+    def virtual_phone(self, device: Device) -> Any:
         """The simulated phone behind an open device; None for a real one."""
         return self._open.get(device)
 
@@ -194,14 +200,15 @@ class DevicePool:
     ) -> AndroidDevice:
         device = AndroidDevice(link, backup, steady=steady)
         device.when_closed(stack.pop_all().close)
-        device.when_closed(partial(self._forget, device))
-        with self._lock:
-            self._open[device] = phone
+        device.when_closed(partial(self._open.pop, device, None))
+        self._open[device] = phone
         return device
 
-    def _forget(self, device: AndroidDevice) -> None:
-        with self._lock:
-            self._open.pop(device, None)
+
+def back_end_for(spec: str) -> Callable[[str], Device] | None:
+    """What opens `SCHEME://...`: the entry point of that name in the group `replay.devices`."""
+    scheme, named, _ = spec.partition("://")
+    return next((point.load() for point in entry_points(group="replay.devices", name=scheme)), None) if named else None
 
 
 def _attached(spec: Spec, listed: Listed) -> Attached:

@@ -1,9 +1,10 @@
 """All that the step loop and the recorder ask of a device."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
-from replay.base.errors import DeviceError
+from replay.base.errors import DeviceError, UsageError
 from replay.base.traits import Configuration, DeviceInfo
 from replay.device.actions import Action
 from replay.screen import Screen
@@ -58,3 +59,32 @@ class Device(Protocol):
 
     def close(self) -> None:
         """Restore every setting that was changed, and stop the on-device server."""
+
+
+class LineStream(Protocol):
+    def __iter__(self) -> Iterator[str]: ...
+
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class ShellDevice(Device, Protocol):
+    """A device with Android's shell, which recording by finger needs. Each word of a command is quoted."""
+
+    def shell(self, words: Sequence[str]) -> str:
+        """Run a command, at most once, and return its output and then its errors."""
+
+    def stream(self, words: Sequence[str]) -> LineStream:
+        """The lines of a command that keeps running. They end when it does, or on `close` or a lost connection."""
+
+
+def shell_of(device: Device) -> ShellDevice:
+    if not isinstance(device, ShellDevice):
+        raise UsageError(f"{device.name} has no Android shell; record in a browser with `replay studio`")
+    return device
+
+
+def native_client(device: Device) -> object:
+    if not hasattr(type(device), "uiautomator"):
+        raise UsageError(f"{device.name} is not driven by uiautomator2")
+    return device.uiautomator  # type: ignore[attr-defined]

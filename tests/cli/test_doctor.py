@@ -36,9 +36,9 @@ def test_each_failure_names_its_fix(capsys, fault, check, fix):
     assert fix in failed["detail"] + failed["fix"]
 
 
-def test_devices_are_listed_with_their_states(plug_in, capsys):
-    ready, shut = plug_in("tablet"), plug_in("phone+unauthorized")
-    assert main(["devices", "--json"]) == 0
-    listed = {device["name"]: device for device in json.loads(capsys.readouterr().out)}
-    assert (listed[ready.address]["state"], listed[ready.address]["model"]) == ("device", "virtual tablet")
-    assert listed[shut.address]["state"] != "device" and listed[shut.address]["advice"]
+def test_the_table_puts_the_fix_under_the_failure(capsys):
+    assert main(["doctor", "--device", "virtual:phone+pin-lock"]) == 3
+    failure, fix, _, summary = capsys.readouterr().out.splitlines()
+    assert failure.split()[:2] == ["failed", "connection"]
+    assert fix.strip().startswith("Fix: Unlock it by hand")
+    assert summary == "Checks that failed: 1."

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import pytest
 
 from replay.base.errors import UsageError
@@ -91,7 +93,8 @@ def test_a_phone_that_refuses_injection_names_the_switch(shop):
 
 def test_injected_input_does_not_show_in_getevent_but_a_finger_does(shop):
     device, phone = shop()
-    with device.stream(["getevent", "-l"]) as lines:
+    with closing(device.stream(["getevent", "-l"])) as stream:
+        lines = iter(stream)
         assert next(lines).startswith("add device")
         device.perform(Tap((100, 100)))
         phone.finger.tap(0x123, 200)

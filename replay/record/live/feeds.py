@@ -4,9 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from replay.base.errors import DeviceError
+from replay.device.protocol import Device, shell_of
 from replay.record.live.timeline import TimedScreen
 from replay.record.live.touches import Touch
 from replay.record.settling import read_timed
@@ -15,9 +15,6 @@ from replay.record.touch.display import Display, add_dumpsys_input
 from replay.record.touch.events import parse_event
 from replay.record.touch.gestures import Gesture
 from replay.record.touch.listing import InputDevice, panels, parse_listing
-
-if TYPE_CHECKING:
-    from replay.device.android import AndroidDevice
 
 # Faster than this gains nothing on a finger, and takes the processor from the app.
 _SHORTEST_PERIOD_SECONDS = 0.12
@@ -57,8 +54,8 @@ class HostClock:
         return Touch(gesture, gesture.began + self._offset, gesture.ended + self._offset, late=jumped)
 
 
-def touch_panels(device: "AndroidDevice") -> list[InputDevice]:
-    listing = device.shell(["getevent", "-lp"])
+def touch_panels(device: Device) -> list[InputDevice]:
+    listing = shell_of(device).shell(["getevent", "-lp"])
     if found := panels(parse_listing(listing)):
         return found
     why = "may not read its input devices" if "denied" in listing else "lists no touchscreen"
@@ -66,19 +63,19 @@ def touch_panels(device: "AndroidDevice") -> list[InputDevice]:
 
 
 class TouchFeed:
-    def __init__(self, device: "AndroidDevice") -> None:
+    def __init__(self, device: Device) -> None:
         """Touches are kept from here on, and delivered once it is started."""
         self._name = device.name
         inputs = touch_panels(device)
-        dump = device.shell(["dumpsys", "input"])
+        dump = shell_of(device).shell(["dumpsys", "input"])
         add_dumpsys_input(inputs, dump)
         traits = device.traits
-        displays = Display.from_dumpsys_input(dump), Display.from_wm_size(device.shell(["wm", "size"]))
+        displays = Display.from_dumpsys_input(dump), Display.from_wm_size(shell_of(device).shell(["wm", "size"]))
         display = next((known for known in displays if known and known.size == traits.size), Display(traits.size))
         self.display = replace(display, density=traits.density)
         self._decoder = Decoder(inputs, self.display.dp_per_unit, traits.long_press_seconds)
         # With no device named, getevent follows them all: only an event tells the panel from its decoys.
-        self._lines = device.stream(["getevent", "-t"])
+        self._lines = shell_of(device).stream(["getevent", "-t"])
         self._listening = threading.Event()
         self._closed = False
 
@@ -112,7 +109,7 @@ class TouchFeed:
 
 
 class ScreenFeed:
-    def __init__(self, device: "AndroidDevice", *, pixels: bool) -> None:
+    def __init__(self, device: Device, *, pixels: bool) -> None:
         self._device = device
         self._pixels = pixels
         self._closed = threading.Event()

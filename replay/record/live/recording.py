@@ -7,9 +7,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 from replay.base.errors import DeviceError, ReplayError, UsageError
+from replay.device.protocol import Device
 from replay.record.events import Readiness, RecordedStep
 from replay.record.live.feeds import Contact, FeedItem, ScreenFeed, TouchFeed, touch_panels
 from replay.record.live.interpreter import Interpreter
@@ -19,9 +20,6 @@ from replay.record.session import RecordingSession
 from replay.scenario.settings import Settings
 from replay.scenario.steps import Step
 from replay.screen import Screen
-
-if TYPE_CHECKING:
-    from replay.device.android import AndroidDevice
 
 T = TypeVar("T")
 _Request = tuple[Callable[[], Any], Future[Any]]
@@ -40,7 +38,7 @@ class LiveRecording:
         self.session = session
         self.error: Exception | None = None
         """What ended the recording early. Leaving the `with` block raises it."""
-        device, settings = cast("AndroidDevice", session.device), session.recorder.settings
+        device, settings = session.device, session.recorder.settings
         self._screens = ScreenFeed(device, pixels=settings.pixels != "never" and settings.privacy.keep != "none")
         first = self._screens.read()
         self._touches = TouchFeed(device)
@@ -57,14 +55,14 @@ class LiveRecording:
         self._worker.start()
 
     @classmethod
-    def start(cls, device: "AndroidDevice", settings: Settings, path: Path, app: str, **options: Any) -> Self:
+    def start(cls, device: Device, settings: Settings, path: Path, app: str, **options: Any) -> Self:
         """As `RecordingSession.start`, once the device has proved fit to record a finger on."""
         touch_panels(device)
         return cls(RecordingSession.start(device, settings, path, app, **options))
 
     @classmethod
     def resume(cls, session: RecordingSession, after: int) -> Self:
-        touch_panels(cast("AndroidDevice", session.device))
+        touch_panels(session.device)
         result = session.resume(after)
         if result and result.status == "interrupted":
             raise KeyboardInterrupt
