@@ -2,8 +2,12 @@
 
     LIVE_SUBJECT=benchmarks/live_subject.py python ../shared/live/score.py
 
-The benchmark uses `Recording` and `replay`. Both run with the default settings, and see only trees and screenshots.
+The benchmark uses `Recording` and `replay`. Both run with the default settings, but for `translations`.
 """
+
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
 
 from replay.base.errors import DeviceError
 from replay.base.traits import DeviceInfo
@@ -108,4 +112,8 @@ def replay(browser, path, accepts_tap):
 
 
 def _settings(scenario):
-    return load_settings(scenario.parent.parent)
+    """Of the apps, only Django's admin has catalogues."""
+    django = Path(find_spec("django").origin).parent
+    parts = ("conf", "contrib/admin", "contrib/auth")
+    catalogues = (django / part / "locale" / language for part in parts for language in ("en", "de", "ar"))
+    return replace(load_settings(scenario.parent.parent), translations=tuple(catalogues))

@@ -8,7 +8,7 @@ from typing import Any
 
 from replay.base.errors import DeviceError
 from replay.base.traits import Configuration, DeviceInfo
-from replay.device import actions
+from replay.device import actions, apks
 from replay.device.actions import Action, Input
 from replay.device.apps import Apps
 from replay.device.automator import Automator
@@ -119,6 +119,12 @@ class AndroidDevice:
             return output.text + output.errors
 
         return self.link.insist(attempt)
+
+    def apk_paths(self, package: str) -> tuple[str, ...]:
+        return apks.apk_paths(self.link, package)
+
+    def resource_table(self, apk: str) -> bytes:
+        return apks.resource_table(self.link, apk)
 
     def stream(self, words: Sequence[str]) -> Lines:
         return self.link.insist(lambda: self.link.stream(words))

@@ -78,6 +78,17 @@ class ShellDevice(Device, Protocol):
         """The lines of a command that keeps running. They end when it does, or on `close` or a lost connection."""
 
 
+@runtime_checkable
+class ApkDevice(Device, Protocol):
+    """A device whose installed apps can be read, which gives their strings in other languages."""
+
+    def apk_paths(self, package: str) -> tuple[str, ...]:
+        """The package's base and splits; none if it is not installed."""
+
+    def resource_table(self, apk: str) -> bytes:
+        """The APK's resources.arsc; empty if it has none."""
+
+
 def shell_of(device: Device) -> ShellDevice:
     if not isinstance(device, ShellDevice):
         raise UsageError(f"{device.name} has no Android shell; record in a browser with `replay studio`")

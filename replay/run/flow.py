@@ -9,6 +9,7 @@ from replay.base import limits
 from replay.base.errors import BadFile, DeviceError, ReplayError, Unverified
 from replay.run.assertions import condition_holds
 from replay.run.context import StepContext
+from replay.run.dictionary import with_resources
 from replay.run.emitter import EventEmitter
 from replay.run.execute import complete_evidence, deadline_for, execute
 from replay.run.interruptions import Interruptions
@@ -125,9 +126,10 @@ class Flow:
 
     def _prepared(self, step: Step) -> Step:
         context = self._context
-        return prepare_step(
+        step = prepare_step(
             step, variables=context.variables, traits=context.screens.device.traits, settings=context.settings
         )
+        return with_resources(step, context.screens.dictionary) if context.screens.dictionary else step
 
     def _holds(self, state: StepState, condition: Condition | None) -> bool:
         return condition is None or condition_holds(self._context, state, condition)

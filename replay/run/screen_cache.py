@@ -1,6 +1,7 @@
 """The step loop's hold on a device: readings under the pixels policy, and actions sent once."""
 
 import threading
+from dataclasses import replace
 
 from replay.base.errors import DeliveryUnknown
 from replay.device.actions import Action
@@ -8,6 +9,7 @@ from replay.device.protocol import Device, ScreenChanged
 from replay.run.state import StepState
 from replay.scenario.settings import PixelPolicy
 from replay.screen import Screen
+from replay.translations.catalogue import Dictionary
 
 
 class ScreenCache:
@@ -16,11 +18,13 @@ class ScreenCache:
         self.policy = policy
         self.latest: Screen | None = None
         """The newest reading since the last action. One step's verify is the next step's inspect."""
+        self.dictionary: Dictionary | None = None
         self._stop = stop
 
     def read(self, *, pixels: bool) -> Screen:
         self.pause(0)
-        self.latest = self.device.read(pixels=pixels and self.policy != "never")
+        screen = self.device.read(pixels=pixels and self.policy != "never")
+        self.latest = replace(screen, dictionary=self.dictionary)
         return self.latest
 
     def current(self) -> Screen:

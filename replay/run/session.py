@@ -10,6 +10,7 @@ from replay.base.traits import Configuration
 from replay.device.protocol import Device
 from replay.run.approver import Approver
 from replay.run.context import StepContext
+from replay.run.dictionary import dictionary_of
 from replay.run.emitter import EventEmitter
 from replay.run.events import Failure, Listener, ScenarioResult, ScenarioStarted, StepResult
 from replay.run.flow import Flow
@@ -59,6 +60,7 @@ class Session:
             path=started.path,
             variables={},
         )
+        screens.dictionary = dictionary_of(device, settings, lambda: self._context.app)
         self._emitter = EventEmitter(started, self._context, listeners)
         self._flow = Flow(self._context, interruptions, self._emitter)
         self._positions = count(1)

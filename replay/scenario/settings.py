@@ -58,6 +58,8 @@ class Settings:
     reruns: Annotated[int, Between(0, MOST_RERUNS)] = 0
     matrix: tuple[Configuration, ...] = ()
     popups: tuple[Popup, ...] = ()
+    translations: tuple[Path, ...] = ()
+    """APKs, `res` folders and catalogues to take the app's strings from, in place of the installed app."""
     privacy: Privacy = field(default_factory=Privacy)
 
 
@@ -152,4 +154,5 @@ def _key_finder(text: str) -> Callable[[str], Position]:
 def _settings(root: Path, values: dict[str, Any]) -> Settings:
     for key, name in FOLDERS.items():
         values[key] = Path(os.path.normpath(root / values.get(key, name)))
+    values["translations"] = tuple(root / path.expanduser() for path in values.get("translations", ()))
     return Settings(root=root, **values)

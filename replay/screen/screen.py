@@ -15,6 +15,7 @@ from replay.screen.hierarchy import parse_hierarchy
 from replay.screen.node import Node
 from replay.screen.pixels import Pixels
 from replay.screen.window import Window
+from replay.translations.catalogue import Dictionary
 
 T = TypeVar("T")
 
@@ -41,6 +42,8 @@ class Screen:
     activity: str = ""
     toast: str = ""
     """The latest toast since the last action."""
+    dictionary: Dictionary | None = field(default=None, repr=False)
+    """The app's strings in its languages, on a screen that was read during a run."""
     _derived: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:

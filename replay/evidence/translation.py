@@ -1,0 +1,193 @@
+"""A recorded screen's texts in the language of a live one, by the app's own dictionary."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from replay.base.text import normalise
+from replay.evidence.matching.language import ENGLISH, language_of
+from replay.evidence.system import is_system
+from replay.evidence.text import fold, numbers, words
+from replay.evidence.thresholds import locating as thresholds
+from replay.screen import Node, Screen
+from replay.translations.catalogue import DEFAULT, Catalogue
+from replay.translations.templates import Template, comparable
+
+_Rendering = tuple[Template, Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class Translated:
+    screen: Screen
+    """The recorded screen as it would read in the live language. Its nodes are in the same order."""
+    known: frozenset[str] = frozenset()
+    """Its folded texts that came from the dictionary. The others are data, or have no entry."""
+    confirmed: bool = False
+    """The live screen shows a translation, so the language did change."""
+
+
+class Translator:
+    def __init__(self, recorded: Screen, live: Screen) -> None:
+        self._recorded, self._live = recorded, live
+        self._renderings: dict[str, list[_Rendering]] = {}
+
+    @property
+    def active(self) -> bool:
+        """The dictionary puts the two screens in different languages."""
+        return self._locales is not None
+
+    def translations(self, text: str) -> list[str]:
+        """What the recorded text may read now. Empty if the language is the same, or the dictionary has no entry."""
+        filled = (
+            template.fill({name: next(iter(self._plain(value)), value) for name, value in values.items()})
+            for template, values in self._render(text)
+        )
+        return list(dict.fromkeys(filled))
+
+    def agrees(self, recorded: str, live: str) -> bool | None:
+        """Whether the live text is the recorded one, with the same values in it. None if the dictionary cannot tell."""
+        if comparable(recorded) == comparable(live):
+            return True
+        renderings = self._render(recorded)
+        for template, values in renderings:
+            shown = template.match(live)
+            if shown is not None and all(self._same_value(values[name], value) for name, value in shown.items()):
+                return True
+        return False if renderings else None
+
+    @cached_property
+    def translated(self) -> Translated:
+        if not self.active:
+            return Translated(self._recorded)
+        sentences = self._sentences()
+        known: set[str] = set()
+
+        def text_of(node: Node, key: str) -> str:
+            text: str = getattr(node, key)
+            if not text or (key == "text" and node.role == "field" and text != node.hint):
+                return text
+            found = sentences.get(node) or self._choose(text, node)
+            if found is None and "\n" in text:  # Flutter joins the labels of a row
+                return "\n".join(self._choose(line, node) or line for line in text.splitlines())
+            if found is not None:
+                known.add(fold(normalise(found)))
+            return found or text
+
+        copies = {
+            node: replace(node, children=[], **{key: text_of(node, key) for key in ("text", "desc", "hint")})  # type: ignore[arg-type]
+            for node in self._recorded.nodes
+        }
+        for node, copy in copies.items():
+            copy.parent = copies[node.parent] if node.parent else None
+            copy.children = [copies[child] for child in node.children]
+        screen = replace(self._recorded, roots=[copies[root] for root in self._recorded.roots])
+        screen = replace(screen, toast=next(iter(self.translations(screen.toast)), screen.toast))
+        fresh = _texts(screen).keys() - _texts(self._recorded).keys()
+        return Translated(screen, frozenset(known), not fresh.isdisjoint(_texts(self._live)))
+
+    @cached_property
+    def _locales(self) -> tuple[str, str] | None:
+        """The recorded and the live locale. An app may have a language of its own choosing, so its texts decide."""
+        dictionary = self._live.dictionary
+        before, now = _texts(self._recorded), _texts(self._live)
+        if dictionary is None or not any(map(words, before.keys() - now.keys())):
+            return None
+        device = dictionary.locale()
+        if device.startswith("en") and language_of(before) == language_of(now) == ENGLISH:
+            return None
+        catalogue = dictionary.app()
+        target = _likeliest(catalogue, now, device, thresholds.FEWEST_TRANSLATED)
+        source = _likeliest(catalogue, before, target, 1)
+        if source == target and not catalogue.known(before, target):
+            source = DEFAULT  # No plain string tells, but a template or one of Android's may fit.
+        return None if catalogue.same_strings(source, target) else (source, target)
+
+    def _render(self, text: str) -> list[_Rendering]:
+        if text not in self._renderings:
+            self._renderings[text] = next(filter(None, self._look_up(text)), [])
+        return self._renderings[text]
+
+    def _look_up(self, text: str) -> Iterator[list[_Rendering]]:
+        dictionary = self._live.dictionary
+        if dictionary and self._locales and words(text):
+            source, target = self._locales
+            for load in (dictionary.app, dictionary.android):
+                catalogue = load()
+                yield [each for usage in catalogue.usages(text, source) for each in catalogue.renderings(usage, target)]
+
+    def _plain(self, value: str) -> list[str]:
+        """A placeholder may hold another string, as in "Add %s"."""
+        return [template.fill({}) for template, _ in self._render(value) if not template.names]
+
+    def _same_value(self, recorded: str, live: str) -> bool:
+        if comparable(live) in map(comparable, (recorded, *self._plain(recorded))):
+            return True
+        # Each language has its own place for a currency's sign.
+        one, other = comparable(recorded), comparable(live)
+        return bool(numbers(one)) and numbers(one) == numbers(other) and sorted(one) == sorted(other)
+
+    def _choose(self, text: str, node: Node) -> str | None:
+        """The live text that is its translation, or else what that should be. None if that is unknown."""
+        if not self._render(text):
+            return None
+        shown = {live: nodes for live, nodes in _texts(self._live).items() if self.agrees(text, live)}
+        if len(shown) > 1:  # Two strings are alike in one language, and differ in the other.
+            shown = {live: nodes for live, nodes in shown.items() if node.id and node.id in (n.id for n in nodes)}
+            return next(iter(shown)) if len(shown) == 1 else None
+        return next(iter(shown), self.translations(text)[0])
+
+    def _sentences(self) -> dict[Node, str]:
+        """A web page cuts a sentence into pieces around a link. Each piece gets its part of the whole translation."""
+        pieces: dict[Node, str] = {}
+        for run in _runs(self._recorded):
+            whole = _joined(run)
+            if not self._render(whole) or all(map(self._render, (_label(node) for node in run if not node.clickable))):
+                continue
+            shown = next((other for other in _runs(self._live) if self.agrees(whole, _joined(other))), None)
+            if shown is None:
+                pieces[run[0]] = self.translations(whole)[0]
+            elif len(shown) == len(run):
+                pieces |= {node: _label(other) for node, other in zip(run, shown, strict=True)}
+        return pieces
+
+
+# Locating and verifying ask about the same two screens many times.
+translator_for = lru_cache(maxsize=4)(Translator)
+
+
+def _likeliest(catalogue: Catalogue, texts: Mapping[str, object], presumed: str, lead: int) -> str:
+    """The presumed locale, unless another knows this many more of the texts."""
+    known = catalogue.known(texts, presumed)
+    # Reading every locale takes seconds in a large app, and is needless if this one knows most of the texts.
+    if 2 * len(known) > len(texts):
+        return presumed
+    counts = {locale: len(catalogue.known(texts, locale)) for locale in sorted(catalogue.locales, key=len)}
+    best = max(counts, key=counts.__getitem__, default=presumed)
+    return best if counts.get(best, 0) >= len(known) + lead else presumed
+
+
+def _texts(screen: Screen) -> dict[str, list[Node]]:
+    return screen.derived(_find_texts)
+
+
+def _find_texts(screen: Screen) -> dict[str, list[Node]]:
+    found: dict[str, list[Node]] = {}
+    for node in screen.nodes:
+        for text in () if is_system(node, screen) else filter(None, (node.text, node.desc, node.hint)):
+            for piece in dict.fromkeys((text, *text.splitlines())):
+                found.setdefault(normalise(piece), []).append(node)
+    return found
+
+
+def _runs(screen: Screen) -> list[list[Node]]:
+    """The children of each node that holds only texts and links."""
+    runs = (node.children for node in screen.nodes if len(node.children) > 1)
+    return [run for run in runs if all(map(_label, run)) and {node.clickable for node in run} == {True, False}]
+
+
+def _joined(run: list[Node]) -> str:
+    return " ".join(map(_label, run))
+
+
+def _label(node: Node) -> str:
+    return node.text or node.desc

@@ -1,0 +1,1 @@
+"""An app's own strings in each of its languages, from its APKs or its catalogues."""

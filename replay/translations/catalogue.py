@@ -1,0 +1,149 @@
+"""The strings of one app by locale, and looking a text up in them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from replay.base.traits import modern_tag
+from replay.translations.templates import Template, comparable, parse_template
+
+Forms = dict[str, str]
+"""One string: a plural's text for each quantity, or a plain text under ""."""
+Strings = Mapping[str, Forms]
+
+DEFAULT = ""
+"""The locale of the strings that stand in wherever another lacks one."""
+_IMPLIED_NUMBER = {"zero": "0", "one": "1", "two": "2"}
+_SAME_LANGUAGE = {"fil": "tl", "tl": "fil", "nb": "no", "no": "nb"}
+_SCRIPT_OF_CHINESE = {"zh-tw": "zh-hant", "zh-hk": "zh-hant", "zh-mo": "zh-hant", "zh-cn": "zh-hans"}
+
+
+@dataclass(frozen=True)
+class Usage:
+    """A string, with the values that a text has in its placeholders."""
+
+    name: str
+    values: Mapping[str, str]
+    number: str | None = None
+    """The quantity, if it is a plural."""
+
+
+class _Table:
+    """The strings of one locale. An app may have a hundred locales, so each is read when it is first needed."""
+
+    def __init__(self) -> None:
+        self.readers: list[Callable[[], Strings]] = []
+
+    @cached_property
+    def strings(self) -> Strings:
+        return {name: forms for read in self.readers for name, forms in read().items()}
+
+    @cached_property
+    def lowered(self) -> dict[str, list[str]]:
+        """The names of each text. Far quicker to make than `by_literal`, for asking every locale about a screen."""
+        names = defaultdict(list)
+        for name, forms in self.strings.items():
+            for form in forms.values():
+                names[form.lower()].append(name)
+        return dict(names)
+
+    @cached_property
+    def by_literal(self) -> dict[str, list[tuple[str, str, Template]]]:
+        """The name, quantity and template of each form: plain ones by their text, and the others under ""."""
+        found = defaultdict(list)
+        for name, forms in self.strings.items():
+            for quantity, form in forms.items():
+                template = parse_template(form)
+                # "%s: %s" would fit texts that have nothing to do with it.
+                if any(map(str.isalpha, template.longest_literal)):
+                    found["" if template.names else template.longest_literal].append((name, quantity, template))
+        return dict(found)
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        self._tables: dict[str, _Table] = {}
+
+    def add(self, locale: str, read: Callable[[], Strings]) -> None:
+        self._tables.setdefault(modern_tag(locale).lower(), _Table()).readers.append(read)
+
+    @property
+    def locales(self) -> list[str]:
+        return list(self._tables)
+
+    def forms(self, name: str, locale: str) -> Forms:
+        """What a phone in this locale shows for the string. Empty if there is no such string."""
+        return next((table.strings[name] for table in self._fallbacks(locale) if name in table.strings), {})
+
+    def same_strings(self, one: str, other: str) -> bool:
+        return self._fallbacks(one) == self._fallbacks(other)
+
+    def known(self, texts: Iterable[str], locale: str) -> set[str]:
+        """Those of the texts that are plain strings of the locale, or of the default that stands in for it."""
+        # What the default says is shown only where the locale has nothing of its own for that string.
+        own = [table for table in self._fallbacks(locale) if table is not self._tables.get(DEFAULT)]
+        default = self._tables.get(DEFAULT, _Table()).lowered
+
+        def is_shown(text: str) -> bool:
+            if any(text.lower() in table.lowered for table in own):
+                return True
+            names = default.get(text.lower(), ())
+            return any(all(name not in table.strings for table in own) for name in names)
+
+        return set(filter(is_shown, texts))
+
+    def usages(self, text: str, locale: str) -> list[Usage]:
+        """The strings that the text may have been made from. Of templates, those that explain the most of it."""
+        plain = list(self._entries(key, locale)) if (key := comparable(text)) else []
+        fits = []
+        for name, quantity, template in plain or self._entries("", locale):
+            if (values := template.match(text)) is not None:
+                numbers = (comparable(value) for value in values.values() if value.isdecimal())
+                number = next(numbers, _IMPLIED_NUMBER.get(quantity, "")) if quantity else None
+                fits.append((sum(map(len, values.values())), Usage(name, values, number)))
+        least = min((unexplained for unexplained, _ in fits), default=0)
+        return [usage for unexplained, usage in fits if unexplained == least]
+
+    def renderings(self, usage: Usage, locale: str) -> Iterator[tuple[Template, Mapping[str, str]]]:
+        """Each template that may show the usage in this locale, with the values for it."""
+        for quantity, form in self.forms(usage.name, locale).items():
+            template = parse_template(form)
+            missing = set(template.names) - set(usage.values)
+            # A plural may spell its number out, as "one item" does, and is then right for that number alone.
+            spelt_out = quantity and (not template.names or len(set(template.names)) < len(usage.values))
+            if spelt_out and usage.number and usage.number != _IMPLIED_NUMBER.get(quantity):
+                continue
+            if not missing or (usage.number and len(missing) == 1):
+                yield template, {**dict.fromkeys(missing, usage.number or ""), **usage.values}
+
+    def _entries(self, key: str, locale: str) -> Iterator[tuple[str, str, Template]]:
+        tables = self._fallbacks(locale)
+        for position, table in enumerate(tables):
+            for entry in table.by_literal.get(key, ()):
+                if not any(entry[0] in nearer.strings for nearer in tables[:position]):
+                    yield entry
+
+    def _fallbacks(self, locale: str) -> list[_Table]:
+        """As Android resolves a string: the locale, its parents, the language's other regions, then the default."""
+        parts = modern_tag(locale).lower().split("-")
+        chain = ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]
+        if len(parts) > 2:
+            chain.insert(1, f"{parts[0]}-{parts[2]}")
+        script = _SCRIPT_OF_CHINESE.get(chain[0], chain[max(0, len(chain) - 2)])
+        chain[1:1] = [script, *(tag for tag, its in _SCRIPT_OF_CHINESE.items() if its == script)]
+        chain.append(_SAME_LANGUAGE.get(parts[0], parts[0]))
+        # The default strings are English as a rule, and nearer to any English than another region's are.
+        if parts[0] not in ("en", DEFAULT) and parts[0] not in self._tables:
+            chain += [tag for tag in self._tables if tag.startswith(f"{parts[0]}-")]
+        return [self._tables[tag] for tag in dict.fromkeys([*chain, DEFAULT]) if tag in self._tables]
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """What a device can tell of its app's words. Reading them takes time, so nothing is read until it is asked for."""
+
+    locale: Callable[[], str]
+    app: Callable[[], Catalogue]
+    android: Callable[[], Catalogue] = Catalogue
+    """The framework's own strings, such as a dialog's Cancel."""
