@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from replay.base.errors import Ambiguous, Candidate, NotFound, Refusal
 from replay.base.text import quoted
+from replay.evidence.carrying import carried_point
 from replay.evidence.controls import Control, control_of
 from replay.evidence.gaps import find_drawn, find_in_new_gap, new_gaps
 from replay.evidence.match import Match
@@ -11,7 +12,9 @@ from replay.evidence.matching.features import Features
 from replay.evidence.matching.icons import IconComparer, picture_box
 from replay.evidence.matching.ranking import Ranking, ScoredCandidate, rank
 from replay.evidence.matching.screen_pair import ScreenPair
+from replay.evidence.matching.terms import changed_question, changed_sum
 from replay.evidence.naming import candidate
+from replay.evidence.risk import is_risky
 from replay.evidence.rows import row_texts
 from replay.evidence.scrolling import cut_part
 from replay.evidence.select import STATES, find_choices, state_of
@@ -20,7 +23,7 @@ from replay.evidence.target import Recording, Regex, Target
 from replay.evidence.text import fold
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
-from replay.evidence.touch import carried_point, control_at
+from replay.evidence.touch import control_at
 from replay.evidence.written import at_point
 from replay.screen import Screen
 
@@ -48,13 +51,14 @@ def recorded_match(target: Target, screen: Screen) -> Match:
     if control is None:
         return find_drawn(target, recording, screen)
     screens = ScreenPair(recording.screen, screen)
-    old = screens.old.of[control]
+    old = screens.recorded(control)
     if new := _unchanged(old, screens):
-        match = _match(recording, old, new, f"{new.control.summary}, in a window that is as it was recorded")
+        match = _match(recording, old, new, screens, f"{new.control.summary}, in a window that is as it was recorded")
     elif (ranking := rank(old, screens)).found:
-        match = _explained(target, recording, ranking.found, ranking.others)
+        match = _explained(target, recording, ranking.found, ranking.others, screens)
+        match = _with_terms(target, match, ranking.found, screens)
     elif _has_pattern(target) and (picked := _picked(target, screen)):
-        match = _match(recording, old, screens.new.of[picked], f"the only control that is {show(target)}")
+        match = _match(recording, old, screens.new.of[picked], screens, f"the only control that is {show(target)}")
     elif not ranking.tied and (drawn := find_in_new_gap(recording, control, screen)):
         return drawn
     else:
@@ -85,40 +89,63 @@ def _unchanged(old: Features, screens: ScreenPair) -> Features | None:
     return None if len(old.twins) > 1 and not old.row_key and IconComparer().differ(old, new) else new
 
 
-def _match(recording: Recording, old: Features, new: Features, explanation: str) -> Match:
+def _match(recording: Recording, old: Features, new: Features, screens: ScreenPair, explanation: str) -> Match:
     control, screen = new.control, new.index.screen
+    point, sure = carried_point(recording.point, old.control, control, old.index.screen, screen, screens.mirrored)
     return Match(
-        point=carried_point(recording.point, old.control, control, screen),
+        point=point,
         box=control.box,
         node=control.node,
         taker=control.node,
+        drift=not sure,
         explanation=explanation,
         # What could be touched when it was recorded need not be scrolled in now.
         cut=cut_part(control.node, screen) if control.box != old.control.box else None,
     )
 
 
-def _explained(target: Target, recording: Recording, scored: ScoredCandidate, others: list[ScoredCandidate]) -> Match:
-    screen = scored.new.index.screen
-    rivals = _candidates(others[: thresholds.RIVALS_SHOWN], screen)
+def _explained(
+    target: Target, recording: Recording, scored: ScoredCandidate, others: list[ScoredCandidate], screens: ScreenPair
+) -> Match:
+    rivals = _candidates(others[: thresholds.RIVALS_SHOWN], screens.new.screen)
     runner_up = f"the runner-up, {rivals[0].summary}, has {rivals[0].evidence}" if rivals else "there is no runner-up"
+    explanation = f"{scored.new.control.summary} has {scored}; {runner_up}"
+    match = _match(recording, scored.old, scored.new, screens, explanation)
     return replace(
-        _match(recording, scored.old, scored.new, f"{scored.new.control.summary} has {scored}; {runner_up}"),
-        drift=not _is_exact(target, scored),
+        match,
+        drift=match.drift or not _is_exact(target, scored),
         evidence=("tree",) if _LOOKS.isdisjoint(scored.signals) else ("tree", "pixels"),
         rivals=rivals,
     )
 
 
+def _with_terms(target: Target, match: Match, scored: ScoredCandidate, screens: ScreenPair) -> Match:
+    """The same button under another question is another button. Under another total, it is no exact match."""
+    old, new = scored.old, scored.new
+    question = changed_question(old, new, screens)
+    if question and question.veto:
+        shown = [candidate(new.control.node, new.index.screen, str(scored))]
+        raise NotFound(f"{show(target)} is there, but answers another question", seen=str(question), candidates=shown)
+    terms = question or changed_sum(old, new)
+    if terms is None:
+        return match
+    drift = match.drift or question is not None or is_risky(new.control, new.index.screen)
+    return replace(match, drift=drift, other_terms=True, explanation=f"{match.explanation}; the screen shows {terms}")
+
+
 def _is_exact(target: Target, scored: ScoredCandidate) -> bool:
     """The recorded id or label singles the control out: by itself, with its row, or as the fields put it."""
     old, new, found = scored.old, scored.new, set(scored.signals)
+    if any(signal.drift for signal in found) and not _has_pattern(target):
+        return False
     if found & {signals.SOLE_ID, signals.LESSER_ID}:
         return True
     same_label = bool(found & {signals.SAME_LABEL, signals.SAME_VALUE})
     if same_label and (len(new.twins) == 1 or signals.SAME_DETAILS in found):
         return True
     if signals.SAME_ROW in found and (same_label or old.id == new.id != ""):
+        return True
+    if signals.SAME_CAPTION in found and (same_label or len(new.index.by_caption[new.caption]) == 1):
         return True
     return _picked(target, new.index.screen) is new.control
 

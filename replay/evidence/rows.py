@@ -73,7 +73,9 @@ def row_mates(node: Node, screen: Screen) -> list[Node]:
 
 def _others(nodes: list[Node], node: Node, screen: Screen) -> list[Node]:
     own = control_of(node, screen)
-    return [other for other in nodes if other is not node and (own is None or control_of(other, screen) is not own)]
+    # A table's cell repeats the words of the link in it.
+    echoes = {node, *(holder for holder in node.ancestors() if own and holder.text and caption(holder) in own.labels)}
+    return [other for other in nodes if other not in echoes and (own is None or control_of(other, screen) is not own)]
 
 
 def _labelled_inside(holder: Node, rows: _Rows, screen: Screen) -> list[Node]:

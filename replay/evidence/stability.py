@@ -15,6 +15,9 @@ _TICKING = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _AMOUNT = re.compile(r"[$€£¥₹₽₩]\s?\d | \d\s?[$€£¥₹₽₩%°元] | \b\d+\s?(?:m|[kmg]b|items?)\b | ••", re.VERBOSE | re.I)
+_SUM = r"\d+(?:[.,٫٬'\ ]\d+)*"
+_CURRENCY = r"[$€£¥₹₽₩₺₫฿₪₴₦元円원]|(?<![a-z])(?:usd|eur|gbp|jpy|cny|inr|chf|rub|brl|aed|sar|rp|rs|kr|zł|руб)(?![a-z])"
+_MONEY = re.compile(rf"(?:{_CURRENCY})\.?\s?({_SUM})|({_SUM})\s?(?:{_CURRENCY})", re.IGNORECASE)
 _NUMBERED = re.compile(
     r"""
       \d[.,]\d | \d{4}                               # a measurement or a serial number
@@ -50,6 +53,12 @@ def is_passing(text: str) -> bool:
 def is_ticking(text: str) -> bool:
     """The text follows the clock or the calendar. Counts and amounts do not: a step may well change those."""
     return _TICKING.search(text) is not None
+
+
+@lru_cache(maxsize=16384)
+def amounts(text: str) -> tuple[tuple[int, ...], ...]:
+    """The sums of money in the text, each as its groups of digits, which are the same in any language."""
+    return tuple(tuple(map(int, re.findall(r"\d{1,30}", "".join(found)))) for found in _MONEY.findall(text))
 
 
 @lru_cache(maxsize=16384)

@@ -7,7 +7,8 @@ from replay.evidence.thresholds import locating as thresholds
 
 _TRIMMINGS = " .…:!?"
 _DIGITS = re.compile(r"\d+")
-_WORD = re.compile(r"[^\W\d_]+")
+# Python takes the vowel signs of Thai and the Indic scripts for no letters, and would break words at them.
+_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd])*")
 _REVERSING = frozenset(
     """
     no not don never without off out all stop cancel delete remove discard empty clear deny decline reject disable

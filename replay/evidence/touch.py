@@ -45,14 +45,6 @@ def clear_point(control: Control, wanted: Point, screen: Screen) -> Point:
     return next(free, control.box.centre)
 
 
-def carried_point(point: Point, old: Control, new: Control, screen: Screen) -> Point:
-    """Where on the live control to repeat the recorded touch. It matters on a slider, and on a link in text."""
-    across, down = (point[0] + 0.5 - old.box.left) / old.box.width, (point[1] + 0.5 - old.box.top) / old.box.height
-    if new.role != "slider" and (old.box.width, old.box.height) != (new.box.width, new.box.height):
-        across, down = (min(max(share, thresholds.EDGE_SHARE), 1 - thresholds.EDGE_SHARE) for share in (across, down))
-    return clear_point(new, new.box.at(across, down), screen)
-
-
 def taker_of(node: Node, screen: Screen) -> Node:
     """The node that takes a touch on this one."""
     control = control_of(node, screen)

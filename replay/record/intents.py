@@ -8,12 +8,12 @@ from replay.device import actions
 from replay.evidence.controls import Control, shown_boxes
 from replay.evidence.describe import describe, touched_control
 from replay.evidence.naming import selector_for
+from replay.evidence.risk import is_risky
 from replay.evidence.select import find_all
 from replay.evidence.system import is_bar
 from replay.evidence.target import Target
 from replay.evidence.touch import node_at
 from replay.record.fields import counterpart, field_at
-from replay.record.risk import is_risky
 from replay.record.touch.log import direction
 from replay.run import prompts
 from replay.scenario import steps

@@ -10,6 +10,7 @@ from replay.device import actions
 from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.describe import describe
 from replay.evidence.effects.effect import Act
+from replay.evidence.risk import is_command
 from replay.evidence.show import show
 from replay.evidence.target import Target
 from replay.evidence.touch import clear_point
@@ -20,7 +21,6 @@ from replay.record.events import RecordedStep, StepRemoved, StepWritten
 from replay.record.fields import counterpart, field_at
 from replay.record.intents import Intent, intent_of
 from replay.record.leaks import Leaks
-from replay.record.risk import is_command
 from replay.record.scrolls import scroll_of
 from replay.record.secrets import SecretRegistry
 from replay.record.writer import ScenarioWriter

@@ -19,6 +19,7 @@ def approve(context: StepContext, state: StepState) -> bool:
         raise _refusal(state, "the target has drifted, and the run is strict")
     if not (isinstance(step, ActionStep) and step.risky):
         return False
+    drifted |= state.match is not None and state.match.other_terms
     if approver and (approver.confirms or (drifted and approver.takes_over)):
         _ask(context, state, approver, drifted)
         return True

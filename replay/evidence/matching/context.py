@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from replay.evidence.controls import shown_boxes
 from replay.evidence.matching.features import ControlGroup, Features
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.text import contrary, reworded
+from replay.evidence.text import reworded
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
@@ -18,6 +18,7 @@ def context_signals(old: Features, new: Features, screens: ScreenPair, *, named:
         found.append(signals.SOLE_OCCUPANT)
     # The parts of a date or a name follow the language. A strip of chips or tabs is a list on its side.
     fixed_order = not screens.mirrored and (old.adapter is not None or old.control.role == "tab")
+    named |= signals.SOLE_HOLDER in found
     if screens.translated and not named and not fixed_order and old.side_by_side > (1 if screens.mirrored else 2):
         found.append(signals.MAYBE_REORDERED)
     return found
@@ -28,6 +29,9 @@ def _structure(old: Features, new: Features) -> Iterator[Signal]:
         yield signals.SAME_BUILD
     if old.holder and new.holder and old.holder.id == new.holder.id:
         yield signals.SAME_HOLDER
+        holders = old.peers.holder_ids, new.peers.holder_ids
+        if old.layout_key == new.layout_key and old.wheel and all(len(ids) > 1 for ids in holders):
+            yield signals.SOLE_HOLDER
     elif old.holder and new.holder and old.layout_key == new.layout_key and _swapped(old, new):
         yield signals.OTHER_HOLDER
 
@@ -75,6 +79,8 @@ def _place(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal
     """A layout holds a control to an edge of the screen, to its middle, or to the control before or after it."""
     was, now, scale = old.control.box, new.control.box, screens.scale
     (width, height), (live_width, live_height) = old.index.screen.size, new.index.screen.size
+    if screens.mirrored:
+        now = now._replace(left=live_width - now.right, right=live_width - now.left)
     across = min(
         abs(was.left - now.left / scale),
         abs((width - was.right) - (live_width - now.right) / scale),
@@ -96,7 +102,7 @@ def _place(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal
 
 def _took_over(old: Features, new: Features, screens: ScreenPair) -> bool:
     """A button was renamed: each is all that its named container holds, on a page that is otherwise the same."""
-    if old.name == new.name or contrary(old.name, new.name) or screens.kept < thresholds.SAME_SCREEN:
+    if old.name == new.name or screens.kept < thresholds.SAME_SCREEN:
         return False
     return _is_sole_occupant(old) and _is_sole_occupant(new)
 

@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from typing import TypeVar
 
 from replay.evidence.controls import Control, controls
+from replay.evidence.matching.captions import caption_of, heading_of, wheel_of
 from replay.evidence.rows import is_accessory, list_of, row_of, row_texts
 from replay.evidence.stability import is_generated, is_passing
 from replay.evidence.system import is_system
@@ -36,6 +37,12 @@ class ControlGroup(list["Features"]):
         return Counter(label for member in self for label in member.labels)
 
     @cached_property
+    def common_words(self) -> set[str]:
+        """The words that several of them have: a status, a unit, or what their template says."""
+        counts = Counter(word for name in {member.name for member in self} for word in set(words(name)))
+        return {word for word, count in counts.items() if count > 1}
+
+    @cached_property
     def form_counts(self) -> Counter[Hashable]:
         return Counter(member.form for member in self if member.labels)
 
@@ -44,8 +51,8 @@ class ControlGroup(list["Features"]):
         return Counter(member.control.box.top for member in self)
 
     @cached_property
-    def holder_ids(self) -> set[str]:
-        return {member.holder.id for member in self if member.holder}
+    def holder_ids(self) -> Counter[str]:
+        return Counter(member.holder.id for member in self if member.holder)
 
 
 @dataclass(eq=False)
@@ -140,6 +147,21 @@ class Features:
         return _first_name(sorted(telling, key=sharing.__getitem__))
 
     @cached_property
+    def wheel(self) -> Node | None:
+        return wheel_of(self.control.node)
+
+    @cached_property
+    def caption(self) -> str:
+        """What the text beside it says it is for, if it takes a value."""
+        if self.wheel:
+            text = heading_of(self.wheel, self.index.screen)
+        elif self.kind in ("field", "slider") or self.control.role == "dropdown":
+            text = caption_of(self.control.box, self.before.control if self.before else None)
+        else:
+            return ""
+        return fold(text) if is_name(text) else ""
+
+    @cached_property
     def holder(self) -> Node | None:
         """The nearest container with an id."""
         return next((node for node in self.control.node.ancestors() if node.id and not is_generated(node.id)), None)
@@ -171,6 +193,14 @@ class ControlIndex:
         for one, other in pairwise(self.informative):
             one.after, other.before = other, one
 
+    @cached_property
+    def by_caption(self) -> dict[str, ControlGroup]:
+        return _grouped(self.informative, lambda member: [member.caption] if member.caption else [])
+
+    @cached_property
+    def wheels(self) -> list[Node]:
+        return list(dict.fromkeys(member.wheel for member in self.members if member.wheel))
+
     def _features(self, control: Control) -> Features:
         node = control.node
         return Features(
@@ -178,7 +208,7 @@ class ControlIndex:
             self,
             id="" if is_generated(node.id) else node.id,
             ids=frozenset(part.id for part in control.parts if part.id and not is_generated(part.id)),
-            labels=tuple(dict.fromkeys(map(fold, control.labels))),
+            labels=tuple(dict.fromkeys(fold(label) for label in control.labels if not is_lost_emoji(label))),
             kind=_KINDS.get(control.role, "plain"),
             system=is_system(node, self.screen),
         )
@@ -190,6 +220,11 @@ def index_of(screen: Screen) -> ControlIndex:
 
 def is_name(text: str) -> bool:
     return bool(words(text)) and not is_passing(text)
+
+
+def is_lost_emoji(text: str) -> bool:
+    """A dump gives two dots for each emoji, so only the picture tells which it is."""
+    return ".." in text and not text.strip(". \ufe0f\u200d")
 
 
 def _first_name(texts: Iterable[str]) -> str:

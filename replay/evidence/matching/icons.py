@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from replay.evidence.controls import shown_boxes
-from replay.evidence.matching.features import Features
+from replay.evidence.matching.features import Features, is_lost_emoji
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
@@ -25,15 +25,23 @@ class IconComparer:
             return [] if _stretched(old, new) else [signals.OTHER_LOOK]
         if likeness < thresholds.SAME_PICTURE:
             return []
+        if self._has_better_twin(old, new):
+            return [signals.OTHER_LOOK]
         # A folder or a default avatar stands in every row, and says nothing of which row it is.
         position = old.peers.positions[old]
         around = (peer for peer in old.peers[max(0, position - 2) : position + 3] if peer is not old)
-        common = any((self._likeness(old, peer) or 0) >= thresholds.SAME_PICTURE for peer in around)
+        common = any((self._likeness(old, peer) or 0) > likeness - thresholds.CLOSER_PICTURE for peer in around)
         return [signals.COMMON_LOOK if common or (old.worded and not old.listed) else signals.SAME_LOOK]
 
     def differ(self, old: Features, new: Features) -> bool:
         likeness = self._likeness(old, new)
-        return likeness is not None and likeness < thresholds.SAME_PICTURE
+        return likeness is not None and (likeness < thresholds.SAME_PICTURE or self._has_better_twin(old, new))
+
+    def _has_better_twin(self, old: Features, new: Features) -> bool:
+        """Faces and badges share an outline, and so are all alike. One of them is plainly the most alike."""
+        bar = (self._likeness(old, new) or 0) + thresholds.CLOSER_PICTURE
+        twins = new.twins if bar <= 1 and len(new.twins) <= thresholds.LOOKED_AT and not old.row_key else []
+        return any((self._likeness(old, twin) or 0) >= bar for twin in twins)
 
     def _likeness(self, one: Features, other: Features) -> float | None:
         if not (has_picture(one) and has_picture(other)):
@@ -71,7 +79,7 @@ def picture_box(member: Features) -> Rect | None:
     control = member.control
     if member.kind != "plain" or control in member.index.wrappers:
         return None
-    if not any(part.text for part in control.parts):
+    if all(not part.text or is_lost_emoji(part.text) for part in control.parts):
         return control.box
     icon = next((part for part in control.parts if part.role == "image"), None)
     return shown_boxes(member.index.screen)[icon] if icon else None

@@ -1,18 +1,23 @@
 """What a live control says of itself, compared with a recorded one: its kind, ids, labels and row."""
 
+import re
 from collections.abc import Iterator
 
 from replay.evidence.matching.features import Features, is_name
+from replay.evidence.matching.meaning import are_synonyms, other_amount, other_meaning
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.stability import is_passing
-from replay.evidence.text import contrary, numbers, reworded
+from replay.evidence.stability import is_passing, is_ticking
+from replay.evidence.text import numbers, reworded, words
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
 
+_SEPARATOR = re.compile(r"[,;·•|]| [-–—] ")
+
 
 def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[Signal]:
     found = [*_kind(old, new), *_ids(old, new), *_labels(old, new, screens), *_row(old, new, screens)]
+    found += _caption(old, new, screens, found)
     if signals.SAME_LABEL not in found and screens.elsewhere:
         found.append(signals.OTHER_SCREEN)
     return found
@@ -48,30 +53,70 @@ def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signa
     if not (old.labels and new.labels):
         if old.worded or new.worded:
             yield signals.LABEL_ON_ONE
+    elif _has_other_amount(old, new):
+        yield signals.OTHER_AMOUNT
     elif old.name == new.name or (old.name in new.labels and new.name in old.labels):
         yield signals.SAME_LABEL if old.worded or len(old.peers) > 1 else signals.SAME_VALUE
         yield from _details(old, new)
-    elif old.name in new.labels or (new.name in old.labels and not old.listed):
-        yield signals.SHARED_LABEL
-    elif old.worded == new.worded and (old.form == new.form or not old.worded):
-        yield from _other_numbers(old, new)
-    elif reworded(old.name, new.name):
-        yield signals.SIMILAR_LABEL
     elif old.control.role == new.control.role == "dropdown":
         yield signals.OTHER_CHOICE
-    elif old.worded and new.worded and screens.translated:
+    elif old.name in new.labels or (new.name in old.labels and not old.listed):
+        yield signals.SHARED_LABEL
+    elif veto := _other_meaning(old, new, screens):
+        yield veto
+    elif old.worded == new.worded and (old.form == new.form or not old.worded):
+        yield from _other_numbers(old, new)
+    elif old.worded and new.worded and screens.translated and not screens.can_compare(old.name):
         yield _in_translation(old, new, screens) if old.listed and len(old.twins) == 1 else signals.TRANSLATED_LABEL
+    elif old.listed and new.listed and len(old.twins) == 1 and (signal := _item(old, new)):
+        yield signal
+    elif reworded(old.name, new.name) or are_synonyms(old.name, new.name):
+        yield signals.SIMILAR_LABEL
     else:
-        yield signals.CONTRARY_LABEL if contrary(old.name, new.name) else signals.OTHER_LABEL
+        yield signals.OTHER_LABEL
+
+
+def _has_other_amount(old: Features, new: Features) -> bool:
+    """A price on a button is what the touch agrees to. In a row or a plain text it is only shown."""
+    return old.control.interactive and not (old.listed and old.worded) and other_amount(*map(_all_labels, (old, new)))
+
+
+def _all_labels(member: Features) -> str:
+    return "; ".join(member.labels)
+
+
+def _other_meaning(old: Features, new: Features, screens: ScreenPair) -> Signal | None:
+    # What a text merely shows may change. Its words say what a touch does only if it takes one.
+    acts = old.control.interactive or not old.id
+    if acts and screens.can_compare(old.name) and words(old.name) and words(new.name) and not is_ticking(old.name):
+        return other_meaning(old.name, new.name, english=screens.english)
+    return None
+
+
+def _item(old: Features, new: Features) -> Signal | None:
+    """A row is known by the words that its neighbours lack: "Sudan" is not "South Sudan", whatever stands around it."""
+    mine, theirs = set(words(old.name)), set(words(new.name))
+    template = old.peers.common_words | new.peers.common_words
+    # Only a word that other rows have too may come or go, and a row's status goes with its separator.
+    same_title = _title(old.name) == _title(new.name) and mine - set(words(_title(old.name))) <= template
+    key = mine - template
+    same_key = key == theirs - template and numbers(old.name) == numbers(new.name)
+    if key and (same_key or same_title):
+        return signals.SAME_KEY_WORDS
+    return signals.OTHER_ITEM if old.adapter or (mine & theirs and len(old.peers) > thresholds.MIXED_LIST) else None
+
+
+def _title(label: str) -> str:
+    return _SEPARATOR.split(label, maxsplit=1)[0]
 
 
 def _other_numbers(old: Features, new: Features) -> Iterator[Signal]:
-    if _numbered(old) or _numbered(new):
+    if _numbered(old) or _numbered(new) or old.wheel:
         yield signals.OTHER_ITEM
     elif old.worded:
-        # In a list, "Order 17" is not "Order 18", even if no other order shows.
+        # In a list, "Order 17" is not "Order 18", even if no other order shows. A count in brackets is a badge.
         serial = old.listed and old.adapter and numbers(old.name) and numbers(new.name) and "(" not in old.name
-        yield signals.OTHER_LABEL if serial else signals.SAME_WORDS
+        yield signals.OTHER_ITEM if serial else signals.SAME_WORDS
     elif not numbers(old.name + new.name):
         yield signals.OTHER_LABEL
     elif len(numbers(old.name)) == len(numbers(new.name)):
@@ -102,10 +147,31 @@ def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
         return
     if key in new.row:
         yield signals.SAME_ROW
-    elif is_name(key) and screens.translated:
+    elif is_name(key) and screens.translated and not screens.can_compare(key):
         yield _in_translation(old, new, screens) if bound else signals.TRANSLATED_LABEL
     elif len(old.twins) > 1 or is_name(key):
         yield signals.OTHER_ROW if bound else signals.OTHER_TEXT_BESIDE
+
+
+def _caption(old: Features, new: Features, screens: ScreenPair, found: list[Signal]) -> list[Signal]:
+    """Fields and wheels are all alike, and are known by what is written beside them."""
+    if old.caption and old.caption == new.caption:
+        return [signals.SAME_CAPTION]
+    if old.caption and new.caption and not reworded(old.caption, new.caption):
+        has_moved = old.caption in new.index.by_caption and new.caption in old.index.by_caption
+        named = signals.SOLE_ID in found or (signals.SAME_LABEL in found and old.worded and len(old.twins) == 1)
+        if has_moved or (screens.can_compare(old.caption) and not named):
+            return [signals.OTHER_CAPTION]
+    return [signals.OTHER_WHEEL] if old.wheel and new.wheel and not _is_same_wheel(old, new, screens) else []
+
+
+def _is_same_wheel(old: Features, new: Features, screens: ScreenPair) -> bool:
+    """By its id, or else by its order, which another language may change."""
+    assert old.wheel and new.wheel
+    if old.wheel.id and new.wheel.id:
+        return old.wheel.id == new.wheel.id
+    was, now = old.index.wheels, new.index.wheels
+    return screens.translated or (len(was) == len(now) and was.index(old.wheel) == now.index(new.wheel))
 
 
 def _in_translation(old: Features, new: Features, screens: ScreenPair) -> Signal:

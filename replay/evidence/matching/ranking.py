@@ -15,6 +15,7 @@ from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
 
 _NAMING = {signals.SOLE_ID, signals.LESSER_ID, signals.SAME_LABEL, signals.SAME_VALUE, signals.SAME_ROW}
+_NAMING |= {signals.SAME_CAPTION}
 
 
 @dataclass(frozen=True)
@@ -124,4 +125,5 @@ def _rivals(scored: ScoredCandidate, best: ScoredCandidate) -> bool:
         scored.new.signature == best.new.signature and len(best.old.twins) == 1 and bool(best.new.id or best.new.labels)
     )
     telling = {signals.SAME_ROW, signals.SAME_LOOK, signals.SAME_HOLDER, signals.SAME_BUILD, signals.SAME_CONTENT}
+    telling.add(signals.SAME_CAPTION)
     return copy and scored.score >= signals.ENOUGH and telling & set(best.signals) <= set(scored.signals)

@@ -5,16 +5,39 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from statistics import median
 
+from replay.evidence.controls import Control, control_of
 from replay.evidence.matching.features import ControlIndex, Features, index_of, is_name
-from replay.evidence.matching.language import LATIN, RIGHT_TO_LEFT, language_of
+from replay.evidence.matching.language import ENGLISH, LATIN, RIGHT_TO_LEFT, language_of
 from replay.evidence.text import words
 from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.translation import Translated, translator_for
 from replay.screen import Screen
 
 
 class ScreenPair:
     def __init__(self, recorded: Screen, live: Screen) -> None:
-        self.old, self.new = index_of(recorded), index_of(live)
+        self._translated = translator_for(recorded, live).translated if live.dictionary else Translated(recorded)
+        self.old, self.new = index_of(self._translated.screen), index_of(live)
+
+    def recorded(self, control: Control) -> Features:
+        """A control of the recorded screen, with its labels in the live language as far as the dictionary goes."""
+        screen = self.old.screen
+        return self.old.of[control_of(screen.nodes[control.node.order], screen) or control]
+
+    def can_compare(self, label: str) -> bool:
+        """The recorded label is in the live screen's language, so that other words mean something else."""
+        return label in self._translated.known or self._same_language
+
+    @cached_property
+    def english(self) -> bool:
+        return language_of(_names(self.old) | _names(self.new)) == ENGLISH
+
+    @cached_property
+    def _same_language(self) -> bool:
+        if self.translated:
+            return False
+        before, after = _names(self.old), _names(self.new)
+        return self.kept >= thresholds.OTHER_SCREEN or language_of(before) == language_of(after) != LATIN
 
     @cached_property
     def landmarks(self) -> dict[Features, Features]:
@@ -56,6 +79,8 @@ class ScreenPair:
     @cached_property
     def translated(self) -> bool:
         """The same screen in another language. Another page, or a list that has scrolled, has other words too."""
+        if self._translated.confirmed:
+            return True
         mine, theirs = (
             Counter(one.id or one.layout_key for one in index.informative) for index in (self.old, self.new)
         )

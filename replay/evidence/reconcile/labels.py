@@ -9,10 +9,11 @@ from itertools import chain
 
 from rapidfuzz import fuzz
 
+from replay.evidence.text import contrary
 from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.vision import foreground, ocr
 from replay.evidence.vision.lines import line_boxes
-from replay.screen import Node, Rect
+from replay.screen import Node, Rect, Screen
 from replay.screen.pixels import Pixels
 
 # What OCR cannot tell apart in a sans-serif font.
@@ -36,6 +37,8 @@ class DrawnLabel:
     drawn: Drawn
     text: str = ""
     confidence: float = 0.0
+    whole: bool = False
+    """All that is in the box was read."""
 
 
 def draws_text(node: Node) -> bool:
@@ -51,21 +54,28 @@ def is_cut_off(label: Node) -> bool:
     return any(label.bounds.top <= edge.top or label.bounds.bottom >= edge.bottom for edge in edges)
 
 
+def is_cut_sideways(label: Node, screen: Screen) -> bool:
+    edges = [screen.bounds, *(holder.bounds for holder in label.ancestors() if holder.scrollable)]
+    return any((label.bounds.left <= edge.left) != (label.bounds.right >= edge.right) for edge in edges)
+
+
 def read_label(pixels: Pixels, node: Node, box: Rect) -> DrawnLabel:
     """What stands in the box, compared with the node's text, or against its description if it has no text."""
     if foreground.is_blank(pixels, box):
         return DrawnLabel(Drawn.BLANK)
-    claims = [text for text in (node.text, node.hint, node.desc) if text]
+    claims = [text for text in (node.text, node.hint, *node.desc.splitlines()) if text]
     if not ocr.can_read(claims[0]):
         return DrawnLabel(Drawn.UNREADABLE)
     readings = []
-    for line in line_boxes(foreground.crop(pixels, box))[: thresholds.LINES_READ]:
+    lines = line_boxes(foreground.crop(pixels, box))
+    for line in lines[: thresholds.LINES_READ]:
         line = foreground.shifted(line, max(box.left, 0), max(box.top, 0))
         start = line._replace(right=min(line.right, line.left + thresholds.LINE_LENGTH_READ * line.height))
         readings.append(ocr.read_ink(pixels, start))
         text = " ".join(reading.text for reading in readings)
         if any(says(claim, text) or says(claim, readings[-1].text) for claim in claims):
-            return DrawnLabel(Drawn.SAME, text, min(reading.confidence for reading in readings))
+            whole = len(lines) == 1 and start == line
+            return DrawnLabel(Drawn.SAME, text, min(reading.confidence for reading in readings), whole)
     if found := _search(pixels, box, claims):
         return found
     legible = " ".join(reading.text for reading in readings if is_legible(reading))
@@ -120,6 +130,17 @@ def other_number(claimed: str, label_read: DrawnLabel) -> bool:
     if label_read.confidence < thresholds.SURE_OF_DIGITS:
         return False
     return wanted != seen and re.sub(r"\d", "0", wanted) == re.sub(r"\d", "0", seen)
+
+
+def other_sense(claimed: str, drawn: DrawnLabel) -> bool:
+    """The two are nearly the same, but a few letters or a word turn the meaning round, as "un" and "all" do."""
+    wanted, seen = _letters(claimed), _letters(drawn.text)
+    if drawn.confidence < thresholds.SURE_OF_DIGITS or wanted == seen or not drawn.whole:
+        return False
+    # Only a beginning may be drawn, with an ellipsis or cut off. An icon before the label reads as one letter.
+    prefixed = abs(len(wanted) - len(seen)) > 1 and (seen.endswith(wanted) or wanted.endswith(seen))
+    one_word = " " not in claimed + drawn.text
+    return (prefixed and one_word) or (not wanted.startswith(seen) and contrary(claimed, drawn.text))
 
 
 def _letters(text: str) -> str:

@@ -46,10 +46,26 @@ def _sibling_covers(sibling: Node, branch: Node, node: Node, box: Rect) -> Itera
         return
     on_top = bool(ours and theirs and theirs > ours)
     for taker in _takers(sibling, box):
-        if on_top and not _stands_in_for(taker, node):
+        if (on_top and not _stands_in_for(taker, node)) or (not ours and _floats_over(taker, sibling, node)):
             yield Cover(taker.bounds, _name(taker))
         elif taker.bounds.area < box.area and node.clickable:
             yield Cover(taker.bounds, _name(taker), certain=False)
+
+
+def _floats_over(taker: Node, layer: Node, node: Node) -> bool:
+    """With no drawing order: a small control that stays put is over the content that scrolls past it.
+
+    A whole page beside the scrolling one is no such layer, and may as well lie behind it.
+    """
+    scroller = next((holder for holder in node.ancestors() if holder.scrollable), None)
+    if scroller is None or scroller in taker.ancestors() or any(part.scrollable for part in layer.walk()):
+        return False
+    is_small = layer.bounds.area <= thresholds.STAND_IN_SHARE * scroller.bounds.area
+    return (
+        is_small
+        and not _stands_in_for(taker, node)
+        and any(part.text or part.desc or part.role in ("button", "image") for part in taker.walk())
+    )
 
 
 def _takers(top: Node, box: Rect) -> Iterator[Node]:

@@ -1,8 +1,10 @@
 """Whether the pixels show the control that the tree offers."""
 
+from dataclasses import replace
+
 from replay.base.text import quoted
 from replay.evidence.reconcile import measures
-from replay.evidence.reconcile.labels import Drawn, is_cut_off, other_number, read_label
+from replay.evidence.reconcile.labels import Drawn, is_cut_off, is_cut_sideways, other_number, other_sense, read_label
 from replay.evidence.reconcile.neighbours import NeighbourCheck, check_neighbours, has_bright_neighbour
 from replay.evidence.reconcile.shown import PixelCheck, ShownControl
 from replay.evidence.reconcile.windows import is_tinted
@@ -26,7 +28,7 @@ def check_pixels(live: ShownControl, recorded: ShownControl | None, named: Node 
         return PixelCheck("is in the tree, but can hardly be seen", f"a trace on a flat {_colour(live, live.box)}")
     labels = live.labels()
     if not labels:
-        return _check_picture(live, recorded)
+        return _check_description(live, recorded) or _check_picture(live, recorded)
     return _check_labels(live, recorded, [named] if named and named in labels else labels)
 
 
@@ -77,6 +79,8 @@ def _check_labels(live: ShownControl, recorded: ShownControl | None, labels: lis
         if label_read.drawn is Drawn.SAME:
             if other_number(label.text, label_read) and not is_ticking(label.text):
                 return _other_text(label, label_read.text)
+            if other_sense(label.text, label_read) and not is_cut_sideways(label, live.screen):
+                return _other_text(label, label_read.text)
             return PixelCheck(read=True)
         labels_read.append(label_read)
     first, label = labels_read[0], labels[0]
@@ -101,6 +105,36 @@ def _check_labels(live: ShownControl, recorded: ShownControl | None, labels: lis
     if measures.crossings(live.pixels, label.bounds) or not _check_neighbours(live, recorded).confirmed:
         return PixelCheck(_SOMETHING_ELSE, f"nothing that reads as {quoted(label.text)}", True)
     return PixelCheck(read=True)
+
+
+def _check_description(live: ShownControl, recorded: ShownControl | None) -> PixelCheck | None:
+    """Flutter and web links give their drawn words as a description. None unless that is known to be so here."""
+    node = live.node
+    if not _has_only_description(node) or not live.box.contains(node.bounds):
+        return None
+    known = recorded or _described_neighbour(live)
+    if known is None or not _has_only_description(known.node):
+        return None
+    if read_label(known.pixels, known.node, known.node.bounds).drawn is not Drawn.SAME:
+        return None
+    shown = read_label(live.pixels, node, node.bounds)
+    differs = other_sense(node.desc, shown) or (other_number(node.desc, shown) and not is_ticking(node.desc))
+    if shown.drawn is Drawn.OTHER or differs:
+        return _other_text(node, shown.text)
+    return PixelCheck(read=True) if shown.drawn is Drawn.SAME else None
+
+
+def _has_only_description(node: Node) -> bool:
+    """An icon's description is not drawn, and an icon is squarish."""
+    is_wide = node.bounds.width > thresholds.WIDE_BOX * node.bounds.height
+    return is_wide and node.role in ("button", "view") and not node.text and any(map(str.isalpha, node.desc))
+
+
+def _described_neighbour(live: ShownControl) -> ShownControl | None:
+    """With no recording, a plain label shows how the toolkit works: a button's own words may be lacking."""
+    labels = (node for node in live.node.root.walk() if _has_only_description(node) and not node.clickable)
+    label = next((node for node in labels if node is not live.node), None) if live.node.role == "button" else None
+    return replace(live, node=label) if label else None
 
 
 def _shows_its_text(recorded: ShownControl) -> bool:
@@ -218,7 +252,9 @@ def _look_alike(control: ShownControl, recorded: ShownControl) -> Rect | None:
 
 def _other_text(label: Node, read: str) -> PixelCheck:
     return PixelCheck(
-        "shows other text than the tree claims", f"{quoted(read)} where {quoted(label.text)} should be", True
+        "shows other text than the tree claims",
+        f"{quoted(read)} where {quoted(label.text or label.desc)} should be",
+        True,
     )
 
 

@@ -12,6 +12,8 @@ NEW_GAP_SHARE = 0.25
 """A surface above this share of the screen that the recording did not have may hold controls that were nodes."""
 EDGE_SHARE = 0.15
 """A touch that is carried to a control of another size keeps this far from its edges."""
+TRACK_INSET = 16
+"""The dp between each end of a slider and its track, in the framework's and Material's styles."""
 CLIPPED_SHARE = 0.5
 """A row that shows less than this share of its height is scrolled in first: its label may be the part cut off."""
 ROOMY = 48
@@ -54,8 +56,14 @@ SAME_PICTURE = 0.8
 """One icon at two densities, in two themes or through JPEG is at least this alike."""
 OTHER_PICTURE = 0.45
 """Unrelated icons are less alike than this. Between the two lie redrawn icons, which prove nothing."""
+CLOSER_PICTURE = 0.1
+"""Copies of one icon differ in likeness by less than this."""
 STRETCHED = 1.3
 """A control that is this much wider than tall is no icon, and with this much more width its picture differs."""
+DIALOG_SHARE = 0.7
+"""A window up to this share of the screen is a dialog or a sheet."""
+DIALOG_CONTROLS = 12
+"""A title, a few lines, a check box and three buttons. A panel with more is a page."""
 
 # Rewording and translation
 

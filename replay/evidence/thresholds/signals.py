@@ -10,6 +10,8 @@ from typing import NamedTuple
 class Signal(NamedTuple):
     weight: float
     text: str
+    drift: bool = False
+    """A match that has it is never exact, whatever id it has."""
 
 
 ENOUGH = 4.0
@@ -42,21 +44,32 @@ OTHER_ID = Signal(-1, "another id")
 
 SAME_LABEL = Signal(5, "the same label")
 SAME_VALUE = Signal(3, "the same value")
-SAME_WORDS = Signal(3, "the same label but for a number")
+SAME_WORDS = Signal(3, "the same label but for a number", drift=True)
 SHARED_LABEL = Signal(2, "a label in common")
-SIMILAR_LABEL = Signal(1.5, "a similar label")
+SIMILAR_LABEL = Signal(1.5, "a similar label", drift=True)
+SAME_KEY_WORDS = Signal(3, "the words that its neighbours lack", drift=True)
 SAME_CONTENT = Signal(1.5, "the same content")
 SAME_FORM = Signal(1, "a value of the same form")
 TRANSLATED_LABEL = Signal(0.5, "words in another language")
 MAYBE_SCROLLED = Signal(-3, "other words in a list that may have scrolled")
 OTHER_CHOICE = Signal(-0.5, "another choice showing")
 LABEL_ON_ONE = Signal(-1.5, "only one of the two has a label")
-OTHER_LABEL = Signal(-3, "another label")
-CONTRARY_LABEL = Signal(-4, "a label that may mean the opposite")
+OTHER_LABEL = Signal(-3, "another label", drift=True)
 SAME_DETAILS = Signal(2, "the same details")
 OTHER_DETAILS = Signal(-1, "other details")
-OTHER_ITEM = Signal(VETO, "it is another item of the list")
 OTHER_SCREEN = Signal(-2, "most of the screen is different")
+SAME_CAPTION = Signal(3, "the same caption")
+
+# Its meaning
+
+CONTRARY_LABEL = Signal(VETO, "a label that may mean the opposite")
+MAYBE_NEGATED = Signal(VETO, "a label with more or less to it, which may be a negation")
+OTHER_COMMAND = Signal(VETO, "a label that says to do something else")
+OTHER_COUNT = Signal(VETO, "a label with another count")
+OTHER_AMOUNT = Signal(VETO, "a label with another amount")
+OTHER_ITEM = Signal(VETO, "it is another item of the list")
+OTHER_CAPTION = Signal(VETO, "it has another caption")
+OTHER_WHEEL = Signal(VETO, "it is on another wheel")
 
 # Its row
 
@@ -66,10 +79,11 @@ OTHER_ROW = Signal(VETO, "it is in another row")
 
 # Its context
 
-SAME_ORDER = Signal(1, "the same position among its twins")
-OTHER_ORDER = Signal(-1.5, "another position among its like")
+SAME_ORDER = Signal(1, "the same order among its twins")
+OTHER_ORDER = Signal(-1.5, "another order among its like")
 SAME_BUILD = Signal(1, "the same place in the tree")
 SAME_HOLDER = Signal(0.5, "the same container")
+SOLE_HOLDER = Signal(2, "the container that tells it from its like")
 OTHER_HOLDER = Signal(-4, "it is in the container of another recorded control")
 SOLE_OCCUPANT = Signal(3.5, "the only button of its container")
 MAYBE_REORDERED = Signal(-3, "another language may put what stands side by side in another order")

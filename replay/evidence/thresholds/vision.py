@@ -35,6 +35,8 @@ COLOURED = 40
 """Ink whose channels spread less than this is grey, or the faint tint that a theme gives to grey."""
 OTHER_HUE = 30
 """Degrees on the colour wheel. Red and orange are this far apart; a theme's lighter shade of one colour is nearer."""
+LINK_SHARE = 0.8
+"""Coloured letters are links while they are less than this share of a text. More is a coloured text."""
 
 # Assertions about pixels
 

@@ -13,7 +13,7 @@ def line_boxes(rgb: Array) -> list[Rect]:
     """The lines of a crop from top to bottom, each trimmed to its ink."""
     if not rgb.size:
         return []
-    mask = _lettering(rgb)
+    mask = lettering(rgb)
     boxes = []
     for top, bottom in _bands(mask):
         span = foreground.extent(mask[top:bottom])
@@ -22,7 +22,7 @@ def line_boxes(rgb: Array) -> list[Rect]:
     return boxes
 
 
-def _lettering(rgb: Array, look_inside: bool = True) -> Array:
+def lettering(rgb: Array, look_inside: bool = True) -> Array:
     """The ink without the frames, underlines and plates of buttons and fields."""
     strength = foreground.contrast(rgb, foreground.commonest_colour(rgb))
     mask = (strength > thresholds.INK_CONTRAST).astype(np.uint8)
@@ -41,7 +41,7 @@ def _lettering(rgb: Array, look_inside: bool = True) -> Array:
         for index in np.flatnonzero(plate):
             box = Rect(left[index], top[index], left[index] + wide[index], top[index] + high[index])
             inner = box.grow(-int(high[index]) // 8)
-            foreground.part(letters, inner)[:] = _lettering(
+            foreground.part(letters, inner)[:] = lettering(
                 np.ascontiguousarray(foreground.part(rgb, inner)), look_inside=False
             )
     return np.asarray(letters)

@@ -5,6 +5,7 @@ import re
 from replay.base.text import normalise
 from replay.evidence.controls import Control, shown_boxes
 from replay.evidence.system import is_system
+from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Screen
 
 # A command begins with its verb. Elsewhere in a label the same word is mostly a noun: "Sort order", "Apple Pay".
@@ -54,7 +55,6 @@ _SETTINGS_TITLE = re.compile(
 )
 _LONGEST_COMMAND = 48
 _LONGEST_COMMAND_WITHOUT_SPACES = 12
-_LARGEST_DIALOG = 0.7
 _TITLE_ZONE = 0.2
 
 
@@ -84,7 +84,7 @@ def _agrees_to_risk(control: Control, screen: Screen) -> bool:
     """The "OK" of a dialog is as risky as what the dialog asks."""
     window = control.node.root
     agrees = control.node.resource_id == "android:id/button1" or _AGREEMENT.fullmatch(control.label.casefold())
-    if not agrees or window.bounds.area > _LARGEST_DIALOG * screen.bounds.area:
+    if not agrees or window.bounds.area > thresholds.DIALOG_SHARE * screen.bounds.area:
         return False
     return any(_QUESTION.search(normalise(node.text).casefold()) for node in window.walk())
 

@@ -1,0 +1,92 @@
+"""Whether two labels in one language mean different things, however alike they and their controls are."""
+
+import re
+from functools import lru_cache
+
+from replay.evidence.matching.language import ENGLISH, language_of
+from replay.evidence.risk import is_command
+from replay.evidence.stability import amounts
+from replay.evidence.text import contrary, numbers, words
+from replay.evidence.thresholds import signals
+from replay.evidence.thresholds.signals import Signal
+
+# Each line is one meaning. A copy editor may swap its phrases, and the first stands for them all.
+_SYNONYMS = """
+    login, log in, sign in, log on
+    logout, log out, sign out, log off
+    register, sign up, create account, create an account
+    continue, next, proceed
+    ok, okay, got it
+    cancel, close, dismiss
+    buy, purchase, pay, place order, order now
+    delete, remove
+    create, new
+    edit, change, modify
+    cart, basket, bag
+    settings, preferences, options
+"""
+_STANDS_FOR = {
+    phrase.strip(): line.split(",")[0].strip() for line in _SYNONYMS.strip().splitlines() for phrase in line.split(",")
+}
+_SYNONYM = re.compile(rf"\b(?:{'|'.join(sorted(_STANDS_FOR, key=len, reverse=True))})\b")
+# Verbs that do something, unlike those that only lead somewhere, such as "view" or "continue".
+_VERBS = frozenset(
+    """
+    accept activate add allow apply approve archive block book buy call cancel clear connect copy create decline delete
+    deny disable discard download duplicate edit enable erase export follow forward import install invite join keep
+    leave like lock login logout move mute pause pin play post print publish register reject rename renew reply report
+    request reset restore resume save sell send share start stop submit subscribe transfer update upload withdraw
+    """.split()  # noqa: SIM905
+)
+_FILLERS = frozenset({"a", "an", "the", "this", "my", "your", "now", "please", "to"})
+
+
+@lru_cache(maxsize=4096)
+def plain_words(label: str) -> tuple[str, ...]:
+    """The words of a folded English label, with one word for each meaning."""
+    return tuple(
+        word for word in words(_SYNONYM.sub(lambda found: _STANDS_FOR[found[0]], label)) if word not in _FILLERS
+    )
+
+
+def are_synonyms(one: str, other: str) -> bool:
+    return plain_words(one) == plain_words(other) != () and numbers(one) == numbers(other)
+
+
+def other_amount(one: str, other: str) -> bool:
+    """Both name a sum of money, and not the same."""
+    return bool(amounts(one) and amounts(other)) and amounts(one) != amounts(other)
+
+
+def other_meaning(one: str, other: str, *, english: bool) -> Signal | None:
+    """The veto that two folded labels call for, if any. None does not say that they mean the same."""
+    if are_synonyms(one, other) or _is_foreign(one, other) or _is_foreign(other, one):
+        return None
+    if contrary(one, other):
+        return signals.CONTRARY_LABEL
+    mine, theirs = plain_words(one), plain_words(other)
+    verbs = [label[0] for label in (mine, theirs) if label and label[0] in _VERBS]
+    commands = bool(verbs) or is_command(one) or is_command(other)
+    if mine == theirs:
+        # "Inbox (3)" has a badge, but "Delete 3 photos" says what will be done.
+        return signals.OTHER_COUNT if commands and numbers(one) and numbers(other) else None
+    if not (english and one.isascii() and other.isascii()) and _is_extended(one, other):
+        return signals.MAYBE_NEGATED
+    only_added = set(mine) <= set(theirs) or set(theirs) <= set(mine)
+    same_verb = not verbs or (verbs[0] in mine and verbs[0] in theirs and verbs[0] == verbs[-1])
+    return signals.OTHER_COMMAND if commands and not (only_added and same_verb) else None
+
+
+def _is_foreign(one: str, other: str) -> bool:
+    """An app may be translated in part. One word alone does not show its language, unless by its script."""
+    mine, theirs = set(words(one)), set(words(other))
+    is_english = language_of([other]) == ENGLISH and language_of([one]) != ENGLISH and mine.isdisjoint(theirs | _VERBS)
+    return is_english and (len(mine) > 1 or not one.isascii())
+
+
+def _is_extended(one: str, other: str) -> bool:
+    """The shorter label, but for its ending, is all in the longer. That is how most languages negate."""
+    shorter, longer = sorted(("".join(words(label)) for label in (one, other)), key=len)
+    letters = iter(longer)
+    stem = shorter[: max(2, len(shorter) - 1)]
+    return len(shorter) < len(longer) and bool(stem) and all(letter in letters for letter in stem)

@@ -1,0 +1,88 @@
+"""What a touch agrees to: the question of its dialog, and the sums of money on its page."""
+
+from dataclasses import dataclass
+
+from replay.base.text import quoted
+from replay.evidence.matching.features import Features
+from replay.evidence.matching.meaning import are_synonyms, other_amount
+from replay.evidence.matching.screen_pair import ScreenPair
+from replay.evidence.stability import amounts, is_ticking
+from replay.evidence.text import contrary, numbers, reworded, words
+from replay.evidence.thresholds import locating as thresholds
+
+_QUESTION_MARKS = ("?", "؟")
+
+
+@dataclass(frozen=True)
+class ChangedTerms:
+    recorded: str
+    live: str
+    veto: bool = False
+    """It is another question, and not the same one in other words."""
+
+    def __str__(self) -> str:
+        return f"{quoted(self.live, 60)} where the recording had {quoted(self.recorded, 60)}"
+
+
+def changed_question(old: Features, new: Features, screens: ScreenPair) -> ChangedTerms | None:
+    """How the dialog around the live control differs from the recorded one, if that was in a dialog."""
+    asked = [one for one in _question(old) if screens.can_compare(one.name) and not is_ticking(one.name)]
+    shown = _question(new) if asked else []
+    lost = [one for one in asked if not any(one.name in other.labels for other in shown)]
+    fresh = [one for one in shown if not any(one.name in other.labels for other in _question(old))]
+    if not lost or not fresh:
+        return None
+    was, now = lost[0], fresh[0]
+    decides = was is asked[0] or _asks(was) or contrary(was.name, now.name) or other_amount(was.name, now.name)
+    veto = decides and not any(_says_the_same(was.name, other.name, screens) for other in fresh)
+    return ChangedTerms(was.control.label, now.control.label, veto)
+
+
+def changed_sum(old: Features, new: Features) -> ChangedTerms | None:
+    """A total or a price that is no longer as recorded. Other rows of a list are other items, and do not count."""
+    was, now = _sums(old), _sums(new)
+    for text in was:
+        alike = [other for other in now if words(other) == words(text) and other not in was]
+        if alike and not any(amounts(other) == amounts(text) for other in now):
+            return ChangedTerms(text, alike[0])
+    return None
+
+
+def _says_the_same(one: str, other: str, screens: ScreenPair) -> bool:
+    """Words may come or go, but one in the place of another names something else."""
+    mine, theirs = set(words(one)), set(words(other))
+    only_added = screens.english and (mine <= theirs or theirs <= mine) and reworded(one, other)
+    return are_synonyms(one, other) or (only_added and numbers(one) == numbers(other))
+
+
+def _sums(member: Features) -> list[str]:
+    page = (one for one in member.index.informative if one.control.node.root is member.control.node.root)
+    near = (one for one in page if one.item is member.item or not (one.listed and one.adapter))
+    return [label for one in near for label in one.labels if amounts(label)]
+
+
+def _question(member: Features) -> list[Features]:
+    """The texts before the control in its dialog. Empty if it is in none."""
+    node, screen = member.control.node, member.index.screen
+    if not member.control.interactive or member.kind == "field":
+        return []
+    for panel in node.ancestors():
+        inside = set(panel.walk())
+        members = [one for one in member.index.informative if one.control.node in inside]
+        texts = [
+            one for one in members if one.labels and not one.control.interactive and one.control.node.order < node.order
+        ]
+        if len(members) > thresholds.DIALOG_CONTROLS:
+            break
+        if texts:
+            # A dialog of Flutter or of a web page has no window of its own.
+            is_window = node.root.bounds.area <= thresholds.DIALOG_SHARE * screen.bounds.area
+            offers_choice = sum(one.control.role == "button" for one in members) > 1
+            if is_window and panel.parent:
+                continue
+            return texts if is_window or (offers_choice and any(map(_asks, texts))) else []
+    return []
+
+
+def _asks(member: Features) -> bool:
+    return any(mark in label for label in member.control.labels for mark in _QUESTION_MARKS)
