@@ -1,7 +1,7 @@
 """Every error that a user should see as a message, with the exit status that it stands for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 Box = tuple[int, int, int, int]
@@ -28,6 +28,8 @@ class Place:
     path: Path
     line: int = 0
     column: int = 0
+    revision: str = field(default="", compare=False, repr=False)
+    """Stands for the file's text when it was read. The line and column hold for that text only."""
 
     def __str__(self) -> str:
         return ":".join([str(self.path), *(str(number) for number in (self.line, self.column) if number)])

@@ -2,10 +2,15 @@
 
 import os
 import re
+import shutil
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 from replay.base.errors import BadFile, Place
+
+HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.part")
+"""The name of what a killed `write_whole` leaves behind."""
 
 _LFS_POINTER = b"version https://git-lfs"
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
@@ -22,33 +27,53 @@ def shown_path(path: Path) -> str:
     return from_here(path).as_posix()
 
 
+def state_folder() -> Path:
+    """Not the temporary folder: that differs between CI jobs, and a backup must outlast a restart."""
+    if chosen := os.environ.get("REPLAY_STATE_DIR"):
+        return Path(chosen)
+    base = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".local" / "state"
+    return Path(base, "android-replay")
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content, or a BadFile that says why not."""
+    content = read_start(path, limit + 1)
+    if len(content) > limit:
+        raise BadFile(f"is larger than the limit of {limit:,} bytes", Place(path))
+    return content
+
+
+def read_start(path: Path, size: int = len(_LFS_POINTER)) -> bytes:
+    """The first bytes: enough to raise a BadFile for a file that is missing, unreadable or not fetched yet."""
     try:
         with path.open("rb") as file:
-            content = file.read(limit + 1)
+            content = file.read(size)
     except FileNotFoundError:
         raise BadFile("no such file", Place(path)) from None
     except OSError as error:
         raise BadFile(f"cannot be read: {error.strerror}", Place(path)) from None
-    if len(content) > limit:
-        raise BadFile(f"is larger than the limit of {limit:,} bytes", Place(path))
     if content.startswith(_LFS_POINTER):
         raise BadFile("is a Git LFS pointer, not the file itself; run `git lfs pull`", Place(path))
     return content
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Replace the file in one step: after a crash or a full disk it holds the old content or the new."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    """Replace the file in one step: after a crash or a full disk it holds the old content or the new.
+
+    It keeps its mode. Where the path is a link, the link stays and its file is replaced.
+    """
+    real = Path(os.path.realpath(path))
+    draft = real.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        real.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
+                with suppress(OSError):  # The file is new, or its file system has no modes.
+                    shutil.copymode(real, draft)
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

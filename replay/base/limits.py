@@ -14,5 +14,7 @@ TREE_DEPTH = 500
 STRINGS_BYTES = 200_000_000
 IMAGE_BYTES = 50_000_000
 IMAGE_PIXELS = 50_000_000
+TEMPLATE_SIDE = 4_096
+"""Of the picture in an `image` selector, in pixels."""
 
 REGEX_SECONDS = 0.25

@@ -57,14 +57,15 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _unused_snapshots(files: list[Path], settings: "Settings", *, whole: bool, prune: bool) -> None:
-    from replay.scenario.audit import unused_files
+    from replay.scenario import pruning
 
-    for store, used in unused_files(files, settings, orphans=whole).items():
-        if prune:
-            _say(f"{from_here(store.folder)}: deleted {_count(len(store.prune(used)), 'unused file')}")
-        else:
-            unused = _count(len(store.unused(used)), "unused file")
-            _say(f"{from_here(store.folder)}: note: {unused}; --prune deletes them")
+    for store in pruning.stores_of(settings, files, orphans=whole):
+        if unused := pruning.prune(settings, store) if prune else pruning.unused_files(settings, store):
+            count = _count(len(unused), "unused file")
+            _say(
+                f"{from_here(store.folder)}: "
+                + (f"deleted {count}" if prune else f"note: {count}; --prune deletes them")
+            )
 
 
 def _position(error: BadFile) -> tuple[str, int, int]:

@@ -94,7 +94,7 @@ def _append(path: Path, text: str) -> None:
 
     file = TextFile.read(path, limits.SCENARIO_BYTES)
     gap = "" if not file.text else "\n" if file.unix_text.endswith("\n") else "\n\n"
-    write_whole(path.resolve(), file.encode(file.text + (gap + text).replace("\n", file.line_end)))
+    write_whole(path, file.encode(file.text + (gap + text).replace("\n", file.line_end)))
     _say(f"added to {path}")
 
 

@@ -4,6 +4,7 @@ import argparse
 import getpass
 import os
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from replay.record.recorder import refuse_to_overwrite
     from replay.record.terminal import HELP, Commands, Transcript
+    from replay.record.writer import ScenarioWriter, replacing
 
     settings = load_settings(Path.cwd())
     path = scenario_path(settings, arguments.name)
@@ -62,12 +64,21 @@ def main(arguments: argparse.Namespace) -> int:
         transcript.say(HELP)
         if device.name.startswith("virtual:"):
             transcript.say("A virtual phone has no glass to touch: use `replay studio` to record on one.")
-        live = _start(arguments, device, settings, path, transcript)
-        try:
-            with live:
-                Commands(live, transcript.say).serve()
-        finally:
-            _summarise(live.session.recorder, transcript)
+        with replacing(settings, path) if arguments.overwrite else nullcontext(path) as draft:
+            live = _start(arguments, device, settings, draft, transcript)
+            recorder = live.session.recorder
+            try:
+                with live:
+                    Commands(live, transcript.say).serve()
+            except BaseException:
+                _summarise(recorder, transcript)
+                raise
+        if draft != path:
+            if len(recorder.steps) < 2:
+                transcript.say(f"\nNothing was recorded, so {from_here(path)} stays as it was.")
+                return 0
+            recorder.writer = ScenarioWriter(settings, path)
+        _summarise(recorder, transcript)
         return _confirm(live.session, transcript) if _confirms(arguments, live.session.recorder) else 0
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from replay.base.errors import BadFile, UsageError
+from replay.base.files import shown_path
 from replay.base.text import printable, quoted
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from replay.report.folders import saved_runs
     from replay.scenario.load import discover
     from replay.scenario.settings import load_settings
 
@@ -43,6 +45,8 @@ def main(arguments: argparse.Namespace) -> int:
             # One damaged recording must not leave the others unmasked.
             print(f"replay: {printable(str(error))}", file=sys.stderr)
             status = error.exit_status
+    if saved_runs(settings.results):
+        print(printable(f"The runs in {shown_path(settings.results)} stay as they are, and may show what is masked."))
     return status
 
 

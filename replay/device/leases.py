@@ -11,20 +11,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from replay.base.errors import DeviceError
-from replay.base.files import file_name
+from replay.base.files import file_name, state_folder
 from replay.device.specs import Address
 
 
 class Busy(DeviceError):
     """Another worker or process holds the device."""
-
-
-def state_folder() -> Path:
-    """Not the temporary folder: that differs between CI jobs, and a backup must outlast a restart."""
-    if chosen := os.environ.get("REPLAY_STATE_DIR"):
-        return Path(chosen)
-    base = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".local" / "state"
-    return Path(base, "android-replay")
 
 
 class Lease:

@@ -1,9 +1,11 @@
 """From the screen before, what was done and the screen after, to a step on disk. It knows of no device."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import wraps
 from pathlib import Path
-from typing import Literal, Self
+from typing import Concatenate, Literal, ParamSpec, Self, TypeVar
 
 from replay.base.errors import UsageError
 from replay.device import actions
@@ -35,6 +37,9 @@ from replay.scenario.variables import ENVIRONMENT, escape, names_in
 from replay.scenario.write import dump_step, save_scenario
 from replay.screen import Node, Point, Screen
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 LaunchMode = Literal["keep", "restart", "clear"]
 
 
@@ -51,6 +56,17 @@ class _Latest:
     """The field that it touched or typed into, on `before`."""
     typed: Screen | None = None
     """For typing that ended with the action key: the screen just before that key."""
+
+
+def _locked(method: "Callable[Concatenate[Recorder, P], T]") -> "Callable[Concatenate[Recorder, P], T]":
+    """For a method that saves a snapshot, which nothing names until its step is written."""
+
+    @wraps(method)
+    def locked(recorder: "Recorder", /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        with recorder.writer.store.locked():
+            return method(recorder, *arguments, **keywords)
+
+    return locked
 
 
 class Recorder:
@@ -115,6 +131,7 @@ class Recorder:
     def personal_texts(self) -> list[PersonalText]:
         return self._leaks.personal_texts()
 
+    @_locked
     def record(
         self, action: actions.Action, before: Screen, after: Screen, *, review: str | None = None
     ) -> RecordedStep | None:
@@ -140,6 +157,7 @@ class Recorder:
         self._latest = _Latest(index, action, before, after, review, field)
         return entry
 
+    @_locked
     def record_typing(
         self,
         field: Node | None,
@@ -193,6 +211,7 @@ class Recorder:
         self._latest = _Latest(index, action, before, entered or typed, review, None if submitted else field, kept)
         return entry
 
+    @_locked
     def amend(self, after: Screen, *, review: str | None = None) -> None:
         """The screen went on changing after the last action: this is how it ended up."""
         latest = self._latest

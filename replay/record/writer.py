@@ -1,7 +1,7 @@
 """The files of a recording. After every change they are a valid scenario with all of its snapshots."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from replay.base import limits
@@ -9,6 +9,8 @@ from replay.base.errors import BadFile
 from replay.base.files import read_bytes, write_whole
 from replay.scenario import edit
 from replay.scenario.load import load_scenario
+from replay.scenario.paths import DRAFT_SUFFIX
+from replay.scenario.pruning import names_in_file, prune
 from replay.scenario.settings import Settings
 from replay.scenario.steps import Step
 from replay.scenario.store import SnapshotStore
@@ -21,6 +23,9 @@ class ScenarioWriter:
         self.path = path
         self.store = SnapshotStore.of(settings, path)
         self.content, self.scenario = self._read(), load_scenario(path)
+        self._settings = settings
+        self._foreign = set(self.store.references()) - names_in_file(path)
+        """Snapshots that lay here unnamed. They may be another branch's, or those of a file that was moved away."""
 
     @property
     def was_edited_elsewhere(self) -> bool:
@@ -32,10 +37,11 @@ class ScenarioWriter:
         return {path: read_bytes(path, limits.TREE_BYTES) for path in paths} | {self.path.resolve(): self._read()}
 
     def restore(self, backup: Backup) -> None:
-        for path, content in backup.items():
-            if path == self.path.resolve() or not path.exists():
-                write_whole(path, content)
-        self.tidy()
+        with self.store.locked():
+            for path, content in backup.items():
+                if path == self.path.resolve() or not path.exists():
+                    write_whole(path, content)
+            self.tidy()
 
     def splice(self, index: int, removed: int, added: Sequence[Step]) -> None:
         """Replace some steps with others, in one write. What a person wrote in the rest of the file stays."""
@@ -58,12 +64,29 @@ class ScenarioWriter:
             self.tidy()
 
     def tidy(self) -> None:
-        """Delete the snapshots that the file does not name anywhere, even in a comment."""
-        try:
-            text = self.path.read_text(encoding="utf-8")
-        except (OSError, UnicodeError):
-            return
-        self.store.prune([reference for reference in self.store.references() if reference in text])
+        """Delete this recording's snapshots that no file names any longer."""
+        prune(self._settings, self.store, only=set(self.store.references()) - self._foreign)
 
     def _read(self) -> bytes:
         return read_bytes(self.path, limits.SCENARIO_BYTES)
+
+
+@contextmanager
+def replacing(settings: Settings, path: Path) -> Iterator[Path]:
+    """The file to record into. A scenario that exists stays whole until the block ends well, with a step recorded."""
+    if not path.exists():
+        yield path
+        return
+    draft, old = path.with_suffix(DRAFT_SUFFIX), read_bytes(path, limits.SCENARIO_BYTES)
+    write_whole(draft, old)
+    try:
+        yield draft
+    finally:
+        new = read_bytes(draft, limits.SCENARIO_BYTES)
+        if new == old or len(load_scenario(draft).steps) < 2:  # It holds nothing but the launch.
+            draft.unlink()
+    if draft.exists():
+        store, replaced = SnapshotStore.of(settings, path), names_in_file(path)
+        write_whole(path, new)
+        draft.unlink()
+        prune(settings, store, only=replaced)

@@ -2,13 +2,18 @@
 
 import difflib
 import os
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from replay.base.errors import BadFile
 from replay.repairs.proposal import Fields, Proposal, fields_of, load_proposals, snapshots_of, with_fields
-from replay.scenario.audit import unused_files
 from replay.scenario.edit import Draft
+from replay.scenario.language.nodes import revision_of
+from replay.scenario.privacy.redact import Redaction, masked_counterparts
+from replay.scenario.privacy.secrets import Secrets
+from replay.scenario.pruning import prune
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, DeviceFilter, Step, walk
 from replay.scenario.store import SnapshotStore
@@ -31,6 +36,13 @@ class RepairApplier:
     def is_applied(self, proposal: Proposal) -> bool:
         return proposal.new != proposal.old and bool(self._steps_with(proposal, proposal.new))
 
+    def is_outdated(self, proposal: Proposal) -> bool:
+        """Its file is not as the run read it."""
+        try:
+            return revision_of(self._first_texts[self._draft(proposal).path]) != proposal.revision
+        except BadFile:
+            return True
+
     def obstacle_to(self, proposal: Proposal, scope: Scope) -> str:
         """Why it cannot be applied, or nothing."""
         try:
@@ -43,6 +55,10 @@ class RepairApplier:
         draft, step = self._draft(proposal), self._step_for(proposal, scope)
         assert step.place
         snapshots_of(self.run).verify(proposal.new.get("snapshot", ""))
+        redaction = self._redaction(proposal, draft.path)
+        for name, text in proposal.new.items():
+            if name != "snapshot" and redaction.hides(text) and not redaction.hides(proposal.old.get(name, "")):
+                raise BadFile("the new step would hold text that has been masked since the run; run it again")
         new = with_fields(step, proposal.new)
         if scope == "everywhere":
             _replace_keeping_overrides(draft, step, new)
@@ -64,15 +80,33 @@ class RepairApplier:
         saved = []
         for path, proposals in self._snapshots.items():
             store = SnapshotStore.of(self._settings, path)
-            for proposal in proposals:
-                snapshots_of(self.run).copy(proposal.new["snapshot"], store)
-            self._drafts[path].save()
+            with store.locked():
+                for proposal in proposals:
+                    self._copy_snapshot(proposal, path, store)
+                self._drafts[path].save()
+                replaced = {fields.get("snapshot", "") for one in proposals for fields in (one.old, one.new)}
+                prune(self._settings, store, only=replaced)
             saved.append(path)
-            replaced = {fields.get("snapshot") for proposal in proposals for fields in (proposal.old, proposal.new)}
-            for untidy, used in unused_files([path], self._settings, orphans=False).items():
-                untidy.prune(used | {name for name in untidy.references() if name not in replaced})
         self._snapshots.clear()
         return saved
+
+    def _copy_snapshot(self, proposal: Proposal, path: Path, store: SnapshotStore) -> None:
+        """It is masked before it enters the project, since the run may be older than a mask."""
+        with TemporaryDirectory() as folder:
+            staged = SnapshotStore(Path(folder))
+            reference = snapshots_of(self.run).copy(proposal.new["snapshot"], staged)
+            self._redaction(proposal, path).apply(staged)
+            staged.copy(reference, store)
+
+    def _redaction(self, proposal: Proposal, path: Path) -> Redaction:
+        """The settings' masks, and those that `replay redact` left in the snapshot that is being replaced."""
+        texts: list[str] = []
+        with suppress(BadFile):  # A step without a sound snapshot has no masks to carry over.
+            old = SnapshotStore.of(self._settings, path).load(proposal.old.get("snapshot", ""))
+            new = snapshots_of(self.run).load(proposal.new["snapshot"])
+            for masked, screen in ((old.before, new.before), (old.after, new.after)):
+                texts += masked_counterparts(masked, screen) if masked and screen else []
+        return Redaction(self._settings.privacy, Secrets(texts))
 
     def _draft(self, proposal: Proposal) -> Draft:
         settings = self._settings

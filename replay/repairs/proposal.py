@@ -49,6 +49,8 @@ class Proposal:
     device: str = ""
     model: str = ""
     locale: str = ""
+    revision: str = ""
+    """Of the file as the run read it."""
 
     @property
     def name(self) -> str:

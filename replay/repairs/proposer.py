@@ -100,6 +100,7 @@ class Proposer:
             device=event.scenario.device,
             model=traits.model,
             locale=traits.locale,
+            revision=written.place.revision,
         )
 
     def _recorded(self, written: ActionStep) -> Snapshot | None:
@@ -126,7 +127,7 @@ def _as_written(taken: ActionStep) -> ActionStep:
     """The step in its file, with its variables not yet filled in."""
     assert taken.place
     for step in walk(load_scenario(taken.place.path).all_steps):
-        if step.place == taken.place and isinstance(step, ActionStep) and step.snapshot == taken.snapshot:
+        if step.place == taken.place and step.place.revision == taken.place.revision and isinstance(step, ActionStep):
             return step
     raise BadFile("the file was changed during the run", taken.place)
 

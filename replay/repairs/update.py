@@ -20,6 +20,9 @@ def attach_snapshots(run: Path, settings: Settings, results: Iterable[ScenarioRe
     wanted = [one for one in applier.proposals if not one.drift and (one.scenario, one.device) in passed]
     counts: dict[str, int] = {}
     done: set[str] = set()
+    # Steps without a snapshot can be alike, so only their lines tell them apart.
+    edited = {one.path for one in wanted if applier.is_outdated(one)}
+    wanted = [one for one in wanted if one.path not in edited]
     # From the end of each file, so that the lines of the steps still to come stay as the run saw them.
     for proposal in sorted(wanted, key=lambda one: (-one.line, passed.index((one.scenario, one.device)))):
         if proposal.place not in done and not applier.obstacle_to(proposal, "everywhere"):
@@ -28,6 +31,7 @@ def attach_snapshots(run: Path, settings: Settings, results: Iterable[ScenarioRe
         done.add(proposal.place)
     applier.save()
     lines = [f"{path}: attached {count} snapshot{'s' * (count > 1)}" for path, count in sorted(counts.items())]
+    lines += [f"{path}: was edited during the run, so nothing was attached; run it again" for path in sorted(edited)]
     return lines or ["No snapshot was attached: only steps that lack one get one, in scenarios that pass."]
 
 

@@ -1,24 +1,22 @@
 """Checking scenarios against their own snapshots, with no device."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from replay.base import limits
 from replay.base.errors import BadFile, Place, Refusal, UsageError
 from replay.evidence.target import Target
-from replay.scenario.load import SUFFIXES, is_test, load_scenario
+from replay.scenario.load import is_test, load_scenario
 from replay.scenario.model import Scenario
-from replay.scenario.paths import snapshot_folder
+from replay.scenario.paths import DRAFT_SUFFIX, baseline_folder
 from replay.scenario.preflight import Preflight
 from replay.scenario.prepare import anchor_paths, attach_snapshot
 from replay.scenario.settings import Settings
-from replay.scenario.steps import ActionStep, Step, walk
+from replay.scenario.steps import ActionStep, AssertScreenshot, Step, walk
 from replay.scenario.store import SnapshotStore
-from replay.scenario.textfile import TextFile
 from replay.scenario.variables import fill, names_in
 from replay.scenario.write import dump_target
+from replay.screen.pixels import Pixels
 
 
 @dataclass
@@ -51,40 +49,21 @@ def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
     faulty = {problem.place for problem in checker.problems.found}
     for scenario in (checker.flows | scenarios).values():
         store = SnapshotStore.of(settings, scenario.path)
+        if (draft := scenario.path.with_suffix(DRAFT_SUFFIX)).exists():
+            advice = f"rename it to {scenario.path.name} to keep it, or delete it"
+            findings.notes.append((Place(draft), f"a recording that was not finished; {advice}"))
         for step, base in _steps_with_bases(scenario):
             findings.steps += base is None
+            if isinstance(step, AssertScreenshot):
+                for baseline in baseline_folder(settings, scenario.path, step.baseline).glob("*.png"):
+                    with checker.problems:
+                        Pixels.load(baseline)
             if isinstance(step, ActionStep) and step.place and step.place not in faulty:
                 with checker.problems:
                     _audit_step(step, base, step.place, store, findings)
+    findings.notes += checker.warnings
     findings.errors = checker.problems.found
     return findings
-
-
-def unused_files(paths: Sequence[Path], settings: Settings, *, orphans: bool) -> dict[SnapshotStore, set[str]]:
-    """The stores that hold unused files, each with the references that it must keep.
-
-    `orphans` takes in the folders of scenarios that no longer exist.
-    """
-    users: dict[Path, set[Path]] = {}
-    for path in paths:
-        users.setdefault(snapshot_folder(settings, path), set()).update(_namesakes(path.parent / path.stem))
-    if orphans and settings.snapshots.is_dir():
-        for folder in {file.parent for file in settings.snapshots.rglob("*.*")} - {settings.snapshots, *users}:
-            name = folder.relative_to(settings.snapshots)
-            users[folder] = _namesakes(settings.scenarios / name) | _namesakes(settings.snapshots.parent / name)
-    stores = {SnapshotStore(folder): set().union(*map(_words_in, files)) for folder, files in sorted(users.items())}
-    return {store: used for store, used in stores.items() if store.unused(used)}
-
-
-def _namesakes(stem: Path) -> set[Path]:
-    """`a.yaml` and `a.yml` share one folder of snapshots."""
-    names = (stem.name + ending for suffix in SUFFIXES for ending in (suffix, suffix.upper()))
-    return {stem.with_name(name) for name in names if stem.with_name(name).is_file()}
-
-
-def _words_in(path: Path) -> set[str]:
-    """A snapshot counts as used if its name is anywhere in the text, as in a step that is commented out for now."""
-    return set(re.findall(r"[A-Za-z0-9_-]+", TextFile.read(path, limits.SCENARIO_BYTES).text))
 
 
 def _distinct_rows(scenario: Scenario) -> list[Mapping[str, str]]:

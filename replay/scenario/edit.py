@@ -101,7 +101,7 @@ class Draft:
             return
         if read_bytes(self.path, limits.SCENARIO_BYTES) != self._file.encode(self._file.text):
             raise BadFile("was changed by something else meanwhile, so it was left as it is", Place(self.path))
-        write_whole(self.path.resolve(), self._file.encode(self.text))
+        write_whole(self.path, self._file.encode(self.text))
         self._file = replace(self._file, text=self.text)
 
     @property

@@ -20,6 +20,7 @@ from replay.scenario.textfile import TextFile
 
 SUFFIXES = (".yaml", ".yml")
 _SHARED_FOLDER = "flows"
+_BROKEN_LINK = "is a link that leads nowhere; correct it or delete it"
 
 
 def load_scenario(path: str | os.PathLike[str]) -> Scenario:
@@ -81,6 +82,8 @@ def discover(paths: Iterable[str | os.PathLike[str]], settings: Settings, *, sha
                 raise BadFile("holds no scenarios; record one with `replay record NAME`", Place(path))
         elif path.exists():
             files = [path]
+        elif path.is_symlink():
+            raise BadFile(_BROKEN_LINK, Place(path))
         else:
             raise BadFile(f"no such file or folder{_near_miss(path, settings)}", Place(path))
         for file in files:
@@ -98,15 +101,31 @@ def is_test(path: Path, settings: Settings, *, under: Path | None = None) -> boo
     return path.suffix.lower() in SUFFIXES and not hidden
 
 
-def yaml_files(folder: Path, settings: Settings) -> Iterator[Path]:
-    """Every YAML file below the folder, in a fixed order. In the project's own folder, only its scenarios count."""
+def yaml_files(folder: Path, settings: Settings, suffixes: tuple[str, ...] = SUFFIXES) -> Iterator[Path]:
+    """Every YAML file below the folder, in a fixed order. In the project's own folder, only its scenarios count.
+
+    Linked folders come last, so that a file with two paths is first met where its snapshots are.
+    """
     if folder.resolve() == settings.root.resolve() != settings.scenarios.resolve() and settings.scenarios.is_dir():
         folder = settings.scenarios
-    for parent, folders, files in os.walk(folder):
-        here = Path(parent)
-        ours = (settings.results, settings.snapshots)
-        folders[:] = sorted(name for name in folders if name[0] != "." and (here / name).absolute() not in ours)
-        yield from (here / name for name in sorted(files) if name.lower().endswith(SUFFIXES) and name[0] != ".")
+    tops, followed, ours = [folder], {folder.resolve()}, (settings.results, settings.snapshots)
+    for top in tops:
+        for parent, folders, files in os.walk(top, onerror=_unreadable):
+            here = Path(parent)
+            folders[:] = sorted(name for name in folders if name[0] != "." and (here / name).absolute() not in ours)
+            for link in filter(Path.is_symlink, map(here.joinpath, folders)):
+                if link.resolve() not in followed and not here.resolve().is_relative_to(link.resolve()):
+                    followed.add(link.resolve())
+                    tops.append(link)
+            for path in (here / name for name in sorted(files) if name[0] != "."):
+                if path.suffix.lower() in (*suffixes, "") and not path.exists():
+                    raise BadFile(_BROKEN_LINK, Place(path))
+                if path.suffix.lower() in suffixes:
+                    yield path
+
+
+def _unreadable(error: OSError) -> None:
+    raise BadFile(f"cannot be read: {error.strerror}", Place(Path(error.filename)))
 
 
 def _near_miss(path: Path, settings: Settings) -> str:

@@ -11,6 +11,9 @@ from replay.base.text import quoted
 from replay.base.traits import DeviceInfo
 from replay.scenario.settings import FOLDERS, Settings, load_settings
 
+DRAFT_SUFFIX = ".draft"
+"""Of a recording that replaces the scenario of the same stem once it is finished. The two share their snapshots."""
+
 _UNSAFE = re.compile(r'[<>:"|?*\x00-\x1f\x7f]|^[. ]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 _LONGEST_NAME = 200
 _BASELINES = "baselines"
@@ -50,7 +53,11 @@ def baseline_path(settings: Settings, scenario_path: Path, name: str, traits: De
         f"rotation{rotation}" if rotation else "",
     ]
     file = "-".join(filter(None, parts)) + ".png"
-    return snapshot_folder(settings, scenario_path) / _BASELINES / _distinct_name(name) / file
+    return baseline_folder(settings, scenario_path, name) / file
+
+
+def baseline_folder(settings: Settings, scenario_path: Path, name: str) -> Path:
+    return snapshot_folder(settings, scenario_path) / _BASELINES / _distinct_name(name)
 
 
 def _inside(settings: Settings, path: Path) -> Path | None:

@@ -1,16 +1,20 @@
 """Everything that can be known to go wrong before a device is touched."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
 from replay.base import limits
 from replay.base.errors import BadFile, Place
+from replay.base.files import read_start
+from replay.base.text import quoted
+from replay.evidence.target import Target
+from replay.scenario.lint import yaml_traps
 from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import anchor_paths
-from replay.scenario.problems import Problems
+from replay.scenario.problems import Problems, fold, nearest
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, Group, Install, Read, Repeat, RunFlow, Step, walk
 from replay.scenario.store import SnapshotStore
@@ -25,6 +29,7 @@ from replay.scenario.variables import (
     substitute,
     templates_of,
 )
+from replay.screen.pixels import Pixels
 
 T = TypeVar("T")
 
@@ -40,6 +45,24 @@ def preflight(scenario: Scenario, settings: Settings, variables: Mapping[str, st
     return frozenset(checker.secrets)
 
 
+def warnings_for(tests: Iterable[tuple[Scenario, Settings, Mapping[str, str]]], given: Iterable[str]) -> list[str]:
+    """What may make these tests check something else than was meant. `given` names the command line's variables."""
+    lines: dict[str, None] = {}
+    used: set[str] = set()
+    for scenario, settings, variables in {id(test[0]): test for test in tests}.values():
+        checker = Preflight(settings, for_run=False)
+        used |= checker.visit_test(scenario, variables)
+        lines |= {f"{place}: {warning}": None for place, warning in checker.warnings}
+    return [*lines, *unused_names("the variable", given, used)]
+
+
+def unused_names(kind: str, given: Iterable[str], used: Collection[str]) -> Iterator[str]:
+    for name in () if _UNKNOWN in used else given:
+        if fold(name) not in map(fold, used):
+            close = nearest(name, sorted(used))
+            yield f"nothing uses {kind} {quoted(name)}" + (f"; did you mean {quoted(close)}?" if close else "")
+
+
 class Preflight:
     """A walk through scenarios in the order of a run, keeping track of which variables have a value."""
 
@@ -51,17 +74,27 @@ class Preflight:
         """The environment variables that are used."""
         self.flows: dict[Path, Scenario] = {}
         """The sub-flows that were reached."""
+        self.warnings: dict[tuple[Place, str], None] = {}
+        """What stops no run, but is most likely a mistake."""
         self._settings = settings
+        self._used: set[str] = set()
+        self._used_by: dict[Path, set[str]] = {}
+        self._linted: set[Path] = set()
         self._for_run = for_run
         self._verified: set[tuple[Path, str]] = set()
         self._read_by: dict[tuple[Path, frozenset[tuple[str, str]]], set[str]] = {}
 
-    def visit_test(self, scenario: Scenario, given: Mapping[str, str] | None = None) -> None:
+    def visit_test(self, scenario: Scenario, given: Mapping[str, str] | None = None) -> set[str]:
+        """Returns the variables that it uses."""
+        self._used = set(names_in((scenario.name, scenario.variables, scenario.data)))
         if not scenario.steps:
             self.problems.add(BadFile("has no steps, so it would test nothing", Place(scenario.path)))
         known = self._bind(scenario, given or {})
         self._fill(self._settings.popups, known, Place(self._settings.root / "pyproject.toml"))
         self._visit_file(scenario, known, (scenario.path.resolve(),))
+        columns = dict.fromkeys(name for row in scenario.data for name in row)
+        self._warn_of_unused("the column", columns, self._used, Place(scenario.path))
+        return self._used
 
     def visit_shared(self, flow: Scenario) -> None:
         """A sub-flow by itself, whose variables its callers will supply."""
@@ -81,6 +114,9 @@ class Preflight:
 
     def _visit_file(self, scenario: Scenario, known: dict[str, str], callers: tuple[Path, ...]) -> None:
         place = Place(scenario.path)
+        if not self._for_run and scenario.path not in self._linted:
+            self._linted.add(scenario.path)
+            self.warnings |= dict.fromkeys(yaml_traps(scenario.path))
         self._check_files(self._fill((scenario.app, scenario.popups), known, place), place)
         self._visit_steps(scenario.all_steps, known, callers)
 
@@ -99,8 +135,12 @@ class Preflight:
         step = self._fill(step, known, step.place)
         if isinstance(step, Read):
             known[spelling(step.into, known) or step.into] = _UNKNOWN
-        if self._check_files(step, step.place) and isinstance(step, RunFlow):
-            self._visit_flow(step, known, callers)
+        found = self._check_files(step, step.place)
+        if isinstance(step, RunFlow):
+            if found:
+                self._visit_flow(step, known, callers)
+            else:
+                self._used.add(_UNKNOWN)  # Only a run can name this sub-flow, so it may use anything.
         self._check_snapshot(step)
 
     def _visit_flow(self, step: RunFlow, known: dict[str, str], callers: tuple[Path, ...]) -> None:
@@ -114,12 +154,23 @@ class Preflight:
         if path not in self.flows:
             self.flows[path] = load_scenario(written)
         arguments = {spelling(name, known) or name: value for name, value in step.arguments.items()}
-        inner = self._bind(self.flows[path], known | arguments)
-        visit = path, frozenset(inner.items())
-        if visit not in self._read_by:
-            self._visit_file(self.flows[path], inner, (*callers, path))
-            self._read_by[visit] = {name for name, value in inner.items() if value == _UNKNOWN} - set(arguments)
+        outer, self._used = self._used, self._used_by.setdefault(path, set())
+        try:
+            inner = self._bind(self.flows[path], known | arguments)
+            visit = path, frozenset(inner.items())
+            if visit not in self._read_by:
+                self._visit_file(self.flows[path], inner, (*callers, path))
+                self._read_by[visit] = {name for name, value in inner.items() if value == _UNKNOWN} - set(arguments)
+        finally:
+            self._used = outer
+        self._warn_of_unused("the argument", step.arguments, self._used_by[path], step.place)
+        outer |= {name for name in self._used_by[path] if not spelling(name, arguments)}
         known.update(dict.fromkeys(self._read_by[visit], _UNKNOWN))
+
+    def _warn_of_unused(self, kind: str, given: Iterable[str], used: set[str], place: Place | None) -> None:
+        # What lies behind an error may use anything.
+        if place and not self.problems.found:
+            self.warnings |= {(place, warning): None for warning in unused_names(kind, given, used)}
 
     def _fill(self, value: T, known: Mapping[str, str], place: Place | None) -> T:
         """As `fill`, but each missing value is noted and the walk goes on."""
@@ -132,6 +183,8 @@ class Preflight:
             self.environment.add(name.removeprefix(ENVIRONMENT))
             if not self._for_run:
                 return _UNKNOWN
+        else:
+            self._used.add(name)
         try:
             value = look_up(name, known)
         except BadFile as error:
@@ -149,9 +202,20 @@ class Preflight:
         missing = [path for path in named if not os.path.isfile(anchor_paths(path, _folder(place)))]  # noqa: PTH113
         if self._for_run or not isinstance(value, Install):
             for path in missing:
-                shown = "named by a secret" if any(secret in str(path) for secret in self.secrets) else path.as_posix()
-                self.problems.add(BadFile(f"there is no file {shown}; paths are relative to this file", place))
+                self.problems.add(
+                    BadFile(f"there is no file {self._shown(path)}; paths are relative to this file", place)
+                )
+        images = _images_in(value)
+        for path in (path for path in named if path not in missing):
+            file = anchor_paths(path, _folder(place))
+            try:
+                Pixels.load(file, limits.TEMPLATE_SIDE) if path in images else read_start(file)
+            except BadFile as error:
+                self.problems.add(BadFile(f"{self._shown(path)} {error.problem}", place))
         return not missing and len(named) == len(paths)
+
+    def _shown(self, path: Path) -> str:
+        return "named by a secret" if any(secret in str(path) for secret in self.secrets) else path.as_posix()
 
     def _check_snapshot(self, step: Step) -> None:
         if isinstance(step, ActionStep) and step.snapshot and step.place:
@@ -163,6 +227,13 @@ class Preflight:
                     raise BadFile(str(error), step.place) from None
         elif any(target.drawn and not target.recording for target in step.targets.values()):
             raise BadFile("a `drawn` target is known only by its recorded pixels, so it needs `snapshot`", step.place)
+
+
+def _images_in(value: object) -> list[Path]:
+    """The pictures that the selectors in a step name."""
+    held = value if isinstance(value, tuple) else vars(value).values() if hasattr(value, "__dict__") else ()
+    own = [value.image] if isinstance(value, Target) and value.image else []
+    return own + [path for item in held for path in _images_in(item)]
 
 
 def _folder(place: Place | None) -> Path:

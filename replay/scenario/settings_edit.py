@@ -25,7 +25,7 @@ def editing_settings(path: Path, *below: str) -> Iterator[Any]:
             table[key] = tomlkit.inline_table() if isinstance(table, InlineTable) else {}
         table = table[key]
     yield table
-    write_whole(path.resolve(), file.encode(document.as_string().replace("\n", file.line_end)))
+    write_whole(path, file.encode(document.as_string().replace("\n", file.line_end)))
 
 
 def spelled(name: str, keys: Iterable[str]) -> str:

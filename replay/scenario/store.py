@@ -5,8 +5,10 @@ Each step has a small manifest. Trees and pictures are files named by their cont
 
 import gzip
 import hashlib
+import os
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +17,7 @@ from typing import Self
 
 from replay.base import limits
 from replay.base.errors import BadFile, Place
-from replay.base.files import read_bytes, write_whole
+from replay.base.files import HALF_WRITTEN, read_bytes, state_folder, write_whole
 from replay.base.text import quoted
 from replay.scenario import pictures
 from replay.scenario.manifest import PART_NAME, Manifest, StoredScreen, read_manifest
@@ -28,6 +30,7 @@ from replay.screen.hierarchy import parse_hierarchy, write_hierarchy
 _TREE = "xml.gz"
 _PICTURE = "webp"
 _GZIP_WINDOW = 31
+_LOCK_SECONDS = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,24 @@ class SnapshotStore:
     @classmethod
     def of(cls, settings: Settings, scenario_path: Path) -> Self:
         return cls(snapshot_folder(settings, scenario_path), settings.privacy.keep)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold this from saving a snapshot until its scenario names it, so that nobody takes it for unused."""
+        from filelock import FileLock, Timeout
+
+        name = _digest(os.fsencode(os.path.realpath(self.folder)))
+        lock = FileLock(state_folder() / "snapshots" / f"{name}.lock", is_singleton=True)
+        try:
+            lock.acquire(_LOCK_SECONDS)
+        except Timeout:
+            raise BadFile("is being changed by another command; try again later", Place(self.folder)) from None
+        except OSError as error:
+            raise BadFile(f"cannot be written: {error.strerror}", Place(Path(lock.lock_file))) from None
+        try:
+            yield
+        finally:
+            lock.release()
 
     def save(self, action: str, before: Screen, after: Screen | None, points: Sequence[Point] = ()) -> str:
         """Store screens that are already masked. The manifest goes last, so a snapshot that exists is whole."""
@@ -91,14 +112,15 @@ class SnapshotStore:
         a screen as it is. Pictures beyond what `keep` allows are dropped as well.
         """
         changed = []
-        for reference in self.references():
-            old = self._manifest(reference)
-            after = self._rewrite_screen(old.after, old.points, change) if old.after else None
-            new = replace(old, before=self._rewrite_screen(old.before, old.points, change), after=after)
-            if new != old:
-                write_whole(self._manifest_path(reference), new.encode())
-                changed.append(reference)
-        self.prune(self.references())
+        with self.locked():
+            for reference in self.references():
+                old = self._manifest(reference)
+                after = self._rewrite_screen(old.after, old.points, change) if old.after else None
+                new = replace(old, before=self._rewrite_screen(old.before, old.points, change), after=after)
+                if new != old:
+                    write_whole(self._manifest_path(reference), new.encode())
+                    changed.append(reference)
+            self.delete(self.unused(self.references()))
         return changed
 
     def exceeds(self, reference: str, keep: Keep) -> bool:
@@ -124,18 +146,18 @@ class SnapshotStore:
             else:
                 manifests.append(path)
         others = sorted(path for path in self.folder.glob("*") if path.name not in needed)
-        return manifests + [path for path in others if self._is_our_part(path)]
+        return manifests + [path for path in others if HALF_WRITTEN.fullmatch(path.name) or self._is_our_part(path)]
 
-    def prune(self, used: Iterable[str]) -> list[Path]:
-        """Delete the unused files, and return them."""
-        unused = self.unused(used)
+    def delete(self, unused: list[Path]) -> list[Path]:
+        """Delete what `unused` listed under the same lock. Only `pruning` knows which snapshots are used."""
         for path in unused:
             try:
                 path.unlink(missing_ok=True)
             except OSError as error:
                 raise BadFile(f"cannot be deleted: {error.strerror}", Place(path)) from None
-        if unused and not self.folder.is_symlink() and not any(self.folder.iterdir()):
-            self.folder.rmdir()
+        if unused:
+            with suppress(OSError):  # It is a link, or holds other files.
+                self.folder.rmdir()
         return unused
 
     def _manifest_path(self, reference: str) -> Path:

@@ -1,12 +1,15 @@
 """An app's redesign, from the run that finds it to the review that accepts it."""
 
 import difflib
+import gzip
 import json
 import shutil
 
 import pytest
 
 from replay.cli.main import main
+from replay.repairs.proposer import Proposer
+from replay.run.events import StepFinished
 
 
 @pytest.fixture
@@ -61,3 +64,33 @@ def test_an_update_run_backs_written_steps_with_snapshots(run, checkout):
     assert run("phone", "--update", path=written)[0] == 0
     assert "snapshot: tap-" in written.read_text()
     assert run("translated", path=written)[0] == 0
+
+
+@pytest.mark.parametrize("mask", ["in the settings", "on the command line"])
+def test_a_review_brings_back_nothing_that_was_redacted(run, checkout, tmp_path, mask):
+    checkout.write_text(checkout.read_text().partition("  - tap: {text: Add")[0])
+    assert run("phone+redesign")[0] == 0
+    if mask == "in the settings":
+        (tmp_path / "pyproject.toml").write_text("[tool.android-replay.privacy]\nmask_text = ['Stone Mug']\n")
+    else:
+        assert main(["redact", "--text", "Stone Mug"]) == 0
+    assert main(["check", "--prune"]) == main(["review", "--accept", "all"]) == 0
+    trees = b"".join(gzip.decompress(path.read_bytes()) for path in tmp_path.glob("snapshots/checkout/*.gz"))
+    assert b"browse_as_guest" in trees and b"Desk Lamp" in trees and b"Stone Mug" not in trees
+
+
+@pytest.mark.parametrize("moment", [1, 3])
+def test_an_update_attaches_nothing_to_a_file_that_was_edited_during_the_run(checkout, capsys, monkeypatch, moment):
+    text = "app: com.example.shop\nsteps:\n  - launch: clear\n  - tap: {id: guest}\n  - tap: {text: Add, index: 0}\n"
+    checkout.write_text(text)
+    propose = Proposer.__call__
+
+    def edit_meanwhile(proposer, event):
+        propose(proposer, event)
+        if isinstance(event, StepFinished) and event.result.number == str(moment):
+            checkout.write_text(f"# A new line.\n{text}")
+
+    monkeypatch.setattr(Proposer, "__call__", edit_meanwhile)
+    assert main(["run", "--update", "--device", "virtual:phone", "--timeout", "30"]) == 0
+    assert checkout.read_text() == f"# A new line.\n{text}"
+    assert "during the run" in "".join(capsys.readouterr())

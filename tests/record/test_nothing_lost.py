@@ -1,9 +1,12 @@
 """However a recording ends, every finished step is on disk."""
 
+import io
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -11,14 +14,16 @@ from replay.base.errors import BadFile, DeviceError
 from replay.cli.main import main
 from replay.device.timeouts import Timeouts
 
+RELEASED = Path(__file__).parents[1] / "formats/1"
+
 
 class Terminal:
     """`replay record` in a process of its own."""
 
-    def __init__(self, project, phone):
+    def __init__(self, project, phone, *options):
         command = [sys.executable, "-m", "replay", "record", "flow", "-d", phone.address, "--app", "com.example.shop"]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        self.process = subprocess.Popen([*command, "--clear"], cwd=project.root, encoding="utf-8", **pipes)
+        self.process = subprocess.Popen([*command, "--clear", *options], cwd=project.root, encoding="utf-8", **pipes)
 
     def until(self, text):
         seen = []
@@ -98,3 +103,36 @@ def test_undo_takes_back_a_step_and_touches_that_never_reach_getevent_are_pointe
         project.phone.launch("shop://cart")
     assert project.kinds == ["launch", "tap"]
     assert any("replay studio" in notice for notice in project.notices)
+
+
+def test_a_scenario_stays_whole_until_the_recording_that_replaces_it_is_finished(project, plug_in):
+    with project.recording():
+        project.tap("guest", "add:Desk Lamp")
+    old, snapshots = project.path.read_text(), project.settings.snapshots / "flow"
+    for ending in ("kill", "done"):
+        phone = plug_in()
+        terminal = Terminal(project, phone, "--overwrite")
+        with terminal.process as process:
+            try:
+                terminal.until("ready")
+                phone.finger.tap_on("guest")
+                terminal.until("2  tap")
+                assert project.path.read_text() == old and main(["check", str(project.path)]) == 0
+                process.kill() if ending == "kill" else terminal.type("done")
+                process.wait(60)
+            finally:
+                process.kill()
+    assert project.kinds == ["launch", "tap"] and list(project.path.parent.iterdir()) == [project.path]
+    assert main(["check", "--prune", str(project.path)]) == 0 and len(list(snapshots.glob("*.json"))) == 1
+
+
+@pytest.mark.parametrize("other", ["flow.yml", "renamed.yaml", "../moved-away.txt", "flow.yaml"])
+def test_starting_to_record_deletes_no_snapshot(project, monkeypatch, other):
+    shutil.copytree(RELEASED / "snapshots/checkout", snapshots := project.settings.snapshots / "flow")
+    project.path.parent.mkdir()
+    kept = Path(shutil.copy(RELEASED / "scenarios/checkout.yaml", project.path.parent / other))
+    before = sorted(snapshots.iterdir()), kept.read_text()
+    monkeypatch.chdir(project.root)
+    monkeypatch.setattr(sys, "stdin", io.StringIO("done\n"))
+    assert main(["record", "flow", "--clear", "--overwrite", "--device", "virtual:phone"]) == 0
+    assert (sorted(snapshots.iterdir()), kept.read_text()) == before

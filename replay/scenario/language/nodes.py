@@ -1,5 +1,6 @@
 """YAML as a tree of texts with their positions. No scalar is interpreted here, and no object is built."""
 
+import hashlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ Position = tuple[int, int]
 """Line and column, from 0."""
 
 LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _NOWHERE = (-1, -1)
 _HINTS = (
@@ -36,10 +37,11 @@ class YamlNode:
     end: Position
     alias: bool = field(default=False, kw_only=True)
     """It is written as `*name`, so what it holds stands elsewhere in the file."""
+    revision: str = field(default="", kw_only=True)
 
     @property
     def place(self) -> Place:
-        return Place(self.path, self.start[0] + 1, self.start[1] + 1)
+        return Place(self.path, self.start[0] + 1, self.start[1] + 1, self.revision)
 
     @property
     def blank(self) -> bool:
@@ -83,6 +85,10 @@ def compose(text: str, path: Path) -> YamlNode:
         raise BadFile(f"is not valid YAML: {error}", Place(path)) from None
 
 
+def revision_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
 def from_value(value: object, path: Path, find: Callable[[str], Position] | None = None, depth: int = 0) -> YamlNode:
     """The nodes for a Python, JSON or TOML value. `find` tells where a key is written."""
     if depth > limits.YAML_DEPTH:
@@ -109,8 +115,9 @@ def from_value(value: object, path: Path, find: Callable[[str], Position] | None
 
 class _Composer:
     def __init__(self, text: str, path: Path) -> None:
-        self._next: Callable[[], yaml.Event] = _LOADER(text).get_event
+        self._next: Callable[[], yaml.Event] = LOADER(text).get_event
         self._path = path
+        self._revision = revision_of(text)
         self._anchors: dict[str, tuple[YamlNode, int, int]] = {}
         """Each anchored node, with its size and height."""
         self._count = 0
@@ -144,6 +151,7 @@ class _Composer:
         self._deepest = 0
         self._admit(event, 1, depth)
         node = self._content(event, depth)
+        node.revision = self._revision
         if event.anchor:
             self._anchors[event.anchor] = node, self._count - count, self._deepest - depth
         self._deepest = max(deepest, self._deepest)

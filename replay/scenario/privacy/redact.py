@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from replay.base import limits
+from replay.scenario.privacy.fields import shows_hint
 from replay.scenario.privacy.masking import mask_screen, masked_areas, scrub_text
 from replay.scenario.privacy.personal import PersonalText, personal_texts
-from replay.scenario.privacy.secrets import Secrets
+from replay.scenario.privacy.secrets import MASK, Secrets
 from replay.scenario.settings import Privacy
 from replay.scenario.store import SnapshotStore
 from replay.scenario.textfile import TextFile
-from replay.screen import Rect, Screen
+from replay.screen import Node, Rect, Screen
 from replay.screen.hierarchy import write_hierarchy
 
 # Stored pictures are reduced and lossy, so the edge of an old mask is blurred and its colour not quite even.
@@ -50,14 +51,36 @@ class Redaction:
         masked = (mask_screen(screen, privacy, self.secrets) for screen in screens)
         return list(dict.fromkeys(found for screen in masked for found in personal_texts(screen)))
 
+    def hides(self, text: str) -> bool:
+        return scrub_text(text, self.privacy, self.secrets) != text
+
     def lines_left(self, scenario: Path) -> list[int]:
         """The lines of a scenario that hold masked text. Its steps need that text, so only a person can change them."""
         lines = TextFile.read(scenario, limits.SCENARIO_BYTES).text.splitlines()
         return [
             number
             for number, line in enumerate(lines, 1)
-            if not line.lstrip().startswith("snapshot:") and scrub_text(line, self.privacy, self.secrets) != line
+            if not line.lstrip().startswith("snapshot:") and self.hides(line)
         ]
+
+
+def masked_counterparts(masked: Screen, screen: Screen) -> list[str]:
+    """The texts of a new reading of a screen that stand where a stored one is masked."""
+
+    def by_kind(of: Screen) -> dict[object, list[Node]]:
+        kinds: dict[object, list[Node]] = {}
+        for node in of.nodes:
+            kinds.setdefault((node.resource_id, node.class_name), []).append(node)
+        return kinds
+
+    clear = {text for node in masked.nodes for text in (node.text, node.desc)}
+    new, texts = by_kind(screen), []
+    for kind, nodes in by_kind(masked).items():
+        for name in ("text", "desc"):
+            if any(MASK in getattr(node, name) for node in nodes):
+                texts += [getattr(node, name) for node in new.get(kind, []) if not shows_hint(node)]
+    # Of the rows of a list, those that the stored screen shows in clear are not private.
+    return [text for text in texts if text not in clear]
 
 
 def screens_of(store: SnapshotStore, reference: str) -> Iterator[Screen]:
