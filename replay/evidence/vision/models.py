@@ -3,6 +3,7 @@
 Importing rapidocr itself would cost a second, log to the console, and download a model that it misses.
 """
 
+import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -42,6 +43,8 @@ def _run(model: str, rgb: Array) -> Any:
 
 @cache
 def _session(model: str) -> Any:
+    # The import itself starts the telemetry, and writes a lasting device id under the home folder.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     package = find_spec("rapidocr")
