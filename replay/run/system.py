@@ -1,6 +1,7 @@
 """Steps that act on the device or the app as a whole."""
 
 from replay.base.errors import AppError, NotFound, Refusal, Unverified
+from replay.base.files import read_start
 from replay.device import actions
 from replay.run.approval import approve
 from replay.run.context import StepContext
@@ -49,6 +50,7 @@ def launch(context: StepContext, state: StepState, step: steps.Launch) -> None:
 
 @handles(steps.Install)
 def install(context: StepContext, state: StepState, step: steps.Install) -> None:
+    read_start(step.apk)
     approve(context, state)
     with state.deadline.paused():
         _act_for_certain(context, state, actions.Install(step.apk))

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -24,6 +25,7 @@ PixelPolicy = Literal["check", "needed", "never"]
 Keep = Literal["screens", "crops", "none"]
 
 TABLE = "android-replay"
+_MISSPELT = 0.85
 FOLDERS = {"scenarios": "scenarios", "snapshots": "snapshots", "results": "replay-results"}
 
 
@@ -101,12 +103,12 @@ def read_toml(path: Path) -> tuple[TextFile, dict[str, Any]]:
         return file, tomllib.loads(file.unix_text)
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).partition(" (at ")
-        numbers = map(int, re.findall(r"\d+", where))
+        line, column, *_ = *map(int, re.findall(r"\d+", where)), 0, 0
         problem = problem.replace("Cannot overwrite a value", "this key is given twice")
         problem += "; it holds a no-break space, where TOML needs a plain one" if "\u00a0" in file.text else ""
-        raise BadFile(f"is not valid TOML: {problem}", Place(path, *numbers)) from None
+        raise BadFile(f"is not valid TOML: {problem}", Place(path, line, column)) from None
     except RecursionError:
-        raise BadFile("is nested too deeply", Place(path)) from None
+        raise BadFile(f"is nested deeper than the limit of {limits.YAML_DEPTH}", Place(path)) from None
 
 
 def our_table(document: dict[str, Any]) -> object | None:
@@ -117,6 +119,7 @@ def our_table(document: dict[str, Any]) -> object | None:
 def _read(path: Path) -> dict[str, Any] | None:
     file, document = read_toml(path)
     table = our_table(document)
+    _refuse_misnamed_table(document, path)
     if table is None:
         return None
     node = from_value(table, path, _key_finder(file.unix_text))
@@ -127,6 +130,19 @@ def _read(path: Path) -> dict[str, Any] | None:
     values = keys.decode(node, problems)
     problems.raise_any()
     return values
+
+
+def _refuse_misnamed_table(document: dict[str, Any], path: Path) -> None:
+    """Its masks would otherwise be left out without a word. Another tool's table is known by its other keys."""
+    ours = set(map(fold, specs_of(Settings)))
+    tables: dict[tuple[str, ...], Any] = {(name,): table for name, table in document.items() if isinstance(table, dict)}
+    tables |= {(*outer, name): table for outer, inner in tables.items() for name, table in inner.items()}
+    for names, table in tables.items():
+        if list(map(fold, names)) == ["tool", fold(TABLE)] or not (isinstance(table, dict) and table):
+            continue
+        alike = max(SequenceMatcher(None, fold(names[-1]), fold(name)).ratio() for name in (TABLE, "replay"))
+        if alike > _MISSPELT and set(map(fold, table)) <= ours:
+            raise BadFile(f"[{'.'.join(names)}] is not read; name it [tool.{TABLE}]", Place(path))
 
 
 def _key_finder(text: str) -> Callable[[str], Position]:

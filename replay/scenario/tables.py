@@ -1,7 +1,6 @@
 """Data tables, as spreadsheets export them: a header of variable names, then one row a run."""
 
 import csv
-import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +11,7 @@ from replay.base.text import quoted
 from replay.scenario.problems import Problems, fold
 from replay.scenario.textfile import TextFile
 from replay.scenario.values import VARIABLE
-from replay.scenario.variables import Cell, references
+from replay.scenario.variables import table_cell
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
@@ -28,7 +27,7 @@ def read_table(path: Path) -> tuple[Mapping[str, str], ...]:
     if declared := _EXCEL_DELIMITER.match(text):
         rows = _rows("\n" + text[declared.end() :], declared.group(1), path)
     else:
-        rows = _rows(text, _delimiter(text), path)
+        rows = _rows(text, _delimiter(text, path), path)
     if len(rows) < 2:
         raise BadFile("needs a header of variable names and at least one row", Place(path))
     (header_line, header), *body = rows
@@ -41,24 +40,35 @@ def read_table(path: Path) -> tuple[Mapping[str, str], ...]:
     return tuple(table)
 
 
-def _delimiter(text: str) -> str:
+def _delimiter(text: str, path: Path) -> str:
     """The one that splits the header most often. A lone column is split by nothing."""
     header = next((line for line in text.split("\n") if line.strip()), "")
     unquoted = re.sub(r'"[^"]*"', "", header)
     best = max(_DELIMITERS, key=unquoted.count)
-    return best if best in unquoted else "\0"
+    return best if best in unquoted else "\t" if path.suffix.lower() == ".tsv" else "\0"
 
 
 def _rows(text: str, delimiter: str, path: Path) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
-                rows.append((line, cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise BadFile(f"is not valid CSV: {error}; check the quotes in this row", Place(path, line)) from None
+    lines = re.findall(r".*\n|.+", text)
+    # A table that was typed as `name, price` has that space in its header too. In any other, a space is data.
+    padded = f"{delimiter} " in next(filter(str.strip, lines), "")
+    rows: list[Row] = []
+    done = 0
+    while done < len(lines):
+        rest = (lines[number] for number in range(done, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=padded and delimiter != " ", strict=True)
+        try:
+            cells, taken = next(reader), reader.line_num
+        except csv.Error as error:
+            if delimiter != "\t":
+                raise BadFile(
+                    f"is not valid CSV: {error}; check the quotes in this row", Place(path, done + 1)
+                ) from None
+            # Spreadsheets quote a tab-separated cell, but other programs leave its own quotes as they are.
+            cells, taken = lines[done].removesuffix("\n").split("\t"), 1
+        if any(cell.strip() for cell in cells) or (rows and '"' in lines[done]):
+            rows.append((done + 1, cells))
+        done += taken
     return rows
 
 
@@ -81,11 +91,7 @@ def _record(names: list[str], cells: list[str], place: Place) -> dict[str, str]:
     record: dict[str, str] = {}
     for column, (name, cell) in enumerate(zip(names, cells, strict=False), 1):
         if name:
-            record[name] = Cell(cell)
+            record[name] = table_cell(cell)
         elif cell.strip():
             raise BadFile(f"column {column} has a value but no heading; the header must be the first row", place)
-        try:
-            references(cell)
-        except BadFile as error:
-            raise BadFile(error.problem, place) from None
     return record

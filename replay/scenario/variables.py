@@ -20,7 +20,8 @@ ENVIRONMENT = "env:"
 # `$${` would be the usual escape, but then a price could not be written `$${total}`.
 _DOLLAR = "$"
 _REFERENCE = re.compile(r"\$\{(?:([^{}]*)\})?")
-_NAME = re.compile(rf"\$|{ENVIRONMENT}[A-Za-z_][A-Za-z0-9_]*|{VARIABLE.pattern}")
+_SECRET = f"{ENVIRONMENT}[A-Za-z_][A-Za-z0-9_]*"
+_NAME = re.compile(rf"\$|{_SECRET}|{VARIABLE.pattern}")
 # Nested steps are filled when their turn comes, and a reviewer's note is not a template.
 _LEFT_ALONE = frozenset({"steps", "overrides", "review"})
 _LONGEST_VALUE = 1_000_000
@@ -28,6 +29,11 @@ _LONGEST_VALUE = 1_000_000
 
 class Cell(str):
     """A value from a data table. It may hold `${env:NAME}`, where one from Python or a screen is taken as it is."""
+
+
+def table_cell(text: str) -> Cell:
+    """In a table's file only a secret, and `${$}` to write one literally, mean anything."""
+    return Cell(re.sub(rf"\$\{{(?!(?:\$|{_SECRET})\}})", "${$}{", text))
 
 
 def references(text: str) -> list[str]:

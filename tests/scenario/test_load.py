@@ -14,6 +14,7 @@ from replay.scenario.paths import scenario_path
 from replay.scenario.preflight import preflight
 from replay.scenario.settings import load_settings
 from replay.scenario.tables import read_table
+from replay.scenario.variables import bind_variables
 from replay.scenario.write import dump_step
 
 CLEAN = """\
@@ -147,3 +148,39 @@ def test_a_point_is_two_fractions():
     assert parse("steps:\n  - tap: {point: [0.5, 1]}").steps[0].target.point == (0.5, 1)
     with pytest.raises(BadFile, match="takes two fractions"):
         parse("steps:\n  - tap: {point: 0.5}")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cells"),
+    [
+        ("a.csv", "q,n\n  lamp, 1\n", ["  lamp"]),
+        ("a.csv", 'q, n\nlamp, "1, 2"\n', ["lamp"]),
+        ("a.csv", 'q\nlamp\n""\n\nmug\n', ["lamp", "", "mug"]),
+        ("a.csv", "q,n\nlamp,1\n,\n", ["lamp"]),
+        ("a.csv", "q\n${x}\n${oops\n${env:WORD}\n${$}{env:WORD}\n", ["${x}", "${oops", "sesame", "${env:WORD}"]),
+        ("a.tsv", 'q\tn\n"Best" lamp\t1\n"two\nlines"\t2\n12" rule\t3\n', ['"Best" lamp', "two\nlines", '12" rule']),
+        ("a.tsv", 'q\n"Best" lamp\n', ['"Best" lamp']),
+    ],
+)
+def test_cells_are_taken_as_they_stand(tmp_path, monkeypatch, name, text, cells):
+    monkeypatch.setenv("WORD", "sesame")
+    (tmp_path / name).write_text(text)
+    scenario = parse_scenario(f"data: {name}\nsteps: [tap: OK]", tmp_path / "flow.yaml")
+    assert [bind_variables(scenario, row)["q"] for row in scenario.data] == cells
+
+
+@pytest.mark.parametrize("table", ["tool.replay", "android-replay", "tool.android-reply", "tools.android-replay"])
+def test_a_misnamed_table_is_not_ignored(tmp_path, table):
+    (tmp_path / "pyproject.toml").write_text(f"[{table}.privacy]\nmask_text = ['a']\n")
+    with pytest.raises(BadFile, match=r"name it \[tool.android-replay\]"):
+        load_settings(tmp_path)
+    (tmp_path / "pyproject.toml").write_text(f"[{table}]\ncassettes = 'of another tool'\n")
+    assert load_settings(tmp_path).root == tmp_path
+
+
+def test_a_missing_space_and_deep_nesting_are_named(tmp_path):
+    with pytest.raises(BadFile, match="space after the colon: `text: Add`"):
+        parse("steps:\n  - tap: {text:Add}")
+    (tmp_path / "pyproject.toml").write_text("a = " + "[" * 5000 + "]" * 5000)
+    with pytest.raises(BadFile, match="limit of 50"):
+        load_settings(tmp_path)

@@ -11,7 +11,6 @@ from PIL import Image
 
 from replay.base import limits
 from replay.base.errors import BadFile, Place
-from replay.base.files import read_bytes
 from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.foreground import Array
@@ -33,7 +32,7 @@ class Template:
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            rgb = _flattened(Pixels.decode(read_bytes(path, limits.IMAGE_BYTES)))
+            rgb = _flattened(Pixels.load(path, limits.TEMPLATE_SIDE))
         except BadFile as error:
             raise BadFile(error.problem, Place(path)) from None
         mask = foreground.ink_mask(foreground.contrast(rgb, foreground.border_colour(rgb)))

@@ -65,6 +65,9 @@ def distinct_pairs(node: YamlMapping, problems: Problems) -> Iterator[tuple[Yaml
 
 def unknown_key(key: YamlScalar, value: YamlNode, parent: YamlMapping, owner: str, valid: Collection[str]) -> BadFile:
     hint = "text that holds a comma needs quotes" if parent.flow and value.blank else suggestion(key.text, valid)
+    name, colon, rest = key.text.partition(":")
+    if colon and fold(name) in map(fold, valid):
+        hint = f"YAML needs a space after the colon: `{name}: {rest}`"
     return key.error(f"{owner} has no key {quoted(key.text)}; {hint}")
 
 
