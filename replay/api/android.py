@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
@@ -88,13 +88,16 @@ class Android:
     def record(self, name: str, *, overwrite: bool = False) -> Iterator[None]:
         """Write the steps of a `with` block as scenarios/NAME.yaml and its snapshots, as `replay record` would."""
         from replay.record.script import ScriptRecorder
+        from replay.record.writer import replacing
 
         run, settings = self._run, self._run.case.settings
-        run.listeners.append(ScriptRecorder(run.device, settings, scenario_path(settings, name), overwrite=overwrite))
-        try:
-            yield
-        finally:
-            run.listeners.pop()
+        path = scenario_path(settings, name)
+        with replacing(settings, path) if overwrite else nullcontext(path) as draft:
+            run.listeners.append(ScriptRecorder(run.device, settings, draft, overwrite=overwrite))
+            try:
+                yield
+            finally:
+                run.listeners.pop()
 
     def launch(
         self,

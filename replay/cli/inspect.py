@@ -74,7 +74,11 @@ def _screen(arguments: argparse.Namespace, settings: "Settings") -> "Screen":
     if arguments.tree and arguments.device:
         raise UsageError("give a saved tree or a device, not both")
     if arguments.tree:
-        return Screen.load(arguments.tree, arguments.image) if arguments.image else load_screen(arguments.tree)
+        return (
+            Screen.load(arguments.tree, arguments.image)
+            if arguments.image
+            else load_screen(settings.find(arguments.tree))
+        )
     with connect.open_device(arguments.device or next(iter(settings.devices), None), steady=False) as device:
         return device.read(pixels=settings.pixels != "never")
 

@@ -1,16 +1,15 @@
 """Parse the command line, and turn errors into one message and an exit status."""
 
 import argparse
-import os
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from replay.base.errors import ReplayError
+from replay.base.errors import ReplayError, UsageError
+from replay.base.process import INTERRUPTED, interrupt_on_signals, tolerate_lost_output
 from replay.base.text import printable
 
-INTERRUPTED = 130
+_RUN_GRACE_SECONDS = 5.0
 
 # Each is a module of this package with `add_arguments(parser)` and `main(arguments) -> int`, imported only when used.
 COMMANDS = {
@@ -58,8 +57,19 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
-    if argv is None:
-        _prepare_process()
+    if argv is not None:
+        return _dispatch(words)
+    is_run = words[0] == "run"
+    interrupt_on_signals(_RUN_GRACE_SECONDS if is_run else 0, force=is_run)
+    lost_output = tolerate_lost_output()
+    status = _dispatch(words)
+    if error := lost_output():
+        print(f"replay: standard output cannot be written: {error.strerror}", file=sys.stderr)
+    # A run's status is its verdict, whatever became of its output.
+    return status or (UsageError.exit_status if error and not is_run else 0)
+
+
+def _dispatch(words: list[str]) -> int:
     try:
         arguments = build_parser(words[0]).parse_args(words)
         status: int = import_module(f"replay.cli.{arguments.command}").main(arguments)
@@ -69,16 +79,4 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("replay: interrupted", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as with `| head`. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     return status
-
-
-def _prepare_process() -> None:
-    # A cancelled CI job sends SIGTERM, and must leave the phone as tidy as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")

@@ -66,10 +66,12 @@ def main(arguments: argparse.Namespace) -> int:
             transcript.say("A virtual phone has no glass to touch: use `replay studio` to record on one.")
         with replacing(settings, path) if arguments.overwrite else nullcontext(path) as draft:
             live = _start(arguments, device, settings, draft, transcript)
-            recorder = live.session.recorder
+            recorder, interrupted = live.session.recorder, False
             try:
                 with live:
                     Commands(live, transcript.say).serve()
+            except KeyboardInterrupt:
+                interrupted = True  # It is one of the ways to finish.
             except BaseException:
                 _summarise(recorder, transcript)
                 raise
@@ -79,6 +81,8 @@ def main(arguments: argparse.Namespace) -> int:
                 return 0
             recorder.writer = ScenarioWriter(settings, path)
         _summarise(recorder, transcript)
+        if interrupted:
+            raise KeyboardInterrupt
         return _confirm(live.session, transcript) if _confirms(arguments, live.session.recorder) else 0
 
 

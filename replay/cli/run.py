@@ -38,6 +38,7 @@ def main(arguments: argparse.Namespace) -> int:
     with Runner(options, Path(next(iter(arguments.paths), "."))) as runner:
         cases = _cases(runner, arguments)
         stream = sys.stdout if all(reporter.path for reporter in runner.reporters) else sys.stderr
+        runner.warn_of_mistakes(cases)
         devices = runner.devices(must_answer=True)
         progress = Progress(devices, stream=stream, verbose=arguments.verbose)
         runner.listeners.append(progress)

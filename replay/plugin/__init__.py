@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from replay.base.process import interrupt_on_signals
 from replay.plugin.project import SHARED_FOLDER, in_use, project_folder, shared_state
 from replay.runner.options import RunOptions
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from replay.plugin.suite import Suite
     from replay.runner.case_run import CaseRun
 
+_GRACE_SECONDS = 5.0
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     RunOptions.declare(parser.getgroup("android-replay", "replaying Android scenarios").addoption, "replay_")
@@ -24,6 +27,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "replay_app(package): the app that the `android` fixture tests")
+
+
+def pytest_sessionstart(session: pytest.Session) -> None:
+    if in_use(session.config, project_folder(session.config)):
+        session.config.add_cleanup(interrupt_on_signals(_GRACE_SECONDS, force=False))
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -1,7 +1,7 @@
 """How a test and its failure read in pytest's reports."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,18 +29,10 @@ def name_of(item: pytest.Item, case: Case) -> str:
     return f"{name}[{own}]" if own else name
 
 
-def rerun_command(item: pytest.Item, devices: Sequence[str], *, split: bool) -> str:
-    """Without `--replay-var`, whose values may be secret."""
-    test = f"{shown_path(item.path)}::{item.nodeid.partition('::')[2]}"
-    words = [word for name in filter(None, devices) for word in ("--replay-device", name)]
-    return summary.command_line(["pytest", test, *words, *["--replay-split"] * split])
-
-
 def rewrite(
     report: pytest.TestReport,
     call: pytest.CallInfo[None],
     result: ScenarioResult | None,
-    rerun: str,
     scrub: Callable[[str], str],
 ) -> None:
     """Our errors tell the whole story, so they get no traceback. Any other keeps its own, less the secrets."""
@@ -49,10 +41,11 @@ def rewrite(
         return
     error = call.excinfo.value
     if isinstance(error, ReplayError):
-        story = summary.failure_text(replace(result, path=None)) if result and result.failure else str(error)
+        story = summary.failure_text(replace(result, rerun="")) if result and result.failure else str(error)
         callers = [f"  called from {place}" for place in _callers(call.excinfo)]
         earlier = [f"  an earlier try: {one.reason}" for one in (result.earlier_failures if result else ())]
-        report.longrepr = printable(scrub("\n".join([story, *callers, *earlier])) + f"\n  run it again: {rerun}")
+        again = f"\n  run it again: {result.rerun}" if result and result.rerun else ""
+        report.longrepr = printable(scrub("\n".join([story, *callers, *earlier])) + again)
     elif (scrubbed := scrub(report.longreprtext)) != report.longreprtext:
         headline = scrub(call.excinfo.exconly()).partition("\n")[0]
         report.longrepr = f"{headline}\n\n{scrubbed}"

@@ -23,11 +23,10 @@ class TestPhases:
         """What this try failed with, if another is to follow."""
         self.troubled = False
         self._result: ScenarioResult | None = None
-        self._rerun = messages.rerun_command(item, devices, split=bool(runner.options.split))
         mark = item.get_closest_marker("replay_app")
         app = case.scenario.app or (mark.args[0] if mark and mark.args else None)
         named = replace(case, scenario=replace(case.scenario, name=messages.name_of(item, case), app=app))
-        self.run = runner.begin(named, earlier, rerun=self._rerun)
+        self.run = runner.begin(named, earlier, test=item.nodeid.partition("::")[2], devices=devices)
         self._allure: AllureTest | None = None
         if plugin := item.config.pluginmanager.get_plugin("allure_listener"):
             write_categories(item.config.invocation_params.dir / item.config.getoption("allure_report_dir"))
@@ -38,11 +37,11 @@ class TestPhases:
         """The verdict falls when set-up fails or the call ends."""
         error = call.excinfo.value if call.excinfo else None
         if isinstance(error, pytest.fail.Exception):
-            error = AssertionError(str(error))
+            error = AssertionError(str(error)).with_traceback(error.__traceback__)
         may_rerun = report.failed and call.when != "teardown" and not self.item.get_closest_marker("xfail")
         self._result = result = self.run.conclude(error, may_rerun=may_rerun) if error or call.when != "setup" else None
         self.troubled |= isinstance(error, DeviceError)
-        messages.rewrite(report, call, result, self._rerun, self.run.scrub)
+        messages.rewrite(report, call, result, self.run.scrub)
         if result and result.superseded:
             self.superseded = result.failure
         elif result:

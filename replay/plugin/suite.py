@@ -12,6 +12,7 @@ from replay.base.compat import run_phases
 from replay.base.errors import ReplayError
 from replay.base.text import printable
 from replay.device.specs import VIRTUAL
+from replay.plugin import messages
 from replay.plugin.collecting import ScenarioFile, as_collection_error
 from replay.plugin.project import project_folder, shared_state
 from replay.run.cases import Case
@@ -37,6 +38,7 @@ class Suite:
         self._test: TestPhases | None = None
         self._earlier_failures: list[Failure] = []
         self._positions: dict[pytest.Item, int] = {}
+        self._waiting: dict[pytest.Item, None] = {}
         self._summary = io.StringIO()
 
     @classmethod
@@ -91,6 +93,10 @@ class Suite:
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         tests = list(filter(_needs_device, session.items))
         self._positions = {item: position for position, item in enumerate(tests)}
+        # Under xdist, a worker does not know which tests the others took.
+        self._waiting = {} if hasattr(self.config, "workerinput") else dict.fromkeys(tests)
+        if cases := [_case_of(item) or self._cases(item)[0] for item in tests if isinstance(item.parent, ScenarioFile)]:
+            self.runner.warn_of_mistakes(cases, more_tests=len(cases) < len(tests))
         if tests and (worker := getattr(self.config, "workerinput", None)):
             # Any worker can start a virtual phone of its own, which is worth it if there are workers to spare.
             spare = worker["workercount"] > len(self.devices)
@@ -102,6 +108,7 @@ class Suite:
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         """Rerun a failed test with fresh fixtures. pytest hears only of the last try; Allure shows each."""
         self._test, self._earlier_failures = None, []
+        self._waiting.pop(item, None)
         if not _needs_device(item) or not self.runner.settings_of(item.path.parent).reruns:
             return None
         while True:
@@ -146,6 +153,11 @@ class Suite:
     def pytest_keyboard_interrupt(self) -> None:
         if self._test:
             self._test.run.conclude(KeyboardInterrupt())
+        for item in self._waiting if self.runner.shared.get("run") else ():
+            case = _case_of(item) or self._cases(item)[0]
+            named = replace(case, scenario=replace(case.scenario, name=messages.name_of(item, case)))
+            devices = [case.device] if case.device else self.devices
+            self.runner.begin(named, test=item.nodeid.partition("::")[2], devices=devices).leave_out()
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self) -> Generator[None]:

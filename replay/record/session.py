@@ -148,7 +148,7 @@ class RecordingSession:
 
 def is_recordable(event: Event) -> TypeGuard[StepFinished]:
     """A step that failed or was skipped is left out, but another device may show a prompt that this one did not."""
-    if not isinstance(event, StepFinished) or event.result.status == "failed":
+    if not isinstance(event, StepFinished) or event.result.status in ("failed", "interrupted"):
         return False
     return event.result.status != "skipped" or isinstance(event.screens.step, steps.Permission)
 

@@ -112,7 +112,8 @@ class Proposer:
 def _has_drifted(event: StepFinished) -> bool:
     """A drifted touch whose effect did not show may have been the wrong touch, and is no basis for a repair."""
     result = event.result
-    return bool(result.drift) and (result.failure is None or result.failure.kind == "NotApproved")
+    held = result.failure is not None and result.failure.kind == "NotApproved"
+    return bool(result.drift) and (held or result.status not in ("failed", "interrupted"))
 
 
 def _wants_snapshot(event: StepFinished, step: ActionStep) -> bool:

@@ -60,7 +60,7 @@ def saved_runs(results: Path) -> list[Path]:
 
 def find_run(settings: Settings, given: str | None) -> Path:
     """The run with this path or name, or the latest. A folder of runs stands for its latest."""
-    for place in [Path(given), settings.results / given] if given else [settings.results]:
+    for place in [settings.find(Path(given)), settings.results / given] if given else [settings.results]:
         folder = place.parent if place.name in (MANIFEST, REPORT) else place
         if (folder / MANIFEST).is_file():
             read_run_file(folder)

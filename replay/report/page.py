@@ -8,12 +8,15 @@ import base64
 import io
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from replay.base import limits
 from replay.base.errors import BadFile
 from replay.base.files import read_bytes, shown_path, write_whole
+from replay.repairs.changes import ProposedChange, changes_in
+from replay.repairs.proposal import load_proposals
 from replay.report import summary
 from replay.report.bundle import assets, bundle
 from replay.report.changes import node_line, telling_nodes
@@ -21,6 +24,7 @@ from replay.report.folders import REPORT
 from replay.report.reading import SavedRun, SavedTry, read_run
 from replay.report.records import Record, to_record
 from replay.report.screens import SCREENS, load_screen
+from replay.scenario.settings import load_settings
 from replay.screen.pixels import Pixels
 
 EMBEDDED_BYTES = 20_000_000
@@ -48,29 +52,50 @@ def render(run: SavedRun) -> str:
 
 def _page_data(run: SavedRun) -> Record:
     devices, rows = summary.grid(run.results)
+    names = summary.labels(saved.result for saved in run.tries)
+    changes = _changes_of(run)
+    numbers = {(one.path, one.line, one.device): change.number for change in changes for one in change.proposals}
     position = {id(saved.result): index for index, saved in enumerate(run.tries)}
     return {
         "project": run.project,
         "started": run.started,
-        "folder": summary.command_line([shown_path(run.folder.resolve())]),
+        "folder": summary.command_line([_short_path(run.folder.resolve())]),
         "totals": summary.totals(run.results),
         "verdicts": summary.VERDICTS,
         "devices": devices,
         "rows": [{"name": name, "cells": [position.get(id(cell)) for cell in cells]} for name, cells in rows],
-        "tries": [_try_data(saved) for saved in run.tries],
+        "tries": [_try_data(saved, names, numbers) for saved in run.tries],
+        "changes": {change.number: {"lines": change.lines, "obstacle": change.obstacle} for change in changes},
         "screens": _screens_data(run),
     }
 
 
-def _try_data(saved: SavedTry) -> Record:
+def _short_path(folder: Path) -> str:
+    """Relative only if that is from the project's folder, where our commands also look."""
+    return shown_path(folder) if load_settings(Path.cwd()).root == Path.cwd() else folder.as_posix()
+
+
+def _changes_of(run: SavedRun) -> list[ProposedChange]:
+    try:
+        return changes_in(load_proposals(run.folder))
+    except BadFile:
+        return []  # `replay review` says what is wrong, and the page is still worth having.
+
+
+def _try_data(
+    saved: SavedTry, names: Mapping[tuple[Path | None, str], str], numbers: Mapping[tuple[str, int, str], int]
+) -> Record:
     record: Record = to_record(saved.result, Path())
+    for step in record["steps"]:
+        if step["drift"] and step["place"]:
+            step["change"] = numbers.get((step["place"]["path"], step["place"]["line"], saved.result.device))
     record["steps"] = [
         _without_blanks({**step, **stored}) for step, stored in zip(record["steps"], saved.evidence, strict=True)
     ]
     if len(saved.result.logcat) > _LOGCAT_CHARACTERS:
         record["logcat"] = "…\n" + saved.result.logcat[-_LOGCAT_CHARACTERS:].partition("\n")[2]
-    named = {"label": summary.label(saved.result), "verdict": summary.verdict(saved.result)}
-    return {**record, **named, "rerun": saved.rerun, "cut_short": saved.cut_short}
+    named = {"label": names[saved.result.path, summary.label(saved.result)], "verdict": summary.verdict(saved.result)}
+    return {**record, **named, "cut_short": saved.cut_short}
 
 
 def _without_blanks(record: Record) -> Record:

@@ -24,7 +24,6 @@ class SavedTry:
     """Its paths are relative to the project."""
     evidence: tuple[Record, ...]
     """For each step, what `evidence.save_evidence` returned."""
-    rerun: str = ""
     cut_short: bool = False
     """The process ended, or is still going on, before the verdict."""
 
@@ -61,7 +60,7 @@ def _read_try(path: Path) -> SavedTry | None:
             seconds = sum(step["seconds"] for step in steps)
             last = {**records[0], "status": "interrupted", "seconds": seconds}
         result = convert({**last, "steps": steps}, ScenarioResult)
-        return SavedTry(result, tuple(step["stored"] for step in steps), last.get("rerun", ""), cut_short)
+        return SavedTry(result, tuple(step["stored"] for step in steps), cut_short)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise BadFile(f"is damaged ({type(error).__name__}: {error})", Place(path)) from None
 

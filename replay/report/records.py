@@ -15,10 +15,14 @@ FORMAT = 1
 
 Record = dict[str, Any]
 
+# They must work as they stand.
+_COMMANDS = ("rerun", "resume")
+
 
 def to_record(value: object, root: Path) -> Any:
     if is_dataclass(value):
-        return {field.name: to_record(getattr(value, field.name), root) for field in fields(value)}
+        held = {field.name: getattr(value, field.name) for field in fields(value) if field.repr}
+        return {name: item if name in _COMMANDS else to_record(item, root) for name, item in held.items()}
     if isinstance(value, Mapping):
         return {key: to_record(item, root) for key, item in value.items()}
     if isinstance(value, tuple | list):

@@ -5,7 +5,6 @@ run loses at most its last line.
 """
 
 import json
-import sys
 import time
 import uuid
 from collections.abc import Callable
@@ -13,14 +12,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from replay.base.errors import BadFile, Place
-from replay.base.text import printable
 from replay.report.changes import tree_changes
 from replay.report.reading import TRIES
-from replay.report.records import Record, relative_path, to_record
+from replay.report.records import Record, to_record
 from replay.report.screens import save_picture, save_screen
-from replay.report.summary import rerun_command
 from replay.report.views import step_views
-from replay.run.events import Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished
+from replay.run.events import Event, ScenarioFinished, ScenarioStarted, StepFinished
 from replay.scenario.settings import Settings
 
 _COMPARED = {"before": ("recorded", "actual"), "after": ("recorded after", "actual after")}
@@ -30,21 +27,18 @@ _COMPARED |= {"step": ("actual", "actual after")}
 class RunWriter:
     """A listener. Any number of them, in any number of processes, may write to one folder from `start_run`."""
 
-    def __init__(
-        self, folder: Path, settings: Settings, *, rerun: Callable[[ScenarioResult], str] = rerun_command
-    ) -> None:
-        """`rerun` gives the command that repeats a result, whose path it gets relative to the project."""
+    def __init__(self, folder: Path, settings: Settings, *, warn: Callable[[str], None] = lambda _: None) -> None:
+        """`warn` hears of what could not be saved."""
         self.folder = folder
         self._settings = settings
-        self._rerun = rerun
+        self._warn = warn
         self._files: dict[int, Path] = {}
-        self._warned = False
 
     def __call__(self, event: Event) -> None:
         try:
             self._save(event)
         except BadFile as error:
-            self._warn(error)
+            self._warn(str(error))
 
     def _save(self, event: Event) -> None:
         root = self._settings.root
@@ -57,9 +51,7 @@ class RunWriter:
                 record = {"event": "step", **to_record(event.result, root), "stored": self._store(event)}
                 _append(self._files[id(event.scenario)], record)
             case ScenarioFinished():
-                source = Path(relative_path(event.result.path, root)) if event.result.path else None
-                rerun = self._rerun(replace(event.result, path=source))
-                record = {"event": "finished", **to_record(replace(event.result, steps=()), root), "rerun": rerun}
+                record = {"event": "finished", **to_record(replace(event.result, steps=()), root)}
                 _append(self._files.pop(id(event.scenario)), record)
 
     def _store(self, event: StepFinished) -> Record:
@@ -75,7 +67,7 @@ class RunWriter:
             if doubtful or (self._settings.keep_screens and result.status != "skipped"):
                 stored |= self._store_views(event)
         except BadFile as error:
-            self._warn(error)
+            self._warn(str(error))
         return stored
 
     def _store_views(self, event: StepFinished) -> Record:
@@ -90,12 +82,6 @@ class RunWriter:
                 if first in views and second in views
             },
         }
-
-    def _warn(self, error: BadFile) -> None:
-        """A full disk costs the report, never the verdict."""
-        if not self._warned:
-            self._warned = True
-            print(f"replay: the saved run is incomplete: {printable(str(error))}", file=sys.stderr)
 
 
 def _append(path: Path, record: Record) -> None:

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -14,7 +15,7 @@ from replay.base.text import one_line, printable
 from replay.run.events import ScenarioResult, StepResult
 
 # Worst first. A scenario that passed is called by the most doubtful thing about it.
-VERDICTS = ("failed", "device trouble", "interrupted", "flaky", "drift", "manual", "unchecked", "passed")
+VERDICTS = ("failed", "device trouble", "interrupted", "not run", "flaky", "drift", "manual", "unchecked", "passed")
 
 _LIST_HEADINGS = {
     "drift": "Drift (found by other evidence than what was recorded; see `replay review`)",
@@ -39,22 +40,26 @@ def label(result: ScenarioResult) -> str:
     return f"{result.name} [{result.variant}]" if result.variant else result.name
 
 
+def labels(results: Iterable[ScenarioResult]) -> dict[tuple[Path | None, str], str]:
+    """By path and label, a name that no other file has: two `login.yaml` are told apart by their folders."""
+    files: dict[str, set[Path | None]] = {}
+    for result in results:
+        files.setdefault(label(result), set()).add(result.path)
+    names = {}
+    for name, paths in files.items():
+        folders = zip(*(path.parent.parts for path in paths if path), strict=False)
+        shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, folders)))
+        for path in paths:
+            names[path, name] = f"{name} ({'/'.join(path.parts[shared:])})" if path and len(paths) > 1 else name
+    return names
+
+
 def failed_step(result: ScenarioResult) -> StepResult | None:
     return next((step for step in result.steps if step.status == "failed"), None)
 
 
 def command_line(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def rerun_command(result: ScenarioResult) -> str:
-    """Empty for steps that came from no file."""
-    if result.path is None:
-        return ""
-    path = shown_path(result.path)
-    if result.path.suffix == ".py":
-        return command_line(["pytest", result.name if "::" in result.name else path, "--replay-device", result.device])
-    return command_line(["replay", "run", path, "--device", result.device])
 
 
 def failure_text(result: ScenarioResult) -> str:
@@ -66,8 +71,8 @@ def failure_text(result: ScenarioResult) -> str:
         lines += [f"  note: {note}" for note in step.notes]
         if len(step.waiting) > 1:
             lines += ["  while waiting:", *(f"    {line}" for line in step.waiting)]
-    if command := rerun_command(result):
-        lines.append(f"  run it again: {command}")
+    if result.rerun:
+        lines.append(f"  run it again: {result.rerun}")
     return "\n".join(map(printable, lines))
 
 
@@ -81,7 +86,8 @@ def grid(results: Iterable[ScenarioResult]) -> tuple[list[str], list[tuple[str, 
         key = result.path, label(result), result.device
         rows.setdefault((result.path, label(result), seen[key]), {})[result.device] = result
         seen[key] += 1
-    return devices, [(name, [cells.get(device) for device in devices]) for (_, name, _), cells in rows.items()]
+    names = labels(results)
+    return devices, [(names[key[:2]], [cells.get(device) for device in devices]) for key, cells in rows.items()]
 
 
 def cell_text(result: ScenarioResult | None) -> str:
@@ -90,7 +96,7 @@ def cell_text(result: ScenarioResult | None) -> str:
     if result.status == "failed" and result.failure:
         step = failed_step(result)
         return f"FAILED {result.failure.category}" + (f", step {step.number}" if step else "")
-    return f"{verdict(result)} {result.seconds:.1f}s"
+    return result.status if result.status == "not run" else f"{verdict(result)} {result.seconds:.1f}s"
 
 
 def table_lines(results: Iterable[ScenarioResult]) -> list[str]:

@@ -46,7 +46,7 @@ CATEGORIES = {
 }
 # Allure calls a test "failed" where the app is at fault, and "broken" where it could not be tested.
 _BROKEN = ("device", "usage")
-_STATUSES = {"passed": model.Status.PASSED, "failed": model.Status.FAILED}
+_STATUSES = {"passed": model.Status.PASSED, "failed": model.Status.FAILED, "not run": model.Status.SKIPPED}
 
 
 class AllureReporter(Reporter):
@@ -117,7 +117,7 @@ class AllureTest:
         if result and result.failure and result.failure.category in CATEGORIES and test.status != model.Status.SKIPPED:
             test.status = _status(result.failure)
             test.statusDetails = model.StatusDetails(
-                message=_message(result.failure), trace=summary.failure_text(replace(result, path=None))
+                message=_message(result.failure), trace=summary.failure_text(replace(result, rerun=""))
             )
         elif result and summary.verdict(result) == "flaky":
             first = result.earlier_failures[0]
@@ -146,6 +146,8 @@ class AllureTest:
         if result.failure:
             step.status = _status(result.failure)
             step.statusDetails = model.StatusDetails(message=_message(result.failure), trace="\n".join(result.waiting))
+        elif result.status == "interrupted":
+            step.status = model.Status.BROKEN
         elif result.status not in ("passed", "skipped"):
             step.name += f" ({result.status})"
         self._attach_evidence(event)

@@ -8,7 +8,7 @@ from replay.report.records import relative_path
 from replay.reporters import FinishedRun, Reporter
 from replay.run.events import ScenarioResult
 
-_TAGS = {"failed": "failure", "device trouble": "error", "interrupted": "error"}
+_TAGS = {"failed": "failure", "device trouble": "error", "interrupted": "error", "not run": "skipped"}
 
 
 class JunitReporter(Reporter):

@@ -11,7 +11,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from replay.base.text import one_line
+from replay.base.text import one_line, printable
 from replay.report import summary
 from replay.reporters import FinishedRun, Reporter
 from replay.run.events import Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished, StepStarted
@@ -22,6 +22,7 @@ _STYLES = {
     "failed": "bold red",
     "device trouble": "bold magenta",
     "interrupted": "magenta",
+    "not run": "dim",
     "skipped": "dim",
 }
 _DOUBTFUL = "yellow"
@@ -165,12 +166,15 @@ def print_summary(results: Iterable[ScenarioResult], *, stream: TextIO | None = 
 def _way_back(result: ScenarioResult) -> str:
     last = result.steps[-1] if result.steps else None
     done = f"after step {last.number}, {last.title}" if last else "before its first step"
-    if last and last.acted and last.status == "unchecked":
-        done += ", which was sent but not verified"
+    if last and last.status == "interrupted":
+        sent = "was sent but not verified" if last.acted else "was not sent"
+        done = f"in step {last.number}, {last.title}, whose action {sent}"
     text = f"{summary.label(result)} on {result.device} was interrupted {done}."
-    if result.next_step:
-        text += f" Step {result.next_step} comes next: {summary.rerun_command(result)} --from {result.next_step}"
-    return one_line(text)
+    if result.resume:
+        text += f" Step {result.next_step} comes next: {result.resume}"
+    elif result.rerun:
+        text += f" Run it again: {result.rerun}"
+    return printable(text)
 
 
 def _console(stream: TextIO | None) -> Console:

@@ -1,7 +1,7 @@
 """The record of one scenario's run: it emits the events and keeps the results."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from replay.base.deadline import Deadline
 from replay.base.errors import ReplayError
@@ -27,6 +27,9 @@ from replay.scenario.privacy.masking import hidden_texts
 from replay.scenario.privacy.secrets import Secrets
 from replay.screen import Screen
 
+Completion = Callable[[ScenarioResult], ScenarioResult]
+"""Adds to a result what only its caller knows."""
+
 _DEVICE_TROUBLE = 3
 
 
@@ -47,18 +50,20 @@ class EventEmitter:
     def started(self, number: Number, state: StepState) -> None:
         self._emit(StepStarted(scenario=self._scenario, number=str(number), title=self._context.scrub(state.title)))
 
-    def finished(self, number: Number, state: StepState, seconds: float, error: ReplayError | None = None) -> None:
+    def finished(self, number: Number, state: StepState, seconds: float, error: Exception | None = None) -> None:
         context = self._context
         seen = [screen for screen in (state.before, state.after) if screen]
         # A refusal or an explanation may quote any text on the screen, also one that the masks hide.
         hidden = Secrets(text for screen in seen for text in hidden_texts(screen, context.settings.privacy))
 
         def scrub(text: str) -> str:
-            return hidden.scrub(context.scrub(text))
+            text = hidden.scrub(context.scrub(text))
+            return text if error is None or isinstance(error, ReplayError) else context.secrets.scrub_pieces(text)
 
         failure = None
-        if error:
+        if isinstance(error, ReplayError):
             scrub_error(error, scrub)
+        if error:
             failure = failure_of(error, scrub, heading_of(state.step.place, str(number), scrub(state.title)))
         if self.failure is None:
             self.failure = failure
@@ -82,24 +87,24 @@ class EventEmitter:
         """An error from outside any step, or one that a step has already reported."""
         if isinstance(error, ReplayError):
             scrub_error(error, self._context.scrub)
-        self.failure = self.failure or failure_of(error, self._context.scrub)
+        self.failure = self.failure or failure_of(error, self._scrub_pieces)
 
     def interrupted(self) -> None:
         self._interrupted = True
         if self.current is None or self.failure:
             return
         number, state = self.current
-        self._next = number
         if state.acted:
-            state.outcome = "unchecked"
             state.note("its action was sent, and the run was interrupted before it was verified")
-            self.finished(number, state, 0.0)
+        state.outcome = "interrupted"
+        self.finished(number, state, 0.0)
+        self._next = number.following() if state.acted else number
 
     def forgive(self) -> None:
         """The caller has caught the failure and goes on."""
         self.failure = None
 
-    def close(self, earlier_failures: Sequence[Failure], superseded: bool) -> ScenarioResult:
+    def close(self, earlier_failures: Sequence[Failure], superseded: bool, complete: Completion) -> ScenarioResult:
         status = self._status()
         scenario, context = self._scenario, self._context
         has_log = status == "failed" and self.steps
@@ -117,8 +122,11 @@ class EventEmitter:
             earlier_failures=tuple(earlier_failures),
             superseded=superseded,
         )
-        self._emit(ScenarioFinished(scenario=scenario, result=result))
+        self._emit(ScenarioFinished(scenario=scenario, result=(result := complete(result))))
         return result
+
+    def _scrub_pieces(self, text: str) -> str:
+        return self._context.secrets.scrub_pieces(self._context.scrub(text))
 
     def _settled(self, state: StepState) -> Screen:
         aside = StepState(state.step, state.title, Deadline(self._context.settings.timeout))

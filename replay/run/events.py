@@ -14,8 +14,8 @@ from replay.device.actions import Action
 from replay.scenario.steps import Step
 from replay.screen import Point, Screen
 
-StepStatus = Literal["passed", "drift", "unchecked", "skipped", "manual", "failed"]
-ScenarioStatus = Literal["passed", "failed", "device trouble", "interrupted"]
+StepStatus = Literal["passed", "drift", "unchecked", "skipped", "manual", "failed", "interrupted"]
+ScenarioStatus = Literal["passed", "failed", "device trouble", "interrupted", "not run"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +77,10 @@ class ScenarioResult:
     """From the tries before this one. A pass that has any is flaky."""
     superseded: bool = False
     """This try failed and another follows, so it is not the scenario's verdict."""
+    rerun: str = ""
+    """The command that repeats it, where it did not pass."""
+    resume: str = ""
+    """The command that goes on at `next_step`, where one can."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,17 +2,19 @@
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 
-from replay.base.errors import ReplayError
+from replay.base.deadline import Deadline
+from replay.base.errors import Place, ReplayError
 from replay.base.traits import Configuration
 from replay.device.protocol import Device
 from replay.run.approver import Approver
 from replay.run.context import StepContext
 from replay.run.dictionary import dictionary_of
-from replay.run.emitter import EventEmitter
+from replay.run.emitter import Completion, EventEmitter
 from replay.run.events import Failure, Listener, ScenarioResult, ScenarioStarted, StepResult
+from replay.run.execute import complete_evidence
 from replay.run.flow import Flow
 from replay.run.health import Health
 from replay.run.interruptions import Interruptions
@@ -20,12 +22,13 @@ from replay.run.numbering import SETUP, STEPS, TEARDOWN, Number
 from replay.run.permissions import PermissionPlan
 from replay.run.polling import Poller
 from replay.run.screen_cache import ScreenCache
+from replay.run.state import StepState
 from replay.run.step_range import StepRange
 from replay.scenario.model import Scenario
 from replay.scenario.preflight import preflight
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings
-from replay.scenario.steps import Permission, Step
+from replay.scenario.steps import Permission, Screenshot, Step
 
 
 class Session:
@@ -118,6 +121,18 @@ class Session:
             raise
         flow.tear_down(scenario, Number(TEARDOWN))
 
+    def fail_between_steps(self, error: Exception, place: Place | None, title: str) -> None:
+        """The caller's own code has failed. That becomes a step, which keeps the screen as it is now."""
+        self._emitter.forgive()
+        number = Number(STEPS, (next(self._positions),))
+        state = StepState(Screenshot(title=title, place=place), title, Deadline(0))
+        screens = self._context.screens
+        with suppress(ReplayError):
+            state.saw(screens.read(pixels=False))
+            complete_evidence(self._context, state)
+        self._emitter.started(number, state)
+        self._emitter.finished(number, state, 0.0, error)
+
     def confirm_health(self) -> None:
         """A crash that no step ran into still fails the test."""
         self._context.health.confirm()
@@ -135,8 +150,14 @@ class Session:
             raise
         self._emitter.forgive()
 
-    def finish(self, *, earlier_failures: Sequence[Failure] = (), superseded: bool = False) -> ScenarioResult:
-        self.result = self._emitter.close(earlier_failures, superseded)
+    def finish(
+        self,
+        *,
+        earlier_failures: Sequence[Failure] = (),
+        superseded: bool = False,
+        complete: Completion = lambda result: result,
+    ) -> ScenarioResult:
+        self.result = self._emitter.close(earlier_failures, superseded, complete)
         return self.result
 
     def _open(self, scenario: Scenario, variables: Mapping[str, str], configuration: Configuration | None) -> None:

@@ -52,7 +52,7 @@ class StepState:
     effect: str = ""
     drift: list[Literal["target", "effect"]] = field(default_factory=list)
     evidence: list[str] = field(default_factory=list)
-    outcome: Literal["passed", "unchecked", "skipped", "manual"] = "passed"
+    outcome: Literal["passed", "unchecked", "skipped", "manual", "interrupted"] = "passed"
     pictures: dict[str, bytes] = field(default_factory=dict)
 
     def note(self, text: str) -> None:

@@ -1,11 +1,13 @@
 """One try of one test: its device, its session of steps, its verdict, and whether another try may follow."""
 
 import threading
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from replay.base.errors import ReplayError, UsageError
+from replay.base.errors import Place, ReplayError, UsageError
 from replay.device.protocol import Device
 from replay.run.approver import Approver
 from replay.run.cases import Case
@@ -14,9 +16,10 @@ from replay.run.results import failure_of
 from replay.run.session import Session
 from replay.run.step_range import StepRange
 from replay.runner.leases import DeviceLeases
+from replay.runner.rerun import Rerun
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import Secrets
-from replay.scenario.steps import Launch, Screenshot, Type
+from replay.scenario.steps import Launch, Type
 
 
 @dataclass(eq=False, repr=False)
@@ -27,6 +30,7 @@ class CaseRun:
     approver: Approver | None
     update_baselines: bool
     stop: threading.Event
+    rerun: Rerun
     device: Device = field(init=False)
 
     def __post_init__(self) -> None:
@@ -77,7 +81,7 @@ class CaseRun:
     def scrub(self, text: str) -> str:
         if self._session:
             self._secrets.adopt(self._session.secrets)
-        return scrub_text(text, self.case.settings.privacy, self._secrets)
+        return self._secrets.scrub_pieces(scrub_text(text, self.case.settings.privacy, self._secrets))
 
     def conclude(self, error: BaseException | None, *, may_rerun: bool = True) -> ScenarioResult | None:
         """The verdict, if the device was used or missed. Steps after it, as in a tear-down, get one of their own.
@@ -91,6 +95,10 @@ class CaseRun:
                 self._session, error, again=may_rerun and failed and tries_left and bool(self._fresh_start)
             )
         return self._write_off(self._unopened, error) if self._unopened and isinstance(error, Exception) else None
+
+    def leave_out(self) -> None:
+        """The run was interrupted before this test's turn."""
+        self._write_off(self.case.device or "no device", None)
 
     def _begin(self, app: str | None) -> Session:
         self._session = Session(
@@ -126,33 +134,55 @@ class CaseRun:
 
     def _finish(self, session: Session, error: BaseException | None, *, again: bool) -> ScenarioResult:
         if isinstance(error, Exception) and not isinstance(error, ReplayError):
-            with suppress(ReplayError):
-                session.execute(Screenshot(title="when the test's own code failed"))
-            with session.guarded():
-                pass  # Forgets a failure that the test had caught.
+            session.fail_between_steps(error, *_failed_line(error, self.case.scenario.path))
         with suppress(Exception, KeyboardInterrupt), session.guarded():
             if error:
                 # A skip or an exit in mid-test is no pass.
                 raise error if isinstance(error, Exception) else KeyboardInterrupt
-        result = session.finish(earlier_failures=() if self._ended else self.earlier_failures, superseded=again)
+        result = session.finish(
+            earlier_failures=() if self._ended else self.earlier_failures,
+            superseded=again,
+            complete=self._with_commands,
+        )
         self._secrets.adopt(session.secrets)
         self._session, self._ended = None, session
         return result
 
-    def _write_off(self, device: str, error: Exception) -> ScenarioResult:
+    def _with_commands(self, result: ScenarioResult) -> ScenarioResult:
+        if result.status == "passed":
+            return result
+        resume = self.rerun.resume(result.device, result.next_step, self.scrub)
+        return replace(result, rerun=self.rerun.again(result.device, self.scrub), resume=resume)
+
+    def _write_off(self, device: str, error: Exception | None) -> ScenarioResult:
         """A test that never ran is reported, so that a lost device cannot leave a run green."""
-        started, failure, self._unopened = self._started(device), failure_of(error, self.scrub), None
+        started, failure, self._unopened = self._started(device), failure_of(error, self.scrub) if error else None, None
         result = ScenarioResult(
             name=started.name,
             path=started.path,
             device=device,
             variant=started.variant,
-            status="device trouble" if failure.category == "device" else "failed",
+            status="not run" if failure is None else "device trouble" if failure.category == "device" else "failed",
             seconds=0.0,
             steps=(),
             failure=failure,
             earlier_failures=tuple(self.earlier_failures),
         )
+        result = self._with_commands(result)
         self._emit(started)
         self._emit(ScenarioFinished(scenario=started, result=result))
         return result
+
+
+def _failed_line(error: Exception, test_file: Path) -> tuple[Place, str]:
+    """The innermost line of the user's own code that the error passed through."""
+    libraries = Path(traceback.__file__).parent, Path(__file__).parents[1]
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        path = Path(frame.filename)
+        if (
+            frame.line
+            and frame.lineno
+            and not ("site-packages" in path.parts or any(map(path.is_relative_to, libraries)))
+        ):
+            return Place(path, frame.lineno), frame.line
+    return Place(test_file), "the test's own code"

@@ -53,6 +53,7 @@ class Runner:
         self.results: list[ScenarioResult] = []
         """The verdicts of this process so far."""
         self._project = project
+        self._warned = False
         self._finder = SettingsFinder({key.name: getattr(options, key.name, None) for key in fields(Settings)})
 
     def __enter__(self) -> Self:
@@ -104,21 +105,40 @@ class Runner:
 
         return DeviceLeases(self.pool, self.shared, self.tell, self.stop)
 
-    def begin(self, case: Case, earlier_failures: Sequence[Failure] = (), *, rerun: str = "") -> "CaseRun":
-        """A try of the case. `rerun` is the command that repeats it, where that is not `replay run`."""
+    def warn_of_mistakes(self, cases: Sequence[Case], *, more_tests: bool = False) -> None:
+        """They are told at the run's end. With `more_tests`, Python may use a variable that these cases do not."""
+        from replay.scenario.preflight import warnings_for
+
+        tests = [(case.scenario, case.settings, case.variables) for case in cases]
+        self.shared.once("warnings", lambda: warnings_for(tests, () if more_tests else dict(self.options.var)))
+
+    def begin(
+        self,
+        case: Case,
+        earlier_failures: Sequence[Failure] = (),
+        *,
+        test: str | None = None,
+        devices: Sequence[str] = (),
+    ) -> "CaseRun":
+        """A try of the case. Under pytest, `test` follows the file in its id, which was made with these `devices`."""
         from replay.repairs.proposer import Proposer
         from replay.report.saving import RunWriter
-        from replay.report.summary import rerun_command
         from replay.runner.case_run import CaseRun
+        from replay.runner.rerun import Rerun
 
+        path = case.scenario.path
+        alone = len(case.scenario.data) <= 1 and len(case.settings.matrix) <= 1
+        rerun = Rerun(self.options, self.settings.root, path, test, devices, alone and path.suffix != ".py")
         listeners: list[Listener] = [
-            RunWriter(self.folder, case.settings, rerun=lambda result: rerun or rerun_command(result)),
+            RunWriter(self.folder, case.settings, warn=self._warn_once),
             Proposer(self.folder, case.settings, update=bool(self.options.update)),
             self._keep_verdict,
             *self.listeners,
-            *(reporter.on_event for reporter in self.reporters),
+            self._report,
         ]
-        return CaseRun(case, listeners, earlier_failures, self.approver, bool(self.options.update_baselines), self.stop)
+        return CaseRun(
+            case, listeners, earlier_failures, self.approver, bool(self.options.update_baselines), self.stop, rerun
+        )
 
     def play(self, case: Case, leases: "DeviceLeases", start: str | None = None) -> None:
         """Take a scenario to its verdict, with its reruns."""
@@ -159,6 +179,7 @@ class Runner:
             except (BadFile, OSError) as error:
                 self.tell(f"a report is missing: {error}")
         lines = attach_snapshots(folder, self.settings, results) if self.options.update else []
+        lines += [f"Warning: {warning}" for warning in self.shared.get("warnings") or ()]
         lines += review_hint(folder)
         lines += [f"Report: {shown_path(folder / REPORT)}"] if (folder / REPORT).exists() else []
         stream.writelines(f"{printable(line)}\n" for line in lines)
@@ -183,7 +204,21 @@ class Runner:
         try:
             return str(start_run(self.settings))
         except BadFile as error:
-            raise BadFile(f"{error.problem}; name another folder with the `results` setting", error.place) from None
+            self._warn_once(f"{error}; name another folder with the `results` setting")
+            return str(self.settings.results / "unsaved")
+
+    def _report(self, event: Event) -> None:
+        for reporter in self.reporters:
+            try:
+                reporter.on_event(event)
+            except (BadFile, OSError) as error:
+                self._warn_once(str(error))
+
+    def _warn_once(self, problem: str) -> None:
+        """A full disk costs the report, never the verdict."""
+        if not self._warned:
+            self._warned = True
+            self.tell(f"the saved run is incomplete: {problem}")
 
     def _keep_verdict(self, event: Event) -> None:
         if isinstance(event, ScenarioFinished) and not event.result.superseded:

@@ -45,6 +45,10 @@ def run_cases(runner: Runner, cases: Sequence[Case], devices: Sequence[str], sta
                 pass
         except KeyboardInterrupt:
             runner.stop.set()
+            executor.shutdown()
+            for device, queue in zip(devices, queues, strict=True):
+                while queue and opened.is_set():
+                    runner.begin(replace(queue.popleft(), device=device)).leave_out()
             raise
     for worker in workers:
         with suppress(KeyboardInterrupt):  # It only followed another worker's error.

@@ -75,7 +75,7 @@ def _without_places(step: Step) -> Step:
 def discover(paths: Iterable[str | os.PathLike[str]], settings: Settings, *, shared: bool = False) -> list[Path]:
     """The files named, and the tests in the folders named, each once. `shared` takes in sub-flows too."""
     found: dict[Path, Path] = {}
-    for path in [Path(path) for path in paths] or [settings.scenarios]:
+    for path in [settings.find(Path(path)) for path in paths] or [settings.scenarios]:
         if path.is_dir():
             files = [file for file in yaml_files(path, settings) if shared or is_test(file, settings, under=path)]
             if not files:
@@ -125,7 +125,8 @@ def yaml_files(folder: Path, settings: Settings, suffixes: tuple[str, ...] = SUF
 
 
 def _unreadable(error: OSError) -> None:
-    raise BadFile(f"cannot be read: {error.strerror}", Place(Path(error.filename)))
+    if not isinstance(error, FileNotFoundError):
+        raise BadFile(f"cannot be read: {error.strerror}", Place(Path(error.filename)))
 
 
 def _near_miss(path: Path, settings: Settings) -> str:

@@ -50,7 +50,7 @@ def warnings_for(tests: Iterable[tuple[Scenario, Settings, Mapping[str, str]]], 
     lines: dict[str, None] = {}
     used: set[str] = set()
     for scenario, settings, variables in {id(test[0]): test for test in tests}.values():
-        checker = Preflight(settings, for_run=False)
+        checker = Preflight(settings, for_run=False, snapshots=False)
         used |= checker.visit_test(scenario, variables)
         lines |= {f"{place}: {warning}": None for place, warning in checker.warnings}
     return [*lines, *unused_names("the variable", given, used)]
@@ -66,7 +66,7 @@ def unused_names(kind: str, given: Iterable[str], used: Collection[str]) -> Iter
 class Preflight:
     """A walk through scenarios in the order of a run, keeping track of which variables have a value."""
 
-    def __init__(self, settings: Settings, *, for_run: bool = True) -> None:
+    def __init__(self, settings: Settings, *, for_run: bool = True, snapshots: bool = True) -> None:
         """Unless it is `for_run`, what a build or a CI job supplies (secrets, APKs) need not be there yet."""
         self.problems = Problems()
         self.secrets: set[str] = set()
@@ -81,6 +81,7 @@ class Preflight:
         self._used_by: dict[Path, set[str]] = {}
         self._linted: set[Path] = set()
         self._for_run = for_run
+        self._snapshots = snapshots
         self._verified: set[tuple[Path, str]] = set()
         self._read_by: dict[tuple[Path, frozenset[tuple[str, str]]], set[str]] = {}
 
@@ -141,7 +142,8 @@ class Preflight:
                 self._visit_flow(step, known, callers)
             else:
                 self._used.add(_UNKNOWN)  # Only a run can name this sub-flow, so it may use anything.
-        self._check_snapshot(step)
+        if self._snapshots:
+            self._check_snapshot(step)
 
     def _visit_flow(self, step: RunFlow, known: dict[str, str], callers: tuple[Path, ...]) -> None:
         written = Path(os.path.normpath(_folder(step.place) / step.flow))

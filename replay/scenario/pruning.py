@@ -67,7 +67,7 @@ def _possible_users(settings: Settings, folder: Path) -> list[Path]:
         below = folder.relative_to(settings.snapshots).parent
         homes += [settings.scenarios / below, settings.snapshots.parent / below]
     namesakes = (path for home in homes for path in home.glob("*") if path.stem == folder.name)
-    listed = yaml_files(settings.scenarios, settings, suffixes) if settings.scenarios.is_dir() else ()
+    listed = yaml_files(settings.scenarios, settings, suffixes)
     return [*listed, *(path for path in namesakes if path.suffix.lower() in suffixes)]
 
 

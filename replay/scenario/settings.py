@@ -64,6 +64,10 @@ class Settings:
     """APKs, `res` folders and catalogues to take the app's strings from, in place of the installed app."""
     privacy: Privacy = field(default_factory=Privacy)
 
+    def find(self, given: Path) -> Path:
+        """A path from the command line. A report's commands start at the project's folder, and may be pasted below."""
+        return self.root / given if not os.path.lexists(given) and os.path.lexists(self.root / given) else given
+
 
 def load_settings(start: Path) -> Settings:
     """The settings of the project that a file or folder is in, or the defaults if it is in none."""

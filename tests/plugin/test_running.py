@@ -4,10 +4,12 @@ import json
 from xml.etree import ElementTree
 
 from replay.cli.main import main
+from replay.report.reading import read_run
 from replay.scenario.load import load_scenario
 
 PHONE = "--replay-device=virtual:phone"
 MISSING = "app: com.example.shop\nsteps:\n  - launch: clear\n  - tap: Continue as ghost\n    timeout: 0.5\n"
+TEXTS = (".xml", ".json", ".jsonl", ".html", ".txt")
 HEAD = """
 import os
 from pathlib import Path
@@ -99,6 +101,25 @@ def test_words(android):
     project.makepyfile(test_words=HEAD + body)
     project.runpytest_subprocess("test_words.py", f"--replay-device={phone.address}").assert_outcomes(passed=2)
     assert (phone.settings, phone.server_running) == (before, False)
+
+
+def test_a_failed_assert_has_its_line_and_screen_and_shows_no_piece_of_a_secret(project, monkeypatch):
+    body = """
+def test_token(android):
+    token = android.secret(os.environ["TOKEN"])
+    android.launch("clear")
+    assert [android.read(Target(id="title")), token[:-1]] == ["Sign in", token]
+"""
+    monkeypatch.setenv("TOKEN", token := "sk9f3Kd72LmQx81ZpR4vT6yB0nW5cHe2")
+    test = project.makepyfile(test_token=HEAD + body)
+    result = project.runpytest_subprocess(test, PHONE, "--alluredir=out", "--junitxml=junit.xml", "--showlocals")
+    result.assert_outcomes(failed=1)
+    written = b"".join(path.read_bytes() for path in project.path.rglob("*") if path.suffix in TEXTS)
+    assert not [at for at in range(len(token) - 5) if token[at : at + 6] in str(result.stdout) + written.decode()]
+    (saved,) = read_run(next(project.path.glob("replay-results/2*"))).tries
+    step, line = saved.result.steps[-1], len(test.read_text().splitlines())
+    assert (step.status, step.place.path.name, step.place.line) == ("failed", test.name, line)
+    assert step.title.startswith("assert [android.read") and "actual" in saved.evidence[-1]["views"]
 
 
 def _json(path):

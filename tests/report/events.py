@@ -1,5 +1,8 @@
 """Events made by hand, as the step loop would emit them."""
 
+import shlex
+from dataclasses import replace
+
 from replay.base.errors import Candidate, Place
 from replay.base.text import printable
 from replay.evidence.describe import describe
@@ -41,17 +44,26 @@ def conflict(text="Pay"):
 
 
 def play(listener, settings, *statuses, name="checkout", device="phone", text="Pay", finish=True, **outcome):
-    """One try with a step for each status, on a screen with a button that reads `text`. Returns its result."""
-    path = settings.scenarios / f"{name}.yaml"
+    """One try with a step for each status, on a screen with a button that reads `text`. Returns its result.
+
+    A mapping in the place of a status gives a step's fields. With `dead`, the screen is the same after each step.
+    """
+    path = settings.scenarios / outcome.pop("file", f"{name}.yaml")
+    screens = replace(_screens(settings, text), pictures=outcome.pop("pictures", {}))
+    screens = replace(screens, after=screens.before) if outcome.pop("dead", False) else screens
     scenario = ScenarioStarted(name=name, path=path, device=device, steps=len(statuses))
     listener(scenario)
     steps = []
     for number, status in enumerate(statuses, 1):
         steps.append(_step(str(number), status, Place(path, number + 2, 3), text))
         listener(StepStarted(scenario=scenario, number=str(number), title=steps[-1].title))
-        listener(StepFinished(scenario=scenario, result=steps[-1], screens=_screens(settings, text)))
+        listener(StepFinished(scenario=scenario, result=steps[-1], screens=screens))
     failure = steps[-1].failure if steps else None
-    fields = {"status": "failed" if failure else "passed", "failure": failure, "logcat": f"E/Shop: {text}", **outcome}
+    fields = {"status": "failed" if failure else "passed", "failure": failure, "logcat": f"E/Shop: {text}"}
+    fields |= {
+        "rerun": f"replay run scenarios/{name}.yaml --device {shlex.quote(device)}" if failure else "",
+        **outcome,
+    }
     result = ScenarioResult(name=name, path=path, device=device, seconds=1.5, steps=tuple(steps), **fields)
     if finish:
         listener(ScenarioFinished(scenario=scenario, result=result))
@@ -59,6 +71,8 @@ def play(listener, settings, *statuses, name="checkout", device="phone", text="P
 
 
 def _step(number, status, place, text):
+    if isinstance(status, dict):
+        return replace(_step(number, "passed", place, text), **status)
     common = {"number": number, "title": f"tap {text}", "place": place, "status": status, "seconds": 0.5}
     if status == "failed":
         return StepResult(**common, failure=conflict(text), waiting=(f"0.00 s  {text}", "0.20 s  covered (× 4)"))

@@ -101,10 +101,11 @@ def test_a_killed_run_keeps_its_finished_steps(writer, settings):
     assert (saved.result.status, len(saved.result.steps), saved.cut_short) == ("interrupted", 2, True)
 
 
-def test_a_folder_that_cannot_be_written_costs_one_warning(writer, settings, capsys):
+def test_a_folder_that_cannot_be_written_costs_the_screens_and_not_the_verdict(writer, settings):
     (writer.folder / "screens").write_text("in the way")
-    play(writer, settings, "drift", "failed")
-    assert capsys.readouterr().err.count("the saved run is incomplete") == 1
+    warnings = []
+    play(RunWriter(writer.folder, settings, warn=warnings.append), settings, "drift", "failed")
+    assert "cannot be written" in warnings[0]
     assert read_run(writer.folder).results[0].status == "failed"
 
 

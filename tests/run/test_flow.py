@@ -114,7 +114,7 @@ def test_a_step_interrupted_after_its_action_is_not_offered_again(device, play):
     stop = threading.Event()
     device.around_action = lambda _, carry_out: (carry_out(), stop.set())
     result = play("- tap: A\n- tap: B", stop=stop)
-    assert (statuses(result), result.next_step) == ([("1", "unchecked")], "2")
+    assert (statuses(result), result.next_step) == ([("1", "interrupted")], "2")
 
 
 @pytest.mark.parametrize("start", ["0", "3", "1.1", "two", "setup.1", ""])

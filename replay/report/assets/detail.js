@@ -2,7 +2,7 @@
 
 // A try that ended outside any step gets one more entry, for its end.
 function entriesOf(attempt) {
-  const endsInAStep = attempt.status === "passed" || attempt.steps.some((step) => step.status === "failed");
+  const endsInAStep = attempt.status === "passed" || attempt.steps.some((step) => ENDINGS.includes(step.status));
   const end = { number: "", title: "End of the scenario", status: attempt.status, seconds: 0, failure: attempt.failure };
   return endsInAStep && attempt.steps.length ? attempt.steps : [...attempt.steps, { ...end, end: true }];
 }
@@ -11,8 +11,9 @@ function verdictPanel(attempt, step) {
   const { failure } = step;
   const status = failure ? failureStatus(failure) : step.status;
   let [word, headline, reason] = [step.status, STEP_HEADLINES[step.status], step.drift ? driftOf(step) : ""];
-  if (failure || step.status === "interrupted") [word, headline, reason] = endWords({ ...attempt, failure });
-  const action = step.acted ? "The action was sent once." : "Its action was not sent.";
+  if (failure || (step.end && attempt.status !== "passed")) [word, headline, reason] = endWords({ ...attempt, failure });
+  const interrupted = step.status === "interrupted" && !step.end;
+  if (interrupted) reason = step.acted ? "Its action was sent, but its effect was not verified." : "Its action was not sent.";
   const where = [`Step ${step.number}`, placeOf(step), duration(step.seconds)].filter(Boolean).join(" · ");
   return html(
     "div",
@@ -24,9 +25,17 @@ function verdictPanel(attempt, step) {
         "p",
         {},
         html("code", {}, step.title),
-        html("span", { class: "muted" }, ` · ${where}`, failure && step.acted && ` · ${action}`),
+        html("span", { class: "muted" }, ` · ${where}`, failure && step.acted && " · The action was sent once."),
       ),
+    nextCommand(attempt, step),
   );
+}
+
+// What a reader most likely does next. It comes first on the page, so one Tab reaches it.
+function nextCommand(attempt, step) {
+  const offer = (title, text) => text && html("div", { class: "offer" }, html("span", { class: "caption" }, title), command(text));
+  if (step.status === "interrupted" && attempt.resume) return offer("Go on from here", attempt.resume);
+  return (step.failure || step.end || step.status === "interrupted") && offer("Run it again", attempt.rerun);
 }
 
 // Links to the same scenario on the other devices, and to its other tries on this one.
@@ -34,7 +43,7 @@ function siblings(index) {
   const attempt = run.tries[index];
   const same = run.tries
     .map((other, otherIndex) => ({ other, otherIndex }))
-    .filter(({ other }) => other.label === attempt.label && other.path === attempt.path)
+    .filter(({ other }) => sameTest(other, attempt))
     .sort((one, two) => one.other.device.localeCompare(two.other.device));
   const chip = ({ other, otherIndex }) =>
     html(
@@ -69,7 +78,7 @@ function detail(index) {
       !step.end && html("span", { class: "muted" }, duration(step.seconds)),
     ),
   );
-  const pane = html("section", { class: "step", "aria-label": "Step" });
+  const pane = html("section", { class: "step", "aria-label": "Step", tabindex: -1 });
   const heading = html(
     "header",
     { class: "heading" },
@@ -91,8 +100,11 @@ function detail(index) {
     for (const links of [bars, items]) {
       links.forEach((one, at) => (at === chosen ? one.setAttribute("aria-current", "step") : one.removeAttribute("aria-current")));
     }
+    items.forEach((one, at) => (one.tabIndex = at === chosen ? 0 : -1));
     pane.replaceChildren(verdictPanel(attempt, step), evidence(attempt, step, step.failure));
     items[chosen].scrollIntoView({ block: "nearest" });
+    pane.scrollTop = 0;
+    pane.focus({ preventScroll: true }); // The keys that scroll act on what has the focus.
   }
   const list = html("nav", { class: "steps", "aria-label": "Steps" }, items);
   return { element: html("div", { class: "detail" }, heading, list, pane), index, count: entries.length, show };

@@ -28,6 +28,7 @@ function command(text) {
       getSelection().selectAllChildren(code);
       button.textContent = "Selected";
     }
+    setTimeout(() => (button.textContent = "Copy"), 1500);
   }
   return html("div", { class: "command" }, code, button);
 }
@@ -69,12 +70,26 @@ function someOf(items, most, build) {
   return [items.slice(0, most).map(build), more];
 }
 
+const THEME = "android-replay theme";
+
 function switchTheme() {
   const { dataset } = document.documentElement;
   const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = dark ? "light" : "dark";
+  withStorage((storage) => storage.setItem(THEME, dataset.theme));
 }
 
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {
+    // A browser may deny storage to a page on disk, or in a CI service's frame.
+  }
+}
+
+withStorage((storage) => storage.getItem(THEME) && (document.documentElement.dataset.theme = storage.getItem(THEME)));
+
 const hint = (keys, meaning) => html("span", {}, keys.map((key) => html("kbd", {}, key)), meaning);
-const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+// Only a plain word, since a name such as com.example.shop must stay as it is.
+const capitalised = (text) => text.replace(/^[a-z](?=[a-z]*[,:]?( |$))/, (letter) => letter.toUpperCase());
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -43,7 +43,9 @@ function changeList(title, changes) {
 
 function logcatLines(logcat) {
   const toneOf = (line) => ({ E: "bad", F: "bad", W: "warn" })[line.match(/(?:^|\d )([VDIWEF])[ /]/)?.[1]];
-  return lines(logcat.split("\n").map((line) => html("li", { class: toneOf(line) }, line)));
+  const clock = { hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 3, hourCycle: "h23" };
+  const timed = (line) => line.replace(/^\s*\d{9,}\.\d+/, (epoch) => new Date(epoch * 1000).toLocaleTimeString("en", clock));
+  return lines(logcat.split("\n").map((line) => html("li", { class: toneOf(line) }, timed(line))));
 }
 
 function pairs(entries) {
@@ -65,11 +67,13 @@ function findings(step, failure) {
   ]);
 }
 
-function commands(attempt, step, view) {
+function commands(step, view) {
   const stem = view && `${run.folder}/screens/${view.screen}`;
+  const change = run.changes[step.change];
+  const edit = ([gone, come]) => [html("li", { class: "bad" }, `− ${gone}`), html("li", { class: "good" }, `+ ${come}`)];
   return pairs([
-    ["Review the change", step.drift && command(`replay review ${run.folder}`)],
-    ["Run it again", attempt.rerun && command(attempt.rerun)],
+    [`Change ${step.change}`, change?.obstacle || (change?.lines.length && lines(change.lines.map(edit)))],
+    ["Accept it", change && !change.obstacle && command(`replay review ${run.folder} --accept ${step.change}`)],
     ["Try a selector on this screen, without the phone", stem && command(`replay inspect ${stem}.xml`)],
   ]);
 }
@@ -111,19 +115,28 @@ function evidenceTabs(attempt, step, moment, failure, point) {
 
 const lastMoment = (step) => (step.views?.["actual after"] ? "after" : "before");
 
-// A target that drifted is seen before the step; a failure, or an effect that drifted, on its last screen.
-const tellingMoment = (step) => (step.failure || step.drift?.[0] === "effect" ? lastMoment(step) : "before");
+// A target that drifted is seen before the step, and so is a touch that changed nothing.
+// Another failure, or an effect that drifted, is seen on the step's last screen.
+function tellingMoment(step) {
+  const dead = step.point && step.changes?.step?.length === 0 && !step.failure?.candidates.length;
+  return !dead && (step.failure || step.drift?.[0] === "effect") ? lastMoment(step) : "before";
+}
+
+const COMPARISON = ["baseline", "actual", "difference"];
 
 function evidence(attempt, step, failure, moment = tellingMoment(step)) {
   const [, recordedName, actualName] = MOMENTS[moment];
   const [recorded, actual] = [step.views?.[recordedName], step.views?.[actualName]];
   const marked = moment === lastMoment(step) ? failure : null;
   const readout = html("code", { class: "readout cut" });
-  const actualShot = actual && shot(`Actual · ${attempt.device}`, actual, marked, readout);
+  const pictures = step.pictures ?? {};
+  const compared = failure && pictures.actual;
+  const titles = compared ? COMPARISON.filter((title) => pictures[title]) : Object.keys(pictures);
+  const actualShot = !compared && actual && shot(`Actual · ${attempt.device}`, actual, marked, readout);
   const shots = [
-    recorded && shot("Recorded", recorded, null, readout),
+    !compared && recorded && shot("Recorded", recorded, null, readout),
     actualShot,
-    ...Object.entries(step.pictures ?? {}).map(([title, screen]) => shot(title, { screen }, null, readout)),
+    ...titles.map((title) => shot(title, { screen: pictures[title] }, null, readout)),
   ].filter(Boolean);
   function momentButton(name) {
     function onclick() {
@@ -138,8 +151,8 @@ function evidence(attempt, step, failure, moment = tellingMoment(step)) {
     "div",
     { class: "screens" },
     lastMoment(step) === "after" && html("div", { class: "row" }, Object.keys(MOMENTS).map(momentButton)),
-    html("div", { class: "side-by-side" }, shots.map((one) => one.element)),
-    legend([recorded, actual].filter(Boolean), marked),
+    html("div", { class: compared ? "side-by-side comparison" : "side-by-side" }, shots.map((one) => one.element)),
+    !compared && legend([recorded, actual].filter(Boolean), marked),
     readout,
   );
   const facts = html(
@@ -147,7 +160,7 @@ function evidence(attempt, step, failure, moment = tellingMoment(step)) {
     { class: "facts" },
     findings(step, failure),
     evidenceTabs(attempt, step, moment, failure, actualShot?.point ?? (() => {})),
-    (failure || step.drift) && commands(attempt, step, actual),
+    (failure || step.drift) && commands(step, actual),
   );
   const element = html("div", { class: "evidence" }, shots.length > 0 && screens, facts);
   return element;

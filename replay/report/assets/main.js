@@ -1,12 +1,16 @@
-// The frame of the page, its addresses (#all, #TRY/STEP) and its keys.
+// The frame of the page, its addresses (#all, #TRY/STEP, #change-NUMBER) and its keys.
 
 const main = html("main", { tabindex: -1 });
-const problems = [...failureGroups, ...driftGroups].map(([{ index, stepIndex }]) => linkTo(index, stepIndex));
+const firstLink = ([{ index, stepIndex }]) => linkTo(index, stepIndex);
+const problems = [...new Set([...failureGroups, ...driftGroups].map(firstLink))];
 let opened = null;
 let overviewElement = null;
 let overviewScroll = 0;
 
 function route() {
+  document.querySelector("dialog")?.close();
+  const change = driftGroups.find(([{ step }]) => location.hash === `#change-${step.change}`);
+  if (change) location.replace(firstLink(change));
   const [, tryText, stepText] = location.hash.match(/^#(\d+)\/(\d+)$/) ?? [];
   if (!run.tries[tryText]) {
     opened = null;
@@ -19,7 +23,6 @@ function route() {
     if (!opened) overviewScroll = main.scrollTop;
     opened = detail(Number(tryText));
     main.replaceChildren(opened.element);
-    main.focus();
   }
   opened.step = Number(stepText);
   opened.show(opened.step);
@@ -51,6 +54,7 @@ const KEYS = {
 };
 
 addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && event.target.matches("input")) return main.focus();
   const busy = event.target.matches("input") || document.querySelector("dialog");
   if (busy || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
   event.preventDefault();

@@ -5,6 +5,7 @@ const LOOKS = {
   failed: ["bad", "M4 4l8 8M12 4l-8 8"],
   "device trouble": ["device", "M5 2h6v12H5zM2 14L14 2"],
   interrupted: ["device", "M5.5 3.5v9M10.5 3.5v9"],
+  "not run": ["quiet", "M4 8h8"],
   flaky: ["warn", "M13 8a5 5 0 1 1-1.8-3.8M12 1.5v3H9"],
   drift: ["warn", "M2 9c2-4.5 4-4.5 6-1s4 3.5 6-1"],
   manual: ["warn", "M8 2.5a2.2 2.2 0 1 0 .01 0M3 13.5c1-4.5 9-4.5 10 0"],

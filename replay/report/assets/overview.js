@@ -15,22 +15,31 @@ function grouped(places, keyOf) {
   return [...groups.values()].sort((one, other) => other.length - one.length);
 }
 
+// Counts, sizes and times differ between devices that met one cause.
+const causeOf = ({ failure }) => failure?.reason.split("\n")[0].replace(/\d+/g, "");
+
 const failureGroups = grouped(
   finals
     .filter(({ attempt }) => attempt.status !== "passed")
     .map((place) => ({ ...place, stepIndex: tellingStep(place.attempt) }))
     .map((place) => ({ ...place, step: place.attempt.steps[place.stepIndex] })),
-  ({ attempt, step }) => [attempt.failure?.category, step ? [placeOf(step), step.title] : attempt.failure?.reason],
+  ({ attempt, step }) => [attempt.status, attempt.failure?.category, placeOf(step), step?.title, causeOf(attempt)],
 );
 
-function stepGroups(wanted) {
+function stepGroups(isWanted) {
   const places = finals.flatMap((place) =>
-    place.attempt.steps.flatMap((step, stepIndex) => (step.status === wanted ? [{ ...place, step, stepIndex }] : [])),
+    place.attempt.steps.flatMap((step, stepIndex) => (isWanted(step) ? [{ ...place, step, stepIndex }] : [])),
   );
-  return grouped(places, ({ attempt, step }) => [placeOf(step) || attempt.label, step.title]);
+  return grouped(places, ({ attempt, step }) => (step.drift && step.change) || [placeOf(step) || attempt.label, step.title]);
 }
 
-const driftGroups = stepGroups("drift");
+const stepsThatAre = (status) => stepGroups((step) => step.status === status);
+const changeNumber = ([{ step }]) => step.change ?? Number.MAX_SAFE_INTEGER;
+
+// The changes of `replay review`, in its order. A step that was held for its drift is a failure and a change.
+const driftGroups = stepGroups((step) => step.status === "drift" || step.change).sort(
+  (one, other) => changeNumber(one) - changeNumber(other),
+);
 
 function whereChips(group) {
   const chip = ({ attempt, index, stepIndex }) =>
@@ -47,11 +56,18 @@ function stepLine(step) {
   return html("p", {}, html("code", {}, step.title), " ", html("span", { class: "muted" }, placeOf(step)));
 }
 
-function problemCard(group) {
-  const { attempt, index, step, stepIndex } = group[0];
-  const drifted = step?.status === "drift";
-  const status = drifted ? "drift" : attempt.status;
-  const [word, headline, reason] = drifted ? ["drift", STEP_HEADLINES.drift, driftOf(step)] : endWords(attempt);
+function failureCard(group) {
+  return problemCard(group, group[0].attempt.status, endWords(group[0].attempt));
+}
+
+function driftCard(group) {
+  const { step } = group[0];
+  const headline = step.status === "drift" ? STEP_HEADLINES.drift : "The app has changed since the recording";
+  return problemCard(group, "drift", [step.change ? `change ${step.change}` : "drift", headline, driftOf(step)]);
+}
+
+function problemCard(group, status, [word, headline, reason]) {
+  const { index, step, stepIndex } = group[0];
   const title = html("h3", {}, html("a", { href: linkTo(index, stepIndex) }, headline));
   const text = [html("div", { class: "row" }, badge(status, word), title), step && stepLine(step)];
   return html(
@@ -63,7 +79,8 @@ function problemCard(group) {
 }
 
 // How a try that did not pass ended: a word, a headline and the reason.
-function endWords({ failure, cut_short }) {
+function endWords({ failure, cut_short, status }) {
+  if (status === "not run") return [status, "The run ended before this scenario began", ""];
   if (failure) return [failure.category, failureWords(failure)[0], failure.reason];
   const reason = cut_short ? "The process was killed, or was still running when this page was built." : "";
   return ["interrupted", "The run ended before this scenario did", reason];
@@ -84,7 +101,7 @@ function tableCell(index) {
   const attempt = run.tries[index];
   const word = attempt.verdict === "failed" ? (attempt.failure?.category ?? "failed") : attempt.verdict;
   const text = attempt.verdict === "passed" ? duration(attempt.seconds) : word;
-  return html("td", {}, html("a", { class: tone(attempt.verdict), href: linkTo(index) }, icon(attempt.verdict), text));
+  return html("td", {}, html("a", { class: tone(attempt.verdict), href: linkTo(tellingTry(index)) }, icon(attempt.verdict), text));
 }
 
 function table(verdictCounts) {
@@ -93,6 +110,7 @@ function table(verdictCounts) {
     .map((row) => ({ ...row, worst: Math.min(...row.attempts.map(severity)) }))
     .sort((one, other) => one.worst - other.worst || one.name.localeCompare(other.name, "en", { numeric: true }));
   const elements = rows.map((row) => html("tr", {}, html("th", { scope: "row" }, row.name), row.cells.map(tableCell)));
+  const head = html("tr", {}, ["Scenario", ...run.devices].map((name) => html("th", { scope: "col" }, name)));
   const nothing = html("p", { class: "empty" }, "No scenario fits the filter.");
   const buttons = verdictCounts.map(([verdict, count]) => {
     const onclick = () => apply({ verdict: tableFilter.verdict === verdict ? null : verdict });
@@ -100,18 +118,22 @@ function table(verdictCounts) {
   });
   function apply(change) {
     const { text, verdict } = Object.assign(tableFilter, change);
-    rows.forEach((row, index) => {
-      const fits = !verdict || row.attempts.some((attempt) => attempt.verdict === verdict);
-      elements[index].hidden = !(fits && row.name.toLowerCase().includes(text.toLowerCase()));
+    const words = text.toLowerCase().split(/\s+/);
+    const fits = (attempt) =>
+      (!verdict || attempt.verdict === verdict) &&
+      words.every((word) => `${attempt.label} ${attempt.path ?? ""} ${attempt.device}`.toLowerCase().includes(word));
+    rows.forEach((row, index) => (elements[index].hidden = !row.attempts.some(fits)));
+    run.devices.forEach((device, column) => {
+      const shown = !text || finals.some(({ attempt }) => attempt.device === device && fits(attempt));
+      for (const line of [head, ...elements]) line.children[column + 1].hidden = !shown;
     });
     buttons.forEach((button, index) => button.setAttribute("aria-pressed", verdictCounts[index][0] === verdict));
     nothing.hidden = elements.some((element) => !element.hidden);
   }
   apply({});
-  const label = "Filter scenarios";
+  const label = "Scenario, file or device";
   const oninput = (event) => apply({ text: event.target.value });
   const search = html("input", { type: "search", placeholder: label, "aria-label": label, value: tableFilter.text, oninput });
-  const head = html("tr", {}, ["Scenario", ...run.devices].map((name) => html("th", { scope: "col" }, name)));
   const matrix = html("table", { class: "matrix" }, html("thead", {}, head), html("tbody", {}, elements));
   const controls = [html("span", { class: "spacer" }), buttons, search];
   return section("Scenarios by devices", controls, html("div", { class: "panel table" }, matrix, nothing));
@@ -124,8 +146,8 @@ function overview() {
   const scope = `${counted(run.rows.length, "scenario")} on ${counted(run.devices.length, "device")}`;
   const causes = failureGroups.length ? `, with ${counted(failureGroups.length, "place")} to look at` : "";
   const shares = counts.map(([verdict, count]) => html("span", { class: tone(verdict), style: { "flex-grow": count } }));
-  const flaky = finals.filter(({ attempt }) => attempt.verdict === "flaky").map((place) => [place]);
-  const review = html("span", { class: "muted" }, "Accept or reject it with ", html("code", {}, "replay review"));
+  const flaky = finals.filter(({ attempt }) => isFlaky(attempt)).map((place) => [{ ...place, index: tellingTry(place.index) }]);
+  const review = html("span", { class: "muted" }, "Accept or reject it with ", html("code", {}, `replay review ${run.folder}`));
   return html(
     "div",
     { class: "overview" },
@@ -136,11 +158,11 @@ function overview() {
       html("p", { class: "muted" }, scope + causes),
       html("div", { class: "share" }, shares),
     ),
-    failureGroups.length > 0 && section("Failures", null, someOf(failureGroups, 6, problemCard)),
-    driftGroups.length > 0 && section("Drift", review, someOf(driftGroups, 3, problemCard)),
+    failureGroups.length > 0 && section("Failures", null, someOf(failureGroups, 6, failureCard)),
+    driftGroups.length > 0 && section("Drift", review, someOf(driftGroups, 5, driftCard)),
     doubts("Flaky", flaky, ({ attempt }) => html("p", {}, `At first: ${attempt.earlier_failures[0].reason}`)),
-    doubts("Manual steps", stepGroups("manual"), ({ step }) => stepLine(step)),
-    doubts("Unchecked steps", stepGroups("unchecked"), ({ step }) => stepLine(step)),
+    doubts("Manual steps", stepsThatAre("manual"), ({ step }) => stepLine(step)),
+    doubts("Unchecked steps", stepsThatAre("unchecked"), ({ step }) => stepLine(step)),
     run.rows.length > 0 && table(counts),
   );
 }

@@ -27,13 +27,20 @@ function drawing(view, failure) {
       numberTag(box, index + 1, candidateKind(failure, index), unit),
     ]),
     view.box && outlined("rect", boxAttributes(view.box), "target"),
-    view.point && outlined("circle", { cx: view.point[0], cy: view.point[1], r: unit * 3 }, "touch"),
+    view.point && touchMark(view, unit),
   );
+}
+
+// On a control of ordinary size, two arrows point at the touch from outside, so that its label stays readable.
+function touchMark({ point: [x, y], box }, unit) {
+  if (!box || box[3] - box[1] > unit * 20) return outlined("circle", { cx: x, cy: y, r: unit * 3 }, "touch");
+  const arrow = (edge, length) => `M${x} ${edge}l${-length * 0.7} ${length}h${length * 1.4}z`;
+  return outlined("path", { d: arrow(box[1], -unit * 3) + arrow(box[3], unit * 3) }, "touch");
 }
 
 // The band of the screen around what matters.
 function thumbnail(step) {
-  const view = step?.views?.[step.failure && step.views["actual after"] ? "actual after" : "actual"];
+  const view = step?.views?.[MOMENTS[tellingMoment(step)][2]];
   if (!run.screens[view?.screen]) return null;
   const [width, height] = run.screens[view.screen].size;
   const band = Math.min(height, (width * 120) / 190);

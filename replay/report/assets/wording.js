@@ -21,7 +21,10 @@ const STEP_HEADLINES = {
   unchecked: "Done, with no effect to look for",
   manual: "Done by a person",
   skipped: "Skipped",
+  interrupted: "The run was interrupted in this step",
 };
+
+const ENDINGS = ["failed", "interrupted"];
 
 const failureWords = (failure) => FAILURES[failure.category] ?? OTHER_FAILURE;
 const failureStatus = (failure) => (failure.category === "device" ? "device trouble" : "failed");
@@ -33,11 +36,21 @@ function duration(seconds) {
   return seconds < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
 }
 
+const isFlaky = (attempt) => attempt.verdict === "flaky";
+const sameTest = (one, other) => one.label === other.label && one.path === other.path;
+
+// What is worth seeing of a flaky test is the try that failed.
+function tellingTry(index) {
+  const attempt = run.tries[index];
+  const failed = (other) => other.superseded && other.device === attempt.device && sameTest(other, attempt);
+  return isFlaky(attempt) && run.tries.some(failed) ? run.tries.findIndex(failed) : index;
+}
+
 // The step that a link to a whole try should open: its failure, or else its first doubt.
 function tellingStep(attempt) {
-  for (const status of ["failed", "drift", "manual", "unchecked"]) {
+  for (const status of attempt.status === "passed" ? ["drift", "manual", "unchecked"] : ENDINGS) {
     const index = attempt.steps.findIndex((step) => step.status === status);
-    if (index >= 0 && (status === "failed" || !attempt.failure)) return index;
+    if (index >= 0) return index;
   }
   return attempt.status === "passed" ? 0 : attempt.steps.length;
 }

@@ -51,6 +51,11 @@ def variable_name(node: Node) -> str:
     return f"SECRET_{name}" if name else "SECRET"
 
 
+def sounds_secret(name: str) -> bool:
+    """A variable's name, such as `db_password` or `apiToken`."""
+    return bool(_named_kind(name) or re.search(r"\b(pw|pass|token|secret|key|credentials?)\b", _words(name)))
+
+
 def is_card_number(text: str) -> bool:
     """It has the length, first digit and Luhn check digit of a payment card."""
     if not _CARD_NUMBER.fullmatch(normalise(text)):

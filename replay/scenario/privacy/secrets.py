@@ -7,6 +7,7 @@ import re
 import shlex
 import threading
 from collections.abc import Iterable
+from itertools import product
 from urllib.parse import quote, quote_plus
 from xml.sax.saxutils import escape
 
@@ -17,6 +18,7 @@ MASK = "••••"
 
 # A shorter value turns up by chance inside other words and numbers, so it counts only where it stands alone.
 _DISTINCTIVE_LENGTH = 6
+_ELLIPSIS = re.compile(r"\.\.\.|…")
 _SEPARATORS = r"[\s\-\u2010-\u2015/.()]"
 
 
@@ -51,6 +53,23 @@ class Secrets:
     def scrub(self, text: str) -> str:
         """The text with every secret replaced by MASK, however a field reformatted it or a message quoted it."""
         spans = [found.span() for pattern in self._patterns.values() for found in pattern.finditer(text)]
+        return mask_spans(text, spans)
+
+    def scrub_pieces(self, text: str) -> str:
+        """As `scrub`, and also any telling piece of a secret. pytest shortens long values, and shows where two differ.
+
+        It is not for screens, where a password such as "password1" would take the field's label with it.
+        """
+        text = self.scrub(text)
+        forms = {form for value in self._patterns for form in (value, repr(value)[1:-1], ascii(value)[1:-1])}
+        length = _DISTINCTIVE_LENGTH
+        pieces = {form[start : start + length] for form in forms for start in range(len(form) - length + 1)}
+        spans = [(at, at + length) for at in range(len(text) if pieces else 0) if text[at : at + length] in pieces]
+        for cut, form, size in product(_ELLIPSIS.finditer(text), forms, range(2, length)):
+            if text.endswith(form[:size], 0, cut.start()):
+                spans.append((cut.start() - len(form[:size]), cut.start()))
+            if text.startswith(form[-size:], cut.end()):
+                spans.append((cut.end(), cut.end() + len(form[-size:])))
         return mask_spans(text, spans)
 
 
