@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from replay.base.errors import BadFile
 from replay.base.files import write_whole
@@ -44,6 +44,10 @@ class Proposal:
     """The run stopped before it acted, so nothing shows yet that the new target has the old effect."""
     obstacle: str = ""
     """Why the drift cannot be repaired from this run."""
+    take: str = ""
+    """Tells apart the screens on which an update run saw one step, since its outcome must fit them all."""
+    needs_snapshot: bool = False
+    """It is worth attaching even with no outcome."""
     scenario: str = ""
     number: str = ""
     device: str = ""
@@ -56,7 +60,9 @@ class Proposal:
     def name(self) -> str:
         """The same for every try and data row that finds one change on one device."""
         identity = [self.path, self.line, self.old, without_snapshot(self.new), self.device, self.locale, self.held]
-        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
+        return hashlib.sha256(
+            json.dumps(identity + [self.take] * bool(self.take), sort_keys=True).encode()
+        ).hexdigest()[:16]
 
     @property
     def place(self) -> str:
@@ -73,17 +79,23 @@ def fields_of(step: Step) -> dict[str, str]:
 
 
 def with_fields(step: AnyStep, given: Fields) -> AnyStep:
-    """Only a field that the step has can change, and only to a value of its kind."""
+    """Only a field of the step's kind can change, and only to a value of its kind."""
     changes: dict[str, Any] = {}
     present = fields_of(step)
     for name, text in given.items():
         if name == "snapshot" and isinstance(step, ActionStep):
             changes[name] = text
+        elif name == "expect" and name not in present and isinstance(step, ActionStep):
+            changes[name] = effect_from(text)
         elif name not in present:
             raise BadFile(f"the proposal changes `{name}`, which this step does not have", step.place)
         elif text != present[name]:
             changes[name] = codec_for(Effect if name == "expect" else Target).decode(compose(text, Path()), name)
     return replace(step, **changes)
+
+
+def effect_from(text: str) -> Effect:
+    return cast(Effect, codec_for(Effect).decode(compose(text, Path()), "expect"))
 
 
 def without_snapshot(given: Fields) -> dict[str, str]:

@@ -13,6 +13,7 @@ from replay.evidence.effects.effect import Act
 from replay.evidence.locate import resolve
 from replay.evidence.recorded import is_recorded
 from replay.record.effects import is_prompted
+from replay.repairs.outcomes import lacks_outcome, outcome_of
 from replay.repairs.proposal import (
     Proposal,
     fields_of,
@@ -33,7 +34,7 @@ from replay.screen import Point, Screen
 class Proposer:
     """Any number of them, in any number of processes, may write to one run.
 
-    With `update`, a step that passes and has no snapshot to back it gets a proposal too; see `update.attach_snapshots`.
+    With `update`, a step that passes and lacks a snapshot or an outcome gets a proposal too.
     """
 
     def __init__(self, run: Path, settings: Settings, *, update: bool = False) -> None:
@@ -49,28 +50,23 @@ class Proposer:
         if not (isinstance(step, ActionStep) and step.place and before):
             return
         try:
-            if _has_drifted(event) or (self._update and _wants_snapshot(event, step)):
+            if _has_drifted(event):
                 self._propose(event, step, before)
+            elif self._update and event.result.status in ("passed", "unchecked"):
+                self._add_evidence(event, step, before)
         except ReplayError as error:
             # A lost proposal never changes the verdict.
             problem = printable(event.screens.scrub(str(error)))
             print(f"replay: nothing was proposed for step {event.result.number}: {problem}", file=sys.stderr)
 
     def _propose(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
-        result, screens = event.result, event.screens
+        screens = event.screens
         written = _as_written(taken)
-        if not result.drift and written.snapshot and any(map(names_in, written.targets.values())):
-            return  # Each data row would replace the snapshot of the row before.
         proposal = self._blank(event, written)
-        if not result.drift and is_saved(self._run, proposal):
-            return
         points = _points(event, taken, live)
         before, after = screens.mask(live), _after(event)
         try:
-            new = _repaired(written, taken, before, after, points) if result.drift else written
-            if not result.drift and not all(map(backs, taken.targets.values(), [before] * 2, points)):
-                return
-            proposal = replace(proposal, new=fields_of(new))
+            proposal = replace(proposal, new=fields_of(_repaired(written, taken, before, after, points)))
             changed = [text for name, text in proposal.new.items() if text != proposal.old.get(name)]
             if any(screens.scrub(text) != text for text in changed):
                 raise Unrepairable("the new step would hold text that is masked")
@@ -80,6 +76,30 @@ class Proposer:
         if not is_saved(self._run, proposal):
             if after is None and (recorded := self._recorded(written)):
                 after = recorded.after
+            snapshot = self._store.save(taken.key, before, after, points)
+            save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
+
+    def _add_evidence(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
+        if not (_lacks_snapshot(taken) or lacks_outcome(taken)):
+            return
+        screens, written = event.screens, _as_written(taken)
+        if written.snapshot and any(map(names_in, written.targets.values())):
+            return  # Each data row would replace the snapshot of the row before.
+        proposal, outcome_wanted = self._blank(event, written), lacks_outcome(written)
+        if not outcome_wanted and is_saved(self._run, proposal):
+            return
+        before, after, points = screens.mask(live), _after(event), _points(event, taken, live)
+        backed = all(map(backs, taken.targets.values(), [before] * 2, points))
+        points = points if backed else ()
+        proposal = replace(proposal, needs_snapshot=backed and _lacks_snapshot(taken))
+        if outcome_wanted:
+            point = next(iter(points), None)
+            outcome = outcome_of(written, taken, before, after, point, screens.variables) if after else None
+            new = fields_of(replace(written, expect=outcome))
+            take = f"{event.scenario.name} {before.fingerprint} {after and after.fingerprint}"
+            hidden = screens.scrub(new.get("expect", "")) != new.get("expect", "")
+            proposal = replace(proposal, new=proposal.old if hidden else new, take=take)
+        if (outcome_wanted or proposal.needs_snapshot) and not is_saved(self._run, proposal):
             snapshot = self._store.save(taken.key, before, after, points)
             save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
 
@@ -116,12 +136,10 @@ def _has_drifted(event: StepFinished) -> bool:
     return bool(result.drift) and (held or result.status not in ("failed", "interrupted"))
 
 
-def _wants_snapshot(event: StepFinished, step: ActionStep) -> bool:
+def _lacks_snapshot(step: ActionStep) -> bool:
     """It has a target or an effect, and no snapshot; or a person has edited its target away from its snapshot."""
     targets = step.targets.values()
-    if event.result.status not in ("passed", "unchecked") or not (targets or step.expect):
-        return False
-    return step.snapshot is None or not all(map(is_recorded, targets))
+    return bool(targets or step.expect) and (step.snapshot is None or not all(map(is_recorded, targets)))
 
 
 def _as_written(taken: ActionStep) -> ActionStep:

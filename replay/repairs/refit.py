@@ -63,7 +63,7 @@ def repaired_effect(written: Effect, taken: Effect, act: Act, before: Screen, af
     if len(kept) == len(pairs):
         return written
     known = [filled for _, filled in kept]
-    as_template = _templates(written, taken)
+    as_template = as_templates(written, taken)
     fresh = [part for part in _parts(effect_of(act, before, after)) if part not in known]
     parts = [part for part, _ in kept] + [as_template(part) for part in fresh[: len(pairs) - len(kept)]]
     effect = _joined(parts)
@@ -94,7 +94,7 @@ def _joined(parts: list[Effect]) -> Effect:
     )
 
 
-def _templates(written: T, taken: T) -> Callable[[T], T]:
+def as_templates(written: T, taken: T) -> Callable[[Effect], Effect]:
     """A function that writes captured texts as templates, with each variable back where its value shows."""
     by_value = dict(zip(_texts(taken), _texts(written), strict=True))
     return lambda value: map_texts(value, lambda text, _: by_value.get(text) or escape(text))

@@ -76,6 +76,7 @@ class EventEmitter:
             before=state.before,
             after=state.after,
             pictures=state.pictures,
+            variables=context.variables,
             mask=context.mask,
             scrub=scrub,
             traits=lambda: context.screens.device.traits,

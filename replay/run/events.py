@@ -3,7 +3,7 @@
 Texts have been scrubbed of secrets. Screens are masked on request, since most are never stored.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -96,6 +96,8 @@ class StepScreens:
     after: Screen | None = None
     pictures: dict[str, bytes] = field(default_factory=dict)
     """PNGs by name, already masked: screenshots that the scenario asked for, and baseline comparisons."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """As the step saw them, and not scrubbed."""
     mask: Callable[[Screen], Screen]
     """Apply this to a live screen before any of it is stored or shown."""
     scrub: Callable[[str], str]

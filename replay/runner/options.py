@@ -37,7 +37,7 @@ class RunOptions:
     reruns: int | None = _option(
         "try a failed test up to N more times", type=int, choices=range(MOST_RERUNS + 1), metavar="N"
     )
-    update: bool | None = _flag("attach snapshots to the written steps of scenarios that pass")
+    update: bool | None = _flag("add snapshots and outcomes to the written steps of tests that pass")
     update_baselines: bool | None = _flag("write the baselines of screenshot assertions")
     keep_screens: bool | None = _flag("store the screens of passing steps too")
     reporter: Sequence[str] = _repeated(
