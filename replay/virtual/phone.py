@@ -11,6 +11,7 @@ from replay.virtual.adb.daemon import Daemon
 from replay.virtual.adb.services import Services
 from replay.virtual.adb.wire import Wire
 from replay.virtual.android.apps import App
+from replay.virtual.android.services import SystemServices
 from replay.virtual.android.system import Action, System
 from replay.virtual.faults import parse_spec
 from replay.virtual.finger import Finger
@@ -97,6 +98,11 @@ class VirtualPhone:
             other |= {name: value for name, value in system.properties.items() if value}
             other["size"] = "{}x{}".format(*config.size_override or self.profile.size)
             return {**{name: dict(table) for name, table in config.settings.items()}, "other": other}
+
+    @property
+    def services(self) -> SystemServices:
+        """Mock locations, the media library and notifications."""
+        return self._system.services
 
     @property
     def clipboard(self) -> str | None:

@@ -21,6 +21,7 @@ class App:
     built_in = True
     scheme = ""  # of the links that it opens
     permissions: tuple[str, ...] = ()
+    saved_state: tuple[str, ...] = ("page", "fields")  # what outlives its process, with its task
     translations: ClassVar[Mapping[str, Mapping[str, str]]] = {}
 
     def __init__(self, system: "System") -> None:

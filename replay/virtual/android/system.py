@@ -18,6 +18,7 @@ from replay.virtual.android.keys import Keys
 from replay.virtual.android.panel import InputDevices
 from replay.virtual.android.prompts import Prompts
 from replay.virtual.android.scene import Scene
+from replay.virtual.android.services import SystemServices
 from replay.virtual.android.touch import Touches
 from replay.virtual.profiles import Profile
 from replay.virtual.ui.view import Handler, Point
@@ -93,6 +94,7 @@ class System:
         self.keys = Keys(self)
         self.touches = Touches(self)
         self.prompts = Prompts(self)
+        self.services = SystemServices(self)
         self.inputs = InputDevices(profile)
         self.launcher = Launcher(self)
         self.apps: dict[str, App] = {app.package: app for app in (self.launcher, SettingsApp(self))}
@@ -193,6 +195,7 @@ class System:
             self.log("I", "ActivityManager", f"Start proc {self.spawn(app.package)}:{app.package}/u0a188 for activity")
             self.prompts.dismiss(app.package)
             app.create()
+            self.services.restore_state(app)
             app.ready_at = self.now + COLD_START
             self.after(COLD_START, self.changed)
         app.receive(link, extras or {})
@@ -206,6 +209,7 @@ class System:
 
     def kill(self, process: str) -> None:
         self.processes.pop(process, None)
+        self.services.forget(process)
         self.prompts.dismiss(process)
         if self.foreground.package == process:
             self.go_home()

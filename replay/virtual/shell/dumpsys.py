@@ -5,6 +5,7 @@ import zlib
 from replay.virtual.android.system import System
 from replay.virtual.shell.call import Call, command, lines
 from replay.virtual.shell.packages import installed
+from replay.virtual.shell.services import dump_location, dump_notifications
 from replay.virtual.ui.view import NOWHERE, Window
 
 
@@ -24,6 +25,10 @@ def dumpsys(call: Call) -> str:
             return services[service](system)
         case ["activity", "activities" | "top" as part]:
             return _activities(system, part)
+        case ["location"]:
+            return dump_location(system)
+        case ["notification", "--noredact"]:
+            return dump_notifications(system)
         case ["package", package]:
             return _package(call, package)
         case ["SurfaceFlinger", "--display-id"]:

@@ -10,7 +10,7 @@ from importlib import import_module
 from replay.virtual.android.system import InjectionDenied, System
 from replay.virtual.shell.call import COMMANDS, Call, Failure, Terminal
 
-for _module in ("archives", "toybox", "tools", "packages", "managers", "dumpsys"):
+for _module in ("archives", "toybox", "tools", "packages", "managers", "dumpsys", "services"):
     import_module(f"{__package__}.{_module}")  # each registers its commands
 
 _SUBSTITUTION = r"\$\([^()]*\)|`[^`]*`|\$\{\w+\}|\$\w+|\$\?"

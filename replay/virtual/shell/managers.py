@@ -1,6 +1,7 @@
 """Settings, and the system services behind `wm`, `svc`, `ime` and `cmd`."""
 
 from replay.virtual.android.config import KEYBOARD_ID
+from replay.virtual.shell import services
 from replay.virtual.shell.call import COMMANDS, Call, Failure, command, lines
 from replay.virtual.shell.packages import installed
 
@@ -70,6 +71,8 @@ def svc(call: Call) -> None:
             call.system.config.settings["global"]["stay_on_while_plugged_in"] = _STAY_ON[value]
             if value != "false":
                 call.system.wake()
+        case ["wifi" | "data" as radio, "enable" | "disable" as verb]:
+            services.switch_radio(call.system, radio, verb == "enable")
         case _:
             call.refuse()
 
@@ -88,6 +91,7 @@ def cmd(call: Call) -> str | bytes | None:
     if service in ("activity", "package"):
         return COMMANDS[f"{service[0]}m"].run(call)
     others = {"uimode": _ui_mode, "window": window_manager, "settings": settings}
+    others |= {"connectivity": services.connectivity, "location": services.location, "statusbar": services.status_bar}
     if call.system.profile.api >= 33:
         others["locale"] = _locale
     if service not in others:

@@ -7,6 +7,7 @@ from replay.virtual.android.apps import App
 from replay.virtual.android.config import KEYBOARD_PACKAGE
 from replay.virtual.android.system import COLD_START, RIVAL
 from replay.virtual.shell.call import Call, Failure, command, lines
+from replay.virtual.shell.services import broadcast
 
 CLEAR_TASK = 0x8000
 _EXTRAS = {"--es": str, "-e": str, "--ez": str, "--ei": int, "--el": int, "--ef": float}
@@ -28,6 +29,12 @@ def activity_manager(call: Call) -> str | None:
                 if package in system.apps or package == RIVAL:
                     system.kill(package)
                 return None
+            case ["kill", package]:
+                if package in system.apps:
+                    system.services.kill_in_background(system.apps[package])
+                return None
+            case ["broadcast", *_]:
+                return broadcast(call)
             case ["get-config"]:
                 return _configuration(call)
             case ["get-current-user"]:
@@ -134,6 +141,8 @@ def package_manager(call: Call) -> str | None:
     call.option("--user")
     if call.args[:1] == ["install"]:
         return _install(call)
+    if call.args[0].startswith("install-"):
+        return _install_session(call)
     with call.system as system:
         match call.args:
             case ["list", "packages", *rest]:
@@ -197,12 +206,36 @@ def _install(call: Call) -> str:
     content = call.terminal.read(int(size)) if size else call.system.files.get(call.args[-1])
     if content is None:
         raise Failure(f"Error: Unable to open file: {call.args[-1]}", 255)
+    return _commit(call, [content])
+
+
+def _install_session(call: Call) -> str:
+    sessions, size = call.system.services.sessions, call.option("-S")
+    match call.args:
+        case ["install-create", *_]:
+            sessions[session := str(call.system.new_pid())] = {}
+            return lines(f"Success: created install session [{session}]")
+        case ["install-write", session, name, path] if session in sessions and path in call.system.files:
+            sessions[session][name] = call.system.files[path][: int(size) if size else None]
+            return lines(f"Success: streamed {len(sessions[session][name])} bytes")
+        case ["install-commit", session] if session in sessions:
+            return _commit(call, list(sessions.pop(session).values()))
+        case ["install-abandon", session] if session in sessions:
+            del sessions[session]
+            return lines("Success")
+    call.refuse()
+    return None
+
+
+def _commit(call: Call, apks: list[bytes]) -> str:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            archive.getinfo("AndroidManifest.xml")
+        for content in apks:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                archive.getinfo("AndroidManifest.xml")
     except (zipfile.BadZipFile, KeyError):
         raise Failure("Failure [INSTALL_PARSE_FAILED_NOT_APK: Failed to parse the package]") from None
     with call.system as system:
+        system.services.installed_splits = len(apks) - 1
         for app in (app for app in system.apps.values() if not app.built_in):
             system.kill(app.package)
             app.installed = True

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from replay.virtual.android.apps import App
 from replay.virtual.android.bars import SYSTEM_UI
+from replay.virtual.android.services import PostedNotification
 from replay.virtual.android.system import System
 from replay.virtual.shop import browsing, buying, data, parts
 from replay.virtual.shop.data import PRODUCTS, Product
@@ -45,6 +46,7 @@ class Shop(App):
     built_in = False
     scheme = "shop"
     permissions = (data.LOCATION, "android.permission.POST_NOTIFICATIONS")
+    saved_state = (*App.saved_state, "category", "product", "pickup")
     translations: ClassVar = {"id": data.INDONESIAN, "in": data.INDONESIAN}
 
     def __init__(self, system: System) -> None:
@@ -226,6 +228,9 @@ class Shop(App):
         order = {"number": 100_000 + secrets.randbelow(900_000), "items": dict(self.cart), "total": self.total}
         order |= {"gift_wrap": self.gift_wrap, "pickup": self.pickup}
         self.orders.append(order | {key: self.fields.get(key, "") for key in ("name", "email")})
+        if "android.permission.POST_NOTIFICATIONS" in self.granted or self.system.profile.api < 33:
+            text = f"Order {order['number']} is being packed"
+            self.system.services.posted.append(PostedNotification(PACKAGE, "Thank you", text, "shop://cart"))
         self.popup = ""
         self._pending = None
         self.go("done", 0.15)
