@@ -83,6 +83,25 @@ class Stop:
 @dataclass(frozen=True, slots=True)
 class Install:
     apk: Path
+    splits: tuple[Path, ...] = ()
+    downgrade: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Uninstall:
+    package: str
+
+
+@dataclass(frozen=True, slots=True)
+class ClearData:
+    package: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetPermissions:
+    package: str
+    grant: tuple[str, ...] = ()
+    revoke: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +118,8 @@ class Rotate:
 
 Touch = Tap | DoubleTap | LongPress | Swipe | Drag | Pinch
 Input = Touch | PressKey | SetText
-Action = Input | Launch | Stop | Install | OpenLink | Rotate
+AppAction = Launch | Stop | Install | Uninstall | ClearData | SetPermissions | OpenLink
+Action = Input | AppAction | Rotate
 
 
 def points_of(action: Action) -> list[Point]:

@@ -14,6 +14,7 @@ from replay.device.apps import Apps
 from replay.device.automator import Automator
 from replay.device.backup import SettingsBackup
 from replay.device.configurator import OLDEST_SDK, Configurator, read_traits
+from replay.device.controls import SystemControls
 from replay.device.failures import NoAnswer, NotSent, at_most_once
 from replay.device.link import Lines, Link
 from replay.device.lockscreen import unlock
@@ -152,6 +153,8 @@ class AndroidDevice:
             settings.restore()
             traits = read_traits(link)
         configurator = Configurator(link, settings, traits)
+        self.controls = SystemControls(link, self.automator, settings, configurator)
+        self._undo.callback(_if_reachable, self.controls.restore)
         configurator.prepare(steady=steady)
         awake.result()
         started.result()
@@ -175,7 +178,7 @@ class AndroidDevice:
         match action:
             case actions.SetText():
                 self._text.perform(action)
-            case actions.Launch() | actions.Stop() | actions.Install() | actions.OpenLink():
+            case _ if isinstance(action, actions.AppAction):
                 self._forget_toast()
                 self._apps.perform(action)
             case actions.Rotate(rotation):

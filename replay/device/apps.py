@@ -3,19 +3,18 @@
 import re
 from collections.abc import Callable, Mapping
 
-from replay.base.errors import AppError, BadFile, DeviceError, Place, UsageError
+from replay.base.errors import AppError, DeviceError, UsageError
 from replay.base.text import quoted
-from replay.device.actions import Install, Launch, OpenLink, Stop
+from replay.device.actions import AppAction, ClearData, Install, Launch, OpenLink, SetPermissions, Stop, Uninstall
 from replay.device.failures import at_most_once
 from replay.device.link import Link, Output
 from replay.device.outputs import parse_components
+from replay.device.packages import complaint_in, install, require_installed, set_permissions, uninstall
 
 _LAUNCHER_INTENT = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
 # NEW_TASK and RESET_TASK_IF_NEEDED, as a launcher sends them: a running app is resumed, not started again on top.
 _LAUNCHER_FLAGS = "0x10200000"
-_STAGED_APK = "/data/local/tmp/replay-install.apk"
 _PACKAGE = re.compile(r"[A-Za-z]\w*(\.\w+)*", re.ASCII)
-_COMPLAINT = re.compile(r"^(?:Error:|Failure|Failed|Security exception|[\w.]+Exception:).*", re.MULTILINE)
 
 
 class Apps:
@@ -26,17 +25,26 @@ class Apps:
         self._after_clear = after_clear
         self._launchers: dict[str, str] = {}
 
-    def perform(self, action: Launch | Stop | Install | OpenLink) -> None:
+    def perform(self, action: AppAction) -> None:
         match action:
             case Launch():
                 self._launch(action)
             case Stop(package):
                 self._link.run("am", "force-stop", checked_package(package))
-            case Install():
-                self._install(action)
+            case Install(apk, splits, downgrade):
+                self._launchers.clear()
+                install(self._link, [apk, *splits], downgrade=downgrade)
+            case Uninstall(package):
+                self._launchers.clear()
+                uninstall(self._link, checked_package(package))
+            case ClearData(package):
+                self._clear(checked_package(package))
+            case SetPermissions(package, grant, revoke):
+                require_installed(self._link, checked_package(package))
+                set_permissions(self._link, package, grant, revoke)
             case OpenLink(url, package):
                 only = ["-p", checked_package(package)] if package else []
-                if _complaint(self._start("-a", "android.intent.action.VIEW", "-d", url, *only)):
+                if complaint_in(self._start("-a", "android.intent.action.VIEW", "-d", url, *only)):
                     # Android's own words would repeat the link, which may hold a token.
                     raise AppError(f"{package} does not open this link" if package else "no app opens this link")
 
@@ -44,19 +52,21 @@ class Apps:
         package = checked_package(launch.package)
         component = self._component(package, launch.activity)
         if launch.clear:
-            if complaint := _complaint(self._link.run("pm", "clear", package)):
-                self._require_installed(package)
-                raise DeviceError(f"{self._link.name} refused to clear the data of {package}: {complaint}")
-            self._after_clear(package)
+            self._clear(package)
         elif launch.stop:
             self._link.run("am", "force-stop", package)
-        self._change_permissions("grant", package, launch.grant)
-        self._change_permissions("revoke", package, launch.revoke)
+        set_permissions(self._link, package, launch.grant, launch.revoke)
         output = self._start(*_LAUNCHER_INTENT, "-f", _LAUNCHER_FLAGS, "-n", component, *_extras(launch.arguments))
-        if complaint := _complaint(output):
+        if complaint := complaint_in(output):
             self._launchers.pop(package, None)
-            self._require_installed(package)
+            require_installed(self._link, package)
             raise AppError(f"{component} could not be started: {complaint}")
+
+    def _clear(self, package: str) -> None:
+        if complaint := complaint_in(self._link.run("pm", "clear", package)):
+            require_installed(self._link, package)
+            raise DeviceError(f"{self._link.name} refused to clear the data of {package}: {complaint}")
+        self._after_clear(package)
 
     def _start(self, *intent: str) -> Output:
         with at_most_once():
@@ -79,37 +89,8 @@ class Apps:
             own = [name for name in found if name.startswith(f"{package}/") and "leakcanary" not in name]
             if own:
                 return own[0]
-        self._require_installed(package)
+        require_installed(self._link, package)
         raise AppError(f"{package} has no launcher activity; name the activity to start")
-
-    def _require_installed(self, package: str) -> None:
-        if "package:" not in self._link.run("pm", "path", package).text:
-            raise AppError(f"{package} is not installed on {self._link.name}")
-
-    def _change_permissions(self, verb: str, package: str, permissions: tuple[str, ...]) -> None:
-        for permission in permissions:
-            name = permission if "." in permission else f"android.permission.{permission.upper()}"
-            complaint = _complaint(self._link.run("pm", verb, package, name))
-            # A permission that this release of Android lacks needs no answer, as POST_NOTIFICATIONS before 13.
-            if complaint and "Unknown permission" not in complaint:
-                self._require_installed(package)
-                raise AppError(f"cannot {verb} {name} for {package}: {complaint}")
-
-    def _install(self, install: Install) -> None:
-        seconds = self._link.timeouts.install
-        try:
-            with install.apk.open("rb") as apk:
-                self._link.insist(lambda: self._link.push(apk, _STAGED_APK, seconds))
-        except OSError as error:
-            raise BadFile(f"cannot be read: {error.strerror}", Place(install.apk)) from None
-        self._launchers.clear()
-        try:
-            with at_most_once():
-                output = self._link.run_once(["pm", "install", "-r", "-t", _STAGED_APK], seconds=seconds)
-        finally:
-            self._link.run("rm", "-f", _STAGED_APK)
-        if "Success" not in output.text:
-            raise AppError(f"{install.apk.name} could not be installed: {_complaint(output) or output.everything}")
 
 
 def checked_package(package: str) -> str:
@@ -117,13 +98,6 @@ def checked_package(package: str) -> str:
     if not _PACKAGE.fullmatch(package):
         raise UsageError(f"{quoted(package)} is not a package name, such as com.example.shop")
     return package
-
-
-def _complaint(output: Output) -> str:
-    """What went wrong, if anything did. `am` reports most failures with a status of 0."""
-    if found := _COMPLAINT.search(f"{output.text}\n{output.errors}"):
-        return found[0].strip()[:300]
-    return f"it ended with status {output.status}" if output.status else ""
 
 
 def _extras(arguments: Mapping[str, str | int | float | bool]) -> list[str]:

@@ -82,6 +82,11 @@ class Configurator:
         self._configured |= _held_at(rotation)
         self._require(_held_at(rotation))
 
+    def set_dark(self, dark: bool) -> None:
+        self._configured["night"] = "yes" if dark else "no"
+        self._require({"night": self._configured["night"]})
+        self.traits = replace(self.traits, dark=dark)
+
     def configure(self, configuration: Configuration, package: str) -> None:
         if configuration.language and self.traits.sdk < _APP_LANGUAGES_SDK:
             raise DeviceError(f"{self._link.name} cannot set an app's language, which needs Android 13 or later")

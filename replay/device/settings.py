@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping
 from replay.device.backup import ChangedSetting, SettingsBackup
 from replay.device.link import Link, Words
 from replay.device.outputs import parse_density
+from replay.device.states import STATE_KINDS
 
-# A key is `global/NAME`, `system/NAME`, `prop/NAME`, `locale/PACKAGE`, `density` or `night`. None is unset.
+# A key is `global/NAME`, `system/NAME`, `prop/NAME`, `locale/PACKAGE`, `density`, `night` or one of `states`.
+# None is unset.
 Values = Mapping[str, str | None]
 
 ANIMATIONS = ("global/window_animation_scale", "global/transition_animation_scale", "global/animator_duration_scale")
@@ -78,6 +80,8 @@ class DeviceSettings:
     def _read(self, key: str) -> str | None:
         kind, _, name = key.partition("/")
         match kind:
+            case _ if kind in STATE_KINDS:
+                return STATE_KINDS[kind].read(self._link, name)
             case "density":
                 override = parse_density(self._link.run("wm", "density").text)[1]
                 return str(override) if override else None
@@ -91,6 +95,9 @@ class DeviceSettings:
         return None if output.status or output.text.strip() in ("null", "") else output.text.strip()
 
     def _write(self, key: str, value: str | None) -> bool:
+        kind, _, name = key.partition("/")
+        if kind in STATE_KINDS:
+            return STATE_KINDS[kind].write(self._link, name, value)
         if value is None and key in _DEFAULTS:
             self._link.run(*_command(key, _DEFAULTS[key]))
         output = self._link.run(*_command(key, value))

@@ -20,7 +20,7 @@ _SECONDS_A_KEY = 0.1
 _SHIFT = 1
 _KEYS = {7 + digit: str(digit) + shifted for digit, shifted in enumerate(")!@#$%^&*(")}
 _KEYS |= {29 + number: letter + letter.upper() for number, letter in enumerate(string.ascii_lowercase)}
-_KEYS |= {55: ",<", 56: ".>", 61: "\t", 62: " ", 66: "\n", 68: "`~", 69: "-_", 70: "=+", 71: "[{", 72: "]}"}
+_KEYS |= {55: ",<", 56: ".>", 61: "\t", 62: " ", 66: "\n", 67: "\b", 68: "`~", 69: "-_", 70: "=+", 71: "[{", 72: "]}"}
 _KEYS |= {73: "\\|", 74: ";:", 75: "'\"", 76: "/?"}
 _STROKES = {character: (code, _SHIFT * shifted) for code, key in _KEYS.items() for shifted, character in enumerate(key)}
 

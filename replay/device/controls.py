@@ -1,0 +1,151 @@
+"""What steps change or ask beyond the screen: radios, location, media, clipboard, notifications and processes."""
+
+import mimetypes
+import time
+from pathlib import Path
+from typing import Literal
+
+from replay.base.deadline import Deadline
+from replay.base.errors import BadFile, DeviceError, Place, UsageError
+from replay.base.files import file_name
+from replay.device import packages
+from replay.device.apps import checked_package
+from replay.device.automator import Automator
+from replay.device.configurator import Configurator
+from replay.device.link import Link
+from replay.device.notifications import Notification, parse_notifications
+from replay.device.protocol import Device
+from replay.device.settings import DeviceSettings
+from replay.device.specs import is_network_serial
+from replay.device.states import LOCATION_PROVIDERS, MOCKED, PRESENT, scan_media
+from replay.device.video import ScreenRecorder
+
+Radio = Literal["airplane", "wifi", "data"]
+
+_AIRPLANE_SDK = 28
+_MOCK_LOCATION_SDK = 31
+_AIRPLANE, _WIFI = "radio/airplane", "radio/wifi"
+_MEDIA_FOLDERS = {"image": "Pictures", "video": "Movies", "audio": "Music"}
+_MEDIA_TYPES = {".webp": "image/webp", ".mkv": "video/x-matroska", ".ogg": "audio/ogg", ".m4a": "audio/mp4"}
+_SCAN_SECONDS = 10.0
+_THIS_MACHINE = ("127.", "localhost:", "[::1]:")
+
+
+class SystemControls:
+    """Each call comes out the same if repeated, so it is retried until confirmed. `restore` undoes them."""
+
+    def __init__(self, link: Link, automator: Automator, settings: DeviceSettings, configurator: Configurator) -> None:
+        self._link = link
+        self._automator = automator
+        self._settings = settings
+        self._configurator = configurator
+        self._changed: set[str] = set()
+        self._own_clipboard: str | None = None
+        self._shade_is_open = False
+        self._was_dark: bool | None = None
+
+    def restore(self) -> None:
+        changed, self._changed = self._changed, set()
+        if self._shade_is_open:
+            self.show_notifications(False)
+        if self._was_dark is not None:
+            self._configurator.set_dark(self._was_dark)
+            self._was_dark = None
+        # First, since it switches Wi-Fi too.
+        self._settings.restore(changed & {_AIRPLANE})
+        if _AIRPLANE in changed:
+            self._settings.forget(_WIFI)
+        self._settings.restore(changed)
+        if self._own_clipboard is not None:
+            self.set_clipboard(self._own_clipboard)
+            self._own_clipboard = None
+
+    def radio_is_on(self, radio: Radio) -> bool:
+        self._settings.forget(key := f"radio/{radio}")
+        return self._settings.fetch([key])[key] == "on"
+
+    def set_radio(self, radio: Radio, on: bool) -> None:
+        serial = self._link.serial
+        cuts_wifi = radio != "data" and on == (radio == "airplane")
+        if cuts_wifi and is_network_serial(serial) and not serial.startswith(_THIS_MACHINE):
+            raise UsageError(f"{self._link.name} is reached over the network, which this would cut; connect it by USB")
+        if radio == "airplane":
+            self._require_sdk(_AIRPLANE_SDK, "switch airplane mode", "9")
+        self._settings.forget(key := f"radio/{radio}")
+        self._change(key, "on" if on else "off", f"switch {radio} {'on' if on else 'off'}")
+
+    def set_dark(self, dark: bool) -> None:
+        if self._was_dark is None:
+            self._was_dark = self._configurator.traits.dark
+        self._configurator.set_dark(dark)
+
+    def set_location(self, latitude: float, longitude: float) -> None:
+        self._require_sdk(_MOCK_LOCATION_SDK, "mock its location", "12")
+        self._change("location", MOCKED, "mock its location")
+        position = f"{latitude:.7f},{longitude:.7f}"
+        for provider in LOCATION_PROVIDERS:
+            words = ("providers", "set-test-provider-location", provider, "--location", position, "--accuracy", "5")
+            if complaint := packages.complaint_in(self._link.run("cmd", "location", *words)):
+                raise DeviceError(f"{self._link.name} refused the location: {complaint}")
+
+    def add_media(self, file: Path) -> None:
+        """Returns once the media library lists it."""
+        kind = (_MEDIA_TYPES.get(file.suffix.lower()) or mimetypes.guess_type(file.name)[0] or "").partition("/")[0]
+        if kind not in _MEDIA_FOLDERS:
+            raise BadFile("is not a picture, a video or a sound, going by its name", Place(file))
+        ending = f"{_MEDIA_FOLDERS[kind]}/android-replay/{file_name(file.stem)}{file.suffix}"
+        path = f"/sdcard/{ending}"
+        self._change(f"media/{path}", PRESENT, "take the file")
+        packages.push(self._link, file, path)
+        scan_media(self._link, path)
+        # `file_name` leaves no quote that could end the SQL string.
+        query = ("--uri", "content://media/external/file", "--projection", "_id", "--where", f"_data LIKE '%/{ending}'")
+        deadline = Deadline(_SCAN_SECONDS)
+        while "Row:" not in self._link.run("content", "query", *query).text:
+            if deadline.passed:
+                raise DeviceError(f"the media library of {self._link.name} does not list {file.name}")
+            time.sleep(0.1)
+
+    def clipboard(self) -> str:
+        return str(self._automator.insist(lambda: self._automator.call(("getClipboard",)))[0] or "")
+
+    def set_clipboard(self, text: str) -> None:
+        # Held in memory only, since it may be anything of the owner's.
+        if self._own_clipboard is None:
+            self._own_clipboard = self.clipboard()
+        self._automator.insist(lambda: self._automator.call(("setClipboard", None, text)))
+
+    def notifications(self) -> list[Notification]:
+        return parse_notifications(self._link.run("dumpsys", "notification", "--noredact").text)
+
+    def show_notifications(self, shown: bool) -> None:
+        self._shade_is_open = shown
+        output = self._link.run("cmd", "statusbar", "expand-notifications" if shown else "collapse")
+        if complaint := packages.complaint_in(output):
+            raise DeviceError(f"{self._link.name} refused to move its notification shade: {complaint}")
+
+    def is_running(self, package: str) -> bool:
+        return bool(self._link.run("pidof", checked_package(package)).text.strip())
+
+    def kill_in_background(self, package: str) -> None:
+        """As when memory runs short: the app's tasks and saved state stay. Android spares an app that is in use."""
+        self._link.run("am", "kill", checked_package(package))
+
+    def film(self) -> ScreenRecorder:
+        return ScreenRecorder(self._link)
+
+    def _change(self, key: str, value: str, doing: str) -> None:
+        self._changed.add(key)
+        if self._settings.change({key: value}):
+            raise DeviceError(f"{self._link.name} refused to {doing}")
+
+    def _require_sdk(self, sdk: int, doing: str, release: str) -> None:
+        if self._configurator.traits.sdk < sdk:
+            raise DeviceError(f"{self._link.name} cannot {doing} over adb, which needs Android {release} or later")
+
+
+def controls_of(device: Device) -> SystemControls:
+    controls = getattr(device, "controls", None)
+    if not isinstance(controls, SystemControls):
+        raise UsageError(f"{device.name} has no Android shell, which this step needs")
+    return controls
