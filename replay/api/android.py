@@ -16,7 +16,7 @@ from replay.run.events import StepResult
 from replay.runner.case_run import CaseRun
 from replay.scenario.load import load_scenario, step_from
 from replay.scenario.paths import scenario_path
-from replay.scenario.steps import Direction, Orientation, PermissionKind
+from replay.scenario.steps import DataKind, Direction, Orientation, PermissionKind, Permissions, Switching
 from replay.scenario.variables import escape
 
 Selector = Target | Text
@@ -115,8 +115,64 @@ class Android:
         }
         self._execute(options, launch=mode, app=app, activity=activity, permissions=permissions, arguments=extras)
 
-    def install(self, apk: str | os.PathLike[str], **options: Unpack[ActionOptions]) -> None:
-        self._execute(options, install=os.fspath(apk))
+    def install(
+        self,
+        apk: str | os.PathLike[str],
+        *,
+        splits: Sequence[str | os.PathLike[str]] = (),
+        downgrade: bool = False,
+        **options: Unpack[ActionOptions],
+    ) -> None:
+        self._execute(options, install=os.fspath(apk), splits=list(map(Path, splits)), downgrade=downgrade)
+
+    def uninstall(self, app: str | None = None, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, uninstall=app)
+
+    def clear_data(self, app: str | None = None, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, clear_data=app)
+
+    def kill(self, app: str | None = None, *, restore: bool = True, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, kill=app, restore=restore)
+
+    def set_permissions(
+        self, permissions: Permissions, *, app: str | None = None, **options: Unpack[ActionOptions]
+    ) -> None:
+        self._execute(options, set_permissions=permissions, app=app)
+
+    def airplane_mode(self, to: Switching, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, airplane_mode=to)
+
+    def network(self, to: Literal["on", "off", "wifi", "data"], **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, network=to)
+
+    def dark_mode(self, to: Switching, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, dark_mode=to)
+
+    def set_location(self, latitude: float, longitude: float, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, set_location=f"{latitude:.7f}, {longitude:.7f}")
+
+    def add_media(self, *files: str | os.PathLike[str], **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, add_media=list(map(Path, files)))
+
+    def set_clipboard(self, text: str, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, set_clipboard=text)
+
+    def read_clipboard(self) -> str:
+        self._execute({}, read_clipboard=_READ)
+        return self._run.session().variables.pop(_READ)
+
+    def generate(self, kind: DataKind, *, length: int | None = None) -> str:
+        self._execute({}, generate=kind, into=_READ, length=length)
+        return self._run.session().variables.pop(_READ)
+
+    def notifications(self, action: Literal["open", "close"], **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, notifications=action)
+
+    def assert_notification(self, text: Text, *, app: str | None = None, **options: Unpack[Options]) -> None:
+        self._execute(options, assert_notification=text, app=app)
+
+    def wait_for_rest(self, **options: Unpack[Options]) -> None:
+        self._execute(options, wait_for_rest=None)
 
     def stop(self, app: str | None = None, **options: Unpack[ActionOptions]) -> None:
         self._execute(options, stop=app)
@@ -134,12 +190,18 @@ class Android:
         self._execute(options, long_press=target, seconds=seconds)
 
     def type(
-        self, text: str, *, into: Selector | None = None, enter: bool = False, **options: Unpack[ActionOptions]
+        self,
+        text: str,
+        *,
+        into: Selector | None = None,
+        enter: bool = False,
+        append: bool = False,
+        **options: Unpack[ActionOptions],
     ) -> None:
-        self._execute(options, type=text, into=into, enter=enter)
+        self._execute(options, type=text, into=into, enter=enter, append=append)
 
-    def clear(self, target: Selector, **options: Unpack[ActionOptions]) -> None:
-        self._execute(options, clear=target)
+    def clear(self, target: Selector, *, characters: int | None = None, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, clear=target, characters=characters)
 
     def set(self, target: Selector, *, to: bool, **options: Unpack[ActionOptions]) -> None:
         self._execute(options, set=target, to=to)
@@ -156,9 +218,12 @@ class Android:
         *,
         target: Selector | None = None,
         distance: float | None = None,
+        to_edge: bool = False,
+        start: tuple[float, float] | None = None,
+        end: tuple[float, float] | None = None,
         **options: Unpack[ActionOptions],
     ) -> None:
-        self._execute(options, swipe=direction, target=target, distance=distance)
+        self._execute(options, swipe=direction, target=target, distance=distance, to_edge=to_edge, start=start, end=end)
 
     def scroll_to(
         self,
@@ -196,9 +261,9 @@ class Android:
     def screenshot(self, title: str, **options: Unpack[Options]) -> None:
         self._execute(options, screenshot=title)
 
-    def read(self, target: Selector, *, timeout: float | None = None) -> str:
+    def read(self, target: Selector, *, or_hint: bool = False, timeout: float | None = None) -> str:
         """The control's text."""
-        self._execute({}, read=target, into=_READ, timeout=timeout)
+        self._execute({}, read=target, into=_READ, or_hint=or_hint, timeout=timeout)
         return self._run.session().variables.pop(_READ)
 
     def assert_visible(self, target: Selector, **options: Unpack[Options]) -> None:

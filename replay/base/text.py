@@ -39,3 +39,7 @@ def encoding_of(content: bytes) -> str:
 
     found = from_bytes(content, cp_isolation=_UNICODE, preemptive_behaviour=False, threshold=0.9).best()
     return found.encoding if found else "utf_8"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

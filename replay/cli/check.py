@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from replay.base.errors import BadFile, UsageError
 from replay.base.files import from_here
-from replay.base.text import printable
+from replay.base.text import counted, printable
 
 if TYPE_CHECKING:
     from replay.scenario.settings import Settings
@@ -49,10 +49,10 @@ def main(arguments: argparse.Namespace) -> int:
         _unused_snapshots(files, settings, whole=whole, prune=arguments.prune)
     elif arguments.prune:
         _say("note: nothing is pruned while there are errors")
-    checked = f"{_count(findings.files, 'file')}, {_count(findings.steps, 'step')}"
+    checked = f"{counted(findings.files, 'file')}, {counted(findings.steps, 'step')}"
     if findings.confirmed:
-        checked += f", {_count(findings.confirmed, 'recorded target')} confirmed"
-    _say(f"{checked}: {_count(len(errors), 'error') if errors else 'no errors'}")
+        checked += f", {counted(findings.confirmed, 'recorded target')} confirmed"
+    _say(f"{checked}: {counted(len(errors), 'error') if errors else 'no errors'}")
     return UsageError.exit_status if errors else 0
 
 
@@ -61,7 +61,7 @@ def _unused_snapshots(files: list[Path], settings: "Settings", *, whole: bool, p
 
     for store in pruning.stores_of(settings, files, orphans=whole):
         if unused := pruning.prune(settings, store) if prune else pruning.unused_files(settings, store):
-            count = _count(len(unused), "unused file")
+            count = counted(len(unused), "unused file")
             _say(
                 f"{from_here(store.folder)}: "
                 + (f"deleted {count}" if prune else f"note: {count}; --prune deletes them")
@@ -70,10 +70,6 @@ def _unused_snapshots(files: list[Path], settings: "Settings", *, whole: bool, p
 
 def _position(error: BadFile) -> tuple[str, int, int]:
     return (str(error.place.path), error.place.line, error.place.column) if error.place else ("", 0, 0)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _say(line: str, *, to_errors: bool = False) -> None:

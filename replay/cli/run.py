@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from replay.api.android import Android
     from replay.cli.approver import TerminalApprover
     from replay.reporters.terminal import Progress
     from replay.runner.runner import Runner
@@ -42,6 +43,7 @@ def main(arguments: argparse.Namespace) -> int:
         devices = runner.devices(must_answer=True)
         progress = Progress(devices, stream=stream, verbose=arguments.verbose)
         runner.listeners.append(progress)
+        runner.android = Android
         runner.approver = TerminalApprover(
             confirms=arguments.confirm, takes_over=arguments.pause_on_failure, turn=progress.paused, stop=runner.stop
         )

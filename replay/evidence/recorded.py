@@ -74,7 +74,7 @@ def _picked(target: Target, screen: Screen) -> Control | None:
 
 def _has_pattern(target: Target) -> bool:
     """A tester who writes a pattern has said which other texts will do."""
-    return any(isinstance(text, Regex) for text in (target.id, target.text, target.desc, target.hint, target.row))
+    return any(isinstance(text, Regex) for text in vars(target).values())
 
 
 def _unchanged(old: Features, screens: ScreenPair) -> Features | None:

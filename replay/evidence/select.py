@@ -12,9 +12,10 @@ from replay.evidence.rows import row_texts
 from replay.evidence.target import Regex, Target, Text
 from replay.screen import Node, Screen
 
-NAMES = ("id", "text", "desc", "hint")
+_WORDS = ("text", "desc", "hint")
+NAMES = ("id", *_WORDS, "label")
 STATES = ("checked", "enabled", "selected", "focused")
-TREE_FIELDS = (*NAMES, "role", *STATES, "row", "within", "containing", *RELATIONS)
+TREE_FIELDS = (*NAMES, "role", *STATES, "row", "within", "containing", "containing_all", *RELATIONS)
 
 
 def find_all(target: Target, screen: Screen) -> list[Node]:
@@ -26,9 +27,11 @@ def find_all(target: Target, screen: Screen) -> list[Node]:
     if target.within:
         holders = set(find_all(target.within, screen))
         nodes = [node for node in nodes if not holders.isdisjoint(node.ancestors())]
-    if target.containing:
-        holders = {holder for inner in find_all(target.containing, screen) for holder in inner.ancestors()}
-        nodes = _innermost([node for node in nodes if node in holders])
+    if parts := _parts_of(target):
+        for part in parts:
+            holders = {holder for inner in find_all(part, screen) for holder in inner.ancestors()}
+            nodes = [node for node in nodes if node in holders]
+        nodes = _innermost(nodes)
     if target.row is not None:
         nodes = [node for node in nodes if _is_in_row(target.row, node, screen)]
     for side in RELATIONS:
@@ -49,7 +52,7 @@ def find_choices(target: Target, screen: Screen) -> list[Node]:
         if len(nodes) > 1 and (anchor := getattr(target, side)):
             near = {near for mark in find_all(anchor, screen) for near in nearest(nodes, side, boxes[mark], boxes)}
             nodes = [node for node in nodes if node in near]
-    if target.text is None and target.desc is None:
+    if target.text is None and target.desc is None and target.label is None:
         return nodes
     return list({control_of(node, screen) or node: node for node in nodes}.values())
 
@@ -73,6 +76,13 @@ def text_fits(wanted: Text, text: str) -> bool:
         raise UsageError(f"the pattern {quoted(wanted.pattern)} {problem}") from None
 
 
+def label_fits(wanted: Text, text: str) -> bool:
+    """As `text_fits`, in any letter case."""
+    if isinstance(wanted, Regex):
+        return text_fits(Regex(f"(?i){wanted.pattern}"), text)
+    return text_fits(wanted.lower(), text.lower())
+
+
 def state_of(node: Node, state: str, screen: Screen) -> bool | None:
     """The state of the node's control. `checked` is None for a control that cannot be checked."""
     chain = _wrappers(node, screen)
@@ -85,9 +95,13 @@ def state_of(node: Node, state: str, screen: Screen) -> bool | None:
     return next((part.checked for part in parts if part.checkable or part.checked), None)
 
 
+def _parts_of(target: Target) -> list[Target]:
+    return [*filter(None, [target.containing]), *(target.containing_all or ())]
+
+
 def _pool(target: Target, screen: Screen) -> Iterable[Node]:
     """The nodes worth testing. An index keeps the cost of a literal selector apart from the size of the tree."""
-    for name in ("text", "desc", "hint"):
+    for name in _WORDS:
         wanted = getattr(target, name)
         if wanted and isinstance(wanted, str):
             return _with_inner(screen.derived(_index).get((name, normalise(wanted)), []), target, screen)
@@ -106,7 +120,7 @@ def _with_inner(nodes: list[Node], target: Target, screen: Screen) -> Iterable[N
 def _index(screen: Screen) -> dict[tuple[str, str], list[Node]]:
     index = defaultdict(list)
     for node in shown_boxes(screen):
-        for name in NAMES:
+        for name in ("id", *_WORDS):
             if value := getattr(node, name):
                 index[name, normalise(value)].append(node)
     return dict(index)
@@ -126,12 +140,15 @@ def _fits(target: Target, node: Node, screen: Screen) -> bool:
     is_control = control is not None and (bool(names) or control.node is node)
     if target.role and target.role != node.role and not (is_control and control and control.role == target.role):
         return False
-    if not (names or target.role or target.containing or is_control):
+    if not (names or target.role or _parts_of(target) or is_control):
         return False
     return all(getattr(target, state) in (None, state_of(node, state, screen)) for state in STATES)
 
 
 def _has(node: Node, name: str, wanted: Text) -> bool:
+    if name == "label":
+        texts = [getattr(node, key) for key in _WORDS]
+        return any(label_fits(wanted, text) for text in texts if text or not any(texts))
     if name != "id":
         return text_fits(wanted, getattr(node, name))
     if isinstance(wanted, Regex):

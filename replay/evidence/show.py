@@ -22,7 +22,7 @@ def _keys(target: Target) -> dict[str, Value]:
     return {name: _value(value) for name, value in values.items() if value is not None}
 
 
-def _value(value: Target | Regex | Path | tuple[float, ...] | str | int) -> Value:
+def _value(value: Target | Regex | Path | tuple[float | Target, ...] | str | float) -> Value:
     if isinstance(value, Target):
         keys = _keys(value)
         return keys["text"] if list(keys) == ["text"] and isinstance(value.text, str) else keys
@@ -31,6 +31,6 @@ def _value(value: Target | Regex | Path | tuple[float, ...] | str | int) -> Valu
     if isinstance(value, Path):
         return _value(value.as_posix())
     if isinstance(value, tuple):
-        return list(value)
+        return [_value(item) for item in value]
     # A scenario would read `${` as the start of a variable.
     return value.replace("${", "${$}{") if isinstance(value, str) else value

@@ -16,6 +16,13 @@ def is_bar(root: Node, screen: Screen) -> bool:
     return is_thin and (box.top == 0 or box.bottom >= height) and any(name in root.package for name in _BAR_PACKAGES)
 
 
+def shows_shade(screen: Screen) -> bool:
+    """The notification shade is pulled down: System UI has the focus, in a window that is no bar."""
+    return any(window.focused and window.package == _SYSTEM_UI for window in screen.windows) and any(
+        root.package == _SYSTEM_UI and not is_bar(root, screen) for root in screen.roots
+    )
+
+
 def is_keyboard(node: Node, screen: Screen) -> bool:
     """The node is part of the soft keyboard."""
     return node in screen.derived(_keyboard_nodes)

@@ -32,6 +32,8 @@ class Target:
     text: Text | None = None
     desc: Text | None = None
     hint: Text | None = None
+    label: Text | None = None
+    """The text, the description or the hint, in any letter case."""
     role: str | None = None
     checked: bool | None = None
     enabled: bool | None = None
@@ -41,6 +43,7 @@ class Target:
     """A text in the same row or card."""
     within: "Target | None" = None
     containing: "Target | None" = None
+    containing_all: "tuple[Target, ...] | None" = None
     below: "Target | None" = None
     above: "Target | None" = None
     left_of: "Target | None" = None

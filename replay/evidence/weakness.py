@@ -16,6 +16,6 @@ def weakness(target: Target) -> str | None:
         return "only its position tells it from its twins; give each a contentDescription that names its item"
     if any(isinstance(text, str) and is_volatile(text) for text in (target.text, target.row)):
         return f"it is named by a value that may change; give it {_GIVE_ID}"
-    if not (target.id or target.text or target.desc or target.hint):
+    if not (target.id or target.text or target.desc or target.hint or target.label):
         return f"it has no id and no label; give it a contentDescription or {_GIVE_ID}"
     return None

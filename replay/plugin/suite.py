@@ -68,8 +68,10 @@ class Suite:
 
     def begin(self, item: pytest.Item) -> "CaseRun":
         """Lease a device for the test."""
+        from replay.api.android import Android
         from replay.plugin.phases import TestPhases
 
+        self.runner.android = Android
         case = _case_of(item) or self._cases(item)[0]
         devices = [case.device] if case.device else self._preferences(item)
         self._test = TestPhases(item, case, self.runner, devices, self._earlier_failures)

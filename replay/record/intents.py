@@ -80,6 +80,8 @@ def intent_of(action: actions.Action, before: Screen, after: Screen) -> Intent |
             return _plain(steps.Stop(app=action.package))
         case actions.Install():
             return _plain(steps.Install(apk=action.apk))
+        case actions.Uninstall() | actions.ClearData() | actions.SetPermissions():
+            return None
         case actions.SetText():
             raise TypeError("typing has its own way in: `Recorder.record_typing`")
 

@@ -53,7 +53,9 @@ class ActionabilityCheck:
         self._target = target
         self._looks = looks
         # An optional target is often missing, and a search would run through the whole list each time.
-        self._search = search or (ScrollSearch(context, state, target) if scroll and not state.step.optional else None)
+        self._search = search or (
+            ScrollSearch(context, state, target) if scroll and context.scrolls and not state.step.optional else None
+        )
         self._keyboard = KeyboardDismissal(context, state)
         self._readings = Settling[Resolved]()
 

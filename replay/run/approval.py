@@ -5,7 +5,7 @@ from replay.evidence.effects.changes import changed
 from replay.run.approver import Approver, Request
 from replay.run.context import StepContext
 from replay.run.state import StepState
-from replay.scenario.steps import ActionStep
+from replay.scenario.steps import ActionStep, Call
 from replay.screen import Screen
 
 _MOST_CONTENT_LINES = 25
@@ -17,7 +17,7 @@ def approve(context: StepContext, state: StepState) -> bool:
     drifted = "target" in state.drift
     if drifted and context.settings.strict:
         raise _refusal(state, "the target has drifted, and the run is strict")
-    if not (isinstance(step, ActionStep) and step.risky):
+    if not (isinstance(step, ActionStep | Call) and step.risky):
         return False
     drifted |= state.match is not None and state.match.other_terms
     if approver and (approver.confirms or (drifted and approver.takes_over)):

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from replay.base.errors import Candidate, Unverified
+from replay.base.errors import Ambiguous, Candidate, NotFound, Unverified
 from replay.base.text import normalise, quoted
 from replay.evidence.locate import show
-from replay.evidence.select import STATES, state_of, text_fits
+from replay.evidence.select import STATES, label_fits, state_of, text_fits
 from replay.evidence.show import show_text
 from replay.evidence.target import Target
 from replay.evidence.visible import visible
@@ -47,8 +47,7 @@ def look_at(
 
 @handles(steps.AssertVisible)
 def assert_visible(context: StepContext, state: StepState, step: steps.AssertVisible) -> None:
-    look_at(context, state, _literal(step.target))
-    state.effect = "it is visible"
+    _await_shown(context, state, _literal(step.target), scroll=True)
 
 
 @handles(steps.AssertNotVisible)
@@ -67,8 +66,7 @@ def wait_for(context: StepContext, state: StepState, step: steps.WaitFor) -> Non
     if step.gone:
         assert_not_visible(context, state, step)
         return
-    look_at(context, state, step.target, scroll=False)
-    state.effect = "it is visible"
+    _await_shown(context, state, step.target, scroll=False)
 
 
 @handles(steps.AssertText)
@@ -140,6 +138,8 @@ def read(context: StepContext, state: StepState, step: steps.Read) -> None:
     text, node = _text_of(context, resolved, step.target), resolved.match.node
     if node and is_secret_field(node, resolved.screen, context.settings.privacy):
         context.secrets.add(text)
+    if node and step.or_hint:
+        text = text or normalise(node.hint or node.desc)
     context.variables[step.into] = text
     state.effect = f"{step.into} is {quoted(context.scrub(text))}"
 
@@ -156,6 +156,29 @@ def condition_holds(context: StepContext, state: StepState, condition: steps.Con
     drawn = any(target.image or target.ocr for target, _ in looks)
     screen = settled(context, state, pixels=drawn or context.screens.policy == "check")
     return all(bool(visible(target, screen)) == shown for target, shown in looks)
+
+
+def _await_shown(context: StepContext, state: StepState, target: Target, *, scroll: bool) -> None:
+    """Nothing is touched or read, so any of several matches will do. A `label` alone also fits a toast."""
+    actionability = ActionabilityCheck(context, state, target, scroll=scroll)
+
+    def shown(screen: Screen) -> str:
+        try:
+            state.found(actionability.seen(screen).match)
+        except Ambiguous:
+            if target.recording or not (matches := visible(target, screen)):
+                raise
+            if screen.pixels is None and context.screens.policy == "check" and not screen.secure:
+                raise Retry("found in the tree", Unverified("no screenshot could be taken"), pixels=True) from None
+            return f"{len(matches)} are visible"
+        except NotFound:
+            label = target.label if target == Target(label=target.label) else None
+            if not (label and screen.toast and label_fits(label, screen.toast)):
+                raise
+            return "a toast showed it"
+        return "it is visible"
+
+    state.effect = context.poller.until(state, shown)
 
 
 def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen], None]) -> None:

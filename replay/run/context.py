@@ -1,7 +1,9 @@
 """What every kind of step works with during one scenario on one device."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 from replay.base.errors import UsageError
 from replay.run.approver import Approver
@@ -28,6 +30,16 @@ class StepContext:
     app: str | None
     path: Path | None
     variables: dict[str, str]
+    identity: str
+    """The test's name and variant. With one seed, each test still gets its own random data."""
+    android: Callable[[], object] | None = None
+    """Gives the `android` object for a function that a step calls."""
+    random: Random | None = None
+    seed_note: str = ""
+    changed_device: bool = False
+    """A step has changed something that is put back at the end."""
+    scrolls: bool = True
+    """A target may be looked for by scrolling."""
     has_soft_keyboard: bool = True
     """Until a focused field fails to bring one up, as on an emulator with a hardware keyboard."""
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from replay.base.deadline import Deadline
 from replay.base.errors import ReplayError
@@ -45,6 +46,8 @@ class EventEmitter:
         self._began = time.monotonic()
         self._next: Number | None = None
         self._interrupted = False
+        self._retried: list[Failure] = []
+        self._failed_at: Number | None = None
         self._emit(scenario)
 
     def started(self, number: Number, state: StepState) -> None:
@@ -66,8 +69,10 @@ class EventEmitter:
         if error:
             failure = failure_of(error, scrub, heading_of(state.step.place, str(number), scrub(state.title)))
         if self.failure is None:
-            self.failure = failure
+            self.failure, self._failed_at = failure, number
             self._next = number if failure and not state.acted else number.following()
+            if error and context.seed_note:
+                self.remark(error, context.seed_note)
         self.current = None
         self.steps.append(result := result_of(state, str(number), seconds, failure, scrub))
         screens = StepScreens(
@@ -105,6 +110,21 @@ class EventEmitter:
         """The caller has caught the failure and goes on."""
         self.failure = None
 
+    def forgive_inside(self, number: Number) -> None:
+        if self._failed_at and number.holds(self._failed_at):
+            self.forgive()
+
+    def try_again(self, standing: Failure | None) -> None:
+        """A `retry` block goes on, so a pass will be flaky. `standing` is a failure from before the block."""
+        self._retried += filter(None, [self.steps[-1].failure if standing else self.failure])
+        self.failure = standing
+
+    def remark(self, error: BaseException, text: str) -> None:
+        """Add a line to the failure that has just been reported."""
+        error.add_note(text)
+        if self.failure:
+            self.failure = replace(self.failure, message=f"{self.failure.message}\n  {text}")
+
     def close(self, earlier_failures: Sequence[Failure], superseded: bool, complete: Completion) -> ScenarioResult:
         status = self._status()
         scenario, context = self._scenario, self._context
@@ -120,7 +140,7 @@ class EventEmitter:
             failure=self.failure,
             logcat=context.scrub(context.screens.device.logcat()) if has_log else "",
             next_step=self._resume_at() if status != "passed" else None,
-            earlier_failures=tuple(earlier_failures),
+            earlier_failures=(*earlier_failures, *self._retried),
             superseded=superseded,
         )
         self._emit(ScenarioFinished(scenario=scenario, result=(result := complete(result))))

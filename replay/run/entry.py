@@ -1,5 +1,7 @@
 """Steps that put text into a field, and read it back."""
 
+from collections.abc import Callable
+
 from replay.base.errors import Candidate, NotFound, Unverified
 from replay.base.text import quoted
 from replay.device import actions
@@ -15,7 +17,7 @@ from replay.run.state import StepState
 from replay.run.verifying import await_effect, await_stated_effect
 from replay.scenario import steps
 from replay.scenario.privacy.fields import is_card_number, is_secret_field
-from replay.screen import Node, Screen
+from replay.screen import Node, Point, Screen
 
 _FOCUSED_FIELD = Target(role="field", focused=True)
 
@@ -62,7 +64,8 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
         context.secrets.add(text)
     secret = context.secrets.found_in(text)
     point = resolved.match.point if field.bounds.holds(resolved.match.point) else None
-    context.screens.act(state, actions.SetText(field, text, point))
+    action, is_right = _edit(step, field, text, point)
+    context.screens.act(state, action)
 
     def holds_text(screen: Screen) -> None:
         now = same_field(field, screen)
@@ -70,14 +73,14 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
             return  # A code field may submit itself once it is full; the stated effect is then the evidence.
         if now is None:
             raise Unverified("the field is gone, so its text cannot be read back; say what follows with `expect`")
-        if not reads_back(text, now):
+        if not is_right(now):
             raise Unverified(
                 "the field does not hold what was typed",
                 expected="the secret" if secret else quoted(text),
                 seen="something else" if secret else quoted(now.text),
                 candidates=[Candidate("the field", now.bounds)],
             )
-        state.effect = "the text reads back" if text else "the field is empty"
+        state.effect = "the text reads back" if text or _content(now) else "the field is empty"
         state.doubt = None
 
     try:
@@ -87,6 +90,37 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
         if secret and state.after and (now := same_field(field, state.after)) and not now.password:
             context.secrets.add(now.text if now.text != now.hint else "")
     return resolved.screen
+
+
+def _edit(
+    step: steps.ActionStep, field: Node, text: str, point: Point | None
+) -> tuple[actions.SetText, Callable[[Node], bool]]:
+    """The action, and how the field must read after it. No tree shows the cursor, so only keys can go there."""
+    old = _content(field)
+    if isinstance(step, steps.Clear) and step.characters and step.characters < len(old):
+        left = len(old) - step.characters
+        action = actions.SetText(None, "\b" * step.characters) if field.focused else _set(field, old[:left], point)
+        return action, lambda now: len(_content(now)) <= left
+    if not (isinstance(step, steps.Type) and step.append and old):
+        return actions.SetText(field, text, point), lambda now: reads_back(text, now)
+    if not (field.focused and text.isascii() and text.isprintable()):
+        return _set(field, old + text, point), lambda now: reads_back(old + text, now)
+
+    def has_text(now: Node) -> bool:
+        """At the end, in place of a selection, or anywhere between."""
+        return reads_back(old + text, now) or reads_back(text, now) or now.text.count(text) > old.count(text)
+
+    return actions.SetText(None, text), has_text
+
+
+def _set(field: Node, text: str, point: Point | None) -> actions.SetText:
+    if field.password:
+        raise Unverified("a password cannot be read, so it can be edited only with the focus, and only in ASCII")
+    return actions.SetText(field, text, point)
+
+
+def _content(field: Node) -> str:
+    return "" if field.text == field.hint else field.text
 
 
 def _field_of(resolved: Resolved, target: Target) -> Node:

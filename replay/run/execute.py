@@ -16,12 +16,12 @@ from replay.base.errors import (
 )
 from replay.device.protocol import ScreenChanged
 from replay.evidence.target import Target
-from replay.run import assertions, entry, gestures, pictures, switches, system  # noqa: F401 - they fill HANDLERS
+from replay.run import assertions, calling, conditions, controls, data, entry, gestures, pictures, switches, system  # noqa: F401 - they fill HANDLERS
 from replay.run.context import StepContext
 from replay.run.handlers import HANDLERS
 from replay.run.state import StepState
 from replay.scenario.load import parse_target
-from replay.scenario.steps import ActionStep, Assertion, Permission, Step
+from replay.scenario.steps import ActionStep, Assertion, Call, Permission, Step
 from replay.screen import Rect, Screen
 
 # What may well not come is not waited for as long as what must.
@@ -88,7 +88,7 @@ def _may_be_left_out(state: StepState, refusal: Refusal) -> bool:
     step = state.step
     if not step.optional or state.acted:
         return False
-    return isinstance(refusal, NotFound) or (isinstance(step, Assertion) and isinstance(refusal, Unverified))
+    return isinstance(refusal, NotFound) or (isinstance(step, Assertion | Call) and isinstance(refusal, Unverified))
 
 
 def _taken_over(context: StepContext, state: StepState, refusal: Refusal) -> bool:

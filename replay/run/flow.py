@@ -1,13 +1,17 @@
 """The order of steps: conditions, groups, repeats and sub-flows."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NoReturn
 
 from replay.base import limits
-from replay.base.errors import BadFile, DeviceError, ReplayError, Unverified
-from replay.run.assertions import condition_holds
+from replay.base.errors import BadFile, DeviceError, NotApproved, Refusal, ReplayError, Unverified
+from replay.evidence.controls import control_of
+from replay.evidence.risk import is_risky
+from replay.run.calling import CallFailed, NotWritten
+from replay.run.conditions import holds
 from replay.run.context import StepContext
 from replay.run.dictionary import with_resources
 from replay.run.emitter import EventEmitter
@@ -19,7 +23,7 @@ from replay.run.step_range import StepRange, flatten
 from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import prepare_popups, prepare_step
-from replay.scenario.steps import Condition, Group, Permission, Read, Repeat, RunFlow, Step
+from replay.scenario.steps import Block, Call, Condition, Group, Permission, Repeat, RetryBlock, RunFlow, Step
 from replay.scenario.variables import bind_variables, fill
 
 
@@ -38,12 +42,19 @@ class Flow:
         self._emitter = emitter
         self._opening: Number | None = None
         """The optional container whose first step comes next."""
+        self._retrying = 0
+        """How many `retry` blocks are open."""
+        self._risky_steps: list[Number] = []
+        """Those that have acted inside a `retry` block."""
+        self.inner_numbers: Iterator[Number] | None = None
+        """For the steps of the Python function that is being called."""
 
     def enter(self, scenario: Scenario, variables: Mapping[str, str]) -> None:
         """Bring in what a scenario declares around its steps."""
         context = self._context
         context.variables = bind_variables(scenario, variables)
         context.app = fill(scenario.app, context.variables) or context.app
+        context.scrolls = scenario.scroll
         popups = (*prepare_popups(scenario, context.variables, context.settings), *self._interruptions.popups)
         self._interruptions.popups = tuple(dict.fromkeys(popups))
         steps = flatten([*scenario.setup, *scenario.steps, *scenario.teardown])
@@ -67,7 +78,7 @@ class Flow:
         except ReplayError as error:
             self._emitter.started(number, state)
             self._fail(number, state, began, error)
-        if wanted and isinstance(step, Group | Repeat | RunFlow):
+        if wanted and isinstance(step, Block | RunFlow):
             self._execute_container(step, number)
             return
         opening, self._opening = (self._opening, None) if wanted else (None, self._opening)
@@ -77,7 +88,7 @@ class Flow:
         self._emitter.started(number, state)
         try:
             if wanted:
-                execute(context, state)
+                self._execute_step(state, number)
             else:
                 state.outcome = "skipped"
                 state.note("its condition does not hold")
@@ -90,10 +101,10 @@ class Flow:
             raise _LeftOut(opening)
 
     def include(self, flow: Scenario, variables: Mapping[str, str], number: Number) -> None:
-        """A sub-flow sees its caller's variables; only what it reads from the screen comes back."""
+        """A sub-flow sees its caller's variables; only those that its steps set come back."""
         context = self._context
         callers = context.variables, context.app, self._interruptions.popups
-        known = dict(context.variables)
+        known, scrolls = dict(context.variables), context.scrolls
         self.enter(flow, {**known, **variables})
         at_entry = dict(context.variables)
         body = [*flow.setup, *flow.steps]
@@ -105,13 +116,14 @@ class Flow:
         else:
             self.tear_down(flow, number, len(body))
         finally:
-            read = {step.into for step in flatten(body) if isinstance(step, Read)}
+            read = {name for step in flatten(body) for name in step.variables_set}
             learnt = {
                 name: text for name, text in context.variables.items() if name in read or at_entry.get(name) != text
             }
             flows_app = context.app
             context.variables, context.app, self._interruptions.popups = callers
             context.variables.update(learnt)
+            context.scrolls = scrolls
             context.app = context.app or flows_app
 
     def tear_down(self, scenario: Scenario, parent: Number, taken: int = 0, after: ReplayError | None = None) -> None:
@@ -124,6 +136,20 @@ class Flow:
             if after is None:
                 raise
 
+    def _execute_step(self, state: StepState, number: Number) -> None:
+        outer = self.inner_numbers
+        if isinstance(state.step, Call):
+            self.inner_numbers = map(number.child, count(1))
+        try:
+            execute(self._context, state)
+        finally:
+            self.inner_numbers = outer
+            if self._retrying and _did_something_risky(state):
+                self._risky_steps.append(number)
+        if isinstance(state.step, Call):
+            # The function may have caught the failure of one of its own steps.
+            self._emitter.forgive_inside(number)
+
     def _prepared(self, step: Step) -> Step:
         context = self._context
         step = prepare_step(
@@ -132,7 +158,7 @@ class Flow:
         return with_resources(step, context.screens.dictionary) if context.screens.dictionary else step
 
     def _holds(self, state: StepState, condition: Condition | None) -> bool:
-        return condition is None or condition_holds(self._context, state, condition)
+        return condition is None or holds(self._context, state, condition)
 
     def _fail(self, number: Number, state: StepState, began: float, error: ReplayError) -> NoReturn:
         if not isinstance(error, DeviceError):
@@ -140,7 +166,7 @@ class Flow:
         self._emitter.finished(number, state, time.monotonic() - began, error)
         raise error
 
-    def _execute_container(self, step: Group | Repeat | RunFlow, number: Number) -> None:
+    def _execute_container(self, step: Block | RunFlow, number: Number) -> None:
         if isinstance(step, RunFlow) and len(number.path) > limits.FLOW_DEPTH + limits.YAML_DEPTH:
             raise BadFile("sub-flows call each other without end", step.place)
         outer = self._opening
@@ -151,6 +177,8 @@ class Flow:
                 self.include(load_scenario(step.flow), step.arguments, number)
             elif isinstance(step, Group):
                 self.execute_all(step.steps, number)
+            elif isinstance(step, RetryBlock):
+                self._retry(step, number)
             else:
                 self._repeat(step, number)
         except _LeftOut as left_out:
@@ -158,6 +186,25 @@ class Flow:
                 raise
         finally:
             self._opening = outer if self._opening is not None else None
+
+    def _retry(self, step: RetryBlock, number: Number) -> None:
+        risky_before, failure_before = len(self._risky_steps), self._emitter.failure
+        for turn in range(step.times + 1):
+            self._retrying += 1
+            try:
+                self.execute_all(step.steps, number, turn * len(step.steps))
+            except (Refusal, CallFailed) as error:
+                if turn == step.times or isinstance(error, NotApproved | NotWritten):
+                    raise
+                if risky := self._risky_steps[risky_before:]:
+                    self._emitter.remark(error, f"not tried again, since the risky step {risky[0]} has acted")
+                    raise
+                self._emitter.try_again(failure_before)
+                self._context.screens.forget()
+            else:
+                return
+            finally:
+                self._retrying -= 1
 
     def _repeat(self, step: Repeat, number: Number) -> None:
         for turn in range(step.times + 1):
@@ -169,16 +216,32 @@ class Flow:
             ):
                 return
             if turn < step.times:
+                if step.as_long_as and self.step_range.includes(upcoming) and self._reached(step, number, last=False):
+                    return
                 self.execute_all(step.steps, number, turn * len(step.steps))
 
     def _reached(self, step: Repeat, number: Number, *, last: bool) -> bool:
         began = time.monotonic()
         state = StepState(step, step.caption, deadline_for(self._context, step))
         try:
-            reached = self._holds(state, step.until)
+            reached = self._holds(state, step.until) if step.until else not self._holds(state, step.as_long_as)
             if last and not reached:
                 raise Unverified(f"`until` does not hold after {step.times} times")
         except ReplayError as error:
             self._emitter.started(number, state)
             self._fail(number, state, began, error)
         return reached
+
+
+def _did_something_risky(state: StepState) -> bool:
+    """A written step is seldom marked, so a touch is also judged as the recorder would judge it."""
+    if not (state.acted or state.outcome == "manual"):
+        return False
+    if getattr(state.step, "risky", False):
+        return True
+    touched, screen = state.match and state.match.node, state.before
+    if not (touched and screen):
+        return False
+    # The match may come from an earlier reading of the same screen.
+    in_its_place = (control_of(node, screen) for node in screen.nodes if node.bounds == touched.bounds)
+    return any(control and is_risky(control, screen) for control in in_its_place)

@@ -13,7 +13,7 @@ from replay.run.handlers import handles
 from replay.run.scrolling import ScrollSearch
 from replay.run.settling import settled_approved
 from replay.run.state import StepState
-from replay.run.strokes import stroke_across
+from replay.run.strokes import stroke_across, stroke_to_edge
 from replay.run.verifying import await_effect, await_stated_effect, with_pixels_for_effect
 from replay.scenario import steps
 
@@ -47,7 +47,12 @@ def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
     else:
         screen = settled_approved(context, state)
         box = screen.bounds
-    start, end = stroke_across(screen, box, step.direction, step.distance)
+    if step.start and step.end:
+        start, end = box.at(*step.start), box.at(*step.end)
+    elif step.to_edge:
+        start, end = stroke_to_edge(screen, resolved.match.point, step.direction)
+    else:
+        start, end = stroke_across(screen, box, step.direction, step.distance)
     before = with_pixels_for_effect(context, step, screen)
     context.screens.act(state, actions.Swipe(start, end))
     await_effect(context, state, step, before)

@@ -1,6 +1,7 @@
 """The step loop's hold on a device: readings under the pixels policy, and actions sent once."""
 
 import threading
+import time
 from dataclasses import replace
 
 from replay.base.errors import DeliveryUnknown
@@ -19,7 +20,12 @@ class ScreenCache:
         self.latest: Screen | None = None
         """The newest reading since the last action. One step's verify is the next step's inspect."""
         self.dictionary: Dictionary | None = None
+        self.acted_at = time.monotonic()
         self._stop = stop
+
+    def forget(self) -> None:
+        """Something has been done that may change the screen."""
+        self.latest, self.acted_at = None, time.monotonic()
 
     def read(self, *, pixels: bool) -> Screen:
         self.pause(0)
@@ -40,6 +46,7 @@ class ScreenCache:
         except DeliveryUnknown as doubt:
             state.doubt = doubt
             state.log.add("the device did not confirm the action")
+        self.forget()
 
     def act(self, state: StepState, action: Action) -> None:
         """Send the step's own action."""

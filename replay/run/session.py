@@ -1,13 +1,14 @@
 """One scenario, or one Python test, on one device."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 
 from replay.base.deadline import Deadline
-from replay.base.errors import Place, ReplayError
+from replay.base.errors import DeviceError, Place, ReplayError
 from replay.base.traits import Configuration
+from replay.device.controls import controls_of
 from replay.device.protocol import Device
 from replay.run.approver import Approver
 from replay.run.context import StepContext
@@ -43,6 +44,7 @@ class Session:
         approver: Approver | None,
         update_baselines: bool,
         stop: threading.Event,
+        android: Callable[[], object] | None = None,
     ) -> None:
         screens, health, permissions = (
             ScreenCache(device, settings.pixels, stop),
@@ -62,6 +64,8 @@ class Session:
             app=app,
             path=started.path,
             variables={},
+            identity=f"{started.name} {started.variant}",
+            android=android,
         )
         screens.dictionary = dictionary_of(device, settings, lambda: self._context.app)
         self._emitter = EventEmitter(started, self._context, listeners)
@@ -157,8 +161,15 @@ class Session:
         superseded: bool = False,
         complete: Completion = lambda result: result,
     ) -> ScenarioResult:
+        self._restore_device()
         self.result = self._emitter.close(earlier_failures, superseded, complete)
         return self.result
+
+    def _restore_device(self) -> None:
+        """What cannot be put back now stays in the backup, for when the device is closed or next opened."""
+        if self._context.changed_device:
+            with suppress(DeviceError):
+                controls_of(self._context.screens.device).restore()
 
     def _open(self, scenario: Scenario, variables: Mapping[str, str], configuration: Configuration | None) -> None:
         context = self._context
@@ -170,9 +181,12 @@ class Session:
 
     def _resume(self, scenario: Scenario, variables: Mapping[str, str]) -> Number:
         """The caller has had control: it may have caught a failure, waited, or driven the device itself."""
-        self._emitter.forgive()
+        if not self._flow.inner_numbers:
+            self._emitter.forgive()
         self._context.screens.latest = None
         self._check(scenario, {**self.variables, **variables})
+        if self._flow.inner_numbers:
+            return next(self._flow.inner_numbers)
         return Number(STEPS, (next(self._positions),))
 
     def _check(self, scenario: Scenario, variables: Mapping[str, str]) -> None:

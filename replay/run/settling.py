@@ -15,9 +15,16 @@ from replay.screen import Screen
 _LONGEST_WAIT = 2.0
 
 
-def settled(context: StepContext, state: StepState, *, pixels: bool = False, interruptible: bool = True) -> Screen:
+def settled(
+    context: StepContext,
+    state: StepState,
+    *,
+    pixels: bool = False,
+    interruptible: bool = True,
+    longest: float | None = None,
+) -> Screen:
     """A reading that says the same as the one before it, clocks and spinners aside."""
-    give_up = time.monotonic() + min(_LONGEST_WAIT, state.deadline.seconds / 2)
+    give_up = time.monotonic() + (min(_LONGEST_WAIT, state.deadline.seconds / 2) if longest is None else longest)
     readings = Settling[Screen]()
 
     def still(screen: Screen) -> Screen:

@@ -7,7 +7,7 @@ from typing import Self
 from replay.base.errors import UsageError
 from replay.run.numbering import Number
 from replay.scenario.model import Scenario
-from replay.scenario.steps import Group, Repeat, RunFlow, Step
+from replay.scenario.steps import Block, RunFlow, Step
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def sections(scenario: Scenario) -> tuple[Sequence[Step], ...]:
 def flatten(steps: Sequence[Step]) -> Iterator[Step]:
     for step in steps:
         yield step
-        if isinstance(step, Group | Repeat):
+        if isinstance(step, Block):
             yield from flatten(step.steps)
 
 
@@ -46,6 +46,6 @@ def _number_in(scenario: Scenario, text: str | None) -> Number | None:
     number = Number.parse(text)
     steps = sections(scenario)[number.section]
     exists = number.path[0] <= len(steps)
-    if not exists or (len(number.path) > 1 and not isinstance(steps[number.path[0] - 1], Group | Repeat | RunFlow)):
+    if not exists or (len(number.path) > 1 and not isinstance(steps[number.path[0] - 1], Block | RunFlow)):
         raise UsageError(f"{scenario.path} has no step {number}")
     return number

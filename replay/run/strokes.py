@@ -41,6 +41,15 @@ def stroke_across(screen: Screen, box: Rect, direction: Direction, share: float)
     return (x - across * half, y - down * half), (x + across * half, y + down * half)
 
 
+def stroke_to_edge(screen: Screen, start: Point, direction: Direction) -> tuple[Point, Point]:
+    """A stroke from this point to a tenth of the screen before its edge."""
+    across, down = _STEPS[direction]
+    x, y = screen.bounds.at(0.5 + 0.4 * across, 0.5 + 0.4 * down)
+    if (x - start[0]) * across + (y - start[1]) * down < _SHORTEST_DP * screen.dp:
+        raise Conflict(f"there is no room to swipe {direction}: so short a stroke would be a tap")
+    return start, (x, start[1]) if across else (start[0], y)
+
+
 def stroke_through(
     screen: Screen, container: Node, box: Rect, direction: Direction, share: float
 ) -> tuple[Point, Point]:

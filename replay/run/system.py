@@ -30,8 +30,8 @@ def launch(context: StepContext, state: StepState, step: steps.Launch) -> None:
         stop=step.mode != "keep",
         clear=step.mode == "clear",
         activity=step.activity,
-        grant=tuple(name for name, answer in step.permissions.items() if answer == "allow"),
-        revoke=tuple(name for name, answer in step.permissions.items() if answer == "deny"),
+        grant=_answered(step.permissions, "allow"),
+        revoke=_answered(step.permissions, "deny"),
         arguments=step.arguments,
     )
     _act_for_certain(context, state, action)
@@ -53,7 +53,23 @@ def install(context: StepContext, state: StepState, step: steps.Install) -> None
     read_start(step.apk)
     approve(context, state)
     with state.deadline.paused():
-        _act_for_certain(context, state, actions.Install(step.apk))
+        _act_for_certain(context, state, actions.Install(step.apk, step.splits, step.downgrade))
+    state.effect = "the package manager reported success"
+    await_stated_effect(context, state, step, _NOTHING)
+
+
+@handles(steps.Uninstall, steps.ClearData, steps.SetPermissions)
+def manage(
+    context: StepContext, state: StepState, step: steps.Uninstall | steps.ClearData | steps.SetPermissions
+) -> None:
+    app = context.app_for(step.app)
+    action: actions.Action
+    if isinstance(step, steps.SetPermissions):
+        action = actions.SetPermissions(app, _answered(step.permissions, "allow"), _answered(step.permissions, "deny"))
+    else:
+        action = actions.Uninstall(app) if isinstance(step, steps.Uninstall) else actions.ClearData(app)
+    approve(context, state)
+    _act_for_certain(context, state, action)
     state.effect = "the package manager reported success"
     await_stated_effect(context, state, step, _NOTHING)
 
@@ -144,6 +160,10 @@ def permission(context: StepContext, state: StepState, step: steps.Permission) -
         context.permissions.leave(step)
     state.effect = f"the prompt was answered `{step.answer}`"
     await_stated_effect(context, state, step, before)
+
+
+def _answered(permissions: steps.Permissions, answer: str) -> tuple[str, ...]:
+    return tuple(name for name, given in permissions.items() if given == answer)
 
 
 def _act_on_screen(context: StepContext, state: StepState, step: steps.ActionStep, action: actions.Action) -> None:

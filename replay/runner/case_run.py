@@ -2,9 +2,10 @@
 
 import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from replay.base.errors import Place, ReplayError, UsageError
@@ -31,6 +32,7 @@ class CaseRun:
     update_baselines: bool
     stop: threading.Event
     rerun: Rerun
+    android: "Callable[[CaseRun], object] | None" = None
     device: Device = field(init=False)
 
     def __post_init__(self) -> None:
@@ -110,6 +112,7 @@ class CaseRun:
             approver=self.approver,
             update_baselines=self.update_baselines,
             stop=self.stop,
+            android=partial(self.android, self) if self.android else None,
         )
         self._session.secrets.adopt(self._secrets)
         return self._session

@@ -49,6 +49,8 @@ class Runner:
         self.stop = threading.Event()
         """Setting it, from any thread, interrupts the run as Ctrl-C does."""
         self.approver: Approver | None = None
+        self.android: Callable[[CaseRun], object] | None = None
+        """Makes the `android` object for a function that a scenario calls."""
         self.listeners: list[Listener] = []
         self.results: list[ScenarioResult] = []
         """The verdicts of this process so far."""
@@ -136,9 +138,8 @@ class Runner:
             *self.listeners,
             self._report,
         ]
-        return CaseRun(
-            case, listeners, earlier_failures, self.approver, bool(self.options.update_baselines), self.stop, rerun
-        )
+        baselines = bool(self.options.update_baselines)
+        return CaseRun(case, listeners, earlier_failures, self.approver, baselines, self.stop, rerun, self.android)
 
     def play(self, case: Case, leases: "DeviceLeases", start: str | None = None) -> None:
         """Take a scenario to its verdict, with its reruns."""

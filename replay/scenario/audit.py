@@ -1,18 +1,20 @@
 """Checking scenarios against their own snapshots, with no device."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from replay.base.errors import BadFile, Place, Refusal, UsageError
 from replay.evidence.target import Target
+from replay.scenario.functions import is_stub
 from replay.scenario.load import is_test, load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.paths import DRAFT_SUFFIX, baseline_folder
 from replay.scenario.preflight import Preflight
 from replay.scenario.prepare import anchor_paths, attach_snapshot
 from replay.scenario.settings import Settings
-from replay.scenario.steps import ActionStep, AssertScreenshot, Step, walk
+from replay.scenario.steps import ActionStep, AssertScreenshot, Call, Step, walk
 from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import fill, names_in
 from replay.scenario.write import dump_target
@@ -58,6 +60,11 @@ def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
                 for baseline in baseline_folder(settings, scenario.path, step.baseline).glob("*.png"):
                     with checker.problems:
                         Pixels.load(baseline)
+            if isinstance(step, Call) and step.place and step.place not in faulty:
+                file = anchor_paths(step.file, scenario.path.parent)
+                with suppress(BadFile):
+                    if is_stub(file, step.function):
+                        findings.notes.append((step.place, f"{step.function} is a stub, and fails until it is written"))
             if isinstance(step, ActionStep) and step.place and step.place not in faulty:
                 with checker.problems:
                     _audit_step(step, base, step.place, store, findings)

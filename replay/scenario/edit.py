@@ -18,7 +18,7 @@ from replay.scenario.language.scenario_codec import decode_scenario
 from replay.scenario.language.splice import SourceText, Splice, is_block_mapping
 from replay.scenario.language.step_codec import StepCodec, override_keys, step_keys
 from replay.scenario.model import Scenario
-from replay.scenario.steps import DeviceFilter, Group, Override, Repeat, Step, walk
+from replay.scenario.steps import Block, DeviceFilter, Override, Step, walk
 from replay.scenario.textfile import TextFile
 
 Change = Callable[[Step], Sequence[Step]]
@@ -184,9 +184,7 @@ class Draft:
                 if step is old:
                     result += change(step)
                 else:
-                    result.append(
-                        replace(step, steps=changed(step.steps)) if isinstance(step, Group | Repeat) else step
-                    )
+                    result.append(replace(step, steps=changed(step.steps)) if isinstance(step, Block) else step)
             return tuple(result)
 
         now = self.scenario

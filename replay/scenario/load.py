@@ -15,7 +15,7 @@ from replay.scenario.language.scenario_codec import decode_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.problems import each_problem, nearest
 from replay.scenario.settings import Settings
-from replay.scenario.steps import Group, Repeat, Step
+from replay.scenario.steps import Block, Step
 from replay.scenario.textfile import TextFile
 
 SUFFIXES = (".yaml", ".yml")
@@ -67,7 +67,7 @@ def _without_places(step: Step) -> Step:
     changes: dict[str, Any] = {
         "overrides": tuple(replace(override, step=_without_places(override.step)) for override in step.overrides)
     }
-    if isinstance(step, Group | Repeat):
+    if isinstance(step, Block):
         changes["steps"] = tuple(map(_without_places, step.steps))
     return replace(step, place=None, **changes)
 

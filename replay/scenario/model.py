@@ -30,6 +30,8 @@ class Scenario:
     """The CSV or TSV file that `data` names, as written."""
     popups: tuple[Popup, ...] = ()
     """Things to close whenever they appear."""
+    scroll: bool = True
+    """Look for a target by scrolling. With `false`, only `scroll_to` does, in this file's steps."""
     setup: tuple[Step, ...] = ()
     """Steps to take first."""
     steps: tuple[Step, ...] = ()

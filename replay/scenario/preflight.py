@@ -10,17 +10,19 @@ from replay.base.errors import BadFile, Place
 from replay.base.files import read_start
 from replay.base.text import quoted
 from replay.evidence.target import Target
+from replay.scenario.functions import defines
 from replay.scenario.lint import yaml_traps
 from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import anchor_paths
 from replay.scenario.problems import Problems, fold, nearest
 from replay.scenario.settings import Settings
-from replay.scenario.steps import ActionStep, Group, Install, Read, Repeat, RunFlow, Step, walk
+from replay.scenario.steps import ActionStep, AddMedia, Block, Call, Install, RunFlow, Step
 from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import (
     ENVIRONMENT,
     bounded,
+    is_part_of,
     look_up,
     map_leaves,
     map_texts,
@@ -81,12 +83,14 @@ class Preflight:
         self._used_by: dict[Path, set[str]] = {}
         self._linted: set[Path] = set()
         self._for_run = for_run
+        self._has_callers = False
         self._snapshots = snapshots
         self._verified: set[tuple[Path, str]] = set()
-        self._read_by: dict[tuple[Path, frozenset[tuple[str, str]]], set[str]] = {}
+        self._read_by: dict[tuple[Path, bool, frozenset[tuple[str, str]]], set[str]] = {}
 
     def visit_test(self, scenario: Scenario, given: Mapping[str, str] | None = None) -> set[str]:
         """Returns the variables that it uses."""
+        self._has_callers = False
         self._used = set(names_in((scenario.name, scenario.variables, scenario.data)))
         if not scenario.steps:
             self.problems.add(BadFile("has no steps, so it would test nothing", Place(scenario.path)))
@@ -99,10 +103,8 @@ class Preflight:
 
     def visit_shared(self, flow: Scenario) -> None:
         """A sub-flow by itself, whose variables its callers will supply."""
-        names = names_in((flow.app, flow.variables, flow.popups, *walk(flow.all_steps)))
-        given = {name: _UNKNOWN for name in names if not name.startswith(ENVIRONMENT)}
-        given |= {name: _UNKNOWN for step in walk(flow.all_steps) for name in _names_in_conditions(step)}
-        self._visit_file(flow, self._bind(flow, given), (flow.path.resolve(),))
+        self._has_callers = True
+        self._visit_file(flow, self._bind(flow, {}), (flow.path.resolve(),))
 
     def _bind(self, scenario: Scenario, given: Mapping[str, str]) -> dict[str, str]:
         known: dict[str, str] = {}
@@ -129,13 +131,14 @@ class Preflight:
                     self._visit_step(variant, known, callers)
 
     def _visit_step(self, step: Step, known: dict[str, str], callers: tuple[Path, ...]) -> None:
-        if isinstance(step, Group | Repeat):
+        if isinstance(step, Block):
             self._visit_steps(step.steps, known, callers)
-        for name in _names_in_conditions(step):
+        for name in step.variables_asked:
             self._value(name, known, step.place)
         step = self._fill(step, known, step.place)
-        if isinstance(step, Read):
-            known[spelling(step.into, known) or step.into] = _UNKNOWN
+        known.update({spelling(name, known) or name: _UNKNOWN for name in step.variables_set})
+        if isinstance(step, Call):
+            self._check_function(step)
         found = self._check_files(step, step.place)
         if isinstance(step, RunFlow):
             if found:
@@ -159,7 +162,7 @@ class Preflight:
         outer, self._used = self._used, self._used_by.setdefault(path, set())
         try:
             inner = self._bind(self.flows[path], known | arguments)
-            visit = path, frozenset(inner.items())
+            visit = path, self._has_callers, frozenset(inner.items())
             if visit not in self._read_by:
                 self._visit_file(self.flows[path], inner, (*callers, path))
                 self._read_by[visit] = {name for name, value in inner.items() if value == _UNKNOWN} - set(arguments)
@@ -187,6 +190,10 @@ class Preflight:
                 return _UNKNOWN
         else:
             self._used.add(name)
+            # Which parts a function's result has shows only once it is called.
+            results = (whole for whole in known if known[whole] == _UNKNOWN)
+            if spelling(name, known) is None and (self._has_callers or any(is_part_of(name, r) for r in results)):
+                return _UNKNOWN
         try:
             value = look_up(name, known)
         except BadFile as error:
@@ -202,7 +209,7 @@ class Preflight:
         map_leaves(value, lambda item: paths.append(item) if isinstance(item, Path) else None)
         named = [path for path in paths if _UNKNOWN not in str(path)]
         missing = [path for path in named if not os.path.isfile(anchor_paths(path, _folder(place)))]  # noqa: PTH113
-        if self._for_run or not isinstance(value, Install):
+        if self._for_run or not isinstance(value, Install | AddMedia):
             for path in missing:
                 self.problems.add(
                     BadFile(f"there is no file {self._shown(path)}; paths are relative to this file", place)
@@ -218,6 +225,10 @@ class Preflight:
 
     def _shown(self, path: Path) -> str:
         return "named by a secret" if any(secret in str(path) for secret in self.secrets) else path.as_posix()
+
+    def _check_function(self, step: Call) -> None:
+        if (file := anchor_paths(step.file, _folder(step.place))).is_file() and not defines(file, step.function):
+            raise BadFile(f"{step.file.as_posix()} has no function {step.function}", step.place)
 
     def _check_snapshot(self, step: Step) -> None:
         if isinstance(step, ActionStep) and step.snapshot and step.place:
@@ -240,8 +251,3 @@ def _images_in(value: object) -> list[Path]:
 
 def _folder(place: Place | None) -> Path:
     return place.path.parent if place else Path()
-
-
-def _names_in_conditions(step: Step) -> list[str]:
-    conditions = (step.when, step.until if isinstance(step, Repeat) else None)
-    return [name for condition in conditions if condition for name in condition.variables]

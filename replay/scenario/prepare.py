@@ -15,7 +15,16 @@ from replay.evidence.effects.effect import Transition
 from replay.evidence.target import Recording, Regex, Text
 from replay.scenario.model import Scenario
 from replay.scenario.settings import Settings
-from replay.scenario.steps import ActionStep, AssertColor, Condition, DeviceFilter, Popup, Read, Repeat, RunFlow, Step
+from replay.scenario.steps import (
+    ActionStep,
+    AssertColor,
+    Assign,
+    Condition,
+    DeviceFilter,
+    Popup,
+    RunFlow,
+    Step,
+)
 from replay.scenario.store import Snapshot, SnapshotStore
 from replay.scenario.values import COLOR
 from replay.scenario.variables import fill, map_leaves, spelling
@@ -108,13 +117,16 @@ def _respell(step: Step, variables: Mapping[str, str]) -> Step:
     def known(values: Mapping[str, T]) -> dict[str, T]:
         return {spelling(name, variables) or name: value for name, value in values.items()}
 
-    def respelled(condition: Condition | None) -> Condition | None:
-        return condition and replace(condition, variables=known(condition.variables))
+    def respelled(condition: Condition) -> Condition:
+        parts = {key: tuple(map(respelled, getattr(condition, key))) for key in ("any_of", "none_of")}
+        return replace(condition, variables=known(condition.variables), **parts)  # type: ignore[arg-type]
 
-    if isinstance(step, Read):
-        step = replace(step, into=spelling(step.into, variables) or step.into)
-    elif isinstance(step, RunFlow):
-        step = replace(step, arguments=known(step.arguments))
-    elif isinstance(step, Repeat):
-        step = replace(step, until=respelled(step.until))
-    return replace(step, when=respelled(step.when))
+    changes: dict[str, Any] = {key: respelled(held) for key, held in vars(step).items() if isinstance(held, Condition)}
+    for key in ("into", "variable"):
+        if isinstance(name := getattr(step, key, None), str):
+            changes[key] = spelling(name, variables) or name
+    if isinstance(step, RunFlow):
+        changes["arguments"] = known(step.arguments)
+    elif isinstance(step, Assign):
+        changes["values"] = known(step.values)
+    return replace(step, **changes)

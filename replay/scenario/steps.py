@@ -15,11 +15,13 @@ from replay.evidence.target import Regex, Target, Text
 from replay.scenario.values import (
     Between,
     Color,
+    FunctionName,
     KeyName,
     Language,
     Note,
     OnOff,
     Package,
+    Position,
     Sdk,
     Seconds,
     Share,
@@ -30,6 +32,11 @@ from replay.scenario.values import (
 
 Direction = Literal["up", "down", "left", "right"]
 OPPOSITE: dict[str, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
+Switching = Literal["on", "off", "toggle"]
+Permissions = Mapping[str, Literal["allow", "deny"]]
+DataKind = Literal[
+    "text", "number", "email", "uuid", "timestamp", "name", "first_name", "last_name", "city", "country", "color"
+]
 Orientation = Literal["portrait", "landscape", "reverse_portrait", "reverse_landscape"]
 PermissionKind = Literal[
     "camera", "microphone", "location", "contacts", "notifications", "media", "phone", "sms", "calendar", "nearby"
@@ -57,6 +64,16 @@ class DeviceFilter:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Bounds:
+    """Limits on a number. Each is a number or a variable."""
+
+    above: str | None = None
+    at_least: str | None = None
+    below: str | None = None
+    at_most: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Condition:
     """Everything given must hold, on the screen as it is now."""
 
@@ -68,6 +85,19 @@ class Condition:
     """The device has these traits."""
     variables: Mapping[VariableName, Text] = field(default_factory=dict)
     """Each of these variables has this value."""
+    numbers: Mapping[VariableName, Bounds] = field(default_factory=dict)
+    """Each of these variables is a number within these bounds. One that is no number fails the step."""
+    any_of: "tuple[Condition, ...]" = ()
+    """At least one of these holds."""
+    none_of: "tuple[Condition, ...]" = ()
+    """None of these holds."""
+    wait: Seconds = 0
+    """Give `visible` and `not_visible` this long after the last action to come true."""
+
+    def parts(self) -> "Iterator[Condition]":
+        yield self
+        for part in (*self.any_of, *self.none_of):
+            yield from part.parts()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +128,19 @@ class Step:
     def targets(self) -> dict[str, Target]:
         """The controls that it looks for before it acts, by field, in the order of its snapshot's points."""
         return {name: value for name, value in vars(self).items() if isinstance(value, Target)}
+
+    @property
+    def variables_asked(self) -> list[str]:
+        """The variables that it names outside `${}`, and that must have a value."""
+        conditions = (value for value in vars(self).values() if isinstance(value, Condition))
+        return [
+            name for condition in conditions for part in condition.parts() for name in (*part.variables, *part.numbers)
+        ]
+
+    @property
+    def variables_set(self) -> list[str]:
+        into = getattr(self, "into", None)
+        return [into] if isinstance(into, str) else []
 
     @property
     def caption(self) -> str:
@@ -136,8 +179,8 @@ class Launch(ActionStep):
     """In place of the scenario's `app`."""
     activity: str | None = None
     """In place of the launcher activity."""
-    permissions: Mapping[str, Literal["allow", "deny"]] = field(default_factory=dict)
-    """Runtime permissions to grant or revoke first."""
+    permissions: Permissions = field(default_factory=dict)
+    """Runtime permissions to grant or revoke first, named as for `set_permissions`."""
     arguments: Mapping[str, str | int | float | bool] = field(default_factory=dict)
     """Intent extras. Each is a string unless written as `{int: 3}`, `{float: 1.5}` or `{bool: true}`."""
 
@@ -147,11 +190,58 @@ class Launch(ActionStep):
 
 @dataclass(frozen=True, kw_only=True)
 class Install(ActionStep):
-    """Install an APK."""
+    """Install an APK. Over an installed build this is an upgrade, which keeps the app's data."""
 
     key = "install"
     apk: Path
     """Relative to this file."""
+    splits: tuple[Path, ...] = ()
+    """The APKs that go with this base, as made from an app bundle."""
+    downgrade: bool = False
+    """Allow an older build. Android takes that only for a debuggable app."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Uninstall(ActionStep):
+    """Remove the app and its data, if it is installed."""
+
+    key = "uninstall"
+    app: Package | None = None
+    """In place of the scenario's `app`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClearData(ActionStep):
+    """Stop the app and delete its data."""
+
+    key = "clear_data"
+    app: Package | None = None
+    """In place of the scenario's `app`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kill(ActionStep):
+    """Send the app to the background and end its process, as Android does when memory runs short. Then return to it."""
+
+    key = "kill"
+    app: Package | None = None
+    """In place of the scenario's `app`."""
+    restore: bool = True
+    """With `false`, stay on the home screen."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetPermissions(ActionStep):
+    """Grant or revoke runtime permissions. Android stops an app that loses one."""
+
+    key = "set_permissions"
+    permissions: Permissions
+    """By Android's name, or by a group from `permission` or `all`, which means those of it that the app asks for."""
+    app: Package | None = None
+    """In place of the scenario's `app`."""
+
+    def _detail(self) -> str:
+        return ", ".join(f"{name} {answer}" for name, answer in self.permissions.items())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -211,6 +301,8 @@ class Type(ActionStep):
     """The field. Without it, the one that has focus."""
     enter: bool = False
     """Press the keyboard's action key afterwards."""
+    append: bool = False
+    """Type at the cursor, and keep what the field holds."""
 
     def _detail(self) -> str:
         return f"into {show(self.into) if self.into else 'the focused field'}"
@@ -222,6 +314,8 @@ class Clear(ActionStep):
 
     key = "clear"
     target: Target
+    characters: Times | None = None
+    """Erase only this many, before the cursor."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -263,6 +357,12 @@ class Swipe(ActionStep):
     """The control to swipe on."""
     distance: Annotated[float, Between(0.01, 1)] = 0.6
     """As a fraction of the target's, or else the screen's, extent along the swipe."""
+    to_edge: bool = False
+    """Start on the target and go on to near the screen's edge, in place of `distance`."""
+    start: tuple[float, float] | None = None
+    """Where on the screen the finger lands, in place of `target` and `distance`."""
+    end: tuple[float, float] | None = None
+    """Where it lifts."""
 
     def _detail(self) -> str:
         return f"{self.direction} on {show(self.target)}" if self.target else self.direction
@@ -325,6 +425,78 @@ class Permission(ActionStep):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AirplaneMode(ActionStep):
+    """Switch airplane mode until the scenario ends. Needs Android 9."""
+
+    key = "airplane_mode"
+    to: Switching
+
+
+@dataclass(frozen=True, kw_only=True)
+class Network(ActionStep):
+    """Switch Wi-Fi and mobile data until the scenario ends."""
+
+    key = "network"
+    to: Literal["on", "off", "wifi", "data"]
+    """`wifi` and `data` leave only that one on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DarkMode(ActionStep):
+    """Switch dark mode until the scenario ends."""
+
+    key = "dark_mode"
+    to: Switching
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetLocation(ActionStep):
+    """Give the device a mock location until the scenario ends. Needs Android 12."""
+
+    key = "set_location"
+    position: Position
+    """Latitude and longitude, in degrees."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddMedia(ActionStep):
+    """Put pictures, videos or sounds into the device's media library until the scenario ends."""
+
+    key = "add_media"
+    files: tuple[Path, ...]
+    """Relative to this file."""
+
+    def _detail(self) -> str:
+        return ", ".join(file.name for file in self.files)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetClipboard(ActionStep):
+    """Put text on the device's clipboard until the scenario ends."""
+
+    key = "set_clipboard"
+    text: str = field(repr=False)
+
+    def _detail(self) -> str:
+        return ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notifications(ActionStep):
+    """Open or close the notification shade. While it is open, `tap` reaches a notification by its text."""
+
+    key = "notifications"
+    action: Literal["open", "close"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WaitForRest(Step):
+    """Wait until the screen stops changing, or the timeout passes. Neither is a failure."""
+
+    key = "wait_for_rest"
+
+
+@dataclass(frozen=True, kw_only=True)
 class WaitFor(Step):
     """Wait until a control shows."""
 
@@ -357,6 +529,79 @@ class Read(Step):
     target: Target
     into: VariableName
     """The variable."""
+    or_hint: bool = False
+    """From an empty field, take its hint."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadClipboard(Step):
+    """Put the clipboard's text into a variable."""
+
+    key = "read_clipboard"
+    into: VariableName
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assign(Step):
+    """Set variables."""
+
+    key = "assign"
+    values: Mapping[VariableName, str] = field(repr=False)
+
+    @property
+    def variables_set(self) -> list[str]:
+        return list(self.values)
+
+    def _detail(self) -> str:
+        return ", ".join(self.values)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Increase(Step):
+    """Add to the number in a variable."""
+
+    key = "increase"
+    variable: VariableName
+    by: int = 1
+
+    @property
+    def variables_asked(self) -> list[str]:
+        return [*super().variables_asked, self.variable]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generate(Step):
+    """Put random test data into a variable. Each run has other data, and prints the seed that repeats it."""
+
+    key = "generate"
+    kind: DataKind
+    """An `email` and a `uuid` are unique. A `timestamp` is the time in milliseconds, and has no seed."""
+    into: VariableName
+    """The variable."""
+    length: Times | None = None
+    """Of a `text` or a `number`. Without it, 8."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call(Step):
+    """Call a Python function. An error in it fails the step."""
+
+    key = "call"
+    file: Path
+    """The Python file, relative to this file."""
+    function: FunctionName
+    """It gets `android` and `variables` too, if it has parameters of those names."""
+    arguments: Mapping[VariableName, str] = field(default_factory=dict, repr=False)
+    """Keyword arguments, each as text."""
+    into: VariableName | None = None
+    """The variable for its result. A dict or a list gives `${name.key}`, `${name[0]}` and `${name.length}`."""
+    secret: bool = False
+    """Keep the result out of messages and reports."""
+    risky: bool = False
+    """What it does cannot be undone, so `retry` never repeats it."""
+
+    def _detail(self) -> str:
+        return self.function
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -423,6 +668,30 @@ class AssertToast(Assertion):
 
     def _detail(self) -> str:
         return show_text(self.text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AssertNotification(Assertion):
+    """The app has posted a notification with this title or text. The shade need not be open."""
+
+    key = "assert_notification"
+    text: Text
+    app: Package | None = None
+    """In place of the scenario's `app`."""
+
+    def _detail(self) -> str:
+        return show_text(self.text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AssertTrue(Assertion):
+    """The condition holds."""
+
+    key = "assert_true"
+    condition: Condition
+
+    def _detail(self) -> str:
+        return ", ".join(dict.fromkeys(self.variables_asked))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -495,9 +764,28 @@ class Repeat(Step):
     steps: tuple[Step, ...]
     until: Condition | None = None
     """Stop once this holds, and fail if it never does."""
+    as_long_as: Condition | None = None
+    """Stop once this no longer holds. Reaching the count is then no failure."""
 
     def _detail(self) -> str:
-        return f"{'up to ' if self.until else ''}{self.times} times"
+        return f"{'up to ' if self.until or self.as_long_as else ''}{self.times} times"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RetryBlock(Step):
+    """Take some steps again if one of them fails. A pass is then reported as flaky."""
+
+    key = "retry"
+    times: Annotated[int, Between(1, 10)]
+    """How many more tries at most. There is none after a risky step has acted, or after a crash."""
+    steps: tuple[Step, ...]
+
+    def _detail(self) -> str:
+        return f"up to {self.times} times"
+
+
+Block = Group | Repeat | RetryBlock
+"""The steps that hold others."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -530,5 +818,5 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
     for step in steps:
         yield step
         yield from walk(override.step for override in step.overrides)
-        if isinstance(step, Group | Repeat):
+        if isinstance(step, Block):
             yield from walk(step.steps)

@@ -45,6 +45,7 @@ class OnOff:
 
 
 COLOR = Shape("colour", r"#[0-9a-fA-F]{6}", '"#1a73e8", in quotes', variables=True)
+POSITION = Shape("position", r" *[+-]?\d{1,3}(\.\d+)? *, *[+-]?\d{1,3}(\.\d+)? *", "52.52, 13.405", variables=True)
 SNAPSHOT = Shape("snapshot name", r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}", "tap-3fa91c0e")
 VARIABLE = Shape("variable name", r"[^\s${}:]([^${}:\n]*[^\s${}:])?", "order_id")
 
@@ -56,6 +57,8 @@ Color = Annotated[str, COLOR]
 KeyName = Annotated[str, OneOf(tuple(KEY_CODES))]
 Language = Annotated[str, Shape("language", r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", "de or pt-BR")]
 Package = Annotated[str, Shape("package", r"[A-Za-z]\w*(\.\w+)*", "com.example.shop", variables=True)]
+FunctionName = Annotated[str, Shape("function name", r"[A-Za-z_]\w*", "create_user")]
+Position = Annotated[str, POSITION]
 SnapshotName = Annotated[str, SNAPSHOT]
 Tag = Annotated[str, Shape("tag", r"[^\s,]+", "smoke")]
 VariableName = Annotated[str, VARIABLE]

@@ -19,9 +19,10 @@ T = TypeVar("T")
 ENVIRONMENT = "env:"
 # `$${` would be the usual escape, but then a price could not be written `$${total}`.
 _DOLLAR = "$"
+_AS_PATTERN = "regex:"
 _REFERENCE = re.compile(r"\$\{(?:([^{}]*)\})?")
 _SECRET = f"{ENVIRONMENT}[A-Za-z_][A-Za-z0-9_]*"
-_NAME = re.compile(rf"\$|{_SECRET}|{VARIABLE.pattern}")
+_NAME = re.compile(rf"\$|{_SECRET}|(?:{_AS_PATTERN})?{VARIABLE.pattern}")
 # Nested steps are filled when their turn comes, and a reviewer's note is not a template.
 _LEFT_ALONE = frozenset({"steps", "overrides", "review"})
 _LONGEST_VALUE = 1_000_000
@@ -40,13 +41,15 @@ def references(text: str) -> list[str]:
     """The names that the text uses, those of the environment with their `env:`."""
     if "${" not in text:
         return []
-    return [name for name in map(_name, _REFERENCE.finditer(text)) if name != _DOLLAR]
+    return [name.removeprefix(_AS_PATTERN) for name in map(_name, _REFERENCE.finditer(text)) if name != _DOLLAR]
 
 
-def substitute(text: str, value_of: Callable[[str], str]) -> str:
+def substitute(text: str, value_of: Callable[[str], str], quote: Callable[[str], str] = str) -> str:
     def value(found: re.Match[str]) -> str:
         name = _name(found)
-        return _DOLLAR if name == _DOLLAR else value_of(name)
+        if name.startswith(_AS_PATTERN):
+            return f"(?:{value_of(name.removeprefix(_AS_PATTERN))})"
+        return _DOLLAR if name == _DOLLAR else quote(value_of(name))
 
     return _REFERENCE.sub(value, text) if "${" in text else text
 
@@ -57,11 +60,13 @@ def escape(value: T) -> T:
 
 
 def fill(value: T, variables: Mapping[str, str], place: Place | None = None) -> T:
-    """A text, target, effect or step with its variables put in. In a regular expression they match literally."""
+    """A text, target, effect or step with its variables put in.
+
+    In a regular expression they match literally, unless written `${regex:name}`.
+    """
 
     def filled(text: str, in_regex: bool) -> str:
-        quote = re.escape if in_regex else str
-        return substitute(text, lambda name: quote(look_up(name, variables)))
+        return substitute(text, lambda name: look_up(name, variables), re.escape if in_regex else str)
 
     try:
         return map_texts(value, filled)
@@ -85,6 +90,11 @@ def spelling(name: str, variables: Mapping[str, object]) -> str | None:
     if name in variables:
         return name
     return next((known for known in variables if fold(known) == fold(name)), None)
+
+
+def is_part_of(name: str, whole: str) -> bool:
+    """As `user.id` and `user[0]` are of `user`."""
+    return name.startswith((f"{whole}.", f"{whole}["))
 
 
 def look_up(name: str, variables: Mapping[str, str]) -> str:
@@ -120,7 +130,7 @@ def bind_variables(scenario: Scenario, given: Mapping[str, str] | None = None) -
     return bound
 
 
-def bounded(name: str, value: str, place: Place) -> str:
+def bounded(name: str, value: str, place: Place | None) -> str:
     """Variables that each repeat the one before could otherwise double without end."""
     if len(value) > _LONGEST_VALUE:
         raise BadFile(f"the variable ${{{name}}} is longer than the limit of {_LONGEST_VALUE:,} characters", place)

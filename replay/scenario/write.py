@@ -6,12 +6,16 @@ from replay.evidence.target import Target
 from replay.scenario.language.records import codec_for
 from replay.scenario.language.scenario_codec import encode_scenario
 from replay.scenario.model import Scenario
-from replay.scenario.steps import Step
+from replay.scenario.steps import Condition, Step
 
 
 def dump_target(target: Target) -> str:
     """On one line, as it would stand after `tap:`."""
     return inline(codec_for(Target).encode(target))
+
+
+def dump_condition(condition: Condition) -> str:
+    return inline(codec_for(Condition).encode(condition))
 
 
 def dump_step(step: Step) -> str:

@@ -35,4 +35,5 @@ def test_the_schema_accepts_the_shops_suite_and_refuses_a_typing_error():
 
 def test_the_shops_suite_uses_every_step_and_python_offers_each():
     assert {step.key for path in SUITE for step in steps.walk(load_scenario(path).all_steps)} == KINDS
-    assert {key for key in KINDS if not hasattr(Android, key)} == {"run", "group", "repeat"}
+    python_has_its_own = {"run", "group", "repeat", "retry", "assign", "increase", "assert_true", "call"}
+    assert {key for key in KINDS if not hasattr(Android, key)} == python_has_its_own

@@ -200,7 +200,8 @@ class ChoiceCodec(Codec):
         return self._choices[fold(text)]
 
     def schema(self) -> Schema:
-        return {"enum": list(self._choices.values())}
+        # A validator that reads YAML 1.1 sees `on` and `off` as true and false.
+        return {"enum": [*self._choices.values(), *(_TRUTHS[word] for word in ("on", "off") if word in self._choices)]}
 
 
 class BoolCodec(Codec):

@@ -17,13 +17,14 @@ from replay.scenario.language.codecs import Codec, Schema
 from replay.scenario.language.nodes import YamlMapping, YamlNode, YamlScalar
 from replay.scenario.language.rules import BORROWED_TYPES, problem_with
 from replay.scenario.problems import Problems, fold
-from replay.scenario.steps import Condition, DeviceFilter, Override, Popup, Step
+from replay.scenario.steps import Bounds, Condition, DeviceFilter, Override, Popup, Step
 
 DEFINITIONS: Mapping[type, str] = {
     Step: "step",
     Target: "selector",
     Effect: "expectation",
     Condition: "condition",
+    Bounds: "range",
     DeviceFilter: "device filter",
     Override: "override",
     Popup: "pop-up",

@@ -32,7 +32,7 @@ def problem_with(record: object) -> str | None:
             return "this selector is empty; give a text, an id or another key"
         case Effect() if not record:
             return "this expectation is empty; name what appears or vanishes, or write `expect: nothing`"
-        case steps.Condition() if record == steps.Condition():
+        case steps.Condition() if replace(record, wait=0) == steps.Condition():
             return "this condition is empty; give `visible`, `not_visible`, `device` or `variables`"
         case steps.DeviceFilter() if record == steps.DeviceFilter():
             return "this device filter is empty; give a trait such as `form: tablet`"
@@ -40,10 +40,20 @@ def problem_with(record: object) -> str | None:
             return "`min_sdk` is above `max_sdk`, so no device can match"
         case steps.AssertState(checked=None, enabled=None, selected=None, focused=None):
             return "`assert_state` asserts nothing; give `checked`, `enabled`, `selected` or `focused` beside it"
-        case steps.Group(steps=()) | steps.Repeat(steps=()):
+        case steps.Group(steps=()) | steps.Repeat(steps=()) | steps.RetryBlock(steps=()):
             return f"`{record.key}` holds no steps"
-        case steps.Group() | steps.Repeat() if record.overrides:
+        case steps.Group() | steps.Repeat() | steps.RetryBlock() if record.overrides:
             return f"`{record.key}` takes no overrides; put them on its steps, or use `when: {{device: ...}}`"
+        case steps.Repeat(until=steps.Condition(), as_long_as=steps.Condition()):
+            return "`repeat` takes `until` or `as_long_as`, not both"
+        case steps.Bounds() if record == steps.Bounds():
+            return "these bounds are empty; give `above`, `at_least`, `below` or `at_most`"
+        case steps.Swipe() if (record.start or record.end) and not (record.start and record.end and _agrees(record)):
+            return f"`start` and `end` go together, take no `target`, and must lead {record.direction}"
+        case steps.Swipe(to_edge=True, target=None):
+            return "`to_edge` needs a `target` to start on"
+        case steps.AddMedia(files=()):
+            return "`add_media` names no file"
         case steps.Pinch(scale=1):
             return "a `scale` of 1 moves nothing; go above 1 to zoom in, or below to zoom out"
         case steps.OpenLink(url="") | steps.AssertScreenshot(baseline="") | steps.Screenshot(title=""):
@@ -51,8 +61,14 @@ def problem_with(record: object) -> str | None:
     return None
 
 
+def _agrees(swipe: steps.Swipe) -> bool:
+    assert swipe.start and swipe.end
+    across, down = (end - start for start, end in zip(swipe.start, swipe.end, strict=True))
+    return not swipe.target and {"left": -across, "right": across, "up": -down, "down": down}[swipe.direction] > 0
+
+
 def _says_nothing(target: Target) -> bool:
-    if target.id or target.text or target.desc:
+    if target.id or target.text or target.desc or target.label:
         return False
     blanks: dict[str, Any] = {name: None for name, value in vars(target).items() if value == ""}
-    return replace(target, index=None, **blanks) == _NO_TARGET
+    return replace(target, index=None, containing_all=target.containing_all or None, **blanks) == _NO_TARGET

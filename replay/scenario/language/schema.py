@@ -32,6 +32,8 @@ _FIELDS: Mapping[type, Mapping[str, str]] = {
         "row": "A text in the same row or card.",
         "within": "A control that holds this one.",
         "containing": "A control that this one holds.",
+        "containing_all": "Several controls that this one holds.",
+        "label": "The text, the description or the hint, in any letter case.",
         "below": "A control that this one is below.",
         "above": "A control that this one is above.",
         "left_of": "A control that this one is to the left of.",

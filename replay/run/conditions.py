@@ -1,0 +1,72 @@
+"""Conditions as a whole: alternatives, negations, numbers and waiting. `assert_true` checks one."""
+
+import operator
+import time
+from decimal import Decimal, InvalidOperation
+
+from replay.base.deadline import Deadline
+from replay.base.errors import Unverified
+from replay.base.text import quoted
+from replay.run.assertions import condition_holds
+from replay.run.context import StepContext
+from replay.run.handlers import handles
+from replay.run.state import StepState
+from replay.scenario import steps
+from replay.scenario.variables import look_up
+from replay.scenario.write import dump_condition
+
+_COMPARISONS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
+_PAUSE = 0.1
+
+
+def holds(context: StepContext, state: StepState, condition: steps.Condition) -> bool:
+    if not all(_within(context, name, bounds) for name, bounds in condition.numbers.items()):
+        return False
+    if any(holds(context, state, part) for part in condition.none_of):
+        return False
+    if condition.any_of and not any(holds(context, state, part) for part in condition.any_of):
+        return False
+    if not condition_holds(context, state, steps.Condition(device=condition.device, variables=condition.variables)):
+        return False
+    give_up = context.screens.acted_at + condition.wait
+    while condition.visible or condition.not_visible:
+        # Looking must not use up the time of the step that the condition guards.
+        own, state.deadline = state.deadline, Deadline(context.settings.timeout)
+        try:
+            with own.paused():
+                if condition_holds(context, state, condition):
+                    break
+                if time.monotonic() >= give_up:
+                    return False
+                context.screens.pause(_PAUSE)
+        finally:
+            state.deadline = own
+    return True
+
+
+@handles(steps.AssertTrue)
+def assert_true(context: StepContext, state: StepState, step: steps.AssertTrue) -> None:
+    looks = any(part.visible or part.not_visible for part in step.condition.parts())
+    while not holds(context, state, step.condition):
+        if not looks or state.deadline.passed:
+            names = dict.fromkeys(step.variables_asked)
+            seen = ", ".join(f"{name} is {quoted(context.scrub(look_up(name, context.variables)))}" for name in names)
+            raise Unverified("the condition does not hold", expected=dump_condition(step.condition), seen=seen)
+        context.screens.pause(_PAUSE)
+    state.effect = "it holds"
+
+
+def number_in(context: StepContext, text: str, what: str) -> Decimal:
+    try:
+        number = Decimal(text)
+    except InvalidOperation:
+        number = Decimal("NaN")
+    if not number.is_finite() or abs(number.adjusted()) > 100:
+        raise Unverified(f"{what} is not a number", expected="one such as 12 or 3.5", seen=quoted(context.scrub(text)))
+    return number
+
+
+def _within(context: StepContext, name: str, bounds: steps.Bounds) -> bool:
+    value = number_in(context, look_up(name, context.variables), f"the variable {name}")
+    limits = {key: text for key in _COMPARISONS if (text := getattr(bounds, key)) is not None}
+    return all(_COMPARISONS[key](value, number_in(context, text, f"`{key}`")) for key, text in limits.items())

@@ -1,0 +1,185 @@
+"""The steps that go beyond the screen, through a real adb server and the driver, on virtual phones."""
+
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from replay.run.player import Player
+
+LOCATION, NOTIFICATIONS = "android.permission.ACCESS_FINE_LOCATION", "android.permission.POST_NOTIFICATIONS"
+
+
+@pytest.fixture
+def on(connect, settings, write):
+    """`play, phone = on("small")`. `play` returns the result, and what `watch()` gave after each step."""
+
+    def on(profile="phone"):
+        device, phone = connect(profile)
+
+        def play(steps, watch=lambda: None, timeout=10):
+            seen = []
+            listener = lambda event: hasattr(event, "screens") and seen.append(watch())  # noqa: E731
+            player = Player(device, replace(settings, timeout=timeout), listeners=[listener])
+            result = player.play(replace(write(steps), app="com.example.shop"))
+            assert phone.refused == []
+            return result, seen
+
+        play.device = device
+        return play, phone
+
+    return on
+
+
+@pytest.mark.parametrize("profile", ["phone", "small"])
+def test_radios_and_dark_mode_are_switched_and_put_back(on, profile):
+    play, phone = on(profile)
+    before = phone.settings
+
+    def state():
+        now = phone.settings
+        return "".join(now["global"][key] for key in ("airplane_mode_on", "wifi_on", "mobile_data")), now["other"][
+            "night"
+        ]
+
+    result, seen = play(
+        """
+        - network: wifi
+        - airplane_mode: on
+        - airplane_mode: toggle
+        - airplane_mode: on
+        - network: off
+        - dark_mode: toggle
+        - assert_true: {device: {dark: true}}
+        - assert_app: not.there
+          timeout: 0
+        """,
+        state,
+    )
+    assert [radios for radios, _ in seen[:5]] == ["010", "130", "010", "130", "100"] and seen[5][1] == "yes"
+    assert result.steps[-1].number == "8" and phone.settings == before
+
+
+def test_a_phone_on_wifi_is_not_cut_off(on, monkeypatch):
+    play, phone = on()
+    monkeypatch.setattr("replay.device.controls._THIS_MACHINE", ())
+    assert "connect it by USB" in play("- airplane_mode: on")[0].failure.reason
+    assert phone.settings["global"]["airplane_mode_on"] == "0"
+
+
+def test_the_location_is_mocked_where_android_allows_it(on):
+    play, phone = on()
+    result, seen = play("- set_location: 52.52, -13.405", lambda: dict(phone.services.test_providers))
+    assert result.failure is None and seen == [dict.fromkeys(("gps", "network", "fused"), (52.52, -13.405))]
+    assert (phone.services.test_providers, phone.services.mock_location_mode) == ({}, "deny")
+    assert "latitude from -90 to 90" in play("- set_location: 91, 0")[0].failure.reason
+    assert "needs Android 12" in on("small")[0]("- set_location: 1, 2")[0].failure.reason
+
+
+@pytest.mark.parametrize("profile", ["phone", "small"])
+def test_media_is_listed_and_taken_away(on, settings, profile):
+    play, phone = on(profile)
+    for name in ("it's a cat.png", "clip.mp4", "notes.txt"):
+        (settings.scenarios / name).write_bytes(b"content")
+    result, seen = play("""- add_media: ["it's a cat.png", clip.mp4]""", lambda: sorted(phone.services.media))
+    assert result.failure is None
+    assert seen == [["/sdcard/Movies/android-replay/clip.mp4", "/sdcard/Pictures/android-replay/it-s-a-cat.png"]]
+    assert phone.services.media == set() and "No such file" in play.device.shell(["ls", seen[0][0]])
+    assert "is not a picture" in play("- add_media: notes.txt")[0].failure.reason
+
+
+def test_the_clipboard_is_set_read_and_put_back(on):
+    play, phone = on()
+    play.device.controls.set_clipboard("the owner's")
+    play.device.controls._own_clipboard = None
+    result, _ = play("""
+        - set_clipboard: héllo $(id)
+        - read_clipboard: copied
+        - assert_true: {variables: {copied: héllo $(id)}}
+    """)
+    assert result.failure is None and phone.clipboard == "the owner's"
+
+
+@pytest.mark.parametrize("profile", ["phone", "small"])
+def test_a_killed_app_comes_back_where_it_was_in_a_new_process(on, profile):
+    play, _ = on(profile)
+    steps = "- open_link: shop://product/teapot\n- assert_visible: Teapot\n- kill\n- assert_visible: Teapot\n"
+    result, pids = play(steps + "- kill:\n  restore: false", lambda: play.device.shell(["pidof", "com.example.shop"]))
+    assert result.failure is None and pids[1] and pids[2] not in ("", pids[1]) and pids[4] == ""
+    assert "nothing to kill" in play("- kill")[0].failure.reason
+
+
+@pytest.mark.parametrize("profile", ["phone", "small"])
+def test_a_notification_is_asserted_and_opened(on, profile):
+    from replay.virtual.android.services import PostedNotification
+
+    play, phone = on(profile)
+    phone.services.posted += [
+        PostedNotification("com.example.shop", "Thank you", "Order 7 (of 9)\nis packed", "shop://cart"),
+        PostedNotification("com.android.settings", "Battery low", ""),
+    ]
+    assert "has no such notification" in play("- assert_notification: Battery low", timeout=0)[0].failure.reason
+    result, _ = play("""
+        - assert_notification: Order 7 (of 9) is packed
+        - notifications: open
+        - notifications: close
+        - notifications: open
+        - tap: Thank you
+        - assert_visible: Your cart is empty
+    """)
+    assert result.failure is None
+    assert play("- assert_notification: Thank you", timeout=0)[0].status == "failed"
+
+
+def test_splits_install_together_and_an_upgrade_keeps_the_data(on, settings):
+    play, phone = on("small")
+    for name in ("base", "de", "xxhdpi"):
+        with zipfile.ZipFile(settings.scenarios / f"{name}.apk", "w") as apk:
+            apk.writestr("AndroidManifest.xml", name)
+    (settings.scenarios / "broken.apk").write_text("no archive")
+    result, seen = play(
+        """
+        - uninstall
+        - uninstall
+        - install: base.apk
+        - launch:
+          arguments: {guest: "true"}
+        - install: base.apk
+          splits: [de.apk, xxhdpi.apk]
+        - clear_data
+        """,
+        lambda: (phone.shop.installed, phone.services.installed_splits, phone.shop.user),
+    )
+    assert result.failure is None
+    assert [seen[0], *seen[4:]] == [(False, 0, ""), (True, 2, "guest"), (True, 2, "")]
+    assert "NOT_APK" in play("- install: base.apk\n  splits: broken.apk")[0].failure.reason
+
+
+def test_a_group_of_permissions_means_those_that_the_app_asks_for(on):
+    play, phone = on()
+    result, seen = play(
+        """
+        - launch:
+          permissions: {location: deny, all: allow, camera: allow}
+        - set_permissions: {location: allow, post_notifications: deny}
+        - set_permissions: {all: deny}
+        """,
+        lambda: set(phone.shop.granted),
+    )
+    assert result.failure is None and seen == [{NOTIFICATIONS}, {LOCATION}, set()]
+
+
+def test_typing_at_the_cursor_and_erasing_keep_the_rest(on):
+    play, phone = on()
+    result, seen = play(
+        """
+        - launch
+        - type: ab
+          into: {label: EMAIL}
+        - {type: "c d", append: true}
+        - {clear: {role: field, focused: true}, characters: 2}
+        - {type: é, append: true}
+        """,
+        lambda: phone.shop.fields.get("login-email"),
+    )
+    assert result.failure is None and seen[1:] == ["ab", "abc d", "abc", "abcé"]
