@@ -54,7 +54,8 @@ class RepairApplier:
     def apply(self, proposal: Proposal, scope: Scope) -> None:
         draft, step = self._draft(proposal), self._step_for(proposal, scope)
         assert step.place
-        snapshots_of(self.run).verify(proposal.new.get("snapshot", ""))
+        if not proposal.candidate:
+            snapshots_of(self.run).verify(proposal.new.get("snapshot", ""))
         redaction = self._redaction(proposal, draft.path)
         for name, text in proposal.new.items():
             if name != "snapshot" and redaction.hides(text) and not redaction.hides(proposal.old.get(name, "")):
@@ -82,7 +83,8 @@ class RepairApplier:
             store = SnapshotStore.of(self._settings, path)
             with store.locked():
                 for proposal in proposals:
-                    self._copy_snapshot(proposal, path, store)
+                    if not proposal.candidate:
+                        self._copy_snapshot(proposal, path, store)
                 self._drafts[path].save()
                 replaced = {fields.get("snapshot", "") for one in proposals for fields in (one.old, one.new)}
                 prune(self._settings, store, only=replaced)
@@ -103,7 +105,7 @@ class RepairApplier:
         texts: list[str] = []
         with suppress(BadFile):  # A step without a sound snapshot has no masks to carry over.
             old = SnapshotStore.of(self._settings, path).load(proposal.old.get("snapshot", ""))
-            new = snapshots_of(self.run).load(proposal.new["snapshot"])
+            new = snapshots_of(self.run).load(proposal.new.get("snapshot", ""))
             for masked, screen in ((old.before, new.before), (old.after, new.after)):
                 texts += masked_counterparts(masked, screen) if masked and screen else []
         return Redaction(self._settings.privacy, Secrets(texts))

@@ -22,6 +22,10 @@ class ProposedChange:
         return self.proposals[0].obstacle
 
     @property
+    def candidate(self) -> str:
+        return self.proposals[0].candidate
+
+    @property
     def steps(self) -> list[list[Proposal]]:
         """For each step, what each device proposed. One that acted comes first, as it has seen the effect."""
         by_step: dict[str, list[Proposal]] = {}
@@ -35,7 +39,8 @@ def changes_in(proposals: Iterable[Proposal]) -> list[ProposedChange]:
     for proposal in proposals:
         if proposal.drift:
             same = tuple(edited_lines(proposal)) or tuple(without_snapshot(proposal.old).items())
-            groups.setdefault((same, proposal.obstacle), []).append(proposal)
+            # Which control is meant is a question of its own for each step.
+            groups.setdefault((same, proposal.obstacle, proposal.candidate and proposal.place), []).append(proposal)
     return [ProposedChange(number, tuple(group)) for number, group in enumerate(groups.values(), 1)]
 
 

@@ -42,6 +42,8 @@ class Proposal:
     why: str = ""
     held: bool = False
     """The run stopped before it acted, so nothing shows yet that the new target has the old effect."""
+    candidate: str = ""
+    """The step's selector fitted several controls, and this proposal picks the one described here."""
     obstacle: str = ""
     """Why the drift cannot be repaired from this run."""
     take: str = ""

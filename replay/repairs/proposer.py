@@ -13,8 +13,10 @@ from replay.evidence.effects.effect import Act
 from replay.evidence.locate import resolve
 from replay.evidence.recorded import is_recorded
 from replay.record.effects import is_prompted
+from replay.repairs.candidates import narrowed
 from replay.repairs.outcomes import lacks_outcome, outcome_of
 from replay.repairs.proposal import (
+    AnyStep,
     Proposal,
     fields_of,
     is_saved,
@@ -24,8 +26,9 @@ from replay.repairs.proposal import (
 from replay.repairs.refit import Unrepairable, backs, repaired_effect, repaired_target
 from replay.run.events import Event, StepFinished
 from replay.scenario.load import load_scenario
+from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Settings
-from replay.scenario.steps import ActionStep, walk
+from replay.scenario.steps import ActionStep, Step, walk
 from replay.scenario.store import Snapshot, SnapshotStore
 from replay.scenario.variables import names_in
 from replay.screen import Point, Screen
@@ -47,10 +50,14 @@ class Proposer:
         if not isinstance(event, StepFinished):
             return
         step, before = event.screens.step, event.screens.before
-        if not (isinstance(step, ActionStep) and step.place and before):
+        if not (step.place and before):
             return
         try:
-            if _has_drifted(event):
+            if event.result.failure and event.result.failure.kind == "Ambiguous":
+                self._offer_candidates(event, before)
+            elif not isinstance(step, ActionStep):
+                return
+            elif _has_drifted(event):
                 self._propose(event, step, before)
             elif self._update and event.result.status in ("passed", "unchecked"):
                 self._add_evidence(event, step, before)
@@ -103,7 +110,27 @@ class Proposer:
             snapshot = self._store.save(taken.key, before, after, points)
             save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
 
-    def _blank(self, event: StepFinished, written: ActionStep) -> Proposal:
+    def _offer_candidates(self, event: StepFinished, live: Screen) -> None:
+        screens, failure = event.screens, event.result.failure
+        taken = screens.step
+        if (
+            len(taken.targets) != 1
+            or _snapshot(taken)
+            or not (failure and taken.place)
+            or taken.place.path.suffix == ".py"
+        ):
+            return
+        written = _as_written(taken)
+        ((name, target),) = taken.targets.items()
+        blank, masked = replace(self._blank(event, written), drift=("target",), why=failure.reason), screens.mask(live)
+        for candidate in failure.candidates:
+            if chosen := narrowed(written.targets[name], target, candidate, masked):
+                new = fields_of(replace(written, **{name: chosen}))  # type: ignore[arg-type]
+                if MASK not in new[name] and screens.scrub(new[name]) == new[name]:
+                    described = f"{candidate.summary} at {list(candidate.box)}"
+                    save_proposal(self._run, replace(blank, new=new, candidate=described))
+
+    def _blank(self, event: StepFinished, written: Step) -> Proposal:
         assert written.place
         result, traits = event.result, event.screens.traits()
         return Proposal(
@@ -142,13 +169,17 @@ def _lacks_snapshot(step: ActionStep) -> bool:
     return bool(targets or step.expect) and (step.snapshot is None or not all(map(is_recorded, targets)))
 
 
-def _as_written(taken: ActionStep) -> ActionStep:
+def _as_written(taken: AnyStep) -> AnyStep:
     """The step in its file, with its variables not yet filled in."""
     assert taken.place
     for step in walk(load_scenario(taken.place.path).all_steps):
-        if step.place == taken.place and step.place.revision == taken.place.revision and isinstance(step, ActionStep):
+        if step.place == taken.place and step.place.revision == taken.place.revision and isinstance(step, type(taken)):
             return step
     raise BadFile("the file was changed during the run", taken.place)
+
+
+def _snapshot(step: Step) -> str | None:
+    return step.snapshot if isinstance(step, ActionStep) else None
 
 
 def _points(event: StepFinished, step: ActionStep, screen: Screen) -> tuple[Point, ...]:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from replay.base.errors import BadFile, UsageError
 from replay.base.files import shown_path
-from replay.base.text import one_line, printable, quoted
+from replay.base.text import counted, one_line, printable, quoted
 from replay.repairs.applier import RepairApplier, Scope, language_of
 from replay.repairs.changes import ProposedChange, changes_in, written_key
 from replay.repairs.proposal import Proposal, is_rejected, reject, without_snapshot
@@ -61,8 +61,12 @@ class Review:
         if "all" in accepted and "all" in rejected:
             raise UsageError("`all` cannot be both accepted and rejected")
         rest = [change for change in self._open() if change not in yes + no]
-        yes, no = yes + (rest if "all" in accepted else []), no + (rest if "all" in rejected else [])
-        if not (yes or no):
+        no += rest if "all" in rejected else []
+        if "all" in accepted:
+            yes += [change for change in rest if not change.candidate]
+            if choices := ", ".join(str(change.number) for change in rest if change.candidate):
+                self._refuse(f"change {choices}", "these are candidates; accept one for each step by its number")
+        if not (yes or no or rest):
             self._say(self._nothing_open())
         for change in yes:
             self._accept(change, scope)
@@ -75,7 +79,7 @@ class Review:
         if not changes:
             self._say(self._nothing_open())
         try:
-            for change in changes:
+            for change in (change for change in changes if not self._state(change)):
                 self._describe(change)
                 if not self._ask_about(change):
                     break
@@ -123,7 +127,7 @@ class Review:
                         self._refuse(f"change {change.number} at {group[0].place}", error.problem)
         how = "" if scope == "everywhere" else f" as an override by {scope}"
         if taken:
-            self._say(f"Accepted change {change.number}{how}, in {_counted(taken, 'place')}.", "green")
+            self._say(f"Accepted change {change.number}{how}, in {counted(taken, 'place')}.", "green")
         elif self._state(change) == "accepted":
             self._say(f"Change {change.number} was accepted before.")
 
@@ -149,7 +153,9 @@ class Review:
 
     def _describe(self, change: ProposedChange) -> None:
         first, state = change.proposals[0], self._state(change)
-        heading = f"{change.number}. The {' and '.join(first.drift)} drifted in {_counted(len(change.steps), 'step')}"
+        heading = f"{change.number}. The {' and '.join(first.drift)} drifted in {counted(len(change.steps), 'step')}"
+        if change.candidate:
+            heading = f"{change.number}. Several controls fit one step; this picks {one_line(change.candidate)}"
         self._say(heading + (f" ({state})" if state else ""), "bold")
         for before, after in change.lines:
             self._say(f"  - {before}", "red")
@@ -168,7 +174,7 @@ class Review:
 
     def _remarks(self, proposals: list[Proposal]) -> list[str]:
         first, remarks = proposals[0], []
-        if first.held:
+        if first.held and not first.candidate:
             remarks.append("The run stopped here without acting. Check that this is the same control.")
         unchanged = dict.fromkeys(
             result.device
@@ -188,6 +194,10 @@ class Review:
             return "needs an edit by hand"
         if all(any(map(self._applier.is_applied, proposals)) for proposals in change.steps):
             return "accepted"
+        place = change.proposals[0].place
+        rivals = (other for other in self._applier.proposals if other.candidate and other.place == place)
+        if change.candidate and any(map(self._applier.is_applied, rivals)):
+            return "another candidate was chosen"
         return "rejected" if all(is_rejected(self._run, proposal) for proposal in change.proposals) else ""
 
     def _open(self) -> list[ProposedChange]:
@@ -203,7 +213,7 @@ class Review:
         known = {str(change.number): change for change in self._changes}
         words = dict.fromkeys(word for text in lists if text != "all" for word in re.split(r"[,\s]+", text.strip()))
         if unknown := [word for word in words if word not in known]:
-            raise UsageError(f"there is no change {quoted(unknown[0])}; this run has {_counted(len(known), 'change')}")
+            raise UsageError(f"there is no change {quoted(unknown[0])}; this run has {counted(len(known), 'change')}")
         return [known[word] for word in words]
 
     def _view(self, change: ProposedChange) -> None:
@@ -213,7 +223,3 @@ class Review:
 
     def _say(self, line: str, style: str = "") -> None:
         self._console.print(Text(printable(line), style))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
