@@ -19,6 +19,7 @@ COMMANDS = {
     "doctor": "check a device, and name the fix for each problem",
     "record": "record touches on a device as a scenario",
     "studio": "record and inspect in a browser",
+    "import": "convert Maestro flows into scenarios",
     "run": "replay scenarios",
     "check": "validate scenarios and snapshots, with no device",
     "inspect": "list the controls on a live or saved screen, with selectors and conflicts",

@@ -1,0 +1,39 @@
+"""Where each converted file goes in the project."""
+
+from pathlib import Path
+
+_SHARED = "flows"
+_PYTHON = "python"
+
+
+class Layout:
+    """It mirrors the workspace, and gives no two files one name, in any letter case."""
+
+    def __init__(self, root: Path, folder: Path) -> None:
+        self._root = root
+        self._folder = folder
+        self._taken: set[str] = set()
+        self._given: dict[tuple[Path, str], Path] = {}
+
+    def scenario(self, flow: Path, *, is_test: bool) -> Path:
+        """What is under `flows/`, or starts with `_`, is not run by itself. Maestro gives those names no meaning."""
+        *folders, _ = flow.relative_to(self._root).parts
+        visible = [name for folder in folders if (name := folder.lstrip("_.")) and name.lower() != _SHARED]
+        stem = flow.stem.lstrip("_.") or "flow"
+        return self._claim(flow, [*visible, stem] if is_test else [_SHARED, *visible, stem], ".yaml")
+
+    def module(self, source: Path) -> Path:
+        *folders, _ = source.relative_to(self._root).parts
+        # The ending keeps pytest from taking it for a test or a conftest.
+        stem = f"{source.stem.removeprefix('test_')}_stubs"
+        return self._claim(source, [_PYTHON, *(folder.lstrip(".") for folder in folders), stem], ".py")
+
+    def _claim(self, source: Path, parts: list[str], suffix: str) -> Path:
+        if (source, suffix) not in self._given:
+            path, number = self._folder.joinpath(*parts[:-1], parts[-1] + suffix), 1
+            while str(path).casefold() in self._taken:
+                number += 1
+                path = path.with_name(f"{parts[-1]}_{number}{suffix}")
+            self._taken.add(str(path).casefold())
+            self._given[source, suffix] = path
+        return self._given[source, suffix]

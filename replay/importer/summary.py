@@ -1,0 +1,35 @@
+"""What an import did with each file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from replay.base.errors import BadFile
+
+Status = Literal["converted", "unchanged", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class StubSummary:
+    line: int
+    file: Path
+    function: str
+    reason: str
+
+
+@dataclass
+class FileSummary:
+    source: Path
+    status: Status = "converted"
+    """`unchanged`: an earlier import wrote the same. `skipped`: it is no Android flow."""
+    scenario: Path | None = None
+    is_test: bool = False
+    commands: int = 0
+    stubs: list[StubSummary] = field(default_factory=list)
+    notes: list[tuple[int, str]] = field(default_factory=list)
+    errors: list[BadFile] = field(default_factory=list)
+
+    @property
+    def converted_commands(self) -> int:
+        """Those that need no stub."""
+        return max(self.commands - len({stub.line for stub in self.stubs}), 0)

@@ -1,0 +1,88 @@
+# Each command that converts to a step, on the simulated shop.
+appId: com.example.shop
+name: Guest checkout
+tags: [smoke]
+env:
+  PRODUCT: ${PRODUCT || "desk lamp"}
+onFlowStart:
+  - clearState
+  - clearKeychain
+  - setPermissions:
+      permissions: {all: deny}
+onFlowComplete:
+  - stopApp
+---
+- setAirplaneMode: enabled
+- toggleAirplaneMode
+- setLocation: {latitude: 53.54, longitude: 9.98}
+- travel:
+    points: ["53.55, 9.99"]
+- addMedia: [parts/dot.svg]
+- setDarkMode: enabled
+- assertDarkMode
+- toggleDarkMode
+- assertLightMode
+- startRecording: checkout
+- launchApp:
+    clearState: true
+    arguments: {banner: Welcome to the test}
+- assertVisible: welcome to the .*
+- runFlow:
+    when: {visible: Continue as guest}
+    commands:
+      - tapOn: continue as GUEST
+- extendedWaitUntil:
+    visible: {id: "com.example.shop:id/products"}
+    timeout: 10000
+- waitForAnimationToEnd
+- assertNotVisible: Sign in
+- assertVisible: Add # there are several
+- swipe: {from: {text: Office}, direction: LEFT}
+- swipe: {start: "20%, 24%", end: "80%, 24%"}
+- scroll
+- swipe: {direction: DOWN}
+- scrollUntilVisible: {element: Wool Blanket}
+
+# The search field is found by its hint.
+- tapOn: search products
+- inputRandomText
+- assertVisible: No products found
+- eraseText
+- inputText: desk
+- inputText: " lampxx"
+- eraseText: 2
+- pressKey: Enter
+- hideKeyboard
+- tapOn: {id: name, text: "${PRODUCT}"}
+- doubleTapOn: Product picture
+- assertVisible: Favourite
+- longPressOn: Product picture
+- assertVisible: Link copied # a toast
+- copyTextFrom: {id: price}
+- assertTrue: ${maestro.copiedText.includes('39')}
+- evalScript: ${output.added = 0}
+- repeat:
+    while: {true: "${output.added < 2}"}
+    commands:
+      - tapOn: Add to cart
+      - evalScript: ${output.added++}
+- back
+- setOrientation: LANDSCAPE_LEFT
+- setOrientation: PORTRAIT
+- killApp
+- launchApp: {stopApp: false}
+- openLink: shop://cart
+- assertVisible:
+    text: Quantity ${output.added}
+    below: {id: name}
+- retry:
+    commands:
+      - tapOn: {text: Checkout, label: Go to the map}
+- tapOn: {id: map, point: "POINT"}
+- tapOn: Continue
+- runFlow:
+    file: parts/pay.yaml
+    env: {NAME: Test Buyer}
+- assertVisible: Order number \d+
+- takeScreenshot: done
+- stopRecording

@@ -1,0 +1,12 @@
+appId: com.example.shop
+---
+- tapOn: Full name
+- setClipboard: ${NAME}
+- pasteText
+- tapOn: Email
+- inputRandomEmail
+- hideKeyboard
+- tapOn: {text: I accept the terms, checked: false}
+- tapOn: {text: Not now, optional: true}
+- tapOn: Place order
+- tapOn: {text: Confirm, rightOf: Cancel}

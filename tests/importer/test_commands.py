@@ -1,0 +1,120 @@
+import pytest
+
+from replay.scenario.load import parse_step
+
+FIELD = "{role: field, focused: true}"
+CASES = {
+    "launchApp": "{launch: restart, permissions: {all: allow}}",
+    "launchApp: {appId: a.b, stopApp: false, permissions: {all: unset, storage: allow}}": (
+        "{launch: keep, app: a.b, permissions: {all: deny, media: allow}}"
+    ),
+    "launchApp: {clearState: true, arguments: {a: 1, b: '1', c: true}}": (
+        "{launch: clear, permissions: {all: allow}, arguments: {a: {int: 1}, b: '1', c: {bool: true}}}"
+    ),
+    "killApp": "{kill: , restore: false}",
+    "action: back": "press: back",
+    "pressKey: volume up": "{press: volume_up, expect: nothing}",
+    "pressKey: Remote Media Fast Forward": "{press: media_fast_forward, expect: nothing}",
+    "tapOn: {id: a.b:id/c, index: 1, label: Open}": "{tap: {id: c, index: 1}, name: Open}",
+    "tapOn: {text: Hi, optional: true}": "{tap: {label: Hi}, optional: true, timeout: 7}",
+    "tapOn: {text: Hi, point: '10%, 50%'}": "tap: {label: Hi, point: [0.1, 0.5]}",
+    "tapOn: {point: '100,500'}": "tap: {point: [0.1, 0.25]}",
+    "tapOn: {childOf: {id: a}, leftOf: B, containsChild: C, checked: false}": (
+        "tap: {within: {id: a}, left_of: {label: B}, containing: {label: C}, checked: false}"
+    ),
+    "assertVisible: {containsDescendants: [A, {id: b}]}": "assert_visible: {containing_all: [{label: A}, {id: b}]}",
+    "assertNotVisible: {id: a}": "assert_not_visible: {id: {regex: (?i)a}}",
+    "extendedWaitUntil: {notVisible: A, timeout: 10_000}": "{wait_for: {label: A}, gone: true, timeout: 10}",
+    "inputText: 007": "{type: '007', append: true}",
+    r"inputText: a\${b}": "{type: 'a${$}{b}', append: true}",
+    "eraseText: 3": f"{{clear: {FIELD}, characters: 3}}",
+    "swipe: {start: '90%,50%', end: '10%,55%'}": "{swipe: left, start: [0.9, 0.5], end: [0.1, 0.55], expect: nothing}",
+    "scrollUntilVisible: {element: A, direction: UP}": "{scroll_to: {label: A}, direction: up, timeout: 20}",
+    "assertScreenshot: {path: a.png, thresholdPercentage: 99}": "{assert_screenshot: a, tolerance: 0.01}",
+    "setOrientation: UPSIDE_DOWN": "rotate: reverse_portrait",
+    "runFlow: {when: {platform: Android, visible: A}, commands: [back]}": (
+        "{group: [press: back], when: {visible: {label: A}, wait: 7}}"
+    ),
+    "retry: {maxRetries: 9, commands: [back]}": "{retry: 3, steps: [press: back]}",
+}
+
+
+def test_each_command_becomes_its_step(convert):
+    result = convert("".join(f"- {command}\n" for command in CASES), "--screen", "1000x2000")
+    assert list(result.scenario.steps) == list(map(parse_step, CASES.values()))
+    assert not result.scenario.scroll
+
+
+def test_comments_hooks_and_what_is_left_out_stay_in_sight(convert):
+    result = convert("""
+        # about the flow
+        appId: com.example.notes
+        name: "Notes # 1"
+        tags: [smoke, slow test]
+        properties: {owner: payments}
+        onFlowComplete:
+          - stopApp  # tidy up
+        onFlowStart: [launchApp]
+        ---
+        # first
+        - tapOn:
+            text: "#1"  # the top one
+            retryTapIfNoChange: true
+        - runFlow:
+            when: {platform: iOS}
+            file: ios.yaml
+        - repeat:
+            times: 2
+            commands:
+              # inside
+              - back
+        # last
+    """)
+    scenario, lines = result.scenario, [line.strip() for line in result.text.splitlines()]
+    assert (scenario.name, scenario.tags) == ("Notes # 1", ("smoke", "slow-test"))
+    assert ([step.key for step in scenario.setup], [step.key for step in scenario.teardown]) == (["launch"], ["stop"])
+    for comment, following in {"# the top one": "- tap:", "# inside": "- press: back", "# tidy up": "- stop"}.items():
+        assert lines[lines.index(comment) + 1].startswith(following)
+    assert {"# about the flow", "# first", "# last", "#       file: ios.yaml"} <= set(lines)
+    assert "owner: payments" in result.text and "# 1" not in lines
+    assert [note["line"] for note in result.file["notes"]] == [4, 5, 11, 14]
+
+
+def test_variables_that_no_flow_sets_are_declared(convert):
+    result = convert("""
+        appId: ${APP || "com.example.notes"}
+        env:
+          USER: ${USER || 'guest'}
+        ---
+        - launchApp
+        - inputText: ${USER} ${PASSWORD}
+        - runFlow: {when: {true: "${FAST}"}, commands: [back]}
+    """)
+    expected = {"APP": "com.example.notes", "USER": "guest", "PASSWORD": "${env:PASSWORD}", "FAST": ""}
+    assert dict(result.scenario.variables) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "is empty"),
+        ("appId: a.b\n", "has no commands"),
+        ("name: x\n---\n- back\n", "1:1: the header has no `appId`"),
+        ("appId: a.b\n---\nback: 1\n", "3:1: a Maestro flow has a header"),
+        ("- tapOn: [a\n", "is not valid YAML"),
+        ("- tapOnn: A\n", "did you mean `tapOn`?"),
+        ("- tapOn\n", "`tapOn` needs a value"),
+        ("- tapOn: {txet: A}\n", "did you mean `text`?"),
+        ("- tapOn:\n  id: a\n", "4:3: indent `id` under `tapOn`"),
+        ("- tapOn: {point: '150%,10%'}\n", "is off the screen"),
+        ("- pressKey: Entr\n", "did you mean `Enter`?"),
+        ("- repeat: {times: many, commands: [back]}\n", "`times` takes a number"),
+        ("- runFlow: {}\n", "either `file` or `commands`"),
+        ("- runFlow: gone.yaml\n", "there is no flow gone.yaml"),
+        ("- " + "[" * 100, "nested deeper than the limit"),
+    ],
+)
+def test_a_malformed_flow_is_named_and_the_others_are_imported(bring, project, text, message):
+    result = bring({"bad.yaml": text, "good.yaml": "- launchApp\n"})
+    assert result.status == 2 and message in result.errors and "bad.yaml" in result.errors
+    assert [path.name for path in (project / "scenarios").iterdir()] == ["good.yaml"]
