@@ -39,6 +39,10 @@ def punctuation(label: str) -> str:
     return "".join(letter for letter in label if not (letter.isalnum() or letter.isspace()))
 
 
+def asks(text: str) -> bool:
+    return any(mark in text for mark in "?？؟")
+
+
 def contrary(one: str, other: str) -> bool:
     """Only one of the labels has a word that turns a meaning round, as in "Allow" and "Don't allow"."""
     differing = set(words(fold(one))) ^ set(words(fold(other)))

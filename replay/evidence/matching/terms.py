@@ -7,10 +7,8 @@ from replay.evidence.matching.features import Features
 from replay.evidence.matching.meaning import are_synonyms, other_amount
 from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.stability import amounts, is_ticking
-from replay.evidence.text import contrary, numbers, reworded, words
+from replay.evidence.text import asks, contrary, numbers, reworded, words
 from replay.evidence.thresholds import locating as thresholds
-
-_QUESTION_MARKS = ("?", "؟")
 
 
 @dataclass(frozen=True)
@@ -85,4 +83,4 @@ def _question(member: Features) -> list[Features]:
 
 
 def _asks(member: Features) -> bool:
-    return any(mark in label for label in member.control.labels for mark in _QUESTION_MARKS)
+    return any(map(asks, member.control.labels))
