@@ -192,7 +192,7 @@ def _assert_mode(context: Context, options: Options) -> list[Step]:
 
 @converts("assertScreenshot", main="path")
 def _assert_screenshot(context: Context, options: Options) -> list[Step]:
-    context.note("baselines are kept for each device: take this one with `replay run --update`")
+    context.note("baselines are kept for each device: take this one with `replay run --update-baselines`")
     match = context.number(options, "thresholdPercentage")
     crop = options.get("cropOn")
     return [

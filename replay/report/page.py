@@ -24,6 +24,7 @@ from replay.report.folders import REPORT
 from replay.report.reading import SavedRun, SavedTry, read_run
 from replay.report.records import Record, to_record
 from replay.report.screens import SCREENS, load_screen
+from replay.report.videos import video_addresses
 from replay.scenario.settings import load_settings
 from replay.screen.pixels import Pixels
 
@@ -46,7 +47,7 @@ def write_report(folder: Path) -> Path:
 
 def render(run: SavedRun) -> str:
     template, style, *scripts = assets("replay.report", ("report.html", "report.css", *_SCRIPTS))
-    sources = "img-src data: file: 'self'"
+    sources = "img-src data: file: 'self'; media-src data: file: 'self'"
     return bundle(template, styles=[style], scripts=scripts, sources=sources, data=_page_data(run)).html
 
 
@@ -67,6 +68,7 @@ def _page_data(run: SavedRun) -> Record:
         "tries": [_try_data(saved, names, numbers) for saved in run.tries],
         "changes": {change.number: {"lines": change.lines, "obstacle": change.obstacle} for change in changes},
         "screens": _screens_data(run),
+        "clips": video_addresses(run.folder, [saved.video for saved in run.tries if saved.video], EMBEDDED_BYTES),
     }
 
 
@@ -95,7 +97,7 @@ def _try_data(
     if len(saved.result.logcat) > _LOGCAT_CHARACTERS:
         record["logcat"] = "…\n" + saved.result.logcat[-_LOGCAT_CHARACTERS:].partition("\n")[2]
     named = {"label": names[saved.result.path, summary.label(saved.result)], "verdict": summary.verdict(saved.result)}
-    return {**record, **named, "cut_short": saved.cut_short}
+    return {**record, **named, "cut_short": saved.cut_short, "video": saved.video}
 
 
 def _without_blanks(record: Record) -> Record:

@@ -26,6 +26,8 @@ class SavedTry:
     """For each step, what `evidence.save_evidence` returned."""
     cut_short: bool = False
     """The process ended, or is still going on, before the verdict."""
+    video: Record | None = None
+    """The names of its `clips`, or `why_none` was kept."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def _read_try(path: Path) -> SavedTry | None:
             seconds = sum(step["seconds"] for step in steps)
             last = {**records[0], "status": "interrupted", "seconds": seconds}
         result = convert({**last, "steps": steps}, ScenarioResult)
-        return SavedTry(result, tuple(step["stored"] for step in steps), cut_short)
+        return SavedTry(result, tuple(step["stored"] for step in steps), cut_short, dict(last.get("video", ())) or None)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise BadFile(f"is damaged ({type(error).__name__}: {error})", Place(path)) from None
 

@@ -15,9 +15,9 @@ from replay.base.errors import BadFile, Place
 from replay.report.changes import tree_changes
 from replay.report.reading import TRIES
 from replay.report.records import Record, to_record
-from replay.report.screens import save_picture, save_screen
+from replay.report.screens import save_clip, save_picture, save_screen
 from replay.report.views import step_views
-from replay.run.events import Event, ScenarioFinished, ScenarioStarted, StepFinished
+from replay.run.events import Event, ScenarioFinished, ScenarioStarted, StepFinished, Video
 from replay.scenario.settings import Settings
 
 _COMPARED = {"before": ("recorded", "actual"), "after": ("recorded after", "actual after")}
@@ -52,6 +52,7 @@ class RunWriter:
                 _append(self._files[id(event.scenario)], record)
             case ScenarioFinished():
                 record = {"event": "finished", **to_record(replace(event.result, steps=()), root)}
+                record |= {"video": self._store_video(event.video)} if event.video else {}
                 _append(self._files.pop(id(event.scenario)), record)
 
     def _store(self, event: StepFinished) -> Record:
@@ -69,6 +70,13 @@ class RunWriter:
         except BadFile as error:
             self._warn(str(error))
         return stored
+
+    def _store_video(self, video: Video) -> Record:
+        try:
+            return {"clips": [save_clip(self.folder, clip) for clip in video.clips], "why_none": video.why_none}
+        except BadFile as error:
+            self._warn(str(error))
+            return {"why_none": "It could not be saved."}
 
     def _store_views(self, event: StepFinished) -> Record:
         views = step_views(event, self._settings.privacy)

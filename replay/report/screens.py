@@ -49,6 +49,12 @@ def save_picture(run: Path, png: bytes) -> str:
     return name
 
 
+def save_clip(run: Path, mp4: bytes) -> str:
+    name = f"{_digest(mp4)}.mp4"
+    write_whole(run / SCREENS / name, mp4)
+    return name
+
+
 def load_screen(tree: Path) -> Screen:
     """The screen whose XML this is, with the picture and the facts that lie beside it."""
     image, facts = tree.with_suffix(".png"), tree.with_suffix(".json")

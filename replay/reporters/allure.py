@@ -29,6 +29,7 @@ from replay.run.events import (
     ScenarioStarted,
     StepFinished,
     StepStarted,
+    Video,
 )
 from replay.scenario.settings import Privacy, Settings
 from replay.screen.hierarchy import write_hierarchy
@@ -109,6 +110,7 @@ class AllureTest:
                 self._close_step(event)
             case ScenarioFinished():
                 self._finish(event.result)
+                self._attach_video(event.video)
 
     def amend(self, result: ScenarioResult | None, scrub: Callable[[str], str]) -> None:
         """Call this after each of pytest's phases, with the verdict if it fell in that one."""
@@ -175,6 +177,12 @@ class AllureTest:
         if result.failure:
             tags.add(result.failure.category)
         self.result.labels += [model.Label(name="tag", value=tag) for tag in sorted(tags - {"error"})]
+
+    def _attach_video(self, video: Video | None) -> None:
+        for clip in video.clips if video else ():
+            self._attach("video", clip, AttachmentType.MP4)
+        if video and video.why_none:
+            self._attach("why there is no video", video.why_none.encode(), AttachmentType.TEXT)
 
     def _attach(self, name: str, content: bytes, kind: Any) -> None:
         file = model.ATTACHMENT_PATTERN.format(prefix=uuid4(), ext=kind.extension)

@@ -132,10 +132,19 @@ class StepFinished:
     screens: StepScreens
 
 
+@dataclass(frozen=True)
+class Video:
+    clips: tuple[bytes, ...]
+    """MP4 files, the older first."""
+    why_none: str = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class ScenarioFinished:
     scenario: ScenarioStarted
     result: ScenarioResult
+    video: Video | None = None
+    """Where the `video` setting asks for one."""
 
 
 Event = ScenarioStarted | StepStarted | StepFinished | ScenarioFinished

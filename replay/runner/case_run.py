@@ -16,6 +16,7 @@ from replay.run.events import Event, Failure, Listener, ScenarioFinished, Scenar
 from replay.run.results import failure_of
 from replay.run.session import Session
 from replay.run.step_range import StepRange
+from replay.runner.filming import Filming
 from replay.runner.leases import DeviceLeases
 from replay.runner.rerun import Rerun
 from replay.scenario.privacy.masking import scrub_text
@@ -44,6 +45,7 @@ class CaseRun:
         self._fresh_start: bool | None = None
         """None until a launch has stopped the app and started it, or a step has relied on what was there before."""
         self._performed = False
+        self._filming: Filming | None = None
 
     @property
     def variables(self) -> dict[str, str]:
@@ -115,6 +117,7 @@ class CaseRun:
             android=partial(self.android, self) if self.android else None,
         )
         self._session.secrets.adopt(self._secrets)
+        self._filming = Filming(self.device, self.case.settings)
         return self._session
 
     def _started(self, device: str) -> ScenarioStarted:
@@ -132,6 +135,8 @@ class CaseRun:
                 self._fresh_start = self._session is not None and self._session.failure is result.failure
             elif result.acted and (step.targets or isinstance(step, Type) or getattr(step, "risky", False)):
                 self._fresh_start = False
+        if isinstance(event, ScenarioFinished) and self._filming and self._session:
+            event = replace(event, video=self._filming.finish(event.result, had_secrets=bool(self._session.secrets)))
         for listener in self.listeners:
             listener(event)
 

@@ -40,6 +40,7 @@ class RunOptions:
     update: bool | None = _flag("add snapshots and outcomes to the written steps of tests that pass")
     update_baselines: bool | None = _flag("write the baselines of screenshot assertions")
     keep_screens: bool | None = _flag("store the screens of passing steps too")
+    video: str | None = _option("which tests to keep a video of (default: off)", choices=("off", "failed", "always"))
     reporter: Sequence[str] = _repeated(
         "also report as json, junit, allure, html, terminal or MODULE:CLASS", metavar="FORMAT[=PATH]"
     )

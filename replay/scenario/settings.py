@@ -40,6 +40,8 @@ class Privacy:
     keep: Keep = "screens"
     status_bar: bool = False
     """Keep the status bar and notifications."""
+    unmasked_video: bool = False
+    """Keep a video even where something is secret or masked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +57,7 @@ class Settings:
     strict: bool = False
     keep_screens: bool = False
     """Store the screens of passing steps too."""
+    video: Literal["off", "failed", "always"] = "off"
     permissions: Literal["allow", "deny", "once", "fail"] = "deny"
     """The answer to a permission prompt that no step speaks of."""
     reruns: Annotated[int, Between(0, MOST_RERUNS)] = 0

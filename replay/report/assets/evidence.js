@@ -48,6 +48,11 @@ function logcatLines(logcat) {
   return lines(logcat.split("\n").map((line) => html("li", { class: toneOf(line) }, timed(line))));
 }
 
+function videoPage(video) {
+  if (video.why_none) return html("p", { class: "empty" }, `No video was kept. ${video.why_none}`);
+  return video.clips.map((name) => html("video", { src: run.clips[name], controls: "", preload: "metadata" }));
+}
+
 function pairs(entries) {
   const pair = ([name, value]) => html("div", {}, html("dt", { class: "caption" }, name), html("dd", {}, value));
   const given = entries.filter(([, value]) => value);
@@ -106,6 +111,7 @@ function evidenceTabs(attempt, step, moment, failure, point) {
     (changes[moment] || (moment === "after" && changes.step)) && ["Tree changes", allChanges],
     step.waiting && ["Waiting", () => lines(step.waiting.map((line) => html("li", {}, line)))],
     nodes.length && ["Tree", () => lines(nodes.map(nodeItem))],
+    attempt.video && ["Video", () => videoPage(attempt.video)],
   ].filter(Boolean);
   if (failure && attempt.logcat) {
     pages.splice(failure.category === "app" ? 0 : pages.length, 0, ["Logcat", () => logcatLines(attempt.logcat)]);

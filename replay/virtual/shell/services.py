@@ -176,6 +176,7 @@ def screenrecord(call: Call) -> None:
 
 
 def _encode(frames: list[paint.Frame]) -> bytes:
+    """A phone writes H.264. Of the formats that browsers play, OpenCV's wheels can write only VP9."""
     import cv2
     import numpy
 
@@ -184,7 +185,7 @@ def _encode(frames: list[paint.Frame]) -> bytes:
     size = _VIDEO_WIDTH, _VIDEO_WIDTH * frames[0].size[1] // frames[0].size[0] // 2 * 2
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "clip.mp4")
-        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), _FRAMES_A_SECOND, size)
+        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"vp09"), _FRAMES_A_SECOND, size)
         for frame in frames:
             writer.write(numpy.asarray(paint.render(frame).convert("RGB").resize(size))[:, :, ::-1].copy())
         writer.release()
