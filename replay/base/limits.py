@@ -16,5 +16,7 @@ IMAGE_BYTES = 50_000_000
 IMAGE_PIXELS = 50_000_000
 TEMPLATE_SIDE = 4_096
 """Of the picture in an `image` selector, in pixels."""
+INSPECTED_CONTROLS = 300
+"""`replay inspect` looks for what covers this many controls. Each is compared with every other node."""
 
 REGEX_SECONDS = 0.25

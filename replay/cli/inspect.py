@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from replay.base import limits
 from replay.base.errors import Refusal, UsageError
 from replay.base.text import printable, quoted
 from replay.cli import connect
@@ -116,10 +117,12 @@ def _inventory(screen: "Screen", scrub: Scrub) -> dict[str, Any]:
             "summary": scrub(item.control.summary),
             "selector": scrub(show(item.selector)),
             "box": item.control.box,
-            "conflict": item.conflict and scrub(f"{item.conflict.reason}: {item.conflict.seen}"),
+            "conflict": scrub(f"{item.conflict.reason}: {item.conflict.seen}")
+            if position < limits.INSPECTED_CONTROLS and item.conflict
+            else None,
             "weakness": weakness(item.selector) if item.control.interactive else None,
         }
-        for item in inventory(screen)
+        for position, item in enumerate(inventory(screen))
     ]
     evidence = "tree and pixels" if screen.pixels else "tree only"
     return {"app": screen.activity or screen.package, "size": screen.size, "evidence": evidence, "controls": controls}
@@ -168,6 +171,10 @@ def _print_inventory(result: dict[str, Any]) -> None:
     print_columns([(one["summary"], one["selector"], str(list(one["box"]))) for one in controls])
     notes = [f"conflict: {one['selector']} {one['conflict']}" for one in controls if one["conflict"]]
     notes += [f"weak: {one['selector']}: {one['weakness']}" for one in controls if one["weakness"]]
+    if len(controls) > limits.INSPECTED_CONTROLS:
+        notes.append(
+            f"Conflicts were looked for in the first {limits.INSPECTED_CONTROLS} controls; --select tries any."
+        )
     print(printable("\n".join(["", *notes] if notes else ["", "No conflicts."])))
 
 

@@ -1,7 +1,8 @@
 """The shortest readable selector that picks one control, each proposal being checked against the screen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 
 from replay.base.errors import Candidate
@@ -21,12 +22,13 @@ def selector_for(node: Node, screen: Screen) -> Target:
     """A written target that picks this node. For the node of a control, one that picks any part of that control."""
     control = control_of(node, screen)
     parts = control.parts if control and control.node is node else [node]
+    choices, matches = screen.derived(_searches)
     for proposal in _proposals(node, parts, screen):
-        found = find_choices(proposal, screen)
+        found = choices(proposal)
         if len(found) == 1 and found[0] in parts:
             return proposal
     for name in (*_names(parts, screen), Target(role=_role(node, screen))):
-        for index, match in enumerate(find_all(name, screen)):
+        for index, match in enumerate(matches(name)):
             if match in parts:
                 return replace(name, index=index)
     x, y = node.bounds.centre
@@ -45,6 +47,11 @@ def is_readable(text: str) -> bool:
     """Fit for a selector: stable, short, and more than an icon font's glyph or the dots that stand for an emoji."""
     has_word = any(letter.isalnum() or letter in "+-−×÷=*#<>" for letter in text)
     return has_word and len(text) <= thresholds.LONGEST_LABEL and not is_volatile(text)
+
+
+def _searches(screen: Screen) -> list[Callable[[Target], list[Node]]]:
+    """Namesakes all try the same proposals, so each is searched for once."""
+    return [cache(partial(find, screen=screen)) for find in (find_choices, find_all)]
 
 
 def _proposals(node: Node, parts: list[Node], screen: Screen) -> Iterator[Target]:
@@ -109,22 +116,23 @@ def _role(node: Node, screen: Screen) -> str:
 
 
 def _anchors(node: Node, screen: Screen) -> Iterator[tuple[str, Target]]:
-    """The nearest label on each side that is unique on the screen."""
+    """The nearest label on each side that is unique on the screen. Another window, such as Android's bar, may move."""
     boxes = shown_boxes(screen)
     if node not in boxes:
         return
     marks = screen.derived(_landmarks)
     for side, opposite in (("right_of", "left_of"), ("below", "above"), ("left_of", "right_of"), ("above", "below")):
-        fitting = [mark for mark in marks if beside(boxes[node], side, boxes[mark])]
+        fitting = [mark for mark in marks if mark.root is node.root and beside(boxes[node], side, boxes[mark])]
         for mark in islice(nearest(fitting, opposite, boxes[node], boxes), 1):
             yield side, marks[mark]
 
 
 def _landmarks(screen: Screen) -> dict[Node, Target]:
     marks = {}
+    _, matches = screen.derived(_searches)
     for control in controls(screen):
         for name in _label_names(control):
-            found = find_all(name, screen)
+            found = matches(name)
             if len(found) == 1:
                 marks[found[0]] = name
                 break

@@ -182,5 +182,6 @@ def _is_close(ranking: Ranking) -> bool:
 
 
 def _candidates(candidates: list[ScoredCandidate], screen: Screen) -> tuple[Candidate, ...]:
-    worth = (scored for scored in candidates if scored.score_without_vetoes > signals.WORTH_SHOWING)
+    same_owner = (scored for scored in candidates if signals.OTHER_OWNER not in scored.signals)
+    worth = (scored for scored in same_owner if scored.score_without_vetoes > signals.WORTH_SHOWING)
     return tuple(candidate(scored.new.control.node, screen, str(scored)) for scored in worth)

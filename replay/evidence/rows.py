@@ -94,6 +94,8 @@ def _level_with(node: Node, rows: _Rows, screen: Screen) -> list[Node]:
         shared = min(box.bottom, other.bounds.bottom) - max(box.top, other.bounds.top)
         if 2 * shared >= min(box.height, other.bounds.height) and not other.bounds.contains(box):
             level.append(other)
+        if len(level) > thresholds.WIDEST_ROW:
+            return []
     return level
 
 

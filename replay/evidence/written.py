@@ -69,9 +69,14 @@ def _drawn_matches(target: Target, screen: Screen, every: bool) -> list[Match]:
 
     region = region_of(target.within, screen)
     if target.index is None and not every:
-        if target.image is not None:
-            return [written.find_image(target.image, screen, region)]
-        return [written.find_text(target.ocr or "", screen, region)]
+        try:
+            if target.image is not None:
+                return [written.find_image(target.image, screen, region)]
+            return [written.find_text(target.ocr or "", screen, region)]
+        except Ambiguous as tie:
+            numbered = enumerate(tie.candidates)
+            tie.candidates = tuple(replace(one, selector=show(replace(target, index=index))) for index, one in numbered)
+            raise
     if target.image is not None:
         found = written.all_images(target.image, screen, region)
     else:

@@ -3,7 +3,9 @@ import json
 import pytest
 
 from replay import virtual
+from replay.base import limits
 from replay.cli.main import main
+from replay.evidence import naming
 
 
 @pytest.fixture
@@ -61,3 +63,31 @@ def test_the_listing_a_match_and_a_refusal_are_printed_for_people(catalog, capsy
     assert main(["inspect", str(catalog), "--select", "{point: [0.5, 2]}"]) == 2
     assert main(["inspect", str(catalog), "--select", "Nowhere"]) == 1
     assert capsys.readouterr().out.startswith("not found: ")
+
+
+def write_buttons(path, *windows):
+    """Each window is its package, its bounds, and the text and bounds of each of its buttons."""
+    button = '<node class="android.widget.Button" clickable="true" package="{}" text="{}" bounds="{}"/>'
+    roots = (
+        f'<node package="{package}" bounds="{bounds}">{"".join(button.format(package, *one) for one in buttons)}</node>'
+        for package, bounds, buttons in windows
+    )
+    path.write_text(f"<hierarchy>{''.join(roots)}</hierarchy>")
+    return path
+
+
+def test_no_offered_selector_leans_on_androids_own_buttons(inspect, tmp_path):
+    app = "a.b", "[0,0][720,1500]", [("Pay", "[0,1300][300,1400]"), ("Pay", "[400,1300][700,1400]")]
+    bar = "com.android.systemui", "[0,1500][720,1600]", [("Back", "[0,1500][200,1600]")]
+    message = inspect(write_buttons(tmp_path / "twins.xml", app, bar), "--select", "Pay")[1]["message"]
+    assert message.count("select it with {text: Pay, index: ") == 2
+
+
+def test_a_pile_of_controls_is_searched_once_for_all_its_namesakes(tmp_path, monkeypatch, capsys):
+    searches, find = [], naming.find_choices
+    monkeypatch.setattr(naming, "find_choices", lambda target, screen: searches.append(target) or find(target, screen))
+    monkeypatch.setattr(limits, "INSPECTED_CONTROLS", 5)
+    pile = [("Item", f"[{at},{at}][{at + 400},{at + 900}]") for at in range(200)]
+    assert main(["inspect", str(write_buttons(tmp_path / "pile.xml", ("a.b", "[0,0][720,1600]", pile)))]) == 0
+    printed = capsys.readouterr().out
+    assert len(searches) < 10 and "{text: Item, index: 199}" in printed and "in the first 5 controls" in printed

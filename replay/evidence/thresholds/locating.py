@@ -81,3 +81,6 @@ ENGLISH_SHARE = 0.12
 """About a third of the words of an English screen are common ones, and next to none in other languages."""
 SHORTEST_PATTERN = 5
 """A shorter run of rows may repeat by chance further down a list."""
+
+WIDEST_ROW = 60
+"""More labels than this at one height are a pile, not a row: a week's calendar or a wide table has under 30."""

@@ -86,8 +86,8 @@ def _only(matches: list[Match], what: str, seen: str = "") -> Match:
         raise NotFound(f"the screenshot does not show {what}", seen=seen)
     if len(matches) > 1:
         candidates = [
-            Candidate("a drawn spot", match.box, f"the same selector and `index: {index}`", match.explanation)
-            for index, match in enumerate(matches[: thresholds.CANDIDATES_SHOWN])
+            Candidate("a drawn spot", match.box, evidence=match.explanation)
+            for match in matches[: thresholds.CANDIDATES_SHOWN]
         ]
         raise Ambiguous(f"the screenshot shows {what} {len(matches)} times", candidates=candidates)
     return matches[0]
