@@ -6,7 +6,8 @@ from replay.record.effects import without
 from replay.record.secrets import SecretRegistry
 from replay.record.writer import ScenarioWriter
 from replay.scenario.privacy.personal import PersonalText, personal_texts
-from replay.scenario.steps import ActionStep, Step
+from replay.scenario.privacy.redact import screens_of
+from replay.scenario.steps import ActionStep, Step, Type
 from replay.scenario.variables import map_texts
 from replay.screen import Screen
 
@@ -17,6 +18,7 @@ class Leaks:
     def __init__(self, registry: SecretRegistry) -> None:
         self._registry = registry
         self._texts: set[str] = set()
+        self._ids: set[str] = set()
         self._personal: dict[PersonalText, None] = {}
         self._checked = registry.learnt
 
@@ -24,10 +26,20 @@ class Leaks:
         """These masked screens are being stored."""
         for screen in screens:
             self._texts |= _texts_of(screen)
+            self._ids |= {node.id for node in screen.nodes}
             self._personal |= dict.fromkeys(personal_texts(screen))
 
     def personal_texts(self) -> list[PersonalText]:
         return [found for found in self._personal if not self._registry.secrets.found_in(found.text)]
+
+    def remove_from_all(self, writer: ScenarioWriter) -> None:
+        """Also from what was stored earlier, and from the steps that a person wrote."""
+        self.note(*(screen for name in writer.store.references() for screen in screens_of(writer.store, name)))
+        for index, step in enumerate(writer.scenario.steps):
+            if (clean := self._with_references(step)) != step:
+                writer.splice(index, 1, [clean])
+        self._checked = -1
+        self.remove(writer)
 
     def remove(self, writer: ScenarioWriter) -> None:
         """A one-time code is shown before it is typed, so earlier steps may hold a value that was learnt just now."""
@@ -42,12 +54,23 @@ class Leaks:
                     writer.splice(index, 1, [clean])
         self._checked = self._registry.learnt
 
+    def _with_references(self, step: Step) -> Step:
+        """A written step means its text, so that must come from the secret's variable."""
+        refer = self._registry.with_references
+        if isinstance(step, Type):
+            return replace(step, text=refer(step.text))
+        if isinstance(step, ActionStep):
+            return step
+        return map_texts(step, lambda text, _: text if text in self._ids else refer(text))
+
     def _cleaned(self, step: ActionStep) -> Step:
         secrets = self._registry.secrets
         if step.expect:
             step = replace(step, expect=without(step.expect, secrets.found_in))
-        # A reference such as ${env:PASSWORD} stays as it is, even if the password is "password".
-        scrubbed = map_texts(step, lambda text, _: text if text.startswith("${env:") else secrets.scrub(text))
+        # ${env:PASSWORD} and {id: password} stay as they are, even if the password is "password".
+        scrubbed = map_texts(
+            step, lambda text, _: text if text.startswith("${env:") or text in self._ids else secrets.scrub(text)
+        )
         scrubbed = replace(scrubbed, snapshot=step.snapshot)
         return step if scrubbed == step else replace(scrubbed, review=_LOST_NAME)
 

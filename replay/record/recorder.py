@@ -1,6 +1,7 @@
 """From the screen before, what was done and the screen after, to a step on disk. It knows of no device."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -11,13 +12,14 @@ from replay.base.errors import UsageError
 from replay.device import actions
 from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.describe import describe
-from replay.evidence.effects.effect import Act
+from replay.evidence.effects.effect import Act, Effect
 from replay.evidence.risk import is_command
 from replay.evidence.show import show
 from replay.evidence.target import Target
 from replay.evidence.touch import clear_point
 from replay.evidence.weakness import weakness
 from replay.record import events
+from replay.record.covers import conflict_at
 from replay.record.effects import effect_of, is_prompted
 from replay.record.events import RecordedStep, StepRemoved, StepWritten
 from replay.record.fields import counterpart, field_at
@@ -121,15 +123,27 @@ class Recorder:
     @property
     def variables(self) -> dict[str, str | None]:
         """The environment variables that a replay needs, each with its value if the recording saw that."""
-        used = names_in((self.steps, self.writer.scenario.setup, self.writer.scenario.variables))
-        names = [name.removeprefix(ENVIRONMENT) for name in used if name.startswith(ENVIRONMENT)]
-        return {name: known.value if (known := self.registry[name]) else None for name in names}
+        return {name: known.value if (known := self.registry[name]) else None for name in self.secrets_used}
+
+    @property
+    def secrets_used(self) -> dict[str, list[int]]:
+        """For each of them, the numbers of the steps that use it. 0 stands for the set-up and the variables."""
+        scenario, used = self.writer.scenario, defaultdict(list)
+        parts = [(scenario.variables, *steps.walk(scenario.setup)), *(tuple(steps.walk([one])) for one in self.steps)]
+        for number, part in enumerate(parts):
+            for name in dict.fromkeys(name for name in names_in(part) if name.startswith(ENVIRONMENT)):
+                used[name.removeprefix(ENVIRONMENT)].append(number)
+        return dict(used)
 
     def scrub(self, text: str) -> str:
         return self.registry.scrub(text)
 
     def personal_texts(self) -> list[PersonalText]:
         return self._leaks.personal_texts()
+
+    def mask_stored(self) -> None:
+        """Take the secrets that are known by now out of all steps and snapshots."""
+        self._leaks.remove_from_all(self.writer)
 
     @_locked
     def record(
@@ -151,7 +165,14 @@ class Recorder:
             return entry
         self._reach(getattr(intent.step, "target", None), needed=self._scrolled in ("left", "right"))
         index = self.position
-        entry = self._write(self._finished(intent, masked_before, masked_after, review), index)
+        step = self._finished(intent, masked_before, masked_after, review)
+        if step.expect == Effect() and intent.points and (conflict := conflict_at(before, intent.points[0])):
+            # With this snapshot, a replay would take the cover for the control's own look, and check nothing.
+            entry = self._write(replace(step, expect=None, snapshot=None, review=conflict), index)
+            self._latest = None
+            self.writer.tidy()
+            return entry
+        entry = self._write(step, index)
         touched = isinstance(action, actions.Tap | actions.DoubleTap | actions.LongPress)
         field = field_at(before, intent.points[0]) if touched and intent.points else None
         self._latest = _Latest(index, action, before, after, review, field)
@@ -189,11 +210,11 @@ class Recorder:
         template, warnings = escape(text), []
         if text and (secret or self.registry.secrets.found_in(text)):
             variable = self.registry.declare(now or field, text, keys, reuse=reuse)
-            template = f"${{{ENVIRONMENT}{variable.name}}}"
+            template = variable.reference
             if not (variable.value or keys or os.environ.get(variable.name)):
                 warnings.append(f"its value was not seen; export {variable.name} first if the app shows it again")
         elif self.scrub(text) != text:
-            template = f"${{{ENVIRONMENT}{self.registry.declare(now or field, text, '', reuse=reuse).name}}}"
+            template = self.registry.declare(now or field, text, "", reuse=reuse).reference
         masked_before, masked_typed, masked_after = self._masked(before, typed, entered or typed)
         point = _point_on(field, before) if field else None
         into = escape(describe(masked_before, *point)) if point else None

@@ -3,13 +3,15 @@
 import os
 import re
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from replay.evidence.target import Target
 from replay.record.fields import content, counterpart, fields_of
-from replay.scenario.privacy.fields import is_secret_field, secret_fields, variable_name
+from replay.scenario.privacy.fields import is_secret_field, picked, secret_fields, variable_name
 from replay.scenario.privacy.masking import mask_screen, scrub_text
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Privacy
+from replay.scenario.variables import ENVIRONMENT
 from replay.screen import Node, Screen
 
 _BULLETS = re.compile(r"[•●·∙*◦⦁⬤]+.?", re.DOTALL)
@@ -28,6 +30,10 @@ class Variable:
     value: str | None = field(default=None, repr=False)
     """None while the field has shown only bullets."""
 
+    @property
+    def reference(self) -> str:
+        return f"${{{ENVIRONMENT}{self.name}}}"
+
 
 class SecretRegistry:
     def __init__(self, privacy: Privacy) -> None:
@@ -45,13 +51,20 @@ class SecretRegistry:
 
     def reserve(self, name: str) -> None:
         """The scenario has this variable already."""
-        value = os.environ.get(name)
-        if value:
-            self._variables[name] = Variable(name, len(value), value)
-            self.learn(value)
+        if value := os.environ.get(name):
+            self.supply(name, value)
+
+    def supply(self, name: str, value: str) -> None:
+        self._variables[name] = Variable(name, len(value), value)
+        self.learn(value)
+
+    def with_references(self, template: str) -> str:
+        """A text that is the value of a secret becomes its variable."""
+        return next((known.reference for known in self._variables.values() if known.value == template), template)
 
     def is_secret(self, node: Node, screen: Screen) -> bool:
-        return is_secret_field(node, screen, self.privacy) or node in self._revealed(screen)
+        is_masked = not picked(self.privacy.mask, screen).isdisjoint((node, *node.ancestors()))
+        return is_masked or is_secret_field(node, screen, self.privacy) or node in self._revealed(screen)
 
     def declare(self, node: Node | None, shown: str, keys: str, *, reuse: str | None = None) -> Variable:
         """The variable for what was typed into a secret field, which showed `shown` after the keys `keys`."""
@@ -61,8 +74,10 @@ class SecretRegistry:
         self._variables.pop(reuse or "", None)
         kind = variable_name(node) if node else "SECRET"
         variable = Variable(kind, len(shown), value)
-        for number in range(2, len(self._variables) + 2):
-            taken = self._variables.get(variable.name)
+        for number in count(2):
+            # The name of the right password, which the tester has exported, is not given to a wrong one.
+            exported = os.environ.get(variable.name) if value else None
+            taken = self._variables.get(variable.name, Variable("", len(exported), exported) if exported else None)
             if taken is None or _may_be_equal(taken, variable):
                 break
             variable.name = f"{kind}_{number}"

@@ -2,15 +2,17 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Self, TypeGuard
 
 from replay.base.deadline import Deadline
-from replay.base.errors import AppError, UsageError
+from replay.base.errors import AppError, DeliveryUnknown, ReplayError, UsageError
 from replay.device import actions
 from replay.device.protocol import Device
+from replay.record.alignment import Alignment
 from replay.record.effects import is_prompted
 from replay.record.events import RecordedStep, RecordingListener
 from replay.record.history import History
@@ -36,7 +38,8 @@ class RecordingSession:
     def __init__(self, device: Device, recorder: Recorder) -> None:
         self.device = device
         self.recorder = recorder
-        self.history = History(recorder)
+        self.alignment = Alignment(recorder)
+        self.history = History(recorder, self.alignment)
         self._last: Screen | None = None
         """Where the last action that was sent from here seemed to end."""
 
@@ -65,7 +68,9 @@ class RecordingSession:
     @classmethod
     def open(cls, device: Device, settings: Settings, path: Path, listener: RecordingListener | None = None) -> Self:
         """A scenario that exists. Call `resume` to bring the device to one of its steps."""
-        return cls(device, Recorder(settings, path, listener))
+        session = cls(device, Recorder(settings, path, listener))
+        session.alignment.lose("the scenario has not been replayed")
+        return session
 
     def resume(
         self, count: int, *, listeners: Sequence[Listener] = (), stop: threading.Event | None = None
@@ -77,17 +82,35 @@ class RecordingSession:
             raise UsageError(f"there is no step {count}; {recorder.path.name} has {len(recorder.steps)}")
         if count:
             self.export_secrets()
-            case = cases_of(replace(recorder.writer.scenario, teardown=()), replace(recorder.settings, matrix=()))[0]
+            self.alignment.lose("the replay did not reach its end")
+            # The later steps may need secrets that these do not. Only their answers to prompts matter here.
+            answers = tuple(step for step in recorder.steps[count:] if isinstance(step, steps.Permission))
+            start = replace(recorder.writer.scenario, steps=recorder.steps[:count] + answers, teardown=())
+            case = cases_of(start, replace(recorder.settings, matrix=()))[0]
             player = Player(self.device, recorder.settings, listeners=listeners, stop=stop)
             result = player.play(case.scenario, variables=case.variables, stop_after=str(count))
-        self.history.move_to(count if result is None or result.status == "passed" else _steps_done(result))
+        if result is None or result.status == "passed":
+            self.history.move_to(count)
+            self.alignment.regain()
+        elif result.steps:
+            self.history.move_to(_steps_done(result))
+            last = result.steps[-1]
+            is_half_done = last.acted and last.status in ("failed", "interrupted")
+            if last.number.isdigit() and not is_half_done and result.status != "device trouble":
+                self.alignment.regain()
         return result
+
+    def supply_secret(self, name: str, value: str) -> None:
+        """For a variable that the environment lacks. It stays in this process."""
+        if name not in self.recorder.variables:
+            raise UsageError("the scenario has no such variable")
+        self.recorder.registry.supply(name, value)
 
     def look(self) -> Screen:
         """Read the screen. A slow app may have moved on to another page since the last action seemed to have ended."""
         recorder, last, self._last = self.recorder, self._last, None
         now = self.device.read(pixels=recorder.settings.pixels != "never")
-        if last and now.fingerprint != last.fingerprint:
+        if last and not self.alignment.problem and now.fingerprint != last.fingerprint:
             expected = getattr(recorder.steps[recorder.position - 1], "expect", None)
             if (expected is not None and not expected) or not TimedScreen(now).resembles(TimedScreen(last)):
                 recorder.amend(now)
@@ -95,15 +118,21 @@ class RecordingSession:
 
     def act(self, action: actions.Action, before: Screen) -> RecordedStep | None:
         """Send an action that was chosen on `before`, the latest `look`, and record what came of it."""
-        self._last = perform(self.device, self.recorder.settings, action, before)
-        return self.recorder.record(action, before, self._last)
+        self.alignment.require()
+        self._send(action)
+        with self._unrecorded_on_error():
+            self._last = read_settled(self.device, self.recorder.settings, before)
+            return self.recorder.record(action, before, self._last)
 
     def type(self, field: Node, text: str, before: Screen, *, enter: bool, secret: bool = False) -> RecordedStep:
         settings = self.recorder.settings
-        typed = perform(self.device, settings, actions.SetText(field, text), before)
-        entered = perform(self.device, settings, actions.PressKey("enter"), typed) if enter else None
-        self._last = entered or typed
-        return self.recorder.record_typing(field, text, before, typed, entered, secret=secret)
+        self.alignment.require()
+        self._send(actions.SetText(field, text))
+        with self._unrecorded_on_error():
+            typed = read_settled(self.device, settings, before)
+            entered = perform(self.device, settings, actions.PressKey("enter"), typed) if enter else None
+            self._last = entered or typed
+            return self.recorder.record_typing(field, text, before, typed, entered, secret=secret)
 
     def add_executed(self, event: StepFinished) -> RecordedStep | None:
         """Record a step that the step loop has just taken on this device, as if a finger had done it."""
@@ -130,6 +159,7 @@ class RecordingSession:
         if not isinstance(step, steps.Assertion | steps.WaitFor):
             raise UsageError(f"`{step.key}` is neither an assertion nor wait_for; do it on the device")
         recorder = self.recorder
+        self.alignment.require()
         self.export_secrets()
         player = Player(self.device, replace(recorder.settings, timeout=_ASSERTION_SECONDS))
         with player.session(recorder.path.stem, app=recorder.app, path=recorder.path) as running:
@@ -144,6 +174,21 @@ class RecordingSession:
     def export_secrets(self) -> None:
         """A replay reads them from the environment. They go into that of this process only."""
         os.environ.update({name: value for name, value in self.recorder.variables.items() if value})
+
+    def _send(self, action: actions.Action) -> None:
+        try:
+            self.device.perform(action)
+        except DeliveryUnknown:
+            self.alignment.lose("an action may have reached it, and was not recorded")
+            raise
+
+    @contextmanager
+    def _unrecorded_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except ReplayError:
+            self.alignment.lose("an action reached it, and could not be recorded")
+            raise
 
 
 def is_recordable(event: Event) -> TypeGuard[StepFinished]:

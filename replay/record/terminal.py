@@ -22,6 +22,7 @@ HELP = """\
   gone TEXT        assert that it is not
   assert_...: ...  any assertion or wait_for, as YAML on one line
   undo             take back the last step, and ignore touches until `go`
+  redo             bring it back
   done             finish (also Ctrl-D or Ctrl-C)"""
 
 _POLL_SECONDS = 0.2
@@ -83,8 +84,10 @@ class Commands:
 
     def run(self, line: str) -> None:
         word, _, text = line.partition(" ")
-        if word in ("undo", "u"):
-            self._say(f"     {self._live.undo()} Put the phone back as it was, then type `go`.")
+        if word in ("undo", "u", "redo"):
+            done = self._live.redo() if word == "redo" else self._live.undo()
+            wanted = f" Put the phone where step {self._live.session.recorder.position} leaves it, then type `go`."
+            self._say(f"     {done}{wanted if self._live.session.alignment.problem else ''}")
         elif word == "go":
             self._live.go_on()
         elif word in ("see", "gone") and text.strip():

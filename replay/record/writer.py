@@ -39,8 +39,7 @@ class ScenarioWriter:
     def restore(self, backup: Backup) -> None:
         with self.store.locked():
             for path, content in backup.items():
-                if path == self.path.resolve() or not path.exists():
-                    write_whole(path, content)
+                write_whole(path, content)
             self.tidy()
 
     def splice(self, index: int, removed: int, added: Sequence[Step]) -> None:

@@ -649,6 +649,11 @@ class AssertState(Assertion):
     selected: bool | None = None
     focused: bool | None = None
 
+    def _detail(self) -> str:
+        given = ((name, getattr(self, name)) for name in ("checked", "enabled", "selected", "focused"))
+        states = (name if holds else f"not {name}" for name, holds in given if holds is not None)
+        return f"{show(self.target)} is {' and '.join(states)}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class AssertCount(Assertion):

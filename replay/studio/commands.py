@@ -13,7 +13,7 @@ from replay.record.recorder import LaunchMode
 from replay.run.strokes import stroke_across
 from replay.scenario.load import parse_target, step_from
 from replay.scenario.prepare import anchor_paths
-from replay.scenario.privacy.declare import PrivacyList
+from replay.scenario.privacy.declare import LISTS
 from replay.scenario.steps import Direction
 from replay.scenario.variables import fill
 from replay.screen import Point, Rect
@@ -25,7 +25,6 @@ from replay.studio.session import StudioSession
 T = TypeVar("T")
 
 _MODES: tuple[LaunchMode, ...] = ("keep", "restart", "clear")
-_LISTS: tuple[PrivacyList, ...] = ("mask", "secret_fields")
 _DIRECTIONS: tuple[Direction, ...] = ("up", "down", "left", "right")
 _SCROLLED_SHARE = 0.5
 
@@ -36,6 +35,9 @@ class PageRequest:
             raise UsageError("a request must be a JSON object")
         self.session = session
         self._body = body
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._body
 
     def get(self, name: str, kind: type[T]) -> T:
         try:
@@ -117,15 +119,20 @@ COMMANDS: dict[str, Callable[[PageRequest], None]] = {
     "begin": _begin,
     "open": lambda ask: ask.session.open(ask.get("name", str)),
     "close": lambda ask: ask.session.close(),
-    "pause": lambda ask: ask.session.pause(ask.get("paused", bool)),
+    "pause": lambda ask: ask.session.pause(ask.get("paused", bool), in_step=ask.get("in_step", bool)),
     "gesture": _gesture,
     "press": lambda ask: ask.session.act(actions.PressKey(ask.one_of("key", KEY_CODES))),
     "rotate": _rotate,
     "type": _type,
     "assert": lambda ask: ask.session.add_assertion(ask.one_of("kind", KINDS), ask.target),
-    "hide": lambda ask: ask.session.hide(ask.one_of("list", _LISTS), ask.target),
+    "hide": lambda ask: ask.session.hide(ask.one_of("list", LISTS), ask.target),
+    "unhide": lambda ask: ask.session.unhide(ask.one_of("list", LISTS), ask.get("selector", str)),
+    "secret": lambda ask: ask.session.supply_secret(ask.get("name", str), ask.get("value", str)),
     "undo": lambda ask: ask.session.undo(),
-    "delete": lambda ask: ask.session.delete(ask.get("index", int)),
+    "redo": lambda ask: ask.session.redo(),
+    "delete": lambda ask: ask.session.delete(
+        ask.get("index", int), ask.get("revision", str) if "revision" in ask else None
+    ),
     "risky": lambda ask: ask.session.set_risky(ask.get("index", int), ask.get("risky", bool)),
     "replay": lambda ask: ask.session.replay_to(ask.get("index", int)),
     "stop": lambda ask: ask.session.stop(),

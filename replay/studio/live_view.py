@@ -16,7 +16,8 @@ from replay.scenario.settings import Settings
 from replay.screen import Screen
 from replay.studio.frames import Frame
 
-_KEPT_FRAMES = 12
+# A click that waits for its turn names the frame that it was aimed on.
+_KEPT_FRAMES = 32
 # The driver tries to win a device back for much longer before it gives up, and a person should not wait that long.
 _SILENT_SECONDS = 6.0
 _TURN_SECONDS = 20.0

@@ -1,5 +1,7 @@
 """The open scenario, as the page shows it."""
 
+import hashlib
+import os
 from dataclasses import replace
 
 from replay.base import limits
@@ -23,8 +25,21 @@ def scenario_outline(recording: RecordingSession) -> Json:
         "text": TextFile.read(recorder.path, limits.SCENARIO_BYTES).unix_text,
         "variables": list(recorder.variables),
         "personal": [f"{found.kind}: {found.text}" for found in recorder.personal_texts()],
+        "uses": recorder.secrets_used,
+        "missing": list(missing_secrets(recording)),
         "undo": recording.history.can_undo,
+        "redo": recording.history.can_redo,
+        "revision": revision_of(recording),
     }
+
+
+def revision_of(recording: RecordingSession) -> str:
+    return hashlib.sha256(recording.recorder.writer.content).hexdigest()[:16]
+
+
+def missing_secrets(recording: RecordingSession) -> dict[str, list[int]]:
+    known, used = recording.recorder.variables, recording.recorder.secrets_used
+    return {name: numbers for name, numbers in used.items() if not (known[name] or os.environ.get(name))}
 
 
 def _step_outline(step: steps.Step) -> Json:

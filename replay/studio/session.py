@@ -1,8 +1,8 @@
 """What a person can do in the studio, one thing at a time, and the state that the page draws."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from itertools import count
 from typing import Literal
@@ -10,9 +10,12 @@ from typing import Literal
 from replay.base.errors import BadFile, ReplayError, UsageError
 from replay.device import actions
 from replay.device.protocol import Device
-from replay.evidence.locate import show
+from replay.evidence.locate import find_all, show
 from replay.evidence.target import Target
+from replay.record.covers import conflict_at
 from replay.record.fields import focused_field
+from replay.record.hiding import hide, without_private_text
+from replay.record.history import History
 from replay.record.live.timeline import TimedScreen
 from replay.record.recorder import LaunchMode
 from replay.record.session import RecordingSession
@@ -22,17 +25,17 @@ from replay.run.events import Event, StepFinished, StepStarted
 from replay.scenario import steps
 from replay.scenario.load import yaml_files
 from replay.scenario.paths import scenario_path
-from replay.scenario.privacy.declare import PrivacyList, declare
+from replay.scenario.privacy.declare import LISTS, PrivacyList, declare, retract
 from replay.scenario.privacy.fields import is_card_number, is_secret_field
 from replay.scenario.privacy.masking import scrub_text
-from replay.scenario.privacy.redact import Redaction
-from replay.scenario.settings import Settings, load_settings
+from replay.scenario.settings import Privacy, Settings
 from replay.scenario.variables import escape
+from replay.screen import Screen
 from replay.studio.assertions import AssertionKind, assertion_for
 from replay.studio.frames import Frame
 from replay.studio.inspector import Json, doubt_about
 from replay.studio.live_view import LiveView
-from replay.studio.outline import scenario_outline
+from replay.studio.outline import missing_secrets, revision_of, scenario_outline
 
 Level = Literal["info", "warning", "error"]
 
@@ -52,6 +55,7 @@ class StudioSession:
         self._outline: Json | None = None
         self._scenarios = self._scenario_names()
         self._paused = False
+        self._out_of_step = ""
         self._busy = ""
         self._statuses: dict[int, str] = {}
         self._notice: Json | None = None
@@ -69,7 +73,9 @@ class StudioSession:
             "scenario": self._outline,
             "scenarios": self._scenarios,
             "suggested": self._suggested,
-            "paused": self._paused,
+            "paused": self._paused or bool(self._out_of_step),
+            "out_of_step": self._out_of_step,
+            "hidden": {key: [self.scrub(show(one)) for one in getattr(self.settings.privacy, key)] for key in LISTS},
             "busy": self._busy,
             "statuses": dict(self._statuses),
             "notice": self._notice,
@@ -82,25 +88,32 @@ class StudioSession:
     def begin(self, name: str, app: str, mode: LaunchMode) -> None:
         with self._doing("Starting the app"), self.view.turn():
             path = scenario_path(self.settings, name)
-            self._take_up(RecordingSession.start(self.view, self.settings, path, app, mode=mode), paused=False)
+            if path.exists():
+                raise UsageError(f"{relative_path(path, self.settings.root)} exists; open it, or choose another name")
+            self._take_up(RecordingSession.start(self.view, self.settings, path, app, mode=mode))
             self.view.look()
 
     def open(self, name: str) -> None:
         """Recording waits, since the device is not yet where the scenario leaves it."""
         with self._doing("Opening"):
             path = scenario_path(self.settings, name)
-            self._take_up(RecordingSession.open(self.view, self.settings, path), paused=True)
-            self._notify("Replay to a step to record on from there.")
+            self._take_up(RecordingSession.open(self.view, self.settings, path))
 
     def close(self) -> None:
         with self._doing("Closing"):
-            self._take_up(None, paused=False)
+            self._take_up(None)
             self._suggested = {**self._suggested, "name": ""}
 
-    def pause(self, paused: bool) -> None:
+    def pause(self, paused: bool, *, in_step: bool = False) -> None:
+        """With `in_step`, the person says that they have brought the device to where new steps go in."""
         with self._doing("Pausing"):
+            recording = self._opened()
+            if in_step:
+                recording.alignment.regain()
+            if not paused:
+                recording.alignment.require()
             self._paused = paused
-            self._opened().seal()
+            recording.seal()
 
     def act(self, action: actions.Action, seen: Frame | None = None) -> None:
         """An action that was aimed on the frame `seen` must still mean the same."""
@@ -108,14 +121,15 @@ class StudioSession:
             recording = self._recording_now()
             before = (recording or self.view).look()
             points = actions.points_of(action)[: 1 if isinstance(action, actions.Swipe) else 2] if seen else []
-            if seen and any(TimedScreen(before).under(at) != TimedScreen(seen.live).under(at) for at in points):
+            if seen and not all(TimedScreen(before).still_has(TimedScreen(seen.live), at) for at in points):
                 raise UsageError("the screen changed under the pointer, so nothing was sent")
             if recording is None:
-                perform(self.view, self.settings, action, before)
+                self._send_unrecorded(before, action)
             elif isinstance(action, actions.Tap) and before.keyboard and before.keyboard.holds(action.point):
                 raise UsageError("keys of the soft keyboard are not recorded; type into the box below the screen")
             elif recording.act(action, before) and points and not isinstance(action, actions.Swipe):
-                self._notify(doubt_about(before, points[0]), "warning")
+                doubt = conflict_at(before, points[0]) or doubt_about(before, points[0])
+                self._notify(doubt[:1].upper() + doubt[1:], "warning")
 
     def type(self, seen: Frame, text: str, *, enter: bool, secret: bool) -> None:
         with self._doing("Typing"), self.view.turn():
@@ -129,8 +143,7 @@ class StudioSession:
             if secret or is_card_number(text) or is_secret_field(field, before, self.settings.privacy):
                 self.view.secrets.add(text)
             if recording is None:
-                for action in (actions.SetText(field, text), actions.PressKey("enter"))[: 1 + enter]:
-                    before = perform(self.view, self.settings, action, before)
+                self._send_unrecorded(before, *(actions.SetText(field, text), actions.PressKey("enter"))[: 1 + enter])
                 return
             recorded = recording.type(field, text, before, enter=enter, secret=self.view.secrets.found_in(text))
             self._notify("; ".join(recorded.warnings), "warning")
@@ -138,51 +151,79 @@ class StudioSession:
     def add_assertion(self, kind: AssertionKind, target: Target) -> None:
         with self._doing("Checking the assertion"), self.view.turn():
             recording = self._opened()
+            recording.alignment.require()
             step = escape(assertion_for(kind, target, recording.look()))
             if any(self.scrub(text) != text for text in (show(target), str(getattr(step, "equals", "")))):
                 raise UsageError("that assertion would put masked text into the scenario")
             recording.add_assertion(step)
 
-    def hide(self, key: PrivacyList, target: Target) -> None:
+    def hide(self, key: PrivacyList, given: Target) -> None:
         """Into the project's settings, and over what the open scenario has stored so far."""
-        with self._doing("Masking"):
-            if target.drawn or target.image or target.ocr or target.point:
-                raise UsageError("a mask needs a control that is in the tree")
-            declare(self.settings, key, target)
-            self.view.settings = settings = replace(self.settings, privacy=load_settings(self.settings.root).privacy)
-            self.view.mask_anew()
-            message = f"Added {show(target)} to `{key}` in pyproject.toml."
-            if recording := self._recording:
-                changed = Redaction(settings.privacy, self.view.secrets).apply(recording.recorder.writer.store)
-                recording.recorder.settings = settings
-                recording.history.reload()
-                message += f" Masked {len(changed)} of this scenario's snapshots."
-            self._notify(f"{message} `replay redact` applies it to other recordings.")
+        with self._doing("Masking"), self.view.turn():
+            screen = self.view.look()
+            target = without_private_text(key, given, screen)
+            told = [f"Added {show(target)} to `{key}` in pyproject.toml."]
+            if target != given:
+                count = len(find_all(target, screen))
+                told.append(f"Your selector held the text to hide; this one does not, and picks {count} here.")
+            if self._recording:
+                self._opened().seal()
+                told += hide(self._recording, key, target, screen)
+            self._use(declare(self.settings, key, target))
+            self._notify(" ".join([*told, "`replay redact` applies it to other recordings."]))
+
+    def unhide(self, key: PrivacyList, selector: str) -> None:
+        """`selector` is as the page was shown it."""
+        with self._doing("Saving"):
+            declared = {self.scrub(show(target)): target for target in getattr(self.settings.privacy, key)}
+            if selector not in declared:
+                raise UsageError(f"`{key}` has no such selector")
+            recording = self._recording and self._opened()
+            with recording.history.correcting("the removal of a mask") if recording else nullcontext():
+                self._use(retract(self.settings, key, declared[selector]))
+                if recording:
+                    recording.recorder.settings = self.settings
+                    recording.recorder.reload()
+            self._notify(f"Took {selector} out of `{key}` in pyproject.toml. What is stored stays masked.")
+
+    def supply_secret(self, name: str, value: str) -> None:
+        with self._doing("Saving"):
+            if not value:
+                raise UsageError(f"{name} needs a value")
+            self._opened().supply_secret(name, value)
+            self._use(self.settings.privacy)
+            self._notify(f"{name} is set until the studio ends. It is not stored.")
 
     def undo(self) -> None:
         with self._doing("Undoing"):
-            self._notify(self._opened().history.undo())
-            self._statuses = {}
-            self._opened().seal()
+            self._correct(History.undo)
 
-    def delete(self, index: int) -> None:
+    def redo(self) -> None:
+        with self._doing("Redoing"):
+            self._correct(History.redo)
+
+    def delete(self, index: int, revision: str | None = None) -> None:
+        """Given the `revision` that the page showed, the index cannot come to mean another step."""
         with self._doing("Deleting"):
-            self._opened().history.delete(index)
-            self._statuses = {}
-            self._opened().seal()
+            if revision not in (None, revision_of(self._opened())):
+                raise UsageError("the steps have changed since that click, so nothing was deleted")
+            self._correct(lambda history: history.delete(index))
 
     def set_risky(self, index: int, risky: bool) -> None:
         with self._doing("Saving"):
-            recorder = self._opened().recorder
-            if not isinstance(step := recorder.step(index), steps.ActionStep):
+            recording = self._opened()
+            if not isinstance(step := recording.recorder.step(index), steps.ActionStep):
                 raise UsageError("only a step that acts can be risky")
-            recorder.revise(index, replace(step, risky=risky))
+            with recording.history.correcting(f"the change to step {index + 1}"):
+                recording.recorder.revise(index, replace(step, risky=risky))
 
     def replay_to(self, index: int) -> None:
         """Take the steps up to and with this one. Recording then goes on after the last that was done."""
         with self._doing("Replaying"), self.view.turn():
             recording = self._opened()
             recording.recorder.step(index)
+            if missing := [name for name, numbers in missing_secrets(recording).items() if numbers[0] <= index + 1]:
+                raise UsageError(f"these steps need {', '.join(missing)}; give the value below the steps first")
             self._statuses = {}
             self._stop.clear()
             result = recording.resume(index + 1, listeners=[self._follow], stop=self._stop)
@@ -207,7 +248,8 @@ class StudioSession:
         with suppress(BadFile):  # An editor may be in mid-save. The next command reports a file that stays bad.
             if recording and recording.recorder.writer.was_edited_elsewhere and self._working.acquire(blocking=False):
                 try:
-                    self._outline = scenario_outline(self._opened())
+                    self._opened()
+                    self._describe()
                     self._changed()
                 finally:
                     self._working.release()
@@ -223,7 +265,7 @@ class StudioSession:
             yield
         finally:
             with suppress(ReplayError):
-                self._outline = scenario_outline(self._recording) if self._recording else None
+                self._describe()
             if self._recording:
                 self.view.secrets.adopt(self._recording.recorder.registry.secrets)
             self._busy = ""
@@ -239,14 +281,42 @@ class StudioSession:
         return self._recording
 
     def _recording_now(self) -> RecordingSession | None:
-        if self._paused or self._recording is None:
+        if self._paused or self._recording is None or self._opened().alignment.problem:
             return None
-        position = self._opened().recorder.position
+        position = self._recording.recorder.position
         self._statuses = {index: status for index, status in self._statuses.items() if index < position}
         return self._recording
 
-    def _take_up(self, recording: RecordingSession | None, *, paused: bool) -> None:
-        self._recording, self._paused, self._statuses = recording, paused, {}
+    def _send_unrecorded(self, before: Screen, *sent: actions.Action) -> None:
+        recording = self._recording
+        if recording and not self._paused:
+            self._notify("That was sent to the device, and not recorded.", "warning")
+        if recording:
+            recording.alignment.lose("it was used while nothing was recorded")
+        for action in sent:
+            before = perform(self.view, self.settings, action, before)
+
+    def _correct(self, change: Callable[[History], str]) -> None:
+        recording = self._opened()
+        recording.seal()
+        told = change(recording.history)
+        self._statuses = {}
+        self._use(recording.recorder.settings.privacy)
+        self._notify(told)
+
+    def _use(self, privacy: Privacy) -> None:
+        if self._recording:
+            self.view.secrets.adopt(self._recording.recorder.registry.secrets)
+        self.view.settings = replace(self.settings, privacy=privacy)
+        self.view.mask_anew()
+
+    def _describe(self) -> None:
+        recording = self._recording
+        self._out_of_step = recording.alignment.problem if recording else ""
+        self._outline = scenario_outline(recording) if recording else None
+
+    def _take_up(self, recording: RecordingSession | None) -> None:
+        self._recording, self._paused, self._statuses = recording, False, {}
         self._scenarios = self._scenario_names()
 
     def _follow(self, event: Event) -> None:

@@ -7,7 +7,7 @@ expect.set_options(timeout=60_000)
 
 class Person:
     def __init__(self, page, studio, phone):
-        self.page, self.phone = page, phone
+        self.page, self.studio, self.phone = page, studio, phone
         page.goto(studio.address)
         self.steps = page.locator(".recorded > li")
 
@@ -25,7 +25,7 @@ class Person:
 
     def wait(self):
         expect(self.page.locator(".activity")).to_have_count(0)
-        self.page.wait_for_function("() => frame?.number === state.frame")
+        self.page.wait_for_function("() => !unanswered && !clicksPending && frame?.number === state.frame")
 
     def sees(self, text):
         expect(self.page.get_by_role("option").filter(has_text=text).first).to_be_visible()
@@ -40,6 +40,21 @@ class Person:
 
     def click(self, name):
         self.page.mouse.click(*self.spot(name))
+
+    def tap(self, *names):
+        """Each click is recorded as one more step."""
+        for name in names:
+            self.phone.wait_idle()
+            self.wait()
+            count = self.steps.count()
+            self.click(name)
+            self.expect_steps(count + 1)
+
+    def expect_mode(self, mode):
+        expect(self.page.locator(".mode")).to_have_text(mode)
+
+    def expect_notice(self, text):
+        expect(self.page.get_by_role("status")).to_contain_text(text)
 
     def select(self, selector):
         self.page.get_by_label("Selector").fill(selector)

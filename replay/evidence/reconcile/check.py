@@ -97,7 +97,8 @@ def _as_recorded(target: Target) -> "ShownControl | None":
     if recording is None or recording.screen.pixels is None or recording.screen.secure or not is_recorded(target):
         return None
     control = control_at(recording.screen, recording.point)
-    if control is None:
+    # A saved screen has its secrets painted over, and paint says nothing of how the control looks.
+    if control is None or control.node.password or "••" in control.node.text:
         return None
     return ShownControl(recording.screen, recording.screen.pixels, control.node, control.box, recording.point)
 

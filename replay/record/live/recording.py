@@ -101,16 +101,19 @@ class LiveRecording:
 
     def undo(self) -> str:
         """Touches are then ignored until `go_on`: the tester will want to undo the step on the phone too."""
+        return self._between_steps(lambda: self._correct(self.session.history.undo))
 
-        def undo() -> str:
-            done = self.session.history.undo()
-            self._interpreter.paused = True
-            return done
-
-        return self._between_steps(undo)
+    def redo(self) -> str:
+        return self._between_steps(lambda: self._correct(self.session.history.redo))
 
     def go_on(self) -> None:
-        self._between_steps(self._interpreter.go_on)
+        """The tester says that the phone is where the steps so far leave it."""
+
+        def go_on() -> None:
+            self.session.alignment.regain()
+            self._interpreter.go_on()
+
+        self._between_steps(go_on)
 
     def close(self) -> None:
         """Give the last step the time to show its effect, and stop. A second Ctrl-C cuts that wait short."""
@@ -121,6 +124,11 @@ class LiveRecording:
             self._worker.join()
             self._touches.close()
             self._screens.close(wait=0 if self.error else _READER_SECONDS)
+
+    def _correct(self, change: Callable[[], str]) -> str:
+        done = change()
+        self._interpreter.paused = bool(self.session.alignment.problem)
+        return done
 
     def _wait(self, condition: Callable[[], bool], timeout: float) -> bool:
         called = time.monotonic()
@@ -166,6 +174,8 @@ class LiveRecording:
                 case TimedScreen():
                     self._interpreter.timeline.add(item)
                 case Touch():
+                    if self._interpreter.paused:
+                        self.session.alignment.lose("it was touched since, and `go` has not been typed")
                     self._interpreter.add_touch(item)
                 case Contact():
                     self._touching = item.touching

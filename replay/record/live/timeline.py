@@ -73,21 +73,26 @@ class TimedScreen:
         one, two = ({_name(node) for node in reading.nodes} - {("", "")} for reading in (self, other))
         return 2 * len(one & two) >= len(one | two)
 
-    def under(self, point: Point | None) -> Hashable:
+    def still_has(self, earlier: "TimedScreen", point: Point) -> bool:
+        """A touch at the point would hit what it would have hit then, though its row may have gained a label."""
+        was, now = earlier.under(point), self.under(point)
+        return was[0] == now[0] and set(was[1]) <= set(now[1]) and bool(was[1]) == bool(now[1])
+
+    def under(self, point: Point | None) -> tuple[Hashable, tuple[str, ...]]:
         """What a touch at the point would hit. A key goes to whatever has focus."""
         screen = self.screen
         if point is None:
             field = focused_field(screen)
-            return screen.activity, screen.keyboard, field and field.resource_id, len(self.nodes)
+            return (screen.activity, screen.keyboard, field and field.resource_id, len(self.nodes)), ()
         control = control_at(screen, point)
         node = control.node if control else node_at(screen, point)
         if node is None:
-            return None
+            return None, ()
         names = [*control.labels, *row_texts(node, screen)] if control else []
         box = node.bounds
         # Digits differ in width. Anything else that moves sideways is on a page that is sliding in or out.
         extent = (box.top, box.bottom) if _DIGITS.search(node.text) else box
-        return screen.rotation, node.class_name, node.resource_id, extent, *map(_wording, names[:6])
+        return (screen.rotation, node.class_name, node.resource_id, extent), tuple(map(_wording, names[:6]))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-// Talking to the studio's server. The page's parts listen for three events: "state", "frame" and "notice".
+// Talking to the studio's server. The page's parts listen for events: "state", "frame", "notice", "touch".
 
 const token = new URLSearchParams(location.search).get("token");
 const events = new EventTarget();
@@ -25,14 +25,30 @@ async function ask(name, body = {}) {
   return asked === frame ? answer : null;
 }
 
-// Resolves to whether it was done.
-async function send(name, body = {}) {
-  announce("notice", null);
+let queue = Promise.resolve(true);
+let unanswered = 0;
+
+// Commands go out one at a time, in the order of the clicks. Resolves to whether this one was done.
+// It is meant for the frame on show, unless `body` is a function, which is called when its turn has come.
+function send(name, body = {}) {
+  const seen = frame?.number;
+  if (!unanswered++) {
+    queue = Promise.resolve(true);
+    announce("notice", null);
+  }
+  // What waits behind a command that failed was meant to follow it, and is dropped.
+  const turn = (mayGo) => mayGo && deliver(name, typeof body === "function" ? body() : { frame: seen, ...body });
+  queue = queue.then(turn).finally(() => unanswered--);
+  return queue;
+}
+
+async function deliver(name, body) {
   try {
-    takeState(await post(name, { frame: frame?.number, ...body }));
+    takeState(await post(name, body));
     return true;
   } catch (error) {
-    announce("notice", { text: error.message, level: "error" });
+    const dropped = unanswered > 1 ? ` Not sent either: ${counted(unanswered - 1, "command")} after it.` : "";
+    announce("notice", { text: capitalised(error.message).replace(/\.?$/, ".") + dropped, level: "error" });
     return false;
   }
 }

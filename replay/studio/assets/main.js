@@ -5,34 +5,66 @@ const NOTICE_TONES = { info: "quiet", warning: "warn", error: "bad" };
 const standing = html("span", { class: "row spacer" });
 const absence = html("p", { class: "banner device", role: "alert", hidden: "" });
 const notice = html("div", { role: "status", class: "notice" });
+const outOfStep = html("div", { class: "out-of-step warn row", hidden: "" });
 
 const drawStanding = redrawn(standing, ({ device, busy, mode }) => [
   html("span", { class: "muted cut" }, [device.name, device.model, `API ${device.sdk}`].filter(Boolean).join(" · ")),
-  html("span", { class: `badge dot ${mode === "Recording" ? "bad" : "quiet"}` }, mode),
+  html("span", { class: `badge dot mode ${mode === "Recording" ? "bad" : "quiet"}` }, mode),
   busy && html("span", { class: "muted activity" }, `${busy}…`),
 ]);
 
-on("state", ({ device, busy, scenario, paused }) => {
-  drawStanding({ device, busy, mode: scenario && !paused ? "Recording" : "Not recording" });
+const drawOutOfStep = redrawn(outOfStep, ({ problem, position, risky }) => [
+  html("span", { class: "spacer" }, `Not recording. The device is not where step ${position} leaves it: ${problem}.`),
+  position > 0 &&
+    button(`Replay to step ${position}${risky ? ", with its risky steps" : ""}`, () => send("replay", { index: position - 1 }), {
+      class: "small primary",
+    }),
+  button("It is there now: record", () => send("pause", { paused: false, in_step: true })),
+]);
+
+on("state", ({ device, busy, scenario, paused, out_of_step: problem }) => {
   const trouble = serverGone ? "The studio has ended" : device.absence && `The device has gone away: ${device.absence}`;
+  drawStanding({ device, busy: !serverGone && busy, mode: scenario && !paused && !trouble ? "Recording" : "Not recording" });
   absence.hidden = !trouble;
   absence.textContent = trouble ? `${trouble}. Every step so far is saved.` : "";
+  outOfStep.hidden = !(problem && scenario) || Boolean(trouble) || busy === "Replaying";
+  if (outOfStep.hidden) return;
+  const { position, steps } = scenario;
+  drawOutOfStep({ problem, position, risky: steps.slice(0, position).some((step) => step.risky) });
 });
 
 on("notice", (told) => {
-  notice.replaceChildren(told ? html("p", { class: `note ${NOTICE_TONES[told.level]}` }, told.text) : "");
+  const close = button("×", () => announce("notice", null), { "aria-label": "Close the message" });
+  notice.replaceChildren(told ? html("p", { class: `note ${NOTICE_TONES[told.level]}` }, html("span", {}, told.text), close) : "");
 });
 
+// None of these changes the scenario, since a letter may have been meant for a field.
 const KEYS = {
   i: () => setInspecting(!inspecting),
   "/": () => selectorBox.select(),
   t: () => tree.focus(),
-  u: () => send("undo"),
 };
+let escaped = false;
 
+function undoKey(event) {
+  const key = event.key.toLowerCase();
+  const editsText = event.target.matches("input") && (event.target !== typedText || edited);
+  if (editsText || event.altKey || !["z", "y"].includes(key)) return;
+  event.preventDefault();
+  if (!event.repeat) send(key === "y" || event.shiftKey ? "redo" : "undo");
+}
+
+addEventListener("pointerdown", () => (escaped = false));
 addEventListener("keydown", (event) => {
-  if (event.key === "Escape") return document.activeElement.blur();
-  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
+  if (event.key === "Escape") {
+    escaped = true;
+    return document.activeElement.blur();
+  }
+  if (event.ctrlKey || event.metaKey) return undoKey(event);
+  if (event.target.matches("input, select") || event.altKey || event.key.length > 1 || event.key === " ") return;
+  // While a field on the device has the focus, letters are for that field.
+  if (frame?.field && !escaped) return typedText.focus();
+  if (!KEYS[event.key]) return;
   event.preventDefault();
   KEYS[event.key]();
 });
@@ -43,7 +75,7 @@ document.body.append(
     { class: "top" },
     html("span", { class: "brand" }, "android-replay studio"),
     standing,
-    html("span", { class: "keys" }, hint(["i"], "inspect"), hint(["/"], "selector"), hint(["t"], "tree"), hint(["u"], "undo")),
+    html("span", { class: "keys" }, hint(["Esc"], "then"), hint(["i"], "inspect"), hint(["/"], "selector"), hint(["t"], "tree")),
     html("button", { type: "button", class: "chip", onclick: switchTheme }, "Light / dark"),
   ),
   absence,
@@ -55,5 +87,5 @@ document.body.append(
     inspectorColumn,
   ),
 );
-scenarioColumn.append(notice);
+scenarioColumn.append(html("div", { class: "messages" }, outOfStep, notice));
 follow();

@@ -73,17 +73,17 @@ async function pointerLifted(event) {
   press = null;
   pointOut(null);
   if (inspecting || event.altKey) return pick(await ask("point", { point, finest: true }));
-  await send("gesture", { kind, point, end: devicePoint(event), frame: seen });
+  announce("touch", send("gesture", { kind, point, end: devicePoint(event), frame: seen }));
 }
 
 function wheeled(event) {
   event.preventDefault();
-  if (!frame || state.busy || wheeled.sending) return;
+  if (!frame || state.busy || unanswered) return;
   const sideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
   // The direction is the finger's, which is against the content's.
   const direction = sideways ? (event.deltaX > 0 ? "left" : "right") : event.deltaY > 0 ? "up" : "down";
   const kind = event.ctrlKey ? (event.deltaY < 0 ? "zoom_in" : "zoom_out") : "scroll";
-  wheeled.sending = send("gesture", { kind, direction, point: devicePoint(event) }).then(() => (wheeled.sending = null));
+  send("gesture", { kind, direction, point: devicePoint(event) });
 }
 
 function scrollPage(direction) {

@@ -35,15 +35,19 @@ function startForms({ suggested, scenarios }) {
   ];
 }
 
-function stepItem(step, index, { statuses, position, steps }) {
+function stepItem(step, index, { statuses, position, steps, revision }) {
   const status = statuses[index];
+  // After the first click of a double click, another step's button may lie under the pointer.
   const action = (label, name, body) =>
-    button(label, () => send(name, { index, ...body }), { "aria-label": `${label}: step ${index + 1}`, "data-key": name + index });
+    button(label, (event) => event.detail < 2 && send(name, { index, revision, ...body }), {
+      "aria-label": `${label}: step ${index + 1}`,
+      "data-key": name + index,
+    });
   const isInsertion = index + 1 === position && position < steps.length;
   return html(
     "li",
     { class: [status === "running" && "running", isInsertion && "insertion"].filter(Boolean).join(" ") },
-    LOOKS[status] ? icon(status) : html("span", {}, String(index + 1)),
+    html("span", { class: "ordinal" }, String(index + 1), LOOKS[status] && icon(status)),
     html("p", {}, html("b", {}, step.kind), " ", html("code", {}, step.detail), " ", step.risky && html("span", { class: "badge warn" }, "risky")),
     step.expect && html("code", { class: "expect" }, `expect ${step.expect}`),
     step.doubts.map((doubt) => html("p", { class: "note warn" }, capitalised(doubt))),
@@ -57,7 +61,7 @@ function stepItem(step, index, { statuses, position, steps }) {
   );
 }
 
-const drawScenarioBar = redrawn(scenarioBar, ({ path, undo, count, paused, replaying, source }) => {
+const drawScenarioBar = redrawn(scenarioBar, ({ path, undo, redo, count, paused, replaying, source }) => {
   if (!path) return html("h2", {}, "New scenario");
   const keyed = (key, more) => ({ "data-key": key, ...more });
   return [
@@ -68,9 +72,10 @@ const drawScenarioBar = redrawn(scenarioBar, ({ path, undo, count, paused, repla
       { class: "row", style: { width: "100%" } },
       button(paused ? "Record" : "Pause", () => send("pause", { paused: !paused }), keyed("pause")),
       replaying
-        ? button("Stop", () => send("stop"), keyed("replay"))
+        ? button("Stop", () => deliver("stop", {}), keyed("replay"))
         : button("Replay all", () => send("replay", { index: count - 1 }), keyed("replay")),
-      button("Undo", () => send("undo"), keyed("undo", { disabled: !undo && "" })),
+      button("Undo", () => send("undo"), keyed("undo", { disabled: !undo && "", title: "Ctrl+Z" })),
+      button("Redo", () => send("redo"), keyed("redo", { disabled: !redo && "", title: "Ctrl+Shift+Z" })),
       button("YAML", toggleSource, keyed("source", { "aria-pressed": String(source) })),
     ),
   ];
@@ -82,9 +87,28 @@ const drawScenarioBody = redrawn(scenarioBody, (shown) => {
   return html("ol", { class: "recorded" }, shown.steps.map((step, index) => stepItem(step, index, shown)));
 });
 
-const drawScenarioFoot = redrawn(scenarioFoot, ({ variables = [], personal = [] }) => [
-  variables.length > 0 && html("p", { class: "note quiet" }, `A replay needs these in its environment: ${variables.join(", ")}`),
+function secretForm(name) {
+  const value = html("input", { type: "password", autocomplete: "off", "aria-label": `Value of ${name}`, placeholder: name });
+  const submit = (event) => {
+    event.preventDefault();
+    send("secret", { name, value: value.value });
+  };
+  return html("form", { class: "entry", onsubmit: submit }, value, html("button", { class: "small" }, "Set"));
+}
+
+function hiddenEntry(list, selector) {
+  const remove = button("Remove", () => send("unhide", { list, selector }), { "aria-label": `Remove ${selector}` });
+  return html("p", { class: "entry" }, html("span", { class: "muted" }, list === "mask" ? "Mask" : "Secret"), html("code", {}, selector), remove);
+}
+
+const secretUse = ([name, numbers]) => (numbers.includes(0) ? name : `${name} (step ${numbers.join(", ")})`);
+
+const drawScenarioFoot = redrawn(scenarioFoot, ({ uses, missing, personal, hidden }) => [
+  Object.keys(uses).length > 0 &&
+    html("p", { class: "note quiet" }, `A replay needs these in its environment: ${Object.entries(uses).map(secretUse).join(", ")}`),
+  missing.map(secretForm),
   personal.length > 0 && html("p", { class: "note warn" }, `Stored, and looks personal:\n${personal.join("\n")}`),
+  Object.entries(hidden).map(([list, selectors]) => selectors.map((selector) => hiddenEntry(list, selector))),
 ]);
 
 function toggleSource() {
@@ -92,12 +116,13 @@ function toggleSource() {
   drawScenario(state);
 }
 
-function drawScenario({ scenario, scenarios, suggested, statuses, paused, busy }) {
+function drawScenario({ scenario, scenarios, suggested, statuses, paused, busy, hidden }) {
   const [count, before] = [scenario?.steps.length, scenarioBody.querySelectorAll(".recorded > li").length];
   const replaying = busy === "Replaying";
-  drawScenarioBar({ path: scenario?.path, undo: scenario?.undo, count, paused, replaying, source: showsSource });
+  drawScenarioBar({ path: scenario?.path, undo: scenario?.undo, redo: scenario?.redo, count, paused, replaying, source: showsSource });
   drawScenarioBody(scenario ? { ...scenario, statuses, source: showsSource } : { scenarios, suggested });
-  drawScenarioFoot(scenario ?? {});
+  const { uses = {}, missing = [], personal = [] } = scenario ?? {};
+  drawScenarioFoot({ uses, missing, personal, hidden });
   const items = scenarioBody.querySelectorAll(".recorded > li");
   const current = scenarioBody.querySelector(".running") ?? (count > before ? items[scenario.position - 1] : null);
   current?.scrollIntoView({ block: "nearest" });
