@@ -5,6 +5,7 @@ import unicodedata
 from replay.base.errors import NotFound
 from replay.base.text import quoted
 from replay.evidence.controls import Control
+from replay.evidence.stability import is_ticking
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.touch import clear_point
 from replay.screen import Point, Screen
@@ -41,7 +42,7 @@ def _on_track(point: Point, old: Control, new: Control, recorded: Screen, live: 
 def _may_hold_links(control: Control) -> bool:
     """One node with several words. A tree has no nodes for spans, nor for what Flutter has merged."""
     is_text = control.node.role in ("text", "view", "checkbox") and not control.node.children
-    return is_text and (" " in control.label or not control.label.isascii())
+    return is_text and not is_ticking(control.label) and (" " in control.label or not control.label.isascii())
 
 
 def _on_same_words(

@@ -1,6 +1,8 @@
 """A screenshot, decoded only as far as someone looks at it."""
 
 import io
+import struct
+import zlib
 import warnings
 from collections.abc import Callable
 from functools import cached_property
@@ -16,6 +18,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL import Image
 
+_PNG = b"\x89PNG"
+# What is looked at next lies around what was looked at first.
+_SHARE_BELOW = 0.1
+
 
 class Pixels:
     """An RGB image in the coordinates of the tree."""
@@ -25,6 +31,7 @@ class Pixels:
         self.encoded = encoded
         """The PNG or JPEG that it came from, if there is one."""
         self._draw = draw
+        self._top: Image.Image | None = None
 
     @classmethod
     def decode(cls, encoded: bytes) -> Self:
@@ -41,14 +48,7 @@ class Pixels:
             raise BadFile("is not an image that can be read") from None
         if size[0] * size[1] > limits.IMAGE_PIXELS:
             raise too_large
-
-        def draw() -> Image.Image:
-            try:
-                return Image.open(io.BytesIO(encoded)).convert("RGB")
-            except (OSError, SyntaxError, ValueError) as error:
-                raise BadFile(f"a screenshot is damaged: {error}") from None
-
-        return cls(size, draw, encoded)
+        return cls(size, lambda: _as_rgb(_load(encoded)), encoded)
 
     @classmethod
     def load(cls, path: Path, longest_side: int | None = None) -> Self:
@@ -64,12 +64,45 @@ class Pixels:
     def of(cls, image: "Image.Image") -> Self:
         return cls(image.size, lambda: image.convert("RGB"))
 
+    def crop(self, box: tuple[int, int, int, int]) -> "Image.Image":
+        """A box that lies on the image. Decoding is most of a step's work, and a PNG can stop at any row."""
+        rows = box[3] + round(_SHARE_BELOW * self.size[1])
+        if self._top is None and "image" not in vars(self) and self.encoded and _is_plain_png(self.encoded):
+            self._top = _load(_with_height(self.encoded, min(rows, self.size[1])))
+        return _as_rgb((self._top if self._top and box[3] <= self._top.height else self.image).crop(box))
+
     @cached_property
     def image(self) -> "Image.Image":
-        return self._draw()
+        top, self._top = self._top, None
+        return _as_rgb(top) if top and top.size == self.size else self._draw()
 
     @cached_property
     def rgb(self) -> "NDArray[np.uint8]":
         import numpy as np
 
         return np.asarray(self.image)
+
+
+def _load(encoded: bytes) -> "Image.Image":
+    from PIL import Image
+
+    try:
+        image = Image.open(io.BytesIO(encoded))
+        image.load()
+    except (OSError, SyntaxError, ValueError) as error:
+        raise BadFile(f"a screenshot is damaged: {error}") from None
+    return image
+
+
+def _as_rgb(image: "Image.Image") -> "Image.Image":
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _is_plain_png(encoded: bytes) -> bool:
+    """It is not interlaced, so its rows come in order."""
+    return encoded.startswith(_PNG) and encoded[28] == 0
+
+
+def _with_height(png: bytes, height: int) -> bytes:
+    header = png[12:20] + struct.pack(">I", height) + png[24:29]
+    return b"".join((png[:12], header, struct.pack(">I", zlib.crc32(header)), png[33:]))

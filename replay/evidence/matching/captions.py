@@ -1,6 +1,7 @@
-"""The text beside a field, a slider or a wheel, which says what it is for."""
+"""The text beside a field, a switch, a slider or a wheel, which says what it is for."""
 
 from replay.evidence.controls import Control, caption, controls
+from replay.evidence.rows import row_mates
 from replay.screen import Node, Rect, Screen
 
 
@@ -15,6 +16,12 @@ def caption_of(box: Rect, before: Control | None) -> str:
         return ""
     level = before.box.top <= box.centre[1] < before.box.bottom or box.top <= before.box.centre[1] < box.bottom
     return before.label if level or _is_just_above(before.box, box) else ""
+
+
+def text_beside(switch: Control, screen: Screen) -> str:
+    """The first text on the line of a switch that has no label of its own."""
+    level = (mate for mate in row_mates(switch.node, screen) if switch.box.top <= mate.bounds.centre[1] < switch.box.bottom)
+    return next(filter(None, map(caption, level)), "")
 
 
 def heading_of(wheel: Node, screen: Screen) -> str:

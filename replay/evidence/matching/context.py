@@ -30,7 +30,8 @@ def _structure(old: Features, new: Features) -> Iterator[Signal]:
     if old.holder and new.holder and old.holder.id == new.holder.id:
         yield signals.SAME_HOLDER
         holders = old.peers.holder_ids, new.peers.holder_ids
-        if old.layout_key == new.layout_key and old.wheel and all(len(ids) > 1 for ids in holders):
+        sole = all(len(ids) > 1 and (old.wheel or ids[old.holder.id] == 1) for ids in holders)
+        if sole and old.layout_key == new.layout_key:
             yield signals.SOLE_HOLDER
     elif old.holder and new.holder and old.layout_key == new.layout_key and _swapped(old, new):
         yield signals.OTHER_HOLDER

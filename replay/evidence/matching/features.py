@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import TypeVar
 
 from replay.evidence.controls import Control, controls
-from replay.evidence.matching.captions import caption_of, heading_of, wheel_of
+from replay.evidence.matching.captions import caption_of, heading_of, text_beside, wheel_of
 from replay.evidence.rows import is_accessory, list_of, row_of, row_texts
 from replay.evidence.stability import is_generated, is_passing
 from replay.evidence.system import is_system
@@ -41,6 +41,10 @@ class ControlGroup(list["Features"]):
         """The words that several of them have: a status, a unit, or what their template says."""
         counts = Counter(word for name in {member.name for member in self} for word in set(words(name)))
         return {word for word, count in counts.items() if count > 1}
+
+    @cached_property
+    def word_sets(self) -> set[frozenset[str]]:
+        return {frozenset(words(member.name)) for member in self}
 
     @cached_property
     def form_counts(self) -> Counter[Hashable]:
@@ -156,10 +160,19 @@ class Features:
         if self.wheel:
             text = heading_of(self.wheel, self.index.screen)
         elif self.kind in ("field", "slider") or self.control.role == "dropdown":
-            text = caption_of(self.control.box, self.before.control if self.before else None)
+            text = caption_of(self.control.box, self._label_before())
+        elif self.kind == "toggle" and not self.labels:
+            text = text_beside(self.control, self.index.screen)
         else:
             return ""
         return fold(text) if is_name(text) else ""
+
+    def _label_before(self) -> Control | None:
+        """Small buttons, such as one for help, may stand between a caption and its field."""
+        before = self.before
+        while before and before.kind == "plain" and before.control.interactive and _is_icon(before.control):
+            before = before.before
+        return before.control if before else None
 
     @cached_property
     def holder(self) -> Node | None:
@@ -183,7 +196,8 @@ class ControlIndex:
             member = self._features(control)
             self.of[control] = stacks.setdefault((control.box, member.signature), member)
         self.members = list(reversed(stacks.values()))
-        self.wrappers = {control.outer for control in self.of if control.outer}
+        self.wrappers = _grouped(self.members, lambda member: filter(None, [member.control.outer]))
+        """The controls inside each card."""
         self.by_id = _grouped(self.members, lambda member: member.ids)
         self.by_label = _grouped(self.members, lambda member: member.labels)
         self.by_signature = _grouped(self.members, lambda member: [member.signature])
@@ -225,6 +239,10 @@ def is_name(text: str) -> bool:
 def is_lost_emoji(text: str) -> bool:
     """A dump gives two dots for each emoji, so only the picture tells which it is."""
     return ".." in text and not text.strip(". \ufe0f\u200d")
+
+
+def _is_icon(control: Control) -> bool:
+    return not any(part.text for part in control.parts)
 
 
 def _first_name(texts: Iterable[str]) -> str:

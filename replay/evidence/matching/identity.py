@@ -18,9 +18,24 @@ _SEPARATOR = re.compile(r"[,;·•|]| [-–—] ")
 def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[Signal]:
     found = [*_kind(old, new), *_ids(old, new), *_labels(old, new, screens), *_row(old, new, screens)]
     found += _caption(old, new, screens, found)
+    if signals.SAME_CAPTION in found:
+        return [signal for signal in found if signal is not signals.LABEL_ON_ONE]
+    if _holds_the_same(old, new):
+        found.append(signals.SAME_PARTS)
     if signals.SAME_LABEL not in found and screens.elsewhere:
         found.append(signals.OTHER_SCREEN)
     return found
+
+
+def _holds_the_same(old: Features, new: Features) -> bool:
+    """A card without a name is known by the controls in it, while it is the only one of its make."""
+    if old.worded or new.worded or len(old.peers) > 1 or len(new.peers) > 1:
+        return False
+    mine, theirs = (
+        {part.name if part.worded else part.control.node.text for part in card.index.wrappers.get(card.control, ())} - {""}
+        for card in (old, new)
+    )
+    return bool(mine & theirs) and 2 * len(mine & theirs) >= min(len(mine), len(theirs))
 
 
 def _kind(old: Features, new: Features) -> Iterator[Signal]:
@@ -96,14 +111,24 @@ def _other_meaning(old: Features, new: Features, screens: ScreenPair) -> Signal 
 def _item(old: Features, new: Features) -> Signal | None:
     """A row is known by the words that its neighbours lack: "Sudan" is not "South Sudan", whatever stands around it."""
     mine, theirs = set(words(old.name)), set(words(new.name))
-    template = old.peers.common_words | new.peers.common_words
-    # Only a word that other rows have too may come or go, and a row's status goes with its separator.
+    key, template = mine - old.peers.common_words, old.peers.common_words | new.peers.common_words
+    # A row's status goes with its separator. Without one, it shows by being replaced with that of other rows.
     same_title = _title(old.name) == _title(new.name) and mine - set(words(_title(old.name))) <= template
-    key = mine - template
-    same_key = key == theirs - template and numbers(old.name) == numbers(new.name)
-    if key and (same_key or same_title):
+    lost, gained = mine - theirs, theirs - mine
+    other_status = bool(key and lost and gained) and lost | gained <= template and lost.isdisjoint(key)
+    same_item = numbers(old.name) == numbers(new.name) and (other_status or _changed_alike(old, new, lost, gained))
+    if (key and same_title) or (same_item and mine & theirs):
         return signals.SAME_KEY_WORDS
     return signals.OTHER_ITEM if old.adapter or (mine & theirs and len(old.peers) > thresholds.MIXED_LIST) else None
+
+
+def _changed_alike(old: Features, new: Features, lost: set[str], gained: set[str]) -> bool:
+    """Another row has lost and gained the same words, so the template changed: "Dark theme" beside "Light theme"."""
+    was, now = old.peers.word_sets, new.peers.word_sets
+    if not (lost <= old.peers.common_words and gained <= new.peers.common_words):
+        return False
+    others = (row for row in was if row not in now and row != set(words(old.name)) and lost < row)
+    return any((changed := (row - lost) | gained) in now and changed not in was for row in others)
 
 
 def _title(label: str) -> str:
@@ -130,8 +155,8 @@ def _numbered(member: Features) -> bool:
 
 def _details(old: Features, new: Features) -> Iterator[Signal]:
     """Namesakes are told apart by whatever else they say."""
-    counts = old.peers.label_counts
-    details = [label for label in old.labels if counts[label] < counts[old.name]]
+    was, now = old.peers.label_counts, new.peers.label_counts
+    details = [label for label in old.labels if was[label] < was[old.name] or 0 < now[label] < now[old.name]]
     if details and all(label in new.labels for label in details):
         yield signals.SAME_DETAILS
     elif details:
@@ -155,7 +180,7 @@ def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
 
 def _caption(old: Features, new: Features, screens: ScreenPair, found: list[Signal]) -> list[Signal]:
     """Fields and wheels are all alike, and are known by what is written beside them."""
-    if old.caption and old.caption == new.caption:
+    if old.caption and old.caption in (new.caption, new.name) and old.kind == new.kind:
         return [signals.SAME_CAPTION]
     if old.caption and new.caption and not reworded(old.caption, new.caption):
         has_moved = old.caption in new.index.by_caption and new.caption in old.index.by_caption

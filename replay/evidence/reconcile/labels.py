@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import chain
 
 from rapidfuzz import fuzz
 
@@ -86,15 +85,18 @@ def _search(pixels: Pixels, box: Rect, claims: list[str]) -> DrawnLabel | None:
     """The slower way, before the tree is doubted: lettering on a photo or under an icon has no clean line of ink."""
     if box.area > thresholds.SEARCHED_SHARE * pixels.size[0] * pixels.size[1]:
         return None
-    whole = [ocr.read_ink(pixels, box)] if box.width > box.height else []
-    for reading in chain(whole, _detected(pixels, box)):
+    for reading in _slower_readings(pixels, box):
         if any(says(claim, reading.text) for claim in claims):
             return DrawnLabel(Drawn.SAME, reading.text, reading.confidence)
     return None
 
 
-def _detected(pixels: Pixels, box: Rect) -> Iterator[ocr.TextLine]:
-    yield from ocr.read_region(pixels, box)
+def _slower_readings(pixels: Pixels, box: Rect) -> Iterator[ocr.TextLine]:
+    if box.width > box.height:
+        yield ocr.read_ink(pixels, box)
+    # A tree that was read during an animation's last frames has bounds that cut the letters.
+    found = ocr.read_region(pixels, box.grow(min(box.height, box.width) // 3))
+    yield from (line for line in found if box.holds(line.box.centre))
 
 
 def is_legible(reading: ocr.TextLine) -> bool:

@@ -9,6 +9,8 @@ from replay.evidence.vision.foreground import Array
 from replay.screen import Rect
 from replay.screen.pixels import Pixels
 
+_WHITE = 255
+
 
 def stands_out(pixels: Pixels, box: Rect) -> bool:
     """A flat box is a shape of its own, such as a colour swatch: each side differs from what lies beyond it."""
@@ -70,8 +72,11 @@ def is_dimmed(pixels: Pixels, box: Rect) -> bool:
 
 def is_darkened(recorded: Pixels, recorded_box: Rect, live: Pixels, live_box: Rect) -> bool:
     """The control and its surroundings have lost one and the same share of their light. A dark theme inverts."""
-    peak, live_peak = _peak(recorded, recorded_box), _peak(live, live_box)
-    if not 0 < live_peak <= thresholds.SCRIM_LIGHT_LEFT * peak:
+    live_peak = _peak(live, live_box)
+    if not 0 < live_peak <= thresholds.SCRIM_LIGHT_LEFT * _WHITE:
+        return False
+    peak = _peak(recorded, recorded_box)
+    if live_peak > thresholds.SCRIM_LIGHT_LEFT * peak:
         return False
     for margin in (0, live_box.height):
         scaled = round(margin * recorded_box.height / live_box.height)

@@ -12,8 +12,12 @@ from replay.screen.pixels import Pixels
 
 @dataclass(frozen=True, slots=True)
 class NeighbourCheck:
+    drawn: bool = False
+    """The nearest label is drawn as the tree has it."""
     confirmed: bool = False
-    """A label right beside the control is drawn as the tree has it."""
+    """A label right beside the control is."""
+    strong: bool = False
+    """That label is in full contrast."""
     missing: str = ""
     """Which nearby label is not drawn, if none of them is."""
 
@@ -33,7 +37,7 @@ def check_neighbours(pixels: Pixels, node: Node, box: Rect) -> NeighbourCheck:
         if drawn is not Drawn.SAME:
             missing.append((label, near))
         elif near or not any(was_near for _, was_near in missing):
-            return NeighbourCheck(confirmed=near)
+            return NeighbourCheck(not missing or near, near, near and not measures.is_faint(pixels, label.bounds))
     if len(missing) > 1 or any(near for _, near in missing):
         return NeighbourCheck(missing=f"the nearby text {quoted(missing[0][0].text, 40)} is not drawn either")
     return NeighbourCheck()

@@ -11,7 +11,7 @@ from replay.evidence.reconcile.windows import is_tinted
 from replay.evidence.stability import is_ticking
 from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.vision import foreground
-from replay.evidence.vision.similarity import compare_shapes, difference, likeness, shape_of
+from replay.evidence.vision.similarity import compare_shapes, difference, likeness, same_proportions, shape_of
 from replay.screen import Node, Rect
 
 _NOT_DRAWN = "is in the tree, but is not drawn"
@@ -24,7 +24,7 @@ def check_pixels(live: ShownControl, recorded: ShownControl | None, named: Node 
         return PixelCheck()
     if _is_under_scrim(live, recorded):
         return PixelCheck("is behind a scrim", "it and its surroundings are dimmed")
-    if _is_faded(live) and not (recorded and _is_faded(recorded)):
+    if _is_faded(live) and not (recorded and _is_faded(recorded)) and not _is_pale_by_design(live):
         return PixelCheck("is in the tree, but can hardly be seen", f"a trace on a flat {_colour(live, live.box)}")
     labels = live.labels()
     if not labels:
@@ -33,7 +33,7 @@ def check_pixels(live: ShownControl, recorded: ShownControl | None, named: Node 
 
 
 def _is_as_recorded(live: ShownControl, recorded: ShownControl) -> bool:
-    if live.texts() != recorded.texts():
+    if live.texts() != recorded.texts() or not same_proportions(live.box, recorded.box):
         return False
     # A pale drawing differs little even from nothing at all.
     contrast = measures.peak_contrast(recorded.pixels, recorded.box)
@@ -65,6 +65,13 @@ def _is_faded(control: ShownControl) -> bool:
     if not control.node.enabled or control.node.role == "field" or _is_backdrop(control):
         return False
     return measures.is_faint(control.pixels, control.box)
+
+
+def _is_pale_by_design(control: ShownControl) -> bool:
+    """A veil or a fade takes in the label beside a control too. An unlit star or a placeholder is pale alone."""
+    if control.labels() or not _is_framed(control):
+        return False
+    return check_neighbours(control.pixels, control.node, control.box).strong
 
 
 def _is_backdrop(control: ShownControl) -> bool:
@@ -162,10 +169,12 @@ def _check_picture(live: ShownControl, recorded: ShownControl | None) -> PixelCh
         # Simple shapes reach this by chance, so a neighbour that is not drawn outweighs it.
         missing = _check_neighbours(live, recorded).missing
         return PixelCheck(_SOMETHING_ELSE, missing, True) if missing else PixelCheck()
+    if recorded and _is_same_plate(live, recorded):
+        return _check_blank(replace(live, box=_middle(live.box)), replace(recorded, box=_middle(recorded.box)))
     if recorded and (rival := _drawn_elsewhere(live, recorded)):
         return PixelCheck("is one control in the tree and another in the pixels", f"its recorded look at {list(rival)}")
     nearby = _check_neighbours(live, recorded)
-    if nearby.missing:
+    if nearby.missing and not _shows_its_description(live):
         return PixelCheck(_SOMETHING_ELSE, nearby.missing, True)
     if _is_framed(live):
         return PixelCheck(read=nearby.confirmed)
@@ -173,10 +182,25 @@ def _check_picture(live: ShownControl, recorded: ShownControl | None) -> PixelCh
         # A photo or a control at the edge of a list never kept to its box, so its new look says nothing against it.
         plausible = nearby.confirmed and (not _is_framed(recorded) or _is_cut(live, recorded))
     else:
-        plausible = nearby.confirmed or measures.crossings(live.pixels, live.box) <= thresholds.STRAY_CROSSINGS
-    if not plausible:
+        plausible = nearby.drawn or measures.crossings(live.pixels, live.box) <= thresholds.STRAY_CROSSINGS
+    if not plausible and not _shows_its_description(live):
         return PixelCheck(_SOMETHING_ELSE, "shapes that do not keep to its bounds", True)
     return PixelCheck(read=nearby.confirmed)
+
+
+def _is_same_plate(live: ShownControl, recorded: ShownControl) -> bool:
+    """Both are one flat colour but for their corners, which is all that a stretched plate keeps of its look."""
+    middles = [(control.pixels, _middle(control.box)) for control in (live, recorded)]
+    if not all(foreground.is_blank(*middle) for middle in middles):
+        return False
+    one, other = (foreground.commonest_colour(foreground.crop(*middle)) for middle in middles)
+    return max(abs(a - b) for a, b in zip(one, other, strict=True)) <= thresholds.SAME_FLAT_COLOUR
+
+
+def _shows_its_description(control: ShownControl) -> bool:
+    """Flutter and web links give their drawn words as a description."""
+    node = control.node
+    return len(node.desc) > thresholds.LEGIBLE_LETTERS and read_label(control.pixels, node, control.box).drawn is Drawn.SAME
 
 
 def _is_framed(control: ShownControl) -> bool:

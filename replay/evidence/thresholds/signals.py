@@ -44,7 +44,7 @@ OTHER_ID = Signal(-1, "another id")
 
 SAME_LABEL = Signal(5, "the same label")
 SAME_VALUE = Signal(3, "the same value")
-SAME_WORDS = Signal(3, "the same label but for a number", drift=True)
+SAME_WORDS = Signal(3.5, "the same label but for a number", drift=True)
 SHARED_LABEL = Signal(2, "a label in common")
 SIMILAR_LABEL = Signal(1.5, "a similar label", drift=True)
 SAME_KEY_WORDS = Signal(3, "the words that its neighbours lack", drift=True)
@@ -58,7 +58,8 @@ OTHER_LABEL = Signal(-3, "another label", drift=True)
 SAME_DETAILS = Signal(2, "the same details")
 OTHER_DETAILS = Signal(-1, "other details")
 OTHER_SCREEN = Signal(-2, "most of the screen is different")
-SAME_CAPTION = Signal(3, "the same caption")
+SAME_CAPTION = Signal(4, "the same caption")
+SAME_PARTS = Signal(1.5, "the same controls inside it")
 
 # Its meaning
 
@@ -79,7 +80,7 @@ OTHER_ROW = Signal(VETO, "it is in another row")
 
 # Its context
 
-SAME_ORDER = Signal(1, "the same order among its twins")
+SAME_ORDER = Signal(1.25, "the same order among its twins")
 OTHER_ORDER = Signal(-1.5, "another order among its like")
 SAME_BUILD = Signal(1, "the same place in the tree")
 SAME_HOLDER = Signal(0.5, "the same container")

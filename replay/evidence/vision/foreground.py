@@ -30,7 +30,7 @@ def crop(pixels: Pixels, box: Rect) -> Array:
     box = on_image(pixels, box)
     if box.empty:
         return np.zeros((0, 0, 3), np.uint8)
-    return np.asarray(pixels.image.crop(box))
+    return np.asarray(pixels.crop(box))
 
 
 def commonest_colour(rgb: Array) -> Colour:

@@ -108,11 +108,17 @@ def difference(pixels_a: Pixels, box_a: Rect, pixels_b: Pixels, box_b: Rect) -> 
     if not one.size or not other.size:
         return 255.0
     height, width = (min(sides) for sides in zip(one.shape[:2], other.shape[:2], strict=True))
-    if abs(one.shape[1] / one.shape[0] * other.shape[0] / other.shape[1] - 1) > thresholds.SAME_PROPORTIONS:
+    if not same_proportions(foreground.on_image(pixels_a, box_a), foreground.on_image(pixels_b, box_b)):
         return 255.0
     grid = max(1, width // thresholds.PATCH_SIDE), max(1, height // thresholds.PATCH_SIDE)
     one, other = (cv2.resize(crop, grid, interpolation=cv2.INTER_AREA) for crop in (one, other))
     return float(cv2.absdiff(one, other).max())
+
+
+def same_proportions(one: Rect, other: Rect) -> bool:
+    return abs(one.width * other.height - other.width * one.height) <= (
+        thresholds.SAME_PROPORTIONS * other.width * one.height
+    )
 
 
 def close_fit(one: Array, box: Rect, other: Array, other_box: Rect) -> float:
