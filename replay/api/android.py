@@ -206,6 +206,9 @@ class Android:
     def set(self, target: Selector, *, to: bool, **options: Unpack[ActionOptions]) -> None:
         self._execute(options, set=target, to=to)
 
+    def set_value(self, target: Selector, *, to: str | float, **options: Unpack[ActionOptions]) -> None:
+        self._execute(options, set_value=target, to=str(to))
+
     def press(self, button: str, **options: Unpack[ActionOptions]) -> None:
         self._execute(options, press=button)
 

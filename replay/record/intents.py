@@ -7,12 +7,14 @@ from typing import Literal, get_args
 from replay.device import actions
 from replay.evidence.controls import Control, shown_boxes
 from replay.evidence.describe import describe, touched_control
+from replay.evidence.matching.captions import wheel_of
 from replay.evidence.naming import selector_for
 from replay.evidence.risk import is_risky
 from replay.evidence.select import find_all
 from replay.evidence.system import is_bar
 from replay.evidence.target import Target
 from replay.evidence.touch import node_at
+from replay.evidence.values import chooser_of, same_chooser, value_of
 from replay.record.fields import counterpart, field_at
 from replay.record.touch.log import direction
 from replay.run import prompts
@@ -47,6 +49,8 @@ class Intent:
 
 def intent_of(action: actions.Action, before: Screen, after: Screen) -> Intent | None:
     """Both screens are masked. None for a touch that a replay makes by itself where it is needed."""
+    if isinstance(action, actions.Tap | actions.Swipe | actions.Drag) and (chosen := _value_set(action, before, after)):
+        return chosen
     match action:
         case actions.Tap():
             return _tap(action.point, before, after)
@@ -155,6 +159,20 @@ def _state_set(control: Control, target: Target, after: Screen) -> bool | None:
     taker = touched_control(after, found[0].bounds.centre) if len(found) == 1 else None
     later = [part for part in taker.parts if part.checkable] if taker else []
     return later[0].checked if len(later) == 1 and later[0].checked != switches[0].checked else None
+
+
+def _value_set(action: actions.Tap | actions.Swipe | actions.Drag, before: Screen, after: Screen) -> Intent | None:
+    """The value that a slider or a wheel was brought to is what was meant, wherever the finger went for it."""
+    start, end = (action.point, action.point) if isinstance(action, actions.Tap) else (action.start, action.end)
+    control = touched_control(before, start)
+    chooser = chooser_of(control.node) if control and (control.role == "slider" or wheel_of(control.node)) else None
+    later = same_chooser(chooser, after.nodes) if chooser else None
+    value = value_of(later) if later else None
+    if chooser is None or value is None or value == value_of(chooser):
+        return None
+    box = chooser.bounds
+    point = (min(max(end[0], box.left), box.right - 1), box.centre[1]) if chooser.role == "slider" else box.centre
+    return _touch(steps.SetValue(target=describe(before, *point), to=value), point, before, checks_itself=True)
 
 
 def _swipe(swipe: actions.Swipe, screen: Screen) -> Intent:

@@ -16,7 +16,19 @@ from replay.base.errors import (
 )
 from replay.device.protocol import ScreenChanged
 from replay.evidence.target import Target
-from replay.run import assertions, calling, conditions, controls, data, entry, gestures, pictures, switches, system  # noqa: F401 - they fill HANDLERS
+from replay.run import (  # noqa: F401 - they fill HANDLERS
+    assertions,
+    calling,
+    conditions,
+    controls,
+    data,
+    entry,
+    gestures,
+    pictures,
+    switches,
+    system,
+    values,
+)
 from replay.run.context import StepContext
 from replay.run.handlers import HANDLERS
 from replay.run.state import StepState

@@ -5,6 +5,7 @@ from dataclasses import replace
 from replay.base.errors import Refusal
 from replay.device import actions
 from replay.evidence.locate import locate, show
+from replay.evidence.matching.screen_pair import ScreenPair
 from replay.run.actionability import ActionabilityCheck, Resolved, wait_for_approved_target, wait_for_target
 from replay.run.approval import approve, require_unchanged
 from replay.run.context import StepContext
@@ -16,6 +17,7 @@ from replay.run.state import StepState
 from replay.run.strokes import stroke_across, stroke_to_edge
 from replay.run.verifying import await_effect, await_stated_effect, with_pixels_for_effect
 from replay.scenario import steps
+from replay.screen import Screen
 
 
 @handles(steps.Tap, steps.DoubleTap, steps.LongPress, steps.Pinch)
@@ -52,10 +54,23 @@ def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
     elif step.to_edge:
         start, end = stroke_to_edge(screen, resolved.match.point, step.direction)
     else:
-        start, end = stroke_across(screen, box, step.direction, step.distance)
+        start, end = stroke_across(screen, box, _as_laid_out(step, screen), step.distance)
     before = with_pixels_for_effect(context, step, screen)
     context.screens.act(state, actions.Swipe(start, end))
     await_effect(context, state, step, before)
+
+
+def _as_laid_out(step: steps.Swipe, screen: Screen) -> steps.Direction:
+    """Pages turn and rows open the other way in a language that is written the other way."""
+    recorded = step.target.recording.screen if step.target and step.target.recording else None
+    if recorded is None and step.expect and step.expect.recording:
+        recorded = step.expect.recording.before
+    sideways = step.direction in ("left", "right")
+    return (
+        steps.OPPOSITE[step.direction]
+        if sideways and recorded and ScreenPair(recorded, screen).mirrored
+        else step.direction
+    )
 
 
 @handles(steps.Drag)

@@ -332,6 +332,19 @@ class SetSwitch(ActionStep):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SetValue(ActionStep):
+    """Bring a slider, a rating or a picker wheel to a value, and read it back."""
+
+    key = "set_value"
+    target: Target
+    to: str
+    """A slider's number, or the text of a wheel's row."""
+
+    def _detail(self) -> str:
+        return f"{show(self.target)} to {self.to}"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Press(ActionStep):
     """Press a key."""
 

@@ -2,8 +2,8 @@
 
 import io
 import struct
-import zlib
 import warnings
+import zlib
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path

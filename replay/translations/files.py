@@ -13,6 +13,7 @@ from lxml import etree
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes
+from replay.base.text import encoding_of
 from replay.translations.arsc import add_resources
 from replay.translations.catalogue import DEFAULT, Catalogue, Forms
 
@@ -169,7 +170,7 @@ def _choices(name: str, text: str) -> dict[str, Forms]:
 
 def _text(content: bytes) -> str:
     try:
-        return content.decode("utf-8-sig")
+        return content.decode(encoding_of(content)).removeprefix("\ufeff")
     except UnicodeDecodeError:
         raise BadFile("is not UTF-8; save it in that encoding") from None
 

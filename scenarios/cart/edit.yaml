@@ -25,5 +25,9 @@ steps:
     to: on
   - assert_text: {id: total}
     equals: $42.00
+  - set_value: {id: tip}
+    to: 3
+  - assert_text: {id: total}
+    equals: $45.00
 teardown:
   - stop

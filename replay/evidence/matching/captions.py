@@ -20,7 +20,9 @@ def caption_of(box: Rect, before: Control | None) -> str:
 
 def text_beside(switch: Control, screen: Screen) -> str:
     """The first text on the line of a switch that has no label of its own."""
-    level = (mate for mate in row_mates(switch.node, screen) if switch.box.top <= mate.bounds.centre[1] < switch.box.bottom)
+    level = (
+        mate for mate in row_mates(switch.node, screen) if switch.box.top <= mate.bounds.centre[1] < switch.box.bottom
+    )
     return next(filter(None, map(caption, level)), "")
 
 

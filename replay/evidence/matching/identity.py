@@ -32,7 +32,8 @@ def _holds_the_same(old: Features, new: Features) -> bool:
     if old.worded or new.worded or len(old.peers) > 1 or len(new.peers) > 1:
         return False
     mine, theirs = (
-        {part.name if part.worded else part.control.node.text for part in card.index.wrappers.get(card.control, ())} - {""}
+        {part.name if part.worded else part.control.node.text for part in card.index.wrappers.get(card.control, ())}
+        - {""}
         for card in (old, new)
     )
     return bool(mine & theirs) and 2 * len(mine & theirs) >= min(len(mine), len(theirs))

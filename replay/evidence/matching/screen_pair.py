@@ -104,7 +104,11 @@ class ScreenPair:
     def mirrored(self) -> bool:
         """One of the two languages is written from right to left, which turns the layout round."""
         mine, theirs = (language_of(_names(index)) in RIGHT_TO_LEFT for index in (self.old, self.new))
-        return mine != theirs
+        if mine == theirs:
+            return False
+        # The words may be the user's own, and an app need not turn round, so controls that are on both screens decide.
+        sides = [_side(old) * _side(new) for old, new in self.landmarks.items()]
+        return sum(sides) <= 0
 
     @cached_property
     def same_pattern(self) -> bool:
@@ -133,6 +137,10 @@ class ScreenPair:
 
 def _names(index: ControlIndex) -> set[str]:
     return {label for member in index.informative for label in member.labels if is_name(label)}
+
+
+def _side(member: Features) -> float:
+    return member.control.box.centre[0] / member.index.screen.size[0] - 0.5
 
 
 def _overlap(mine: set[str], theirs: set[str]) -> float:

@@ -200,7 +200,10 @@ def _is_same_plate(live: ShownControl, recorded: ShownControl) -> bool:
 def _shows_its_description(control: ShownControl) -> bool:
     """Flutter and web links give their drawn words as a description."""
     node = control.node
-    return len(node.desc) > thresholds.LEGIBLE_LETTERS and read_label(control.pixels, node, control.box).drawn is Drawn.SAME
+    return (
+        len(node.desc) > thresholds.LEGIBLE_LETTERS
+        and read_label(control.pixels, node, control.box).drawn is Drawn.SAME
+    )
 
 
 def _is_framed(control: ShownControl) -> bool:

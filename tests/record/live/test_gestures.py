@@ -28,7 +28,7 @@ def test_a_drag_and_a_slider(project):
         box = project.phone.where("tip")
         do(project.finger.swipe, box.left + 10, box.centre[1], box.left + box.width * 7 // 10, box.centre[1], rest=0.1)
 
-    assert project.kinds == ["launch", "tap", "tap", "tap", "tap", "drag", "drag"]
+    assert project.kinds == ["launch", "tap", "tap", "tap", "tap", "drag", "set_value"]
     assert not project.marked
     phone = project.replay("dark")
     assert (phone.cart, phone.shop.tip) == ({FAR: 1}, 7)
@@ -93,3 +93,10 @@ def test_typing_is_the_fields_final_text(project):
     assert project.steps[2].text == "lamp 灯"
     assert not project.marked
     assert project.replay("compose").shop.fields["search"] == "lamp 灯"
+
+
+def test_a_recording_replays_with_neither_its_ids_nor_its_language(project):
+    with project.recording("translated"):
+        project.tap("guest", f"add:{NEAR}", f"add:{FAR}", "open-cart", "checkout")
+
+    assert project.replay("compose").cart == {NEAR: 1, FAR: 1}

@@ -1,0 +1,48 @@
+"""With the app's dictionary, a label in another language is matched exactly, and another label is not."""
+
+from dataclasses import replace
+
+import pytest
+
+from replay import NotFound, describe, locate
+from replay.evidence.translation import translator_for
+from replay.translations.catalogue import Catalogue, Dictionary
+from tests.evidence.drawing import button, screen, text
+
+WORDS = {
+    "": ["Your basket", "Keep", "Empty", "Help", "Saved %1$s for %2$s"],
+    "de": ["Ihr Korb", "Behalten", "Leeren", "Hilfe", "Für %2$s: %1$s gespeichert"],
+    "ar": ["سلتك", "احتفظ", "أفرغ", "مساعدة", "حفظ %1$s لـ %2$s"],
+    "ja": ["かご", "残す", "空にする", "ヘルプ", "%2$sの%1$sを保存しました"],
+}
+
+
+def page(locale, *buttons, phone=None):
+    catalogue = Catalogue()
+    for tag, texts in WORDS.items():
+        catalogue.add(tag, {f"string/{at}": {"": text} for at, text in enumerate(texts)}.copy)
+    words = WORDS[locale]
+    row = (button(words[which], (20 + 230 * at, 300, 230 + 230 * at, 400)) for at, which in enumerate(buttons))
+    made = screen(text(words[0], (40, 100, 680, 200)), *row)
+    return replace(made, dictionary=Dictionary(lambda: phone or locale or "en-US", lambda: catalogue))
+
+
+@pytest.mark.parametrize("locale", ["de", "ar", "ja"])
+def test_a_button_without_an_id_is_found_by_its_string_wherever_it_stands(locale):
+    target = describe(page("", 1, 2, 3), 100, 350)
+    match = locate(target, page(locale, 3, 2, 1))
+    assert (match.node.text, match.drift) == (WORDS[locale][1], False)
+    with pytest.raises(NotFound):
+        locate(target, page(locale, 2, 3))
+
+
+def test_the_texts_tell_the_language_of_an_app_that_ignores_the_phone():
+    assert locate(describe(page("", 1, 2, 3), 100, 350), page("de", 3, 2, 1, phone="fr-FR")).node.text == "Behalten"
+
+
+def test_a_message_must_have_the_recorded_values_in_their_places():
+    translator = translator_for(page("", 1, 2), page("de", 1, 2))
+    assert translator.translations("Saved Tea for Kim") == ["Für Kim: Tea gespeichert"]
+    assert translator.agrees("Saved Tea for Kim", "Für Kim: Tea gespeichert") is True
+    assert translator.agrees("Saved Tea for Kim", "Für Tea: Kim gespeichert") is False
+    assert translator.agrees("Not in the dictionary", "Nicht im Wörterbuch") is None

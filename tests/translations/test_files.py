@@ -1,0 +1,97 @@
+"""Every kind of catalogue gives the same strings, or an error that names the file and the cause."""
+
+import json
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from replay.base.errors import BadFile
+from replay.translations.files import read_catalogue
+
+APK = Path(find_spec("uiautomator2").origin).parent / "assets" / "app-uiautomator.apk"
+CATALOGUES = {
+    "res": {
+        "values/strings.xml": """<resources><string name="hi">Hello, <b>%1$s</b></string>
+            <plurals name="n"><item quantity="one">One item</item><item quantity="other">%d items</item></plurals>
+            </resources>""",
+        "values-de/strings.xml": """<resources><string name="hi">"Gr\\u00fcezi, %1$s"</string>
+            <plurals name="n"><item quantity="one">Ein Ding</item><item quantity="other">%d Dinge</item></plurals>
+            </resources>""",
+    },
+    "gettext": {
+        "de/LC_MESSAGES/app.po": 'msgid "Hello, %(who)s"\nmsgstr "Grüezi, %(who)s"\n\n'
+        'msgid "One item"\nmsgid_plural "%d items"\nmsgstr[0] "Ein Ding"\nmsgstr[1] "%d Dinge"\n'
+    },
+    "arb": {
+        "app_en.arb": json.dumps({"hi": "Hello, {who}", "n": "{n, plural, =1{One item} other{{n} items}}", "@n": {}}),
+        "app_de.arb": json.dumps({"hi": "Grüezi, {who}", "n": "{n, plural, =1{Ein Ding} other{# Dinge}}"}),
+    },
+    "i18next": {
+        "en/app.json": json.dumps({"a": {"hi": "Hello, {{who}}"}, "n_one": "One item", "n_other": "{{count}} items"}),
+        "de/app.json": json.dumps({"a": {"hi": "Grüezi, {{who}}"}, "n_one": "Ein Ding", "n_other": "{{count}} Dinge"}),
+    },
+}
+
+
+def write(folder, files, encoding="utf-8", newline="\n"):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content, encoding=encoding, newline=newline)
+    return [folder]
+
+
+def in_german(catalogue, text, locale="de-CH"):
+    usages = catalogue.usages(text, "en-US")
+    return [template.fill(values) for usage in usages for template, values in catalogue.renderings(usage, locale)]
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize("kind", CATALOGUES)
+def test_placeholders_plurals_and_case(tmp_path, kind, encoding, newline):
+    catalogue = read_catalogue(write(tmp_path, CATALOGUES[kind], encoding, newline))
+    assert in_german(catalogue, "HELLO, Kim") == ["Grüezi, Kim"]
+    assert in_german(catalogue, "3 items") == ["3 Dinge"]
+    assert "Ein Ding" in in_german(catalogue, "One item")
+    assert in_german(catalogue, "Goodbye") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("de.json", '{"a": ', "not valid JSON"),
+        ("de.json", "[]", "one JSON object"),
+        ("strings.json", "{}", "does not tell its language"),
+        ("values-de/strings.xml", "<resources>", "not valid XML"),
+        ("de.po", "hello", "not a valid .po file"),
+        ("app.apk", "hello", "not an APK"),
+        ("de.txt", "hello", "no APK"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
+    write(tmp_path, {name: content})
+    with pytest.raises(BadFile, match=cause) as error:
+        read_catalogue([tmp_path / name])
+    assert error.value.place.path == tmp_path / name
+
+
+def test_a_real_apk_reads_as_another_parser_reads_it():
+    from pyaxmlparser.arscparser import ARSCParser
+
+    with zipfile.ZipFile(APK) as apk:
+        theirs = ARSCParser(apk.read("resources.arsc"))
+    theirs._analyse()
+    locales = theirs.values[theirs.get_packages_names()[0]]
+    catalogue = read_catalogue([APK])
+    for locale in ("de", "ar", "ja"):
+        strings = dict(locales[locale]["string"])
+        assert len(strings) > 10
+        assert {name: catalogue.forms(f"string/{name}", locale)[""] for name in strings} == strings
+
+
+def test_a_table_that_was_cut_short_is_refused(tmp_path):
+    with zipfile.ZipFile(APK) as apk, zipfile.ZipFile(tmp_path / "cut.apk", "w") as cut:
+        cut.writestr("resources.arsc", apk.read("resources.arsc")[:50_000])
+    with pytest.raises(BadFile, match="damaged"):
+        read_catalogue([tmp_path / "cut.apk"])
