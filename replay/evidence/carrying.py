@@ -8,14 +8,14 @@ from replay.evidence.controls import Control
 from replay.evidence.stability import is_ticking
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.touch import clear_point
-from replay.screen import Point, Screen
+from replay.screen import Node, Point, Screen
 
 
 def carried_point(
     point: Point, old: Control, new: Control, recorded: Screen, live: Screen, mirrored: bool
 ) -> tuple[Point, bool]:
     """The point, and whether it is surely on the same part. Raises NotFound if that part is not there."""
-    if new.role == "slider":
+    if new.role == "slider" or _is_track(old.node):
         return _on_track(point, old, new, recorded, live, mirrored), True
     same_size = (old.box.width, old.box.height) == (new.box.width, new.box.height)
     if _may_hold_links(old) and _may_hold_links(new) and (found := _on_same_words(point, old, new, recorded, live)):
@@ -26,11 +26,16 @@ def carried_point(
     return clear_point(new, new.box.at(1 - across if mirrored else across, down), live), True
 
 
+def _is_track(node: Node) -> bool:
+    """On a web page, the slider is only the thumb, and lies in its track."""
+    return any(part.role == "slider" and 2 * part.bounds.width < node.bounds.width for part in node.children)
+
+
 def _on_track(point: Point, old: Control, new: Control, recorded: Screen, live: Screen, mirrored: bool) -> Point:
-    """The same value. A rating's stars fill their box, and a slider's track stops short of its ends."""
-    is_rating = old.node.class_name.endswith("RatingBar")
+    """The same value. A slider's track stops short of its box's ends, unlike stars or a web page's own track."""
+    is_inset = old.node.role == "slider" and not old.node.class_name.endswith("RatingBar")
     was, now = (
-        box if is_rating or box.width < 4 * inset else box._replace(left=box.left + inset, right=box.right - inset)
+        box if not is_inset or box.width < 4 * inset else box._replace(left=box.left + inset, right=box.right - inset)
         for box, inset in (
             (one.box, round(thresholds.TRACK_INSET * screen.dp)) for one, screen in ((old, recorded), (new, live))
         )

@@ -109,7 +109,12 @@ def _control_tree(screen: Screen) -> ControlTree:
 
 def _owner(node: Node, box: Rect, outer: Control | None, largest: float) -> Control | None:
     if _takes_touches(node, box, outer, largest):
-        if outer and outer.box == box and outer.role != "field" and node.role != "field":
+        if (
+            outer
+            and box.grow(thresholds.SAME_OFFSET).contains(outer.box)
+            and outer.role != "field"
+            and node.role != "field"
+        ):
             return outer
         return Control(node, box, True, outer)
     if outer:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from replay.base.text import normalise
 from replay.evidence.controls import Control, caption, control_of, shown_boxes
@@ -10,6 +11,7 @@ from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
 
 _ADAPTED = ("RecyclerView", "ListView", "GridView")
+_BARE = "android.view.View"
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,31 @@ def list_of(node: Node, screen: Screen) -> Node | None:
     holder = item.parent if item else None
     if holder is None:
         return None
-    lazy = holder.scrollable and holder.class_name == "android.view.View"  # as Compose shows a LazyColumn
+    lazy = holder.class_name == _BARE and holder in scrollers(screen)  # as Compose and Flutter show a list
     return holder if lazy or holder.class_name.endswith(_ADAPTED) else None
+
+
+def scrollers(screen: Screen) -> frozenset[Node]:
+    """The nodes that scroll, whether or not they are marked so."""
+    return screen.derived(_find_scrollers)
+
+
+def _find_scrollers(screen: Screen) -> frozenset[Node]:
+    marked = {node for node in screen.nodes if node.scrollable}
+    filled = (node for node in screen.nodes if node.class_name == _BARE and _is_filled_with_rows(node, screen))
+    return frozenset(marked | {node for node in filled if marked.isdisjoint(node.ancestors())})
+
+
+def _is_filled_with_rows(node: Node, screen: Screen) -> bool:
+    """Flutter and web pages do not always mark a list. Its rows still run one below the other, down to its edge."""
+    view = node.bounds
+    if len(node.children) < thresholds.MIXED_LIST or view.height < thresholds.BACKDROP_SHARE * screen.size[1]:
+        return False
+    rows = [child.bounds for child in node.children if 2 * child.bounds.width > view.width]
+    if len(rows) < thresholds.MIXED_LIST or any(2 * row.height > view.height for row in rows):
+        return False
+    stacked = all(one.bottom <= other.top + thresholds.SAME_OFFSET for one, other in pairwise(rows))
+    return stacked and view.bottom - rows[-1].bottom < thresholds.ROOMY * screen.dp
 
 
 def is_accessory(control: Control, screen: Screen) -> bool:
@@ -108,6 +133,7 @@ def _find_rows(screen: Screen) -> _Rows:
     labelled = [node for node in boxes if node.desc or caption(node)]
     first_label: dict[Node, Node] = {}
     for label in labelled:
+        first_label.setdefault(label, label)  # Flutter puts a row's words on the row itself.
         for holder in label.ancestors():
             if holder in first_label:
                 break
@@ -130,7 +156,11 @@ def _items(parent: Node, first_label: dict[Node, Node]) -> set[Node]:
     """The children of a list, or those that repeat one layout."""
     if _is_list(parent):
         return set(parent.children)
-    layouts = {child: _layout(child, first_label[child]) for child in parent.children if child in first_label}
+    layouts = {
+        child: _layout(child, first_label[child])
+        for child in parent.children
+        if child in first_label and child.children
+    }
     counts = Counter(layouts.values())
     repeated = {layout[:2] for layout, count in counts.items() if count > 1}
     return {child for child in parent.children if child.children and (child.class_name, child.id) in repeated}

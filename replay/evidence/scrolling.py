@@ -7,7 +7,7 @@ from typing import Literal
 
 from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.rows import is_accessory, row_of
+from replay.evidence.rows import is_accessory, row_of, scrollers
 from replay.evidence.select import find_all
 from replay.evidence.system import is_system
 from replay.evidence.target import Target
@@ -37,7 +37,7 @@ class Scroll:
 def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     """The containers to search, the likeliest first. None that would turn a page or change a value unasked."""
     boxes = shown_boxes(screen)
-    found = [node for node in boxes if _scrolls(node) and not _is_pager(node) and not is_system(node, screen)]
+    found = [node for node in boxes if _scrolls(node, screen) and not _is_pager(node) and not is_system(node, screen)]
     found.sort(key=lambda node: (axis_of(node, screen) != "vertical", -boxes[node].area))
     if holders := set(find_all(target.within, screen) if target.within else ()):
         around = {ancestor for holder in holders for ancestor in holder.ancestors()}
@@ -47,7 +47,7 @@ def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     touched = node_at(recording.screen, recording.point) if recording else None
     if recording is None or touched is None:
         return [Scroll(node, boxes[node], axis_of(node, screen), True) for node in found]
-    homes = [node for node in touched.ancestors() if _scrolls(node) and not _is_pager(node)]
+    homes = [node for node in touched.ancestors() if _scrolls(node, recording.screen) and not _is_pager(node)]
     screens = ScreenPair(recording.screen, screen)
     plan = []
     for node in _for_homes(found, homes, recording.screen, screen):
@@ -90,7 +90,7 @@ def cut_part(node: Node, screen: Screen) -> Node | None:
 def _is_cut(node: Node, screen: Screen, needed: Callable[[Node, Axis, Screen], float]) -> bool:
     boxes = shown_boxes(screen)
     for container in node.ancestors():
-        if _scrolls(container) and container in boxes and node in boxes:
+        if _scrolls(container, screen) and container in boxes and node in boxes:
             axis = axis_of(container, screen)
             (start, end), (first, last) = _span(boxes[node], axis), _span(boxes[container], axis)
             if (start <= first) != (end >= last) and end - start < needed(node, axis, screen):
@@ -106,7 +106,7 @@ def _least_length(node: Node, axis: Axis, screen: Screen) -> float:
 
 def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
     """Android reports bounds as they are cut, so the whole length is taken from the node's like in other rows."""
-    container = next((holder for holder in node.ancestors() if _scrolls(holder)), None)
+    container = next((holder for holder in node.ancestors() if _scrolls(holder, screen)), None)
     rows = container.walk() if container and row_of(node, screen) else iter([node])
     make = node.class_name, node.id, node.clickable
     alike = (other for other in rows if (other.class_name, other.id, other.clickable) == make)
@@ -114,8 +114,8 @@ def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
     return lengths[len(lengths) // 2] - thresholds.SAME_OFFSET
 
 
-def _scrolls(node: Node) -> bool:
-    return node.scrollable and not node.class_name.endswith(_VALUE_CHOOSERS) and node.role != "field"
+def _scrolls(node: Node, screen: Screen) -> bool:
+    return node in scrollers(screen) and not node.class_name.endswith(_VALUE_CHOOSERS) and node.role != "field"
 
 
 def _is_pager(node: Node) -> bool:

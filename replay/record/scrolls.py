@@ -4,6 +4,7 @@ from collections import Counter
 
 from replay.device.actions import Swipe
 from replay.evidence.controls import shown_boxes
+from replay.evidence.rows import scrollers
 from replay.evidence.system import is_system
 from replay.record.touch.log import direction
 from replay.scenario.steps import OPPOSITE, Direction
@@ -19,7 +20,7 @@ def scroll_of(swipe: Swipe, before: Screen, after: Screen) -> Direction | None:
     way = direction(swipe.start, swipe.end)
     vertical = way in ("up", "down")
     boxes = shown_boxes(before)
-    under = [node for node, box in boxes.items() if _scrolls(node) and box.holds(swipe.start)]
+    under = [node for node, box in boxes.items() if _scrolls(node, before) and box.holds(swipe.start)]
     under = [node for node in under if not is_system(node, before)]
     if not under or _is_pager(under[-1]):
         return None
@@ -30,8 +31,8 @@ def scroll_of(swipe: Swipe, before: Screen, after: Screen) -> Direction | None:
     return None
 
 
-def _scrolls(node: Node) -> bool:
-    return node.scrollable or node.role == "web"
+def _scrolls(node: Node, screen: Screen) -> bool:
+    return node in scrollers(screen) or node.role == "web"
 
 
 def _is_pager(node: Node) -> bool:
@@ -48,7 +49,7 @@ def _same_container(container: Node, screen: Screen) -> Node | None:
         node
         for node in screen.nodes
         if (node.class_name, node.resource_id) == (container.class_name, container.resource_id)
-        and _scrolls(node)
+        and _scrolls(node, screen)
         and node.bounds.overlaps(container.bounds)
     ]
     return min(kin, key=lambda node: abs(node.bounds.area - container.bounds.area), default=None)

@@ -120,6 +120,8 @@ class ActionabilityCheck:
             self._state.note(f"a screenshot might have settled this, but {why}")
         if isinstance(refusal, UnderKeyboard):
             self._keyboard.dismiss(screen, refusal)
+        elif isinstance(refusal, Conflict) and self._search:
+            self._search.uncover(screen, refusal)
         if isinstance(refusal, NotFound) and self._search:
             # Android leaves out of the tree what the keyboard hides or has pushed off a resized window.
             self._keyboard.dismiss(screen, refusal, patient=True)

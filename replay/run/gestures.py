@@ -6,6 +6,7 @@ from replay.base.errors import Refusal
 from replay.device import actions
 from replay.evidence.locate import locate, show
 from replay.evidence.matching.screen_pair import ScreenPair
+from replay.evidence.reconcile.check import uncovered_part
 from replay.run.actionability import ActionabilityCheck, Resolved, wait_for_approved_target, wait_for_target
 from replay.run.approval import approve, require_unchanged
 from replay.run.context import StepContext
@@ -45,16 +46,18 @@ def touch(
 def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
     if step.target:
         resolved = wait_for_approved_target(context, state, step.target)
-        screen, box = resolved.screen, resolved.match.box
+        screen, box, free = resolved.screen, resolved.match.box, uncovered_part(resolved.match)
     else:
         screen = settled_approved(context, state)
-        box = screen.bounds
+        box = free = screen.bounds
     if step.start and step.end:
         start, end = box.at(*step.start), box.at(*step.end)
     elif step.to_edge:
         start, end = stroke_to_edge(screen, resolved.match.point, step.direction)
     else:
-        start, end = stroke_across(screen, box, _as_laid_out(step, screen), step.distance)
+        direction = _as_laid_out(step, screen)
+    share = box.width / free.width if direction in ("left", "right") else box.height / free.height
+    start, end = stroke_across(screen, free, direction, step.distance * share)
     before = with_pixels_for_effect(context, step, screen)
     context.screens.act(state, actions.Swipe(start, end))
     await_effect(context, state, step, before)

@@ -9,10 +9,13 @@ from replay.base.settling import Settling
 from replay.device.actions import Swipe
 from replay.evidence.locate import resolve, show
 from replay.evidence.match import Match
+from replay.evidence.matching.screen_pair import reads_leftwards
 from replay.evidence.reconcile.check import reconcile
+from replay.evidence.rows import scrollers
 from replay.evidence.scrolling import scroll_plan
 from replay.evidence.stability import is_volatile
 from replay.evidence.target import Target
+from replay.evidence.uncovering import way_out
 from replay.run.context import StepContext
 from replay.run.retry import Retry
 from replay.run.state import StepState
@@ -111,13 +114,19 @@ class ScrollSearch:
     def bring_in(self, screen: Screen, match: Match) -> None:
         """Raise Retry after a swipe. Return if the match can be brought no further in."""
         node = match.cut
-        holders = [part for part in node.ancestors() if part.scrollable] if node else []
+        holders = [part for part in node.ancestors() if part in scrollers(screen)] if node else []
         for holder in holders if self._nudges < _MOST_NUDGES else []:
             box = holder.bounds.clip(screen.bounds)
             for direction in _edges_touched(node.bounds if node else match.box, box):
                 way = _Way(holder, box, direction)
                 if way.key not in self._ended:
                     self._swipe(screen, way, _NUDGE, Conflict(f"{show(self._target)} is cut off"))
+
+    def uncover(self, screen: Screen, conflict: Conflict) -> None:
+        """Raise Retry after a swipe that may bring the target out from under a floating button or a sticky bar."""
+        scroll = way_out(self._target, screen) if self._nudges < _MOST_NUDGES else None
+        if scroll and (way := _Way(scroll.node, scroll.box, "down" if scroll.forward else "up")).key not in self._ended:
+            self._swipe(screen, way, _NUDGE, conflict)
 
     def _ways(self, screen: Screen) -> list[_Way]:
         ways = []
@@ -132,7 +141,10 @@ class ScrollSearch:
             planned = [way for way in ways if way.node is match.node]
             fallback: list[Direction] = [self._direction] if self._direction else ["down", "up"]
             ways = planned or [_Way(match.node, match.box, direction) for direction in fallback]
-        return [way for way in ways if self._direction in (None, way.direction)]
+        wanted = {self._direction}
+        if self._direction in ("left", "right") and reads_leftwards(screen):
+            wanted = {"left", "right"}  # The step may be from a layout that runs the other way.
+        return [way for way in ways if self._direction is None or way.direction in wanted]
 
     def _swipe(self, screen: Screen, way: _Way, share: float, refusal: Refusal) -> None:
         """Raise Retry, or return if this way is closed."""

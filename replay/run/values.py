@@ -21,7 +21,7 @@ _MOST_SLIDES = 8
 # Enough for a century of years.
 _MOST_TURNS = 120
 # A touch may leave the value as it was, which only several equal readings show.
-_READINGS_OF_NO_CHANGE = 4
+_READINGS_OF_NO_CHANGE = 3
 _USUAL_STARS = 5
 
 _Move = Callable[[Node, actions.Action], Node]

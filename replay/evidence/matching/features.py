@@ -43,6 +43,11 @@ class ControlGroup(list["Features"]):
         return {word for word, count in counts.items() if count > 1}
 
     @cached_property
+    def all_named(self) -> bool:
+        """Each has a name of its own, as the links in a table's first column do, and so needs no row to be known by."""
+        return len({member.name for member in self if member.worded}) == len(self) > thresholds.MIXED_LIST
+
+    @cached_property
     def word_sets(self) -> set[frozenset[str]]:
         return {frozenset(words(member.name)) for member in self}
 
@@ -149,6 +154,13 @@ class Features:
         sharing = {text: len(self.twins.by_row_text[text]) for text in self.row}
         telling = [text for text in self.row if sharing[text] < max(2, len(self.twins))]
         return _first_name(sorted(telling, key=sharing.__getitem__))
+
+    @cached_property
+    def inner_names(self) -> set[str]:
+        """What the controls inside it are called, or hold if they are fields."""
+        inner = self.index.wrappers.get(self.control, ())
+        texts = (part.name or part.control.node.text for part in inner)
+        return set(filter(is_name, texts))
 
     @cached_property
     def wheel(self) -> Node | None:

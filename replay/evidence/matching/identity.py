@@ -20,23 +20,21 @@ def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[
     found += _caption(old, new, screens, found)
     if signals.SAME_CAPTION in found:
         return [signal for signal in found if signal is not signals.LABEL_ON_ONE]
-    if _holds_the_same(old, new):
-        found.append(signals.SAME_PARTS)
+    found += _parts(old, new, screens)
     if signals.SAME_LABEL not in found and screens.elsewhere:
         found.append(signals.OTHER_SCREEN)
     return found
 
 
-def _holds_the_same(old: Features, new: Features) -> bool:
-    """A card without a name is known by the controls in it, while it is the only one of its make."""
-    if old.worded or new.worded or len(old.peers) > 1 or len(new.peers) > 1:
-        return False
-    mine, theirs = (
-        {part.name if part.worded else part.control.node.text for part in card.index.wrappers.get(card.control, ())}
-        - {""}
-        for card in (old, new)
-    )
-    return bool(mine & theirs) and 2 * len(mine & theirs) >= min(len(mine), len(theirs))
+def _parts(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
+    """A card without a name is known by the controls in it."""
+    if old.worded or new.worded or not (old.inner_names and new.inner_names):
+        return
+    shared = old.inner_names & new.inner_names
+    if not shared and not screens.translated:
+        yield signals.OTHER_PARTS
+    elif len(old.peers) == len(new.peers) == 1 and 2 * len(shared) >= min(len(old.inner_names), len(new.inner_names)):
+        yield signals.SAME_PARTS
 
 
 def _kind(old: Features, new: Features) -> Iterator[Signal]:
@@ -79,7 +77,8 @@ def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signa
     elif old.name in new.labels or (new.name in old.labels and not old.listed):
         yield signals.SHARED_LABEL
     elif veto := _other_meaning(old, new, screens):
-        yield veto
+        has_other_status = veto is signals.MAYBE_NEGATED and old.listed and _item(old, new) is signals.SAME_KEY_WORDS
+        yield signals.SAME_KEY_WORDS if has_other_status else veto
     elif old.worded == new.worded and (old.form == new.form or not old.worded):
         yield from _other_numbers(old, new)
     elif old.worded and new.worded and screens.translated and not screens.can_compare(old.name):
@@ -105,7 +104,8 @@ def _other_meaning(old: Features, new: Features, screens: ScreenPair) -> Signal 
     # What a text merely shows may change. Its words say what a touch does only if it takes one.
     acts = old.control.interactive or not old.id
     if acts and screens.can_compare(old.name) and words(old.name) and words(new.name) and not is_ticking(old.name):
-        return other_meaning(old.name, new.name, english=screens.english)
+        button = old.control.node.role == "button"
+        return other_meaning(old.name, new.name, english=screens.english, button=button)
     return None
 
 
@@ -168,6 +168,7 @@ def _details(old: Features, new: Features) -> Iterator[Signal]:
 def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
     repeated = len(old.twins) > 1 or (len(new.twins) > 1 and old.labels == new.labels)
     bound = (len(old.twins) > 1 and old.item is not None) or (old.accessory and new.accessory and old.listed)
+    bound &= not old.peers.all_named
     key = old.row_key if repeated or bound else ""
     if not key:
         return

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from rapidfuzz.distance import LCSseq
+
 from replay.evidence.matching.language import ENGLISH, language_of
 from replay.evidence.risk import is_command
 from replay.evidence.stability import amounts
@@ -58,7 +60,7 @@ def other_amount(one: str, other: str) -> bool:
     return bool(amounts(one) and amounts(other)) and amounts(one) != amounts(other)
 
 
-def other_meaning(one: str, other: str, *, english: bool) -> Signal | None:
+def other_meaning(one: str, other: str, *, english: bool, button: bool) -> Signal | None:
     """The veto that two folded labels call for, if any. None does not say that they mean the same."""
     if are_synonyms(one, other) or _is_foreign(one, other) or _is_foreign(other, one):
         return None
@@ -70,7 +72,8 @@ def other_meaning(one: str, other: str, *, english: bool) -> Signal | None:
     if mine == theirs:
         # "Inbox (3)" has a badge, but "Delete 3 photos" says what will be done.
         return signals.OTHER_COUNT if commands and numbers(one) and numbers(other) else None
-    if not (english and one.isascii() and other.isascii()) and _is_extended(one, other):
+    english = english or language_of([one]) == language_of([other]) == ENGLISH
+    if not (english and one.isascii() and other.isascii()) and (button or _share_a_stem(one, other)):
         return signals.MAYBE_NEGATED
     only_added = set(mine) <= set(theirs) or set(theirs) <= set(mine)
     same_verb = not verbs or (verbs[0] in mine and verbs[0] in theirs and verbs[0] == verbs[-1])
@@ -84,9 +87,7 @@ def _is_foreign(one: str, other: str) -> bool:
     return is_english and (len(mine) > 1 or not one.isascii())
 
 
-def _is_extended(one: str, other: str) -> bool:
-    """The shorter label, but for its ending, is all in the longer. That is how most languages negate."""
+def _share_a_stem(one: str, other: str) -> bool:
+    """Most of the shorter label is in the longer, in order. Most languages negate with a particle or an ending."""
     shorter, longer = sorted(("".join(words(label)) for label in (one, other)), key=len)
-    letters = iter(longer)
-    stem = shorter[: max(2, len(shorter) - 1)]
-    return len(shorter) < len(longer) and bool(stem) and all(letter in letters for letter in stem)
+    return 2 * LCSseq.similarity(shorter, longer) >= len(shorter)

@@ -16,6 +16,7 @@ from replay.screen import Screen
 
 class ScreenPair:
     def __init__(self, recorded: Screen, live: Screen) -> None:
+        self._recorded = recorded
         self._translated = translator_for(recorded, live).translated if live.dictionary else Translated(recorded)
         self.old, self.new = index_of(self._translated.screen), index_of(live)
 
@@ -103,8 +104,7 @@ class ScreenPair:
     @cached_property
     def mirrored(self) -> bool:
         """One of the two languages is written from right to left, which turns the layout round."""
-        mine, theirs = (language_of(_names(index)) in RIGHT_TO_LEFT for index in (self.old, self.new))
-        if mine == theirs:
+        if reads_leftwards(self._recorded) == reads_leftwards(self.new.screen):
             return False
         # The words may be the user's own, and an app need not turn round, so controls that are on both screens decide.
         sides = [_side(old) * _side(new) for old, new in self.landmarks.items()]
@@ -133,6 +133,10 @@ class ScreenPair:
             if sum(name in self.new.by_label for name in names) > thresholds.OTHER_SCREEN * len(names):
                 layouts.add(layout_key)
         return layouts
+
+
+def reads_leftwards(screen: Screen) -> bool:
+    return language_of(_names(index_of(screen))) in RIGHT_TO_LEFT
 
 
 def _names(index: ControlIndex) -> set[str]:

@@ -47,6 +47,12 @@ def reconcile(target: Target, match: Match, screen: Screen, *, looks: Transition
     return _using(match, "pixels", "ocr") if checked.read else _using(match, "pixels")
 
 
+def uncovered_part(match: Match) -> Rect:
+    """The most of the match's box that no floating button or bar lies over, where a stroke can begin."""
+    covers = layer_covers(match.node, match.box, match.taker) if match.node else []
+    return free_part(match.box, [cover.area for cover in covers]) or match.box
+
+
 def _reach(target: Target, match: Match, screen: Screen) -> tuple[Match, Rect]:
     """The match with a point that nothing covers, and the part of its box that is in the clear."""
     covers = window_covers(screen, match.node, match.point)

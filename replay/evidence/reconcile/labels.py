@@ -47,6 +47,12 @@ def draws_text(node: Node) -> bool:
     return any(letter.isalnum() for letter in node.text)
 
 
+def is_hidden(pixels: Pixels, parts: list[Node]) -> bool:
+    """The first text that these nodes claim is plainly not drawn."""
+    label = next(filter(draws_text, parts), None)
+    return label is not None and read_label(pixels, label, label.bounds).drawn in (Drawn.OTHER, Drawn.BLANK)
+
+
 def is_cut_off(label: Node) -> bool:
     """The label touches the top or bottom of a list, which may show only part of its letters, or none."""
     edges = [holder.bounds for holder in label.ancestors() if holder.scrollable]

@@ -31,18 +31,23 @@ def peak_contrast(pixels: Pixels, box: Rect) -> int:
     return int(foreground.contrast(rgb, foreground.commonest_colour(rgb)).max()) if rgb.size else 0
 
 
-def crossings(pixels: Pixels, box: Rect) -> int:
+def crossings(pixels: Pixels, box: Rect, corner: int = 0) -> int:
     """How many outlines run through the box's edges. A view draws inside its bounds; a cover ignores them."""
     reach = thresholds.EDGE_REACH
-    count = 0
+    count, ends = 0, box.grow(-corner)
     for side, (inner, outer) in enumerate(zip(_sides(box.grow(1 - reach)), _sides(box.grow(reach)), strict=True)):
-        along = {"left": box.left, "right": box.right} if side < 2 else {"top": box.top, "bottom": box.bottom}
+        along = {"left": ends.left, "right": ends.right} if side < 2 else {"top": ends.top, "bottom": ends.bottom}
         lines = [foreground.crop(pixels, line._replace(**along)).reshape(-1, 3) for line in (inner, outer)]
         if len(lines[0]) == len(lines[1]) > 2 * reach:
             inside, outside = (_steps(line) for line in lines)
             near = np.convolve(outside, np.ones(2 * reach + 1))[reach:-reach] > 0
             count += int(np.count_nonzero(np.diff((inside & near).astype(np.int8), prepend=0) == 1))
     return count
+
+
+def leaves_its_box(pixels: Pixels, label: Rect) -> bool:
+    """Ink runs through the label's edges. Its corners are left out: a rounded button's rim grazes them."""
+    return crossings(pixels, label, corner=min(label.width, label.height) // 4) > 0
 
 
 def off_centre(drawn: Rect, box: Rect) -> float:

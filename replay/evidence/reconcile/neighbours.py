@@ -30,7 +30,7 @@ def check_neighbours(pixels: Pixels, node: Node, box: Rect) -> NeighbourCheck:
         if drawn is not Drawn.SAME and is_cut_off(label):
             continue
         if drawn is Drawn.UNREADABLE:
-            drawn = Drawn.OTHER if measures.crossings(pixels, label.bounds) else Drawn.SAME
+            drawn = Drawn.OTHER if measures.leaves_its_box(pixels, label.bounds) else Drawn.SAME
         elif drawn is Drawn.UNCLEAR and not measures.crossings(pixels, label.bounds):
             continue
         near = _gaps(box, label.bounds)[1] <= reach

@@ -154,7 +154,7 @@ def _shows_its_text(recorded: ShownControl) -> bool:
 def _check_script(live: ShownControl, label: Node) -> PixelCheck:
     """Text that OCR cannot read must still keep to its bounds, as must its neighbours."""
     nearby = check_neighbours(live.pixels, live.node, live.box)
-    if nearby.missing or (measures.crossings(live.pixels, label.bounds) and not nearby.confirmed):
+    if nearby.missing or (measures.leaves_its_box(live.pixels, label.bounds) and not nearby.confirmed):
         return PixelCheck(_SOMETHING_ELSE, nearby.missing or "shapes that run across its edges", True)
     return PixelCheck()
 

@@ -104,6 +104,6 @@ def card(*inner, height=300):
 
 
 def test_a_card_without_a_label_is_known_by_the_controls_in_it():
-    match = found(card("Repeat", "Sound"), card("Repeat", "Sound", height=400), (300, 550))
+    match = found(card("Edit", "Share"), card("Edit", "Share", height=400), (300, 550))
     assert match.box == (0, 300, 720, 700)
-    assert found(card("Repeat", "Sound"), card("Install", "Later", height=400), (300, 550)) is None
+    assert found(card("Edit", "Share"), card("Allow", "Later", height=400), (300, 550)) is None

@@ -1,0 +1,67 @@
+"""Lists that are not marked, and controls that lie under something."""
+
+import pytest
+
+from replay import Target, describe
+from replay.device.actions import Swipe
+from replay.evidence.locate import locate
+from replay.evidence.reconcile.check import uncovered_part
+from replay.evidence.scrolling import scroll_plan
+from replay.evidence.uncovering import way_out
+from replay.record.scrolls import scroll_of
+from tests.evidence.drawing import button, node, repainted, screen, text
+
+CITIES = ["Accra", "Bern", "Cusco", "Dakar", "Erbil", "Fes", "Graz", "Hanoi", "Izmir", "Jaipur", "Kyoto", "Lima"]
+
+
+def bare(box, *children, **facts):
+    made = node("View", box, *children, **facts)
+    made.class_name = "android.view.View"
+    return made
+
+
+def flutter_list(names):
+    def row(top, name):
+        return bare((0, top, 720, top + 120), button("", (600, top + 20, 700, top + 100)), desc=name)
+
+    return screen(bare((0, 200, 720, 1280), *(row(200 + 120 * at, name) for at, name in enumerate(names))))
+
+
+def test_rows_that_run_to_the_edge_are_a_list_and_a_few_rows_are_not():
+    assert [scroll.box for scroll in scroll_plan(Target(desc="Lima"), flutter_list(CITIES[:9]))] == [
+        (0, 200, 720, 1280)
+    ]
+    assert scroll_plan(Target(desc="Lima"), flutter_list(CITIES[:4])) == []
+
+
+def test_scrolling_such_a_list_is_no_step():
+    assert scroll_of(Swipe((300, 900), (300, 540)), flutter_list(CITIES[:9]), flutter_list(CITIES[3:])) == "down"
+
+
+def test_a_button_is_known_by_the_description_of_its_row():
+    target = describe(flutter_list(CITIES[:2]), 650, 380)
+    assert target.row == "Bern"
+    assert locate(target, flutter_list(["Bern", "Accra"])).point[1] < 320
+
+
+def under(*layers, **facts):
+    rows = (button(name, (0, 200 + 120 * at, 720, 320 + 120 * at)) for at, name in enumerate(CITIES[:9]))
+    return screen(node("ListView", (0, 200, 720, 1280), *rows, scrollable=True), *layers, **facts)
+
+
+def test_a_row_under_a_bar_is_scrolled_out_but_not_one_under_a_scrim():
+    assert way_out(Target(text="Izmir"), under(button("Pay", (0, 1140, 720, 1280)), drawn=True)).forward
+    assert not way_out(Target(text="Accra"), under(button("Filter", (0, 180, 720, 330)), drawn=True)).forward
+    dimmed = repainted(under(drawn=True), lambda pen: pen.rectangle((0, 0, 720, 1280), "#fffffff8"))
+    assert way_out(Target(text="Izmir"), dimmed) is None
+
+
+def test_a_stroke_on_a_row_keeps_clear_of_a_floating_button():
+    page = under(button("New", (580, 1150, 700, 1270)))
+    assert uncovered_part(locate(Target(text="Izmir"), page)) == (0, 1160, 580, 1280)
+
+
+@pytest.mark.parametrize("drawn", [False, True])
+def test_a_touch_on_a_sheet_is_not_recorded_on_the_row_behind_it(drawn):
+    sheet = bare((0, 900, 720, 1280), text("Izmir", (0, 900, 720, 1000)), button("Archive", (0, 1000, 720, 1180)))
+    assert describe(under(sheet, drawn=drawn), 300, 1100).text == "Archive"
