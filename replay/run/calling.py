@@ -44,11 +44,15 @@ def call(context: StepContext, state: StepState, step: steps.Call) -> None:
     except ReplayError:
         raise
     except AssertionError as error:
-        raise Unverified(f"{step.function} failed an assertion{_account(error, step.file)}") from None
+        raise Unverified(f"{step.function} failed an assertion{_account(context, error, step.file)}") from None
     except NotImplementedError as error:
-        raise NotWritten(f"{step.function} is a stub that is not written yet{_account(error, step.file)}") from None
+        raise NotWritten(
+            f"{step.function} is a stub that is not written yet{_account(context, error, step.file)}"
+        ) from None
     except (Exception, SystemExit) as error:
-        raise CallFailed(f"{step.function} raised {type(error).__name__}{_account(error, step.file)}") from None
+        raise CallFailed(
+            f"{step.function} raised {type(error).__name__}{_account(context, error, step.file)}"
+        ) from None
     finally:
         # It may have changed what the screen shows.
         context.screens.forget()
@@ -122,7 +126,7 @@ def _module(path: Path) -> ModuleType:
         return sys.modules[name]
 
 
-def _account(error: BaseException, file: Path) -> str:
+def _account(context: StepContext, error: BaseException, file: Path) -> str:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == file]
     where = Place(from_here(file), (lines[-1] or 0) if lines else 0)
-    return f" at {where}" + (f": {error}" if str(error) else "")
+    return f" at {where}" + (f": {context.secrets.scrub_pieces(str(error))}" if str(error) else "")

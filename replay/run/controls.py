@@ -144,10 +144,11 @@ def wait_for_rest(context: StepContext, state: StepState, step: steps.WaitForRes
 
 
 def _begin(context: StepContext, state: StepState, step: steps.ActionStep) -> tuple[SystemControls, Screen | None]:
+    controls = controls_of(context.screens.device)
     approve(context, state)
     before = context.screens.current() if step.expect else None
     state.acted = context.changed_device = True
-    return controls_of(context.screens.device), before
+    return controls, before
 
 
 def _end(context: StepContext, state: StepState, step: steps.ActionStep, before: Screen | None, effect: str) -> None:

@@ -62,7 +62,8 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
     field = _field_of(resolved, target)
     if is_secret_field(field, resolved.screen, context.settings.privacy):
         context.secrets.add(text)
-    secret = context.secrets.found_in(text)
+    shortened = isinstance(step, steps.Clear) and step.characters
+    secret = context.secrets.found_in(field.text if shortened else text)
     point = resolved.match.point if field.bounds.holds(resolved.match.point) else None
     action, is_right = _edit(step, field, text, point)
     context.screens.act(state, action)

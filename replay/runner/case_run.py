@@ -33,6 +33,8 @@ class CaseRun:
     update_baselines: bool
     stop: threading.Event
     rerun: Rerun
+    run_secrets: Secrets
+    """Those of all tests so far."""
     android: "Callable[[CaseRun], object] | None" = None
     device: Device = field(init=False)
 
@@ -42,6 +44,7 @@ class CaseRun:
         self._unopened: str | None = self.case.device
         """The device that is not open."""
         self._secrets = Secrets()
+        self._secrets.inherit(self.run_secrets)
         self._fresh_start: bool | None = None
         """None until a launch has stopped the app and started it, or a step has relied on what was there before."""
         self._performed = False
@@ -136,7 +139,7 @@ class CaseRun:
             elif result.acted and (step.targets or isinstance(step, Type) or getattr(step, "risky", False)):
                 self._fresh_start = False
         if isinstance(event, ScenarioFinished) and self._filming and self._session:
-            event = replace(event, video=self._filming.finish(event.result, had_secrets=bool(self._session.secrets)))
+            event = replace(event, video=self._filming.finish(event.result, had_secrets=self._session.secrets.has_own))
         for listener in self.listeners:
             listener(event)
 
@@ -153,6 +156,7 @@ class CaseRun:
             complete=self._with_commands,
         )
         self._secrets.adopt(session.secrets)
+        self.run_secrets.inherit(session.secrets)
         self._session, self._ended = None, session
         return result
 

@@ -20,6 +20,7 @@ from replay.run.events import Event, Failure, Listener, ScenarioFinished, Scenar
 from replay.runner.options import RunOptions
 from replay.runner.shared import SharedState
 from replay.scenario.model import Scenario
+from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings, SettingsFinder
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class Runner:
         """The verdicts of this process so far."""
         self._project = project
         self._warned = False
+        self._secrets = Secrets()
         self._finder = SettingsFinder({key.name: getattr(options, key.name, None) for key in fields(Settings)})
 
     def __enter__(self) -> Self:
@@ -139,7 +141,9 @@ class Runner:
             self._report,
         ]
         baselines = bool(self.options.update_baselines)
-        return CaseRun(case, listeners, earlier_failures, self.approver, baselines, self.stop, rerun, self.android)
+        return CaseRun(
+            case, listeners, earlier_failures, self.approver, baselines, self.stop, rerun, self._secrets, self.android
+        )
 
     def play(self, case: Case, leases: "DeviceLeases", start: str | None = None) -> None:
         """Take a scenario to its verdict, with its reruns."""

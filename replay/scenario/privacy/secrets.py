@@ -18,6 +18,7 @@ MASK = "••••"
 
 # A shorter value turns up by chance inside other words and numbers, so it counts only where it stands alone.
 _DISTINCTIVE_LENGTH = 6
+_COMMONPLACE = re.compile(r".{,7}|[A-Za-z][a-z ]{,14}")
 _ELLIPSIS = re.compile(r"\.\.\.|…")
 _SEPARATORS = r"[\s\-\u2010-\u2015/.()]"
 
@@ -28,6 +29,8 @@ class Secrets:
     def __init__(self, values: Iterable[str] = ()) -> None:
         self._lock = threading.Lock()
         self._patterns: dict[str, re.Pattern[str]] = {}
+        self.has_own = False
+        """It holds more than what it inherited."""
         for value in values:
             self.add(value)
 
@@ -38,7 +41,10 @@ class Secrets:
         return bool(self._patterns)
 
     def add(self, value: str) -> None:
-        if value.strip("•●· \t\r\n") and value not in self._patterns:
+        if not value.strip("•●· \t\r\n"):
+            return
+        self.has_own = True
+        if value not in self._patterns:
             pattern = re.compile("|".join(_spellings(value)), re.IGNORECASE)
             with self._lock:
                 self._patterns = {**self._patterns, value: pattern}
@@ -46,6 +52,13 @@ class Secrets:
     def adopt(self, other: "Secrets") -> None:
         with self._lock:
             self._patterns = {**self._patterns, **other._patterns}
+            self.has_own |= other.has_own
+
+    def inherit(self, other: "Secrets") -> None:
+        """Take on another test's secrets, which the app may still show, unless it could show them by chance."""
+        with self._lock:
+            unlikely = {value: one for value, one in other._patterns.items() if not _COMMONPLACE.fullmatch(value)}
+            self._patterns = {**self._patterns, **unlikely}
 
     def found_in(self, text: str) -> bool:
         return any(pattern.search(text) for pattern in self._patterns.values())

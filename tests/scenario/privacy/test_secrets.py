@@ -68,3 +68,12 @@ def test_repr_shows_nothing():
 @given(st.text(min_size=6).filter(lambda value: value.strip("•●· \t\r\n") and "•" not in value), st.text(), st.text())
 def test_no_value_survives(value, before, after):
     assert value not in Secrets([value]).scrub(before + value + after)
+
+
+def test_a_later_test_inherits_only_the_secrets_that_no_screen_shows_by_chance():
+    later = Secrets()
+    later.inherit(Secrets(["1234", "Password", "hunter2-Xy"]))
+    assert later.scrub("Password hunter2-Xy, order 1234") == "Password ••••, order 1234"
+    assert not later.has_own
+    later.add("hunter2-Xy")
+    assert later.has_own

@@ -1,0 +1,184 @@
+"""A secret goes through every kind of step, and reaches no file, no file's name and no terminal."""
+
+import gzip
+import json
+import random
+import string
+from pathlib import Path
+from unittest.mock import Mock
+
+import pytest
+from PIL import Image
+
+from replay.cli.main import main
+from replay.device import actions
+from replay.device.controls import SystemControls
+from replay.device.notifications import Notification
+from replay.runner.runner import Runner
+from replay.scenario.steps import STEP_KINDS
+from replay.screen.pixels import Pixels
+from tests.run.scripted import APP, SIZE, Control, ScriptedDevice, field, label
+from tests.runner.conftest import ScriptedPool
+
+AWKWARD = " '\"\\<&%$/{.:é密"
+# What the app draws where it shows the secret.
+INK = (255, 0, 255)
+# `$S` is the secret. The app shows it on a button, in a sentence, in a toast and in its log.
+STEPS = """
+launch: restart | arguments: {token: "$S"} | activity: "$S"
+install: app.apk
+uninstall:
+clear_data:
+kill:
+set_permissions: {camera: allow}
+stop:
+open_link: "https://example.com/?token=$S"
+tap: "$S"
+tap: "$S and more"
+tap: {regex: ".*$S.*"}
+tap: {id: twin}
+double_tap: "$S"
+long_press: {text: "$S", row: "$S"}
+type: "$S" | into: {id: note}
+type: "$S" | into: {id: short}
+type: "a$S" | into: {id: note} | append: true | expect: {appears: "No $S"}
+clear: {id: filled} | characters: 3
+set: "$S" | to: on
+set_value: "$S" | to: "$S"
+press: enter | expect: {vanishes: "$S"}
+hide_keyboard:
+swipe: up | target: "$S"
+scroll_to: "Below $S"
+drag: "$S" | to: "Not $S"
+pinch: "$S" | scale: 2
+rotate: landscape
+permission: allow
+airplane_mode: on
+network: "off"
+dark_mode: on
+set_location: 1.5, 2.5
+add_media: [app.apk]
+set_clipboard: "$S"
+notifications: open
+wait_for_rest:
+wait_for: "$S" | gone: true
+screenshot: "$S"
+read: {id: greeting} | into: copy
+read_clipboard: copy
+assign: {copy: "$S"}
+increase: given
+generate: text | into: copy
+call: hooks.py | function: fail | arguments: {token: "$S"}
+call: hooks.py | function: compare | arguments: {token: "$S"}
+assert_visible: "$S!"
+assert_not_visible: "$S"
+assert_text: {id: greeting} | equals: "$S"
+assert_text: {id: greeting} | equals: Hello
+assert_state: "$S" | enabled: false
+assert_count: {role: button} | equals: 9
+assert_toast: "Not $S"
+assert_notification: "Not $S"
+assert_true: {variables: {given: other}}
+assert_true: {numbers: {given: {above: "1"}}}
+assert_app: other.app
+assert_color: "$S" | equals: "$S"
+assert_screenshot: "$S"
+assert_screenshot: page | target: "$S"
+run: flows/inner.yaml | arguments: {token: "$S"}
+group: [tap: "No $S"] | when: {visible: "$S"}
+repeat: 2 | until: {not_visible: "$S"} | steps: [wait_for: "$S"]
+retry: 1 | steps: [tap: "No $S"]
+""".strip().splitlines()
+WITH_PICTURES = ("screenshot", "assert_screenshot", "assert_text", "clear:")
+HOOKS = """
+def fail(token):
+    raise ValueError(f"refused {token!r}, which ends in {token[-12:]}")
+
+def compare(token):
+    assert token == "other", token.encode()
+"""
+
+
+class TalkativeDevice(ScriptedDevice):
+    def __init__(self, secret):
+        self.secret = secret
+        twins = [Control(f"Use {secret}", "twin") for _ in range(2)]
+        fields = field("note"), field("short"), Control(secret, "filled", "EditText")
+        super().__init__(Control(secret), label(f"{'Welcome, ' * 3}your key is {secret}.", "greeting"), *twins, *fields)
+        self.toast = f"Copied {secret}"
+
+    def read(self, *, pixels):
+        screen = super().read(pixels=pixels)
+        if not pixels:
+            return screen
+        image = Image.new("RGB", SIZE, "white")
+        for node in screen.nodes:
+            if self.secret[:8] in node.text:
+                image.paste(INK, node.bounds.grow(-30))
+        return screen.with_pixels(Pixels.of(image))
+
+    def perform(self, action):
+        if isinstance(action, actions.SetText) and action.node.id == "short":
+            self._at(action.node.bounds.centre).text = action.text[:-2]
+        else:
+            super().perform(action)
+
+    def logcat(self):
+        return f"E Notes: {json.dumps({'token': self.secret})}"
+
+
+def make_secret(seed):
+    """The secret, and the pieces of it that would give it away."""
+    choose = random.Random(seed)
+    words = ["".join(choose.choices(string.ascii_letters + string.digits, k=8)) for _ in range((2, 12, 5)[seed % 3])]
+    secret = "".join(word + choose.choice(AWKWARD) * bool(seed % 3) for word in words[:-1]) + words[-1]
+    return secret, {word[start : start + 6].lower() for word in words for start in range(3)}
+
+
+def test_every_kind_of_step_is_tried():
+    assert {step.partition(":")[0] for step in STEPS} == set(STEP_KINDS)
+
+
+@pytest.mark.parametrize(("seed", "pixels"), [(1, "never"), (3, "check")])
+def test_no_piece_of_a_secret_is_written_or_printed(seed, pixels, tmp_path, monkeypatch, capfd):
+    secret, pieces = make_secret(seed)
+    steps = STEPS if pixels == "never" else [step for step in STEPS if step.startswith(WITH_PICTURES)]
+    files = {"hooks.py": HOOKS, "app.apk": "PK", "flows/inner.yaml": 'steps: [tap: "No ${token}"]'}
+    for number, step in enumerate(steps):
+        keys = f'{step} | name: "Step $S"' if number % 2 == seed % 2 else step
+        text = f'app: {APP}\nvariables: {{given: "$S"}}\nsteps:\n  - {keys}\n'
+        files[f"{number}.yaml"] = text.replace(" | ", "\n    ").replace("$S", "${env:TOKEN}")
+    (tmp_path / "scenarios/flows").mkdir(parents=True)
+    for name, text in files.items():
+        (tmp_path / "scenarios" / name).write_text(text)
+    pool = ScriptedPool(None)
+    pool.open = lambda name, wait=None: TalkativeDevice(secret)
+    monkeypatch.setattr(Runner, "pool", pool)
+    system = Mock(SystemControls, **{"clipboard.return_value": secret, "is_running.return_value": False})
+    system.notifications.return_value = [Notification(APP, (f"Your code is {secret}",))]
+    for module in ("controls", "session"):
+        monkeypatch.setattr(f"replay.run.{module}.controls_of", lambda device: system)
+    monkeypatch.setenv("TOKEN", secret)
+    monkeypatch.chdir(tmp_path)
+
+    reporters = [f"--reporter={name}=out/{name}" for name in ("json", "junit", "allure", "html")]
+    assert main(["run", "--timeout=0.01", f"--pixels={pixels}", "--keep-screens", "--update", "-v", *reporters]) != 0
+    for command in (["review", "--list"], ["report", "--no-open"], ["check"]):
+        assert main(command) == 0
+
+    assert len(json.loads(Path("out/json").read_text())["results"]) == len(steps)
+    outputs = {"the terminal": "".join(capfd.readouterr())}
+    for path in filter(Path.is_file, Path().rglob("*")):
+        content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        if path.suffix in (".png", ".webp"):
+            assert INK not in (colour for _, colour in Image.open(path).convert("RGB").getcolors(1 << 24)), path
+            content = b""
+        outputs[str(path)] = f"{path}\n{content.decode(errors='replace')}"
+    assert "••••" in outputs["the terminal"]
+    leaks = {
+        f"{name}: {text[max(0, at - 80) : at + 40]}"
+        for name, text in outputs.items()
+        for at in [min((found for found in map(text.lower().find, pieces) if found >= 0), default=-1)]
+        if at >= 0
+    }
+    assert not leaks, "\n".join(sorted(leaks))
