@@ -9,7 +9,7 @@ from replay.evidence.effects.verify import verify
 from replay.run.context import StepContext
 from replay.run.retry import Retry
 from replay.run.state import StepState
-from replay.scenario.steps import ActionStep
+from replay.scenario.steps import ActionStep, Press
 from replay.screen import Screen
 
 
@@ -74,15 +74,18 @@ def leave_unchecked(context: StepContext, state: StepState) -> None:
 def _await_change(context: StepContext, state: StepState, before: Screen) -> None:
     point = state.match.point if state.match else None
 
-    def differs(screen: Screen) -> None:
-        if not changed(before, screen, point=point):
-            raise Unverified(
-                "nothing changed on the screen",
-                expected="some change; write `expect: nothing` if this step shows none",
-                pixels_may_help=before.pixels is not None,
-            )
+    def differs(screen: Screen) -> str:
+        if changed(before, screen, point=point):
+            return "the screen changed"
+        # That is all that Back does to an open keyboard, and all that many action keys do.
+        if isinstance(state.step, Press) and before.keyboard and not screen.keyboard:
+            return "the keyboard closed"
+        raise Unverified(
+            "nothing changed on the screen",
+            expected="some change; write `expect: nothing` if this step shows none",
+            pixels_may_help=before.pixels is not None,
+        )
 
     # A prompt that the action brings up is a change, and the next step may want to see it.
-    context.poller.until(state, differs, interruptible=False)
-    state.effect = "the screen changed"
+    state.effect = context.poller.until(state, differs, interruptible=False)
     state.doubt = None

@@ -92,6 +92,12 @@ def test_a_keyboard_over_the_target_is_put_away_once(device, play):
     assert [type(action) for action in device.performed] == [actions.PressKey, actions.Tap]
 
 
+def test_a_key_may_do_no_more_than_close_the_keyboard(device, play):
+    device.keyboard = Rect(0, 1200, 1000, 2000)
+    result = play("- press: back\n- press: back")
+    assert [(step.status, step.effect) for step in result.steps] == [("passed", "the keyboard closed"), ("failed", "")]
+
+
 def test_hiding_a_keyboard_that_is_not_shown_sends_no_back(device, play):
     device.show(Control("Save"))
     assert play("- hide_keyboard").status == "passed"
