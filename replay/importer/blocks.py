@@ -185,15 +185,9 @@ def _body(context: Context, options: Options) -> tuple[Step, ...]:
     file, commands = options.get("file"), options.get("commands")
     if (file is None) == (commands is None):
         raise options.node.error(f"`{context.command.name}` takes either `file` or `commands`")
-    env = {name: value for name, value in context.env(options).items() if value != f"${{{name}}}"}
+    env = context.env(options)
     if file is None:
-        body = context.steps(commands_in(options, "commands"))
-        if not (env and body):
-            return body
-        hidden = {name: context.new_variable() for name in env if name in context.declared}
-        keep = {kept: f"${{{name}}}" for name, kept in hidden.items()}
-        back = [steps.Assign(values={name: f"${{{kept}}}" for name, kept in hidden.items()})] if hidden else []
-        return (steps.Assign(values=keep | env), *body, *back)
+        return context.with_env(env, context.steps(commands_in(options, "commands")))
     written = options.required_text("file")
     if "${" in written:
         raise NeedsPython("the sub-flow's name is computed")

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from replay.evidence.effects.effect import Effect
 from replay.evidence.target import Target
 from replay.importer.context import Context
-from replay.importer.javascript import COPIED_TEXT, whole_script
+from replay.importer.javascript import COPIED_TEXT, LONGEST_SCRIPT, whole_script
 from replay.importer.selectors import OPTIONAL_SECONDS, inner_selector, point, selector, touch_target
 from replay.importer.source import NeedsPython, Options
 from replay.importer.stubs import Stub, function_name
@@ -16,6 +16,7 @@ from replay.scenario import steps
 from replay.scenario.language.codecs import ChoiceCodec
 from replay.scenario.language.nodes import YamlScalar
 from replay.scenario.steps import Step
+from replay.scenario.variables import escape
 
 Converter = Callable[[Context, Options], list[Step]]
 
@@ -25,7 +26,6 @@ CONVERTERS: dict[str, tuple[Converter, str | None]] = {}
 _LOOKUP_SECONDS = 17.0
 _SCROLL_SECONDS = 20.0
 _ANIMATION_SECONDS = 15.0
-_LONGEST_SCRIPT_SHOWN = 100_000
 _FOCUSED_FIELD = Target(role="field", focused=True)
 _OUTPUT = 'what the script puts into `output`, as a dict: {"user": {"id": 7}} sets ${output.user.id}'
 _RANDOM: dict[str, Any] = {
@@ -62,7 +62,13 @@ _ORIENTATIONS: dict[str, steps.Orientation] = {
 }
 _PERMISSIONS = {"bluetooth": "nearby", "storage": "media", "medialibrary": "media"}
 _IOS_PERMISSIONS = ("health", "homekit", "motion", "photos", "reminders", "siri", "speech", "usertracking")
-_SWIPE_DISTANCES = {"up": 0.4, "down": 0.7, "left": 0.8, "right": 0.8}
+# Where Maestro's finger lands and lifts. The start decides which list takes the swipe.
+_STROKES = {
+    "up": ((0.5, 0.5), (0.5, 0.1)),
+    "down": ((0.5, 0.2), (0.5, 0.9)),
+    "left": ((0.9, 0.5), (0.1, 0.5)),
+    "right": ((0.1, 0.5), (0.9, 0.5)),
+}
 
 
 def converts(*names: str, main: str | None = None) -> Callable[[Converter], Converter]:
@@ -273,8 +279,7 @@ def _hide_keyboard(context: Context, options: Options) -> list[Step]:
 
 @converts("scroll")
 def _scroll(context: Context, options: Options) -> list[Step]:
-    # Flows scroll a fixed number of times, and so past a list's end, where nothing changes.
-    return [steps.Swipe(direction="up", distance=_SWIPE_DISTANCES["up"], expect=Effect())]
+    return [_stroke("up")]
 
 
 @converts("swipe")
@@ -295,7 +300,7 @@ def _swipe(context: Context, options: Options) -> list[Step]:
         target = touch_target(context, inner)
         inner.finish()
         return [steps.Swipe(direction=direction, target=target, to_edge=True, expect=Effect())]
-    return [steps.Swipe(direction=direction, distance=_SWIPE_DISTANCES[direction], expect=Effect())]
+    return [_stroke(direction)]
 
 
 @converts("scrollUntilVisible")
@@ -378,18 +383,33 @@ def _eval_script(context: Context, options: Options) -> list[Step]:
 @converts("runScript", main="file")
 def _run_script(context: Context, options: Options) -> list[Step]:
     path = context.workspace.resolve(options.required_text("file"), options.require("file"))
-    original = ["The script was not in the workspace."]
+    env, script, reason = context.env(options), "", f"{path.name} was not in the workspace"
     if path.is_file():
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            original = file.read(_LONGEST_SCRIPT_SHOWN).splitlines()
-    stub = Stub(path, function_name(path.stem), f"{path.name} is JavaScript", original, _OUTPUT)
-    return [context.stub(stub, into="output", arguments=context.env(options))]
+            script = file.read(LONGEST_SCRIPT)
+        before = list(context.script.before)
+        try:
+            converted = context.with_env(env, context.script.statements(script))
+        except NeedsPython as obstacle:
+            context.script.before, reason = before, f"in {path.name}, {obstacle}"
+        else:
+            if not converted:
+                return context.leave_out(f"{path.name} sets no variable")
+            return [steps.Group(steps=converted, name=escape(path.name))]
+    stub = Stub(path, function_name(path.stem), reason, script.splitlines(), _OUTPUT)
+    return [context.stub(stub, into="output", arguments=env)]
 
 
 def with_patience(step: Step) -> Step:
     """The step as an optional one, which is looked for as long as Maestro would."""
     looks = any(isinstance(value, Target) for value in vars(step).values())
     return replace(step, optional=True, timeout=OPTIONAL_SECONDS if looks and step.timeout is None else step.timeout)
+
+
+def _stroke(direction: steps.Direction) -> Step:
+    """It expects nothing: flows swipe a fixed number of times, and so past a list's end."""
+    start, end = _STROKES[direction]
+    return steps.Swipe(direction=direction, start=start, end=end, expect=Effect())
 
 
 def _typing(context: Context, text: str) -> Step:

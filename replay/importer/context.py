@@ -12,7 +12,7 @@ from replay.importer.source import Command, Flow, NeedsPython, Options
 from replay.importer.stubs import Stub, function_name
 from replay.importer.workspace import Workspace
 from replay.scenario.language.nodes import YamlNode
-from replay.scenario.steps import Call, Step
+from replay.scenario.steps import Assign, Call, Step
 
 _NUMBER = re.compile(r"-?[0-9][0-9_]{0,15}(\.[0-9]*)?")
 
@@ -92,8 +92,19 @@ class Context:
         self.uses_app |= named is None
         return named and self.script.text(named)
 
-    def env(self, options: Options, key: str = "env") -> dict[str, str]:
-        return {name: self.script.text(value.text) for name, value in options.mapping(key).items()}
+    def env(self, options: Options) -> dict[str, str]:
+        """Without those that only pass a variable on under its own name."""
+        values = {name: self.script.text(value.text) for name, value in options.mapping("env").items()}
+        return {name: value for name, value in values.items() if value != f"${{{name}}}"}
+
+    def with_env(self, env: dict[str, str], body: Sequence[Step]) -> tuple[Step, ...]:
+        """The steps, with these variables set for them. Those of the header get their values back afterwards."""
+        if not (env and body):
+            return tuple(body)
+        hidden = {name: self.new_variable() for name in env if name in self.declared}
+        keep = {kept: f"${{{name}}}" for name, kept in hidden.items()}
+        back = [Assign(values={name: f"${{{kept}}}" for name, kept in hidden.items()})] if hidden else []
+        return (Assign(values=keep | env), *body, *back)
 
     def fixed(self, written: str) -> str | None:
         """The text, for a key that takes no variable. A variable will do if the workspace gives it only one value."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from replay.scenario.model import Scenario
 from replay.scenario.steps import Block, Call, RunFlow, Step
-from replay.scenario.variables import escape, is_part_of, names_in
+from replay.scenario.variables import by_position, escape, is_part_of, names_in
 
 _NOT_IN_NAMES = re.compile(r"\W", re.ASCII)
 
@@ -59,7 +59,8 @@ class Inputs:
 
 
 def _use(usage: _Usage, own: set[str], names: Iterable[str], *, asked: bool = False) -> None:
-    for name in names:
+    for written in names:
+        _, name = by_position(written) or ("", written)
         if (
             name not in own
             and name not in usage.assigned

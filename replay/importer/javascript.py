@@ -16,7 +16,7 @@ from replay.importer.conditions import Truth, both, either, negated
 from replay.importer.patterns import containing
 from replay.importer.source import NeedsPython
 from replay.scenario.steps import Assign, Bounds, Condition, Generate, Increase, Step
-from replay.scenario.variables import escape, references
+from replay.scenario.variables import by_position, escape, references
 
 COPIED_TEXT = "maestro.copiedText"
 
@@ -46,7 +46,9 @@ _GENERATED: dict[str, Any] = {
     "faker.address().city()": "city",
     "faker.address().country()": "country",
 }
-_LONGEST_SCRIPT = 1000
+_MEMBER = re.compile(r"[\w-]+")
+_MOST_STEPS = 100
+LONGEST_SCRIPT = 100_000
 
 
 class Translator:
@@ -97,7 +99,7 @@ class Translator:
 
     def _statement(self, node: Node) -> list[Step]:
         if node.type == "call_expression" and _source(_part(node, "function")) == "console.log":
-            if not any(inner.type.endswith(("assignment_expression", "update_expression")) for inner in _walk(node)):
+            if not any(map(_has_effect, _walk(_part(node, "arguments")))):
                 return []
         elif node.type == "update_expression":
             return [Increase(variable=_target(_part(node, "argument")), by=1 if _operator(node) == "++" else -1)]
@@ -122,6 +124,8 @@ class Translator:
                 if key.type not in ("string", "property_identifier"):
                     raise _beyond(key)
                 member = _constant(key) if key.type == "string" else _source(key)
+                if not _MEMBER.fullmatch(member or ""):
+                    raise _beyond(key)
                 yield from self._members(f"{name}.{member}", _part(pair, "value"))
         elif node.type == "array":
             for position, item in enumerate(_children(node)):
@@ -135,6 +139,8 @@ class Translator:
             return escape(constant)
         if name := _path(node):
             return _reference(name)
+        if node.type == "template_string":
+            return "".join(map(self._template_piece, node.named_children))
         if kind := _GENERATED.get("".join(_source(node).split())):
             self.before.append(Generate(kind=kind, into=(variable := self._new_variable())))
             return _reference(variable)
@@ -151,9 +157,18 @@ class Translator:
                 return self._choice(negated(_has(self._variable(left), "")), left, right)
         raise _beyond(node)
 
+    def _template_piece(self, piece: Node) -> str:
+        if piece.type == "template_substitution":
+            return self._value(_children(piece)[0])
+        if piece.type != "string_fragment":
+            raise _beyond(piece)
+        return escape(_source(piece))
+
     def _choice(self, truth: Truth, chosen: Node, otherwise: Node) -> str:
         if isinstance(truth, bool):
             return self._value(chosen if truth else otherwise)
+        if len(self.before) > _MOST_STEPS:
+            raise NeedsPython("it has too many alternatives")
         variable, first, second = self._new_variable(), self._value(chosen), self._value(otherwise)
         opposite = negated(truth)
         assert isinstance(opposite, Condition)
@@ -258,12 +273,14 @@ def _parser() -> tree_sitter.Parser:
 
 
 def _parse(script: str) -> list[Node]:
-    if len(script) > _LONGEST_SCRIPT:
+    if len(script) >= LONGEST_SCRIPT:
         raise NeedsPython("it is a long script")
     root = _parser().parse(script.encode(errors="replace")).root_node
     statements = [child for child in _children(root) if child.type != "empty_statement"]
-    if root.has_error or any(statement.type != "expression_statement" for statement in statements):
+    if root.has_error:
         raise _beyond(root)
+    if other := next((statement for statement in statements if statement.type != "expression_statement"), None):
+        raise _beyond(other)
     return [_children(statement)[0] for statement in statements]
 
 
@@ -296,6 +313,12 @@ def _walk(node: Node) -> Iterator[Node]:
     yield node
     for child in node.named_children:
         yield from _walk(child)
+
+
+def _has_effect(node: Node) -> bool:
+    if node.type == "call_expression":
+        return _source(_part(node, "function")) != "JSON.stringify"
+    return node.type.endswith(("assignment_expression", "update_expression"))
 
 
 def _part(node: Node, name: str) -> Node:
@@ -338,7 +361,7 @@ def _characters(piece: Node) -> str:
 
 
 def _path(node: Node) -> str | None:
-    """The variable's name, for `NAME`, `output.a.b[0]` and the copied text."""
+    """The variable's name, for `NAME`, `output.a.b[0]`, `output.a[output.turn]` and the copied text."""
     if node.type == "identifier":
         return name if (name := _source(node)) not in _BUILT_IN and "$" not in name else None
     if _source(node) == COPIED_TEXT:
@@ -351,13 +374,15 @@ def _path(node: Node) -> str | None:
     if node.type == "member_expression":
         return f"{holder}.{_source(_part(node, 'property'))}"
     index = _part(node, "index")
-    if (key := _constant(index)) is None or not re.fullmatch(r"[\w-]+", key):
+    if (position := _path(index)) and "[" not in holder + position:
+        return f"{holder}[{position}]"
+    if (key := _constant(index)) is None or not _MEMBER.fullmatch(key):
         return None
     return f"{holder}[{key}]" if index.type == "number" else f"{holder}.{key}"
 
 
 def _target(node: Node) -> str:
-    if (name := _path(node)) is None:
+    if (name := _path(node)) is None or by_position(name):
         raise _beyond(node)
     return name
 
@@ -366,7 +391,8 @@ def _is_string(node: Node) -> bool:
     """Certainly a string: `output` may hold numbers, for which `+` is a sum."""
     if node.type == "binary_expression" and _operator(node) == "+":
         return _is_string(_part(node, "left")) or _is_string(_part(node, "right"))
-    return node.type == "string" or _source(node) == COPIED_TEXT or (node.type == "identifier" and bool(_path(node)))
+    is_variable = _source(node) == COPIED_TEXT or (node.type == "identifier" and bool(_path(node)))
+    return is_variable or node.type in ("string", "template_string")
 
 
 def _increase(name: str, sign: str, amount: Node) -> Increase:

@@ -22,6 +22,7 @@ from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import (
     ENVIRONMENT,
     bounded,
+    by_position,
     is_part_of,
     look_up,
     map_leaves,
@@ -190,9 +191,7 @@ class Preflight:
                 return _UNKNOWN
         else:
             self._used.add(name)
-            # Which parts a function's result has shows only once it is called.
-            results = (whole for whole in known if known[whole] == _UNKNOWN)
-            if spelling(name, known) is None and (self._has_callers or any(is_part_of(name, r) for r in results)):
+            if spelling(name, known) is None and self._may_come(name, known, place):
                 return _UNKNOWN
         try:
             value = look_up(name, known)
@@ -202,6 +201,16 @@ class Preflight:
         if from_environment:
             self.secrets.add(value)
         return value
+
+    def _may_come(self, name: str, known: Mapping[str, str], place: Place | None) -> bool:
+        """Only a run shows what a caller gives, what a function returns, and which item a position picks."""
+        if indexed := by_position(name):
+            items, position = indexed
+            if any(is_part_of(item, items) for item in known):
+                self._value(position, known, place)
+                return True
+            self._used.add(position)
+        return self._has_callers or any(is_part_of(name, whole) for whole in known if known[whole] == _UNKNOWN)
 
     def _check_files(self, value: object, place: Place | None) -> bool:
         """Whether every file that the value names is known and there."""

@@ -23,6 +23,7 @@ _AS_PATTERN = "regex:"
 _REFERENCE = re.compile(r"\$\{(?:([^{}]*)\})?")
 _SECRET = f"{ENVIRONMENT}[A-Za-z_][A-Za-z0-9_]*"
 _NAME = re.compile(rf"\$|{_SECRET}|(?:{_AS_PATTERN})?{VARIABLE.pattern}")
+_BY_POSITION = re.compile(r"(?P<list>[^\[\]]+)\[(?P<position>[^\d\[\]][^\[\]]*)\](?P<part>.*)")
 # Nested steps are filled when their turn comes, and a reviewer's note is not a template.
 _LEFT_ALONE = frozenset({"steps", "overrides", "review"})
 _LONGEST_VALUE = 1_000_000
@@ -97,6 +98,12 @@ def is_part_of(name: str, whole: str) -> bool:
     return name.startswith((f"{whole}.", f"{whole}["))
 
 
+def by_position(name: str) -> tuple[str, str] | None:
+    """The list and the variable that holds the position, for a name such as `users[turn].id`."""
+    found = _BY_POSITION.fullmatch(name)
+    return (found["list"], found["position"]) if found else None
+
+
 def look_up(name: str, variables: Mapping[str, str]) -> str:
     if name.startswith(ENVIRONMENT):
         variable = name.removeprefix(ENVIRONMENT)
@@ -105,6 +112,11 @@ def look_up(name: str, variables: Mapping[str, str]) -> str:
             raise BadFile(f"the environment variable {variable} is {'empty' if variable in os.environ else 'not set'}")
         return os.environ[variable]
     known = spelling(name, variables)
+    if known is None and (found := _BY_POSITION.fullmatch(name)) and spelling(found["position"], variables):
+        position = look_up(found["position"], variables)
+        known = spelling(f"{found['list']}[{position}]{found['part']}", variables) if position.isdecimal() else None
+        if known is None:
+            raise BadFile(f"${{{name}}} has no value, since {found['position']} is {quoted(position)}")
     if known is None:
         close = nearest(name, variables)
         hint = f"did you mean ${{{close}}}?" if close else "give it under `variables:`, in `data:` or as an argument"

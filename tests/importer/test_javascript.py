@@ -72,6 +72,22 @@ def test_loops_count_as_in_maestro(play):
     assert result.failure is None
 
 
+def test_a_script_that_only_holds_data_needs_no_stub(play, project):
+    (project / ".maestro").mkdir()
+    (project / ".maestro" / "sites.js").write_text(
+        "// Sites\noutput.sites = {\n  all: [{url: `${HOST}/a`}, {url: 'b'},],\n  turn: 0\n}\noutput.seen = '';\n"
+    )
+    visit = "${output.seen = output.seen + ' ' + output.sites.all[output.sites.turn].url; output.sites.turn++}"
+    loop = {"while": {"true": "${output.sites.turn < output.sites.all.length}"}, "commands": [{"evalScript": visit}]}
+    file, result = play(
+        {"runScript": {"file": "sites.js", "env": {"HOST": "${NAME}.example"}}},
+        {"repeat": loop},
+        {"assertTrue": "${output.seen == ' Ada.example/a b'}"},
+        {"inputText": "${output.sites.all[output.sites.turn].url}"},
+    )
+    assert file["stubs"] == [] and 'has no value, since output.sites.turn is "2"' in result.failure.reason
+
+
 @pytest.mark.parametrize(
     "command",
     [
@@ -79,7 +95,10 @@ def test_loops_count_as_in_maestro(play):
         {"assertTrue": {"condition": "${NAME.toLowerCase() == 'ada'}", "optional": True}},
         {"evalScript": "${output.r = http.get(NAME)}"},
         {"evalScript": "${if (}"},
-        {"inputText": "${output.user.tags[output.n]}"},
+        {"evalScript": "${console.log(http.post(NAME))}"},
+        {"inputText": "${" + "(" * 40 + "NAME" + " + 'a' || 'b')" * 40 + "}"},
+        {"inputText": "${output.user.tags[output.n - 1]}"},
+        {"evalScript": "${output.user.tags[output.n] = 1}"},
         {"runFlow": {"when": {"visible": {"traits": "square"}}, "commands": ["back"]}},
         {"runScript": "gone.js"},
         {"assertWithAI": {"assertion": "It looks right", "optional": True}},

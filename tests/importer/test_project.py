@@ -71,7 +71,7 @@ def test_a_path_that_leaves_the_workspace_is_refused(bring, project, command, ho
 
 
 def test_nothing_is_overwritten(bring, project):
-    files = {"a.yaml": "- runFlow: b.yaml\n- runScript: seed.js\n", "b.yaml": "- back\n", "seed.js": "output.a = 1"}
+    files = {"a.yaml": "- runFlow: b.yaml\n- runScript: seed.js\n", "b.yaml": "- back\n", "seed.js": "seed()"}
     assert bring(files).status == 0
     assert {file["status"] for file in bring({}).files.values()} == {"unchanged"}
     for name in ("a.yaml", "flows/b.yaml", "python/seed_stubs.py"):

@@ -39,13 +39,18 @@ onFlowComplete:
 - assertVisible: Add # there are several
 - swipe: {from: {text: Office}, direction: LEFT}
 - swipe: {start: "20%, 24%", end: "80%, 24%"}
-- scroll
-- swipe: {direction: DOWN}
 - scrollUntilVisible: {element: Wool Blanket}
+- scroll
+- swipe: {direction: UP}
 
 # The search field is found by its hint.
 - tapOn: search products
 - inputRandomText
+- inputRandomNumber: {length: 3}
+- inputRandomPersonName
+- inputRandomCityName
+- inputRandomCountryName
+- inputRandomColorName
 - assertVisible: No products found
 - eraseText
 - inputText: desk
@@ -54,13 +59,14 @@ onFlowComplete:
 - pressKey: Enter
 - hideKeyboard
 - tapOn: {id: name, text: "${PRODUCT}"}
+- assertScreenshot: {path: lamp, cropOn: Product picture}
 - doubleTapOn: Product picture
 - assertVisible: Favourite
 - longPressOn: Product picture
 - assertVisible: Link copied # a toast
 - copyTextFrom: {id: price}
 - assertTrue: ${maestro.copiedText.includes('39')}
-- evalScript: ${output.added = 0}
+- runScript: parts/count.js
 - repeat:
     while: {true: "${output.added < 2}"}
     commands:
@@ -78,7 +84,7 @@ onFlowComplete:
 - retry:
     commands:
       - tapOn: {text: Checkout, label: Go to the map}
-- tapOn: {id: map, point: "POINT"}
+- tapOn: {id: map, point: "66%, 66%"}
 - tapOn: Continue
 - runFlow:
     file: parts/pay.yaml

@@ -7,6 +7,6 @@ appId: com.example.shop
 - inputRandomEmail
 - hideKeyboard
 - tapOn: {text: I accept the terms, checked: false}
-- tapOn: {text: Not now, optional: true}
+- extendedWaitUntil: {visible: Not now, optional: true, timeout: 100}
 - tapOn: Place order
 - tapOn: {text: Confirm, rightOf: Cancel}

@@ -1,0 +1,1 @@
+output.added = 0
