@@ -8,10 +8,11 @@ from typing import Any, get_args
 from replay.evidence.effects.effect import Effect
 from replay.evidence.target import Target
 from replay.importer.context import Context
-from replay.importer.javascript import COPIED_TEXT, LONGEST_SCRIPT, whole_script
+from replay.importer.javascript import whole_script
 from replay.importer.selectors import OPTIONAL_SECONDS, inner_selector, point, selector, touch_target
 from replay.importer.source import NeedsPython, Options
 from replay.importer.stubs import Stub, function_name
+from replay.importer.syntax import COPIED_TEXT, LONGEST_SCRIPT
 from replay.scenario import steps
 from replay.scenario.language.codecs import ChoiceCodec
 from replay.scenario.language.nodes import YamlScalar
@@ -292,8 +293,8 @@ def _swipe(context: Context, options: Options) -> list[Step]:
         across, down = end[0] - start[0], end[1] - start[1]
         if start == end:
             return [steps.LongPress(target=Target(point=start))]
-        ways: tuple[steps.Direction, steps.Direction] = ("left", "right") if abs(across) > abs(down) else ("up", "down")
-        return [steps.Swipe(direction=ways[max(across, down, key=abs) > 0], start=start, end=end, expect=Effect())]
+        ways: dict[steps.Direction, float] = {"up": -down, "down": down, "left": -across, "right": across}
+        return [steps.Swipe(direction=max(ways, key=ways.__getitem__), start=start, end=end, expect=Effect())]
     direction = _choice(context, options, "direction", get_args(steps.Direction))
     if node := options.get("from"):
         inner = Options(node, "from", "text")

@@ -29,6 +29,8 @@ CASES = {
     r"inputText: a\${b}": "{type: 'a${$}{b}', append: true}",
     "eraseText: 3": f"{{clear: {FIELD}, characters: 3}}",
     "swipe: {start: '90%,50%', end: '10%,55%'}": "{swipe: left, start: [0.9, 0.5], end: [0.1, 0.55], expect: nothing}",
+    "swipe: {start: '50%,0%', end: '0%,50%'}": "{swipe: down, start: [0.5, 0], end: [0, 0.5], expect: nothing}",
+    "scroll": "{swipe: up, start: [0.5, 0.5], end: [0.5, 0.1], expect: nothing}",
     "scrollUntilVisible: {element: A, direction: UP}": "{scroll_to: {label: A}, direction: up, timeout: 20}",
     "assertScreenshot: {path: a.png, thresholdPercentage: 99}": "{assert_screenshot: a, tolerance: 0.01}",
     "setOrientation: UPSIDE_DOWN": "rotate: reverse_portrait",

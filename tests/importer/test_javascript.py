@@ -44,8 +44,12 @@ TRUE = [
     "(UNSET || 'x') == 'x' && (NAME || 'x') == 'Ada'",
     "(output.n > 1 ? 'many' : 'one') == 'many'",
     "(maestro.platform == 'ios' ? 'a' : NAME) == 'Ada'",
+    "/^a.A/i.test(NAME) && maestro.copiedText.match(/example\\.com/) && !/^d/.test(NAME)",
+    "Number(COUNT) === 10 && Number(COUNT) > Number('9') && NAME.length == 3",
+    "'is ' + (NAME == 'Bob') == 'is false'",
 ]
 FALSE = ["NO", "EMPTY", "UNSET", "output.on", "NAME == 'ada'", "NO == false", "COUNT === 10", "COUNT < 9", "NO || NAME"]
+FALSE += ["/^a/.test(NAME)", "NAME.length === 2", "Number(COUNT) != 10"]
 
 
 def test_what_is_true_passes(play):
@@ -72,6 +76,13 @@ def test_loops_count_as_in_maestro(play):
     assert result.failure is None
 
 
+def test_only_one_branch_is_taken(play):
+    script = "if (output.n == 2) { output.n = 3 } else if (NAME) output.n = 4; else { output.n = 5 }"
+    take = {"evalScript": f"${{{script}}}"}
+    file, result = play(take, {"assertTrue": "${output.n == 3}"}, take, {"assertTrue": "${output.n == 4}"})
+    assert (file["stubs"], result.failure) == ([], None)
+
+
 def test_a_script_that_only_holds_data_needs_no_stub(play, project):
     (project / ".maestro").mkdir()
     (project / ".maestro" / "sites.js").write_text(
@@ -95,6 +106,7 @@ def test_a_script_that_only_holds_data_needs_no_stub(play, project):
         {"assertTrue": {"condition": "${NAME.toLowerCase() == 'ada'}", "optional": True}},
         {"evalScript": "${output.r = http.get(NAME)}"},
         {"evalScript": "${if (}"},
+        {"evalScript": "${output.r = NAME.includes(output.n)}"},
         {"evalScript": "${console.log(http.post(NAME))}"},
         {"inputText": "${" + "(" * 40 + "NAME" + " + 'a' || 'b')" * 40 + "}"},
         {"inputText": "${output.user.tags[output.n - 1]}"},
