@@ -5,6 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from replay.device.backup import SettingsBackup
+from replay.device.controls import SystemControls
+from replay.device.settings import DeviceSettings
 from replay.run.player import Player
 
 LOCATION, NOTIFICATIONS = "android.permission.ACCESS_FINE_LOCATION", "android.permission.POST_NOTIFICATIONS"
@@ -183,3 +186,18 @@ def test_typing_at_the_cursor_and_erasing_keep_the_rest(on):
         lambda: phone.shop.fields.get("login-email"),
     )
     assert result.failure is None and seen[1:] == ["ab", "abc d", "abc", "abcé"]
+
+
+def test_what_a_killed_run_changed_is_put_back_by_the_next(connect, settings):
+    device, phone = connect()
+    before = phone.settings["global"]
+    (picture := settings.scenarios / "cat.png").write_bytes(b"content")
+    killed, later = (DeviceSettings(device.link, SettingsBackup(settings.root / "backup.json", "id")) for _ in "ab")
+    controls = SystemControls(device.link, device.automator, killed, device._configurator)
+    controls.set_radio("airplane", True)
+    controls.set_location(1, 2)
+    controls.add_media(picture)
+    assert len(later.adopt_leftovers()) == 3
+    later.restore()
+    assert (phone.services.test_providers, phone.services.media) == ({}, set())
+    assert [phone.settings["global"][key] for key in ("airplane_mode_on", "wifi_on")] == ["0", before["wifi_on"]]
