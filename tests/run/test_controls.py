@@ -163,7 +163,7 @@ def test_a_group_of_permissions_means_those_that_the_app_asks_for(on):
     result, seen = play(
         """
         - launch:
-          permissions: {location: deny, all: allow, camera: allow}
+          permissions: {location: deny, all: allow, contacts: allow}
         - set_permissions: {location: allow, post_notifications: deny}
         - set_permissions: {all: deny}
         """,
