@@ -56,8 +56,8 @@ def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
         start, end = stroke_to_edge(screen, resolved.match.point, step.direction)
     else:
         direction = _as_laid_out(step, screen)
-    share = box.width / free.width if direction in ("left", "right") else box.height / free.height
-    start, end = stroke_across(screen, free, direction, step.distance * share)
+        share = box.width / free.width if direction in ("left", "right") else box.height / free.height
+        start, end = stroke_across(screen, free, direction, step.distance * share)
     before = with_pixels_for_effect(context, step, screen)
     context.screens.act(state, actions.Swipe(start, end))
     await_effect(context, state, step, before)

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from replay.cli.main import main
-from replay.importer.commands import CONVERTERS
+from replay.importer.blocks import CONVERTERS
 
 SHOP = Path(__file__).with_name("shop")
 # The first three ask a language model, and the virtual phone has no browser.
