@@ -37,6 +37,15 @@ def open_device(spec: str | None, *, steady: bool = True) -> "Iterator[Device]":
         yield pool.open(spec or "", steady=steady)
 
 
+def usual_app(device: str) -> str | None:
+    """A virtual phone has one app."""
+    if not device.startswith("virtual:"):
+        return None
+    from replay import virtual
+
+    return virtual.PACKAGE
+
+
 def _start_virtual(name: str) -> "AbstractContextManager[Phone]":
     from replay import virtual
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "record": "record touches on a device as a scenario",
     "studio": "record and inspect in a browser",
     "import": "convert Maestro flows into scenarios",
+    "mcp": "let a coding agent record and run scenarios, over standard input and output",
     "run": "replay scenarios",
     "check": "validate scenarios and snapshots, with no device",
     "inspect": "list the controls on a live or saved screen, with selectors and conflicts",

@@ -35,7 +35,8 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.clear and not (name and arguments.app):
         raise UsageError("--clear needs a NAME and --app; without them, choose on the page")
     with connect.open_device(arguments.device or next(iter(settings.devices), None)) as device:
-        session = StudioSession(device, settings, name=name or "", app=arguments.app or _usual_app(device.name))
+        app = arguments.app or connect.usual_app(device.name) or ""
+        session = StudioSession(device, settings, name=name or "", app=app)
         with Studio(session, arguments.port) as studio:
             if exists:
                 session.open(name)
@@ -50,11 +51,3 @@ def main(arguments: argparse.Namespace) -> int:
                 while True:
                     time.sleep(3600)
     return 0
-
-
-def _usual_app(device: str) -> str:
-    if not device.startswith("virtual:"):
-        return ""
-    from replay import virtual
-
-    return virtual.PACKAGE

@@ -140,7 +140,8 @@ class RecordingSession:
         step, action, before = screens.step, screens.action, screens.before
         if not (before and isinstance(action, actions.Input | actions.OpenLink)):
             return recorder.add(escape(replace(step, snapshot=None) if isinstance(step, steps.ActionStep) else step))
-        after = self._last = read_settled(self.device, recorder.settings)
+        with self._unrecorded_on_error():
+            after = self._last = read_settled(self.device, recorder.settings, before)
         recorded: RecordedStep | None
         if isinstance(action, actions.SetText):
             secret = screens.scrub(action.text) != action.text

@@ -8,6 +8,7 @@ from replay.base.keys import KEY_CODES
 from replay.base.serialise import convert
 from replay.device import actions
 from replay.evidence.target import Target
+from replay.record.assertions import KINDS
 from replay.record.intents import AT_A_POINT
 from replay.record.recorder import LaunchMode
 from replay.run.strokes import stroke_across
@@ -18,7 +19,6 @@ from replay.scenario.steps import Direction
 from replay.scenario.variables import fill
 from replay.screen import Point, Rect
 from replay.studio import inspector
-from replay.studio.assertions import KINDS
 from replay.studio.frames import Frame
 from replay.studio.session import StudioSession
 

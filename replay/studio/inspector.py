@@ -14,6 +14,7 @@ from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.target import Target
 from replay.evidence.touch import node_at
 from replay.evidence.weakness import weakness
+from replay.record.assertions import state_to_assert, text_of
 from replay.record.fields import content, focused_field
 from replay.record.intents import AT_A_POINT
 from replay.report.changes import node_line
@@ -121,28 +122,6 @@ def doubt_about(screen: Screen, point: Point) -> str:
     except Refusal as refusal:
         return f"A replay would refuse this step: {refusal.reason}"
     return ""
-
-
-def labelled_part(node: Node, screen: Screen) -> Node | None:
-    """The node itself if it has text, or else the first part of its control that has."""
-    control = control_of(node, screen)
-    return next((part for part in (node, *(control.parts if control else ())) if part.text), None)
-
-
-def text_of(node: Node, screen: Screen) -> str:
-    part = labelled_part(node, screen)
-    return "" if part is None else content(part) if part.role == "field" else part.text
-
-
-def state_to_assert(node: Node, screen: Screen) -> dict[str, bool]:
-    """The one state that says most about this control."""
-    control = control_of(node, screen)
-    switches = [part for part in (control.parts if control else [node]) if part.checkable]
-    if switches:
-        return {"checked": switches[0].checked}
-    if node.selected:
-        return {"selected": True}
-    return {"enabled": control.node.enabled} if control and control.interactive else {}
 
 
 def _rows(screen: Screen) -> list[Json]:

@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from itertools import count
 
 from replay.base.errors import DeviceError, UsageError
-from replay.base.traits import Configuration, DeviceInfo
-from replay.device.actions import Action
-from replay.device.protocol import Device, Trouble
+from replay.device.protocol import Device
+from replay.device.wrapper import DeviceWrapper
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings
 from replay.screen import Screen
@@ -23,14 +22,14 @@ _SILENT_SECONDS = 6.0
 _TURN_SECONDS = 20.0
 
 
-class LiveView:
-    """A Device. One thread at a time has its turn with it."""
+class LiveView(DeviceWrapper):
+    """One thread at a time has its turn with it."""
 
     def __init__(self, device: Device, settings: Settings, changed: Callable[[], None]) -> None:
         self.settings = settings
         self.secrets = Secrets()
         self.traits_seen = device.traits
-        self._device = device
+        super().__init__(device)
         self._changed = changed
         self._frames: deque[Frame] = deque(maxlen=_KEPT_FRAMES)
         self._numbers = count(1)
@@ -87,14 +86,6 @@ class LiveView:
         if latest := self.latest:
             self._show(latest.live)
 
-    @property
-    def name(self) -> str:
-        return self._device.name
-
-    @property
-    def traits(self) -> DeviceInfo:
-        return self._device.traits
-
     def read(self, *, pixels: bool) -> Screen:
         self._reading_since = time.monotonic()
         try:
@@ -111,24 +102,6 @@ class LiveView:
         if was_lost or (is_whole and not (latest and latest.live.same_as(screen))):
             self._show(screen)
         return screen
-
-    def perform(self, action: Action) -> None:
-        self._device.perform(action)
-
-    def watch(self, package: str) -> None:
-        self._device.watch(package)
-
-    def trouble(self) -> Trouble | None:
-        return self._device.trouble()
-
-    def logcat(self) -> str:
-        return self._device.logcat()
-
-    def configure(self, configuration: Configuration, package: str) -> None:
-        self._device.configure(configuration, package)
-
-    def close(self) -> None:
-        """Whoever opened the device closes it."""
 
     def _show(self, screen: Screen) -> None:
         self._frames.append(Frame(next(self._numbers), screen, self.settings.privacy, self.secrets))

@@ -12,6 +12,7 @@ from replay.device import actions
 from replay.device.protocol import Device
 from replay.evidence.locate import find_all, show
 from replay.evidence.target import Target
+from replay.record.assertions import AssertionKind, assertion_for
 from replay.record.covers import conflict_at
 from replay.record.fields import focused_field
 from replay.record.hiding import hide, without_private_text
@@ -31,7 +32,6 @@ from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.settings import Privacy, Settings
 from replay.scenario.variables import escape
 from replay.screen import Screen
-from replay.studio.assertions import AssertionKind, assertion_for
 from replay.studio.frames import Frame
 from replay.studio.inspector import Json, doubt_about
 from replay.studio.live_view import LiveView

@@ -1,16 +1,17 @@
-"""The assertion that a person means by a selector and a button. It must hold now, or it would fail every replay."""
+"""The assertion that is meant by a selector and a kind. It must hold now, or it would fail every replay."""
 
 from dataclasses import replace
 from typing import Literal, get_args
 
 from replay.base.errors import UsageError
 from replay.base.text import normalise
+from replay.evidence.controls import control_of
 from replay.evidence.locate import find_all, locate, selector_for
 from replay.evidence.select import find_choices
 from replay.evidence.target import Target
+from replay.record.fields import content
 from replay.scenario import steps
 from replay.screen import Node, Screen
-from replay.studio.inspector import labelled_part, state_to_assert, text_of
 
 AssertionKind = Literal["visible", "not_visible", "text", "state", "count"]
 KINDS: tuple[AssertionKind, ...] = get_args(AssertionKind)
@@ -33,6 +34,28 @@ def assertion_for(kind: AssertionKind, target: Target, screen: Screen) -> steps.
         raise UsageError("that control has no text to assert")
     named = target if part is node else selector_for(part, screen)
     return steps.AssertText(target=_not_by_text(named, part, screen), equals=normalise(text_of(part, screen)))
+
+
+def labelled_part(node: Node, screen: Screen) -> Node | None:
+    """The node itself if it has text, or else the first part of its control that has."""
+    control = control_of(node, screen)
+    return next((part for part in (node, *(control.parts if control else ())) if part.text), None)
+
+
+def text_of(node: Node, screen: Screen) -> str:
+    part = labelled_part(node, screen)
+    return "" if part is None else content(part) if part.role == "field" else part.text
+
+
+def state_to_assert(node: Node, screen: Screen) -> dict[str, bool]:
+    """The one state that says most about this control."""
+    control = control_of(node, screen)
+    switches = [part for part in (control.parts if control else [node]) if part.checkable]
+    if switches:
+        return {"checked": switches[0].checked}
+    if node.selected:
+        return {"selected": True}
+    return {"enabled": control.node.enabled} if control and control.interactive else {}
 
 
 def _not_by_text(target: Target, node: Node, screen: Screen) -> Target:

@@ -1,0 +1,1 @@
+"""Tests written by a coding agent, over the Model Context Protocol."""

@@ -1,0 +1,95 @@
+"""Run a scenario on the agent's device, through the one runner, and say why it failed."""
+
+import io
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from replay.agent.guard import GuardedDevice
+from replay.api.android import Android
+from replay.base.traits import Configuration
+from replay.device.protocol import Device
+from replay.report import summary
+from replay.report.reading import read_run
+from replay.run.events import ScenarioResult
+from replay.runner.leases import DeviceLeases
+from replay.runner.options import RunOptions
+from replay.runner.runner import Runner
+from replay.scenario.load import load_scenario
+from replay.scenario.preflight import preflight
+from replay.scenario.settings import Settings
+
+_COMPARISONS = {
+    "before": "Before the step, from the recording to this run",
+    "after": "After the step, from the recording to this run",
+    "step": "What the step changed in this run",
+}
+_MOST_CHANGES = 25
+
+
+class _HeldDevice(DeviceLeases):
+    """The server holds the lease for as long as it runs."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+
+    def take(self, names: Sequence[str]) -> Device:
+        return self._device
+
+    def release(self) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[ScenarioResult]
+    folder: Path
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.results) and all(result.status == "passed" for result in self.results)
+
+    def verdicts(self) -> str:
+        lines = []
+        for result in self.results:
+            lines.append(" ".join(filter(None, (f"{summary.verdict(result)}:", result.name, result.variant))))
+            doubtful = (step for step in result.steps if step.status != "passed")
+            lines += [f"  step {step.number}, {step.title}: {step.status}" for step in doubtful]
+            lines += [f"  {result.failure.reason}"] if result.failure else []
+        return "\n".join(lines)
+
+    def explanation(self) -> str:
+        """Of the first failure. The screens that are compared were masked when they were saved."""
+        saved = next(one for one in read_run(self.folder).tries if one.result.failure and not one.result.superseded)
+        assert saved.result.failure
+        lines = [saved.result.failure.message]
+        for step, evidence in zip(saved.result.steps, saved.evidence, strict=True):
+            if step.failure is None:
+                continue
+            lines += [f"Its action was {'sent' if step.acted else 'not sent'}.", *step.notes]
+            lines += ["While it waited:", *(f"  {line}" for line in step.waiting)] if step.waiting else []
+            for name, changes in evidence.get("changes", {}).items():
+                lines.append(f"{_COMPARISONS.get(name, name)}:{'' if changes else ' nothing'}")
+                lines += [f"  {old or '(nothing)'} -> {new or '(nothing)'}" for old, new in changes[:_MOST_CHANGES]]
+            break
+        return "\n".join(lines)
+
+
+def run_scenario(device: GuardedDevice, settings: Settings, path: Path, stop: threading.Event) -> Run:
+    scenario = load_scenario(path)
+    with Runner(RunOptions(device=[device.name]), settings.root) as runner:
+        runner.stop, runner.android = stop, Android
+        runner.listeners.append(device.follow)
+        cases = runner.cases(scenario)
+        for case in cases:
+            preflight(scenario, case.settings, case.variables)
+        try:
+            for case in cases:
+                if not stop.is_set():
+                    runner.play(case, _HeldDevice(device))
+        finally:
+            runner.finish(io.StringIO())
+        if settings.matrix:
+            device.configure(Configuration(), scenario.app or "")
+        return Run(runner.results, runner.folder)

@@ -1,0 +1,54 @@
+"""A device that passes every call on to another. A subclass changes the few calls that it cares about."""
+
+from collections.abc import Sequence
+
+from replay.base.traits import Configuration, DeviceInfo
+from replay.device.actions import Action
+from replay.device.protocol import ApkDevice, Device, LineStream, Trouble, shell_of
+from replay.screen import Screen
+
+
+class DeviceWrapper:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+
+    @property
+    def name(self) -> str:
+        return self._device.name
+
+    @property
+    def traits(self) -> DeviceInfo:
+        return self._device.traits
+
+    def read(self, *, pixels: bool) -> Screen:
+        return self._device.read(pixels=pixels)
+
+    def perform(self, action: Action) -> None:
+        self._device.perform(action)
+
+    def watch(self, package: str) -> None:
+        self._device.watch(package)
+
+    def trouble(self) -> Trouble | None:
+        return self._device.trouble()
+
+    def logcat(self) -> str:
+        return self._device.logcat()
+
+    def configure(self, configuration: Configuration, package: str) -> None:
+        self._device.configure(configuration, package)
+
+    def close(self) -> None:
+        """Whoever opened the device closes it."""
+
+    def shell(self, words: Sequence[str]) -> str:
+        return shell_of(self._device).shell(words)
+
+    def stream(self, words: Sequence[str]) -> LineStream:
+        return shell_of(self._device).stream(words)
+
+    def apk_paths(self, package: str) -> tuple[str, ...]:
+        return self._device.apk_paths(package) if isinstance(self._device, ApkDevice) else ()
+
+    def resource_table(self, apk: str) -> bytes:
+        return self._device.resource_table(apk) if isinstance(self._device, ApkDevice) else b""
