@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from replay.base import limits
+from replay.base.collector import collector_paused
 from replay.base.errors import BadFile
 from replay.base.text import encoding_of
 from replay.screen.geometry import Rect
@@ -23,6 +24,7 @@ _FLAGS = {name: name for name in ("checkable", "checked", "clickable", "focusabl
 _FLAGS |= {"selected": "selected", "password": "password", "long-clickable": "long_clickable"}
 
 
+@collector_paused()
 def parse_hierarchy(xml: bytes) -> tuple[list[Node], int]:
     """The root node of each window, and the rotation. A dump that was cut short is refused, never half read."""
     hierarchies = list(_document(xml).iter("hierarchy"))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from replay.base import limits
+from replay.base.collector import collector_paused
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes
 from replay.screen.geometry import Rect
@@ -106,7 +107,8 @@ class Screen:
     def derived(self, analyse: "Callable[[Screen], T]") -> T:
         """The result of an analysis of the tree and windows, computed once. It must not depend on the pixels."""
         if analyse not in self._derived:
-            self._derived[analyse] = analyse(self)
+            with collector_paused():
+                self._derived[analyse] = analyse(self)
         return cast(T, self._derived[analyse])
 
 

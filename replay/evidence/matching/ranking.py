@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
 
+from replay.base.collector import collector_paused
 from replay.evidence.matching.context import context_signals
 from replay.evidence.matching.features import Features
 from replay.evidence.matching.icons import IconComparer
@@ -57,6 +58,7 @@ class Ranking:
     """The other recorded control that explains the likeliest live one at least as well."""
 
 
+@collector_paused()
 def rank(old: Features, screens: ScreenPair) -> Ranking:
     """By the trees if an id or a label settles it, and else with the controls' pictures as well."""
     ranker = _Ranker(screens)
@@ -71,6 +73,7 @@ class _Ranker:
     def __init__(self, screens: ScreenPair) -> None:
         self.screens = screens
         self.icons: IconComparer | None = None
+        self._identities: dict[tuple[Features, Features], list[Signal]] = {}
         self._scored: dict[tuple[Features, Features], ScoredCandidate] = {}
 
     def decide(self, old: Features) -> Ranking:
@@ -101,14 +104,24 @@ class _Ranker:
 
     def _ranked(self, pairs: Iterable[tuple[Features, Features]]) -> list[ScoredCandidate]:
         length = thresholds.LOOKED_AT if self.icons else thresholds.SHORTLIST
-        best = nlargest(length, (self._weigh(*pair) for pair in pairs), key=lambda scored: scored.score)
+        possible = (self._weigh(*pair) for pair in pairs if not self._is_vetoed(*pair))
+        best = nlargest(length, possible, key=lambda scored: scored.score)
         return sorted(map(self._with_icons, best), key=lambda scored: -scored.score)[: thresholds.SHORTLIST]
+
+    def _is_vetoed(self, old: Features, new: Features) -> bool:
+        """Most rows of a long list are, and their context then need not be weighed."""
+        return any(signal.weight == signals.VETO for signal in self._identity(old, new))
+
+    def _identity(self, old: Features, new: Features) -> list[Signal]:
+        if (old, new) not in self._identities:
+            self._identities[old, new] = identity_signals(old, new, self.screens)
+        return self._identities[old, new]
 
     def _weigh(self, old: Features, new: Features) -> ScoredCandidate:
         if (old, new) not in self._scored:
-            found = identity_signals(old, new, self.screens)
-            found += context_signals(old, new, self.screens, named=not _NAMING.isdisjoint(found))
-            self._scored[old, new] = ScoredCandidate(old, new, tuple(found))
+            own = self._identity(old, new)
+            around = context_signals(old, new, self.screens, named=not _NAMING.isdisjoint(own))
+            self._scored[old, new] = ScoredCandidate(old, new, (*own, *around))
         return self._scored[old, new]
 
     def _with_icons(self, scored: ScoredCandidate) -> ScoredCandidate:
