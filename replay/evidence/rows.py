@@ -33,9 +33,10 @@ def list_of(node: Node, screen: Screen) -> Node | None:
     """The list that fills the node's row with data, so that another run may show another item in its place."""
     item = row_of(node, screen)
     holder = item.parent if item else None
-    if holder is None:
+    if item is None or holder is None:
         return None
-    lazy = holder.class_name == _BARE and holder in scrollers(screen)  # as Compose and Flutter show a list
+    # Compose and Flutter show a list as a bare view.
+    lazy = holder.class_name == _BARE and (holder in scrollers(screen) or _is_described_row(item))
     return holder if lazy or holder.class_name.endswith(_ADAPTED) else None
 
 
@@ -133,7 +134,7 @@ def _find_rows(screen: Screen) -> _Rows:
     labelled = [node for node in boxes if node.desc or caption(node)]
     first_label: dict[Node, Node] = {}
     for label in labelled:
-        first_label.setdefault(label, label)  # Flutter puts a row's words on the row itself.
+        first_label.setdefault(label, label)
         for holder in label.ancestors():
             if holder in first_label:
                 break
@@ -144,7 +145,7 @@ def _find_rows(screen: Screen) -> _Rows:
         around = item_of.get(node)
         items = _items(node, first_label) if node.children else set()
         for child in node.children:
-            if child in items and child.bounds.area <= largest:
+            if (child in items or _is_described_row(child)) and child.bounds.area <= largest:
                 item_of[child] = child
             elif around is not None:
                 item_of[child] = around
@@ -164,6 +165,13 @@ def _items(parent: Node, first_label: dict[Node, Node]) -> set[Node]:
     counts = Counter(layouts.values())
     repeated = {layout[:2] for layout, count in counts.items() if count > 1}
     return {child for child in parent.children if child.children and (child.class_name, child.id) in repeated}
+
+
+def _is_described_row(node: Node) -> bool:
+    """Flutter puts a row's words on the row itself, and leaves only its buttons inside it."""
+    is_wide = node.parent is not None and node.bounds.width == node.parent.bounds.width
+    has_button = any(child.clickable and 2 * child.bounds.width < node.bounds.width for child in node.children)
+    return bool(node.desc) and node.class_name == _BARE and is_wide and has_button
 
 
 def _is_list(node: Node) -> bool:

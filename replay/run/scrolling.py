@@ -29,8 +29,11 @@ _NUDGE = 0.3
 # An endless feed has no end to stop at.
 _MOST_SWIPES_ONE_WAY = 40
 _MOST_NUDGES = 3
+# A list that is pulled beyond its end gives way by less than this, and springs back.
+_BOUNCE_DP = 32
 
 _Identity = tuple[str, str, tuple[int, ...]]
+_Content = list[tuple[str, tuple[int, int, int]]]
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class _Way:
 class _Sent:
     container: _Identity
     way: Hashable
-    content: int
+    content: _Content
     time: float
 
 
@@ -86,7 +89,7 @@ class ScrollSearch:
         sent = self._sent
         if sent is None:
             return
-        if _content_of(sent.container, screen) != sent.content:
+        if _has_moved(sent.content, _content_of(sent.container, screen), _BOUNCE_DP * screen.dp):
             self._sent, self._moving = None, sent.way
             self._state.doubt = None
             if not self._searched_twice:
@@ -178,17 +181,20 @@ def _identity(container: Node) -> _Identity:
     return container.resource_id, container.class_name, path
 
 
-def _content_of(container: _Identity, screen: Screen) -> int:
+def _content_of(container: _Identity, screen: Screen) -> _Content:
     """What the container shows and where, leaving out what changes by itself."""
     candidates = (node for node in screen.nodes if (node.resource_id, node.class_name) == container[:2])
     holder = next((node for node in candidates if _identity(node) == container), None)
     parts = holder.walk() if holder else iter(screen.nodes)
-    return hash(tuple(_trace(node) for node in parts))
+    labelled = ((node.text or node.desc, node.bounds) for node in parts)
+    return [("" if is_volatile(label) else label, (box.left, box.top, box.bottom)) for label, box in labelled]
 
 
-def _trace(node: Node) -> Hashable:
-    label = node.text or node.desc
-    return node.bounds.left, node.bounds.top, node.bounds.bottom, "" if is_volatile(label) else label
+def _has_moved(before: _Content, after: _Content, slack: float) -> bool:
+    if [label for label, _ in before] != [label for label, _ in after]:
+        return True
+    edges = (zip(was, now, strict=True) for (_, was), (_, now) in zip(before, after, strict=True))
+    return any(abs(one - other) > slack for pairs in edges for one, other in pairs)
 
 
 def _edges_touched(box: Rect, container: Rect) -> list[Direction]:

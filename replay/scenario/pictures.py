@@ -20,6 +20,9 @@ _REDUCED_BYTES = 30_000
 _CROP_BYTES = 14_000
 _CROP_QUALITY = 85
 _LOWEST_QUALITY = 25
+_SHARP_SHORT_SIDE = 1080
+_SHARP_QUALITY = 92
+_SHARP_BYTES = 150_000
 # As fractions of the short side: about 200 by 130 dp on a phone, which takes in a control and its neighbours.
 _CROP_WIDTH = 0.5
 _CROP_HEIGHT = 0.32
@@ -30,14 +33,22 @@ _reduced: "WeakKeyDictionary[Pixels, bytes]" = WeakKeyDictionary()
 
 
 def reduce(pixels: Pixels) -> bytes:
+    if pixels not in _reduced:
+        _reduced[pixels] = _encode(_scaled(pixels, _REDUCED_SHORT_SIDE), _REDUCED_QUALITY, _REDUCED_BYTES)
+    return _reduced[pixels]
+
+
+def reduce_sharply(pixels: Pixels) -> bytes:
+    """For a touch that the tree knew nothing of: the picture alone then identifies the spot and its neighbours."""
+    return _encode(_scaled(pixels, _SHARP_SHORT_SIDE), _SHARP_QUALITY, _SHARP_BYTES)
+
+
+def _scaled(pixels: Pixels, short_side: int) -> "Image.Image":
     from PIL import Image
 
-    if pixels not in _reduced:
-        scale = min(1.0, _REDUCED_SHORT_SIDE / min(pixels.size), _WEBP_LONGEST_SIDE / max(pixels.size))
-        width, height = (max(1, round(side * scale)) for side in pixels.size)
-        small = pixels.image.resize((width, height), Image.Resampling.LANCZOS)
-        _reduced[pixels] = _encode(small, _REDUCED_QUALITY, _REDUCED_BYTES)
-    return _reduced[pixels]
+    scale = min(1.0, short_side / min(pixels.size), _WEBP_LONGEST_SIDE / max(pixels.size))
+    width, height = (max(1, round(side * scale)) for side in pixels.size)
+    return pixels.image.resize((width, height), Image.Resampling.LANCZOS)
 
 
 def crop_box(size: tuple[int, int], point: Point) -> Rect:

@@ -19,6 +19,7 @@ from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import HALF_WRITTEN, read_bytes, state_folder, write_whole
 from replay.base.text import quoted
+from replay.evidence.describe import touched_control
 from replay.scenario import pictures
 from replay.scenario.manifest import PART_NAME, Manifest, StoredScreen, read_manifest
 from replay.scenario.paths import snapshot_folder
@@ -176,10 +177,12 @@ class SnapshotStore:
         picture = None
         crops: list[tuple[Rect, str]] = []
         if screen.pixels and self.keep != "none":
-            for box in dict.fromkeys(pictures.crop_box(screen.pixels.size, point) for point in points):
+            is_drawn = self.keep == "screens" and any(touched_control(screen, point) is None for point in points)
+            for box in dict.fromkeys(pictures.crop_box(screen.pixels.size, point) for point in points if not is_drawn):
                 crops.append((box, self._store_part(pictures.crop(screen.pixels, box), _PICTURE)))
             if self.keep == "screens":
-                picture = self._store_part(pictures.reduce(screen.pixels), _PICTURE)
+                reduce = pictures.reduce_sharply if is_drawn else pictures.reduce
+                picture = self._store_part(reduce(screen.pixels), _PICTURE)
         return StoredScreen(
             tree=self._store_part(write_hierarchy(screen.roots, screen.rotation), _TREE),
             picture=picture,

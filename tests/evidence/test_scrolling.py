@@ -2,7 +2,7 @@
 
 import pytest
 
-from replay import Target, describe
+from replay import NotFound, Target, describe
 from replay.device.actions import Swipe
 from replay.evidence.locate import locate
 from replay.evidence.reconcile.check import uncovered_part
@@ -65,3 +65,10 @@ def test_a_stroke_on_a_row_keeps_clear_of_a_floating_button():
 def test_a_touch_on_a_sheet_is_not_recorded_on_the_row_behind_it(drawn):
     sheet = bare((0, 900, 720, 1280), text("Izmir", (0, 900, 720, 1000)), button("Archive", (0, 1000, 720, 1180)))
     assert describe(under(sheet, drawn=drawn), 300, 1100).text == "Archive"
+
+
+def test_the_button_of_a_lone_row_is_not_that_of_another_row():
+    target = describe(flutter_list(["Bern"]), 650, 260)
+    assert locate(target, flutter_list(["Accra", "Bern"])).point[1] > 320
+    with pytest.raises(NotFound):
+        locate(target, flutter_list(["Accra"]))

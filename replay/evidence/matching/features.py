@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from replay.evidence.controls import Control, controls
 from replay.evidence.matching.captions import caption_of, heading_of, text_beside, wheel_of
-from replay.evidence.rows import is_accessory, list_of, row_of, row_texts
+from replay.evidence.rows import is_accessory, list_of, row_of, row_texts, scrollers
 from replay.evidence.stability import is_generated, is_passing
 from replay.evidence.system import is_system
 from replay.evidence.text import fold, punctuation, words
@@ -95,7 +95,9 @@ class Features:
     @cached_property
     def path(self) -> tuple[str, ...]:
         chain = self.control.node, *islice(self.control.node.ancestors(), thresholds.HOLDERS)
-        return tuple("list" if node.role == "list" else node.class_name.rpartition(".")[2] for node in chain)
+        # A bare view is marked as scrolling at one moment and not at the next.
+        names = ((node.role, node.class_name.rpartition(".")[2]) for node in chain)
+        return tuple("list" if role == "list" and name != "View" else name for role, name in names)
 
     @cached_property
     def shape(self) -> tuple[str, ...]:
@@ -193,7 +195,7 @@ class Features:
 
     @cached_property
     def scroller(self) -> Node | None:
-        return next((node for node in self.control.node.ancestors() if node.scrollable), None)
+        return next((node for node in self.control.node.ancestors() if node in scrollers(self.index.screen)), None)
 
 
 class ControlIndex:

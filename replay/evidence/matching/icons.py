@@ -61,9 +61,16 @@ class IconComparer:
 
 
 def _stretched(old: Features, new: Features) -> bool:
-    """A button that fills the width is another shape on another screen, and so another picture."""
+    """A button that fills the width, or that a list's edge cuts, is another shape and so another picture."""
     one, other = (box.width / box.height for box in (old.control.box, new.control.box))
-    return max(one, other) > thresholds.STRETCHED * min(one, other) and min(one, other) > thresholds.STRETCHED
+    return max(one, other) > thresholds.STRETCHED * min(one, other) and (
+        min(one, other) > thresholds.STRETCHED or _is_at_edge(old) or _is_at_edge(new)
+    )
+
+
+def _is_at_edge(member: Features) -> bool:
+    box, view = member.control.box, member.scroller.bounds if member.scroller else None
+    return view is not None and (box.top <= view.top or box.bottom >= view.bottom)
 
 
 def has_picture(member: Features) -> bool:

@@ -33,6 +33,11 @@ class Anchors:
         level = {index: weight for index, weight in labels.items() if self._is_level(index) and regions.wordlike[index]}
         return level or labels
 
+    @property
+    def names_row(self) -> bool:
+        """Its labels are the words of its row, which no place can stand in for."""
+        return any(self._is_level(index) and self._search.recorded.words(index) for index in self.labels)
+
     def labelled_share(self, new: int) -> float:
         """How much of the labels stands beside this live region too."""
         search = self._search

@@ -14,6 +14,8 @@ from replay.evidence.vision.spot import words_in
 from replay.screen import Rect, Screen
 
 _LOOK_ALIKE_LETTERS = str.maketrans("il|o", "1110")
+# A radio button or a tick that stands close to its label is read as its first character.
+_MARK = re.compile(r"^[O○◯●◉□☐☑✓✔√] (?=\w\S\S)")
 
 
 class RegionSet:
@@ -84,4 +86,5 @@ def picture_likeness(one: RegionSet, index: int, other: RegionSet, other_index: 
 
 def spelling(words: str) -> str:
     """Words without what a new theme or the recogniser may change: case, spaces, and I for l."""
-    return re.sub(r"[\s.,:;…'’\"“”!]", "", normalise(words).casefold()).translate(_LOOK_ALIKE_LETTERS)
+    words = _MARK.sub("", normalise(words))
+    return re.sub(r"[\s.,:;…'’\"“”!]", "", words.casefold()).translate(_LOOK_ALIKE_LETTERS)

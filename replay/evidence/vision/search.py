@@ -107,7 +107,7 @@ class _Choice:
 
     def _best_of(self, alike: list[int]) -> int:
         search, anchors, count = self._search, self._anchors, len(alike)
-        if anchors.labels:
+        if anchors.labels and not (count == 1 and self._is_unmoved(alike[0]) and not anchors.names_row):
             labelled = [index for index in alike if anchors.labelled_share(index) >= thresholds.LABELLED]
             if not labelled:
                 raise self._absence("its look-alikes, but none with what stood beside it", alike)
@@ -119,14 +119,15 @@ class _Choice:
             if turn is not None and scores[turn] > scores[best] - 2 * thresholds.CLEAR_MARGIN:
                 self._by_turn = True
                 return turn
-            unmoved = (
-                search.support(best) >= thresholds.GOOD_SUPPORT and search.displacement(best) <= thresholds.IN_PLACE
-            )
-            if count != len(search.twins) + 1 and not unmoved:
+            if count != len(search.twins) + 1 and not self._is_unmoved(best):
                 raise self._tie([best, *rest], f"where the recording had {len(search.twins) + 1}")
         if tied := [index for index in rest if scores[best] - scores[index] < thresholds.CLEAR_MARGIN]:
             raise self._tie([best, *tied], "and their surroundings do not tell them apart")
         return best
+
+    def _is_unmoved(self, index: int) -> bool:
+        search = self._search
+        return search.support(index) >= thresholds.GOOD_SUPPORT and search.displacement(index) <= thresholds.IN_PLACE
 
     def _same_turn(self, alike: list[int]) -> int | None:
         """Third of four in a line is a clue while there are still four in a line."""
@@ -138,7 +139,11 @@ class _Choice:
 
     def _require_no_better_claim(self, best: int) -> None:
         search = self._search
-        bar = self._score(search.region, best) - thresholds.CLEAR_MARGIN / 2
+        if not search.words and not search.twins and self._anchors.has_partner(best):
+            return
+        # In the recorded spot's own place, it is the other that must prove itself.
+        lead = 1 if search.displacement(best) <= thresholds.IN_PLACE else -1
+        bar = self._score(search.region, best) + lead * thresholds.CLEAR_MARGIN / 2
         for other in search.others_like(best):
             likeness = search.resemblance(other, best)
             outspoken = likeness.same_words is False or (search.seen[best].same_words and not likeness.same)
