@@ -28,8 +28,9 @@ def test_it_passes_gains_evidence_and_then_catches_a_dead_button(bring, project,
     assert bring({}).totals["stubs"] == 0
     plug_in()
     assert run("--device", "virtual:phone", "--update", "--update-baselines")["failure"] is None
-    text = (project / "scenarios" / "checkout.yaml").read_text()
+    text = (path := project / "scenarios" / "checkout.yaml").read_text()
     assert re.search(r"tap: \{label: Continue\}\n +expect: .*Payment.*\n +snapshot: ", text)
+    path.write_text(text.replace("{label: Continue}\n", "{label: Continue}\n    timeout: 2\n"))
     result = run("--device", "virtual:phone+dead-button", "--pixels", "needed")
     (failed,) = [step for step in result["steps"] if step["failure"]]
     assert (failed["title"], failed["acted"], failed["failure"]["kind"]) == (
