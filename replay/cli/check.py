@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files or folders (default: all scenarios)")
     extras = parser.add_mutually_exclusive_group()
     extras.add_argument("--prune", action="store_true", help="delete the snapshots that no step uses")
+    extras.add_argument(
+        "--sensitivity", action="store_true", help="list the recorded steps that would pass with a wrong outcome"
+    )
     extras.add_argument("--schema", action="store_true", help="print the JSON Schema of scenario files, and exit")
 
 
@@ -49,11 +52,31 @@ def main(arguments: argparse.Namespace) -> int:
         _unused_snapshots(files, settings, whole=whole, prune=arguments.prune)
     elif arguments.prune:
         _say("note: nothing is pruned while there are errors")
+    if arguments.sensitivity and not errors:
+        _sensitivity(files, settings)
     checked = f"{counted(findings.files, 'file')}, {counted(findings.steps, 'step')}"
     if findings.confirmed:
         checked += f", {counted(findings.confirmed, 'recorded target')} confirmed"
     _say(f"{checked}: {counted(len(errors), 'error') if errors else 'no errors'}")
     return UsageError.exit_status if errors else 0
+
+
+def _sensitivity(files: list[Path], settings: "Settings") -> None:
+    from replay.scenario.load import load_scenario
+    from replay.scenario.sensitivity import Sensitivity, try_scenario
+    from replay.scenario.write import dump_step
+
+    found = Sensitivity()
+    for path in files:
+        try_scenario(load_scenario(path), settings, found)
+    for place, why in found.untried:
+        _say(f"{place}: note: not tried, since {why}")
+    for miss in found.misses:
+        _say(f"{miss.place}: this step would still pass if {miss.fault}")
+        _say(f"  add after it:  {dump_step(miss.assertion).strip()}" if miss.assertion else "  give it an `expect`")
+    tried = f"{counted(found.outcomes, 'wrong outcome')} tried on {counted(found.steps, 'recorded step')}"
+    weak = len({miss.place for miss in found.misses})
+    _say(f"{tried}: " + (f"{counted(weak, 'step')} would still pass" if weak else "each one fails its step"))
 
 
 def _unused_snapshots(files: list[Path], settings: "Settings", *, whole: bool, prune: bool) -> None:

@@ -165,7 +165,7 @@ def _confirm(session: "RecordingSession", transcript: "Transcript") -> int:
     transcript.say("\nConfirming:")
     confirmation = confirm(session.device, session.recorder.settings, session.recorder.path, [show])
     for narrowing in confirmation.dropped:
-        transcript.say(f"Step {narrowing.index + 1} now expects only what showed in both runs.")
+        transcript.say(f"Step {narrowing.index + 1} differed between the two runs; see `varies` in the file.")
     result = confirmation.result
     if result.status == "interrupted":
         raise KeyboardInterrupt

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from replay.base.errors import NotFound
+from replay.evidence.authorship import key_digests
 from replay.evidence.controls import Control
 from replay.evidence.naming import selector_for
 from replay.evidence.target import Recording, Target
@@ -17,7 +18,21 @@ def describe(screen: Screen, x: int, y: int) -> Target:
         raise NotFound(f"the point {x}, {y} is outside the screen of {screen.size[0]} × {screen.size[1]}")
     control = touched_control(screen, point)
     target = selector_for(control.node, screen) if control else _describe_gap(screen, point)
-    return replace(target, recording=Recording(screen, point))
+    return replace(target, recording=Recording(screen, point, frozenset(key_digests(target).values())))
+
+
+def described_digests(recording: Recording) -> frozenset[str]:
+    """Of the keys that the recorder wrote for this touch, or would write. A drawn spot's name is no condition."""
+    if recording.derived is not None:
+        return recording.derived
+    target = _by_tree(recording.screen, recording.point)
+    return frozenset(key_digests(target).values())
+
+
+def written_keys(target: Target) -> list[str]:
+    """The keys of a recorded target that a person wrote or changed."""
+    derived = described_digests(target.recording) if target.recording else frozenset()
+    return [key for key, digest in key_digests(target).items() if digest not in derived and key != "drawn"]
 
 
 def touched_control(screen: Screen, point: Point) -> Control | None:
@@ -26,16 +41,24 @@ def touched_control(screen: Screen, point: Point) -> Control | None:
     return None if control is None or is_surface(control, screen) else control
 
 
+def _by_tree(screen: Screen, point: Point) -> Target:
+    control = control_at(screen, point)
+    named = selector_for(control.node, screen) if control else Target()
+    return named if touched_control(screen, point) else replace(named, within=_surface(screen, point))
+
+
 def _describe_gap(screen: Screen, point: Point) -> Target:
     name, control = _name_of_spot(screen, point), control_at(screen, point)
     if name is None and control and control.interactive:
         # Nothing was aimed at but the surface itself, as when a scrim is touched to close a sheet.
         return selector_for(control.node, screen)
+    return Target(drawn=name or ("empty spot" if screen.pixels else "spot"), within=_surface(screen, point))
+
+
+def _surface(screen: Screen, point: Point) -> Target | None:
     surface = node_at(screen, point)
     within = selector_for(surface, screen) if surface else None
-    if within and not (within.id or within.desc or within.role == "web"):
-        within = None
-    return Target(drawn=name or ("empty spot" if screen.pixels else "spot"), within=within)
+    return within if within and (within.id or within.desc or within.role == "web") else None
 
 
 def _name_of_spot(screen: Screen, point: Point) -> str | None:

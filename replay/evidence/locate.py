@@ -1,6 +1,12 @@
 """Single out the one control that a target means, or refuse."""
 
-from replay.base.errors import Conflict
+from contextlib import suppress
+from dataclasses import replace
+
+from replay.base.errors import Ambiguous, Conflict, NotFound, Refusal
+from replay.evidence.authorship import key_digests
+from replay.evidence.controls import control_of
+from replay.evidence.describe import written_keys
 from replay.evidence.match import Match
 from replay.evidence.naming import selector_for
 from replay.evidence.recorded import is_recorded, recorded_match
@@ -8,7 +14,7 @@ from replay.evidence.select import find_all
 from replay.evidence.show import show
 from replay.evidence.target import Target
 from replay.evidence.written import ambiguity, written_matches
-from replay.screen import Screen
+from replay.screen import Node, Screen
 
 __all__ = ["find_all", "locate", "resolve", "selector_for", "show"]
 
@@ -40,4 +46,39 @@ def resolve(target: Target, screen: Screen) -> Match:
 
 
 def _matches(target: Target, screen: Screen) -> list[Match]:
-    return [recorded_match(target, screen)] if is_recorded(target) else written_matches(target, screen)
+    if not is_recorded(target):
+        return written_matches(target, screen)
+    written = [key for key in written_keys(target) if key != "point"]
+    if not written or (target.drawn is not None and written == ["within"]):
+        return [recorded_match(target, screen)]
+    if "index" in written or set(written) >= key_digests(target).keys() - {"point"}:
+        return _as_written(target, screen)
+    try:
+        match = recorded_match(target, screen)
+    except Ambiguous:
+        return written_matches(target, screen)
+    condition = Target(**{key: getattr(target, key) for key in written})
+    if not _holds(condition, match, screen):
+        raise NotFound(f"{show(target)} is on the screen, but not so that it is {show(condition)}")
+    return [match]
+
+
+def _as_written(target: Target, screen: Screen) -> list[Match]:
+    """The keys pick the control. If the recording means the same one, it still knows where to touch it."""
+    matches = written_matches(target, screen)
+    with suppress(Refusal):
+        recorded = recorded_match(target, screen)
+        if len(matches) == 1 and recorded.node and _is_part_of(matches[0].node, recorded, screen):
+            return [recorded if recorded.other_terms else replace(recorded, drift=False)]
+    return matches
+
+
+def _holds(condition: Target, match: Match, screen: Screen) -> bool:
+    if match.node is None:
+        return False
+    return any(_is_part_of(node, match, screen) for node in find_all(condition, screen))
+
+
+def _is_part_of(node: Node | None, match: Match, screen: Screen) -> bool:
+    control = control_of(node, screen) if node else None
+    return node is match.node or (control is not None and control.node is match.node)

@@ -32,7 +32,8 @@ _LOOKS = {signals.SAME_LOOK, signals.COMMON_LOOK}
 
 def is_recorded(target: Target) -> bool:
     """It has a recording, and its fields have not been edited to pick something else."""
-    return target.recording is not None and (target.drawn is not None or recorded_control(target) is not None)
+    is_drawn = target.drawn is not None and target.ocr is None and target.image is None
+    return target.recording is not None and (is_drawn or recorded_control(target) is not None)
 
 
 def recorded_control(target: Target) -> Control | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from replay.base import limits
 from replay.base.errors import UsageError
@@ -19,7 +20,17 @@ TREE_FIELDS = (*NAMES, "role", *STATES, "row", "within", "containing", "containi
 
 
 def find_all(target: Target, screen: Screen) -> list[Node]:
-    """Every node on the screen that the fields fit, reachable or not, in reading order."""
+    """Every node on the screen that the fields fit, reachable or not, in reading order.
+
+    Where no text fits, a description will do, since Flutter keeps all its words there.
+    """
+    found = find_exact(target, screen)
+    if found or not target.text or target.desc is not None:
+        return found
+    return find_exact(replace(target, text=None, desc=target.text), screen)
+
+
+def find_exact(target: Target, screen: Screen) -> list[Node]:
     if not names_a_node(target):
         return []
     boxes = shown_boxes(screen)

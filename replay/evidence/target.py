@@ -22,6 +22,10 @@ class Recording:
 
     screen: Screen
     point: Point
+    derived: frozenset[str] | None = None
+    """The digests of the keys that the recorder wrote. If they are not known, they are worked out from the screen."""
+    after: Screen | None = None
+    """The screen after the step, where a snapshot has it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,14 +1,16 @@
 """What a user can see of a selector. Assertions, conditions and `expect` all ask here."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from replay.base.errors import Conflict, NotFound, Unverified
 from replay.evidence.controls import shown_boxes
 from replay.evidence.match import Match
 from replay.evidence.reconcile.check import reconcile
-from replay.evidence.select import find_all
+from replay.evidence.select import find_all, label_fits, text_fits
 from replay.evidence.show import show
 from replay.evidence.target import Target
+from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.written import written_matches
 from replay.screen import Screen
 
@@ -19,7 +21,7 @@ def visible(target: Target, screen: Screen) -> list[Match]:
     for match in _drawn(target, screen) if target.image or target.ocr else _in_tree(target, screen):
         with suppress(Conflict):
             shown.append(reconcile(target, match, screen))
-    return shown
+    return [match for match in shown if not is_sliver(match, screen)]
 
 
 def _in_tree(target: Target, screen: Screen) -> list[Match]:
@@ -34,3 +36,21 @@ def _drawn(target: Target, screen: Screen) -> list[Match]:
         return written_matches(target, screen, every=True)
     except NotFound:
         return []
+
+
+def fits_message(target: Target, message: str) -> bool:
+    """The target is only a text, and that of a toast or another message that has no node."""
+    if target.label is not None and target == Target(label=target.label):
+        return label_fits(target.label, message)
+    return target.text is not None and target == Target(text=target.text) and text_fits(target.text, message)
+
+
+def is_sliver(match: Match, screen: Screen) -> bool:
+    """Too little of a labelled control shows for a word of it to be read."""
+    has_words = match.node is not None and any(part.text or part.desc for part in match.node.walk())
+    return has_words and min(match.box.width, match.box.height) < thresholds.SLIVER_DP * screen.dp
+
+
+def literal(target: Target) -> Target:
+    """Being there is all that is asserted, so a recording must not stand in for the fields."""
+    return target if target.drawn else replace(target, recording=None)

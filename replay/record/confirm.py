@@ -1,12 +1,12 @@
-"""Replay a new recording once, and take out of its effects whatever differed between the two runs."""
+"""Replay a new recording once, and write into its effects what differed between the two runs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from replay.device.protocol import Device
-from replay.evidence.effects.effect import Effect
-from replay.evidence.effects.stable import stable_part
+from replay.evidence.effects.effect import Effect, Transition
+from replay.evidence.effects.stable import learn
 from replay.record.effects import without
 from replay.run.events import Event, Listener, ScenarioResult, StepFinished
 from replay.run.player import Player
@@ -65,6 +65,7 @@ def _narrowing(event: StepFinished) -> Narrowing | None:
         return None
     if not (isinstance(step, ActionStep) and step.expect and step.expect.recording):
         return None
-    stable = stable_part(step.expect, screens.mask(screens.before), screens.mask(screens.after))
-    stable = without(stable, lambda text: MASK in text)
-    return Narrowing(int(result.number) - 1, step.expect, stable) if stable and stable != step.expect else None
+    take = Transition(screens.mask(screens.before), screens.mask(screens.after), result.point)
+    learnt = learn(step.expect, take)
+    learnt = learnt and without(learnt, lambda text: MASK in text)
+    return Narrowing(int(result.number) - 1, step.expect, learnt) if learnt and learnt != step.expect else None

@@ -30,5 +30,6 @@ def without(effect: Effect, unwanted: Callable[[str], bool]) -> Effect:
         effect,
         appears=tuple(target for target in effect.appears if not unwanted(show(target))),
         vanishes=tuple(target for target in effect.vanishes if not unwanted(show(target))),
+        varies=tuple(target for target in effect.varies if not unwanted(show(target))),
         toast=None if toast and unwanted(toast) else effect.toast,
     )

@@ -29,6 +29,7 @@ from replay.record.scrolls import scroll_of
 from replay.record.secrets import SecretRegistry
 from replay.record.writer import ScenarioWriter
 from replay.scenario import steps
+from replay.scenario.authorship import digests_of
 from replay.scenario.model import Scenario
 from replay.scenario.privacy.fields import is_card_number
 from replay.scenario.privacy.personal import PersonalText
@@ -224,10 +225,10 @@ class Recorder:
         # A field that submits itself cannot be read back, so what follows is the evidence.
         submitted = entered is not None or (field is not None and counterpart(field, typed) is None)
         effect = effect_of(Act(step.key, point), masked_typed if entered else masked_before, masked_after)
-        snapshot = self._save(step.key, masked_before, masked_after, (point,) if point else ())
-        expect = escape(effect) if submitted and effect else None
+        step = replace(step, expect=escape(effect) if submitted and effect else None)
+        snapshot = self._save(step, masked_before, masked_after, (point,) if point else ())
         self._scrolled = None
-        entry = self._write(replace(step, expect=expect, review=review, snapshot=snapshot), index, warnings)
+        entry = self._write(replace(step, review=review, snapshot=snapshot), index, warnings)
         action, kept = actions.SetText(field, text), typed if entered else None
         self._latest = _Latest(index, action, before, entered or typed, review, None if submitted else field, kept)
         return entry
@@ -311,8 +312,9 @@ class Recorder:
             step = replace(step, app=None)
         if not intent.checks_itself:
             step = replace(step, expect=effect_of(Act(step.key, next(iter(intent.points), None)), before, after))
-        snapshot = self._save(step.key, before, after, intent.points) if intent.needs_snapshot else None
-        return replace(escape(step), review=review, snapshot=snapshot)
+        step = escape(step)
+        snapshot = self._save(step, before, after, intent.points) if intent.needs_snapshot else None
+        return replace(step, review=review, snapshot=snapshot)
 
     def _derived_again(self, latest: _Latest, old: ActionStep, after: Screen) -> ActionStep:
         before, typed, after = self._masked(latest.before, latest.typed or latest.before, after)
@@ -323,8 +325,8 @@ class Recorder:
             return old
         point = _point_on(latest.action.node, latest.before) if latest.action.node else None
         effect = effect_of(Act(old.key, point), typed, after)
-        snapshot = self._save(old.key, before, after, (point,) if point else ())
-        return replace(old, expect=escape(effect) or None, snapshot=snapshot)
+        step = replace(old, expect=escape(effect) or None)
+        return replace(step, snapshot=self._save(step, before, after, (point,) if point else ()))
 
     def _reach(self, target: Target | None, *, needed: bool) -> None:
         """A touch scrolls to its target by itself. An assertion does not, and nothing scrolls sideways unasked."""
@@ -332,9 +334,9 @@ class Recorder:
         if way and needed and target and target.drawn is None:
             self._write(steps.ScrollTo(target=replace(target, recording=None), direction=way), self.position)
 
-    def _save(self, key: str, before: Screen, after: Screen, points: tuple[Point, ...]) -> str:
+    def _save(self, step: Step, before: Screen, after: Screen, points: tuple[Point, ...]) -> str:
         self._leaks.note(before, after)
-        return self.writer.store.save(key, before, after, points)
+        return self.writer.store.save(step.key, before, after, points, digests_of(step))
 
     def _write(self, step: Step, index: int, warnings: list[str] | None = None) -> RecordedStep:
         revised = index < self.position

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from replay.base.errors import Refusal
 from replay.base.text import normalise
-from replay.evidence.effects.effect import Act, Effect, Transition
+from replay.evidence.effects.effect import Act, Effect
 from replay.evidence.effects.verify import verify
 from replay.record.effects import effect_of, without
 from replay.repairs.proposal import Proposal, effect_from, snapshots_of
 from replay.repairs.refit import as_templates
 from replay.scenario import steps
-from replay.scenario.store import Snapshot
 from replay.scenario.variables import names_in
 from replay.screen import Point, Screen
 
@@ -73,14 +72,9 @@ def _fits(run: Path, take: Proposal, other: Proposal) -> bool:
     effect = effect_from(take.new["expect"])
     if names_in(effect):
         return take.new["expect"] == other.new.get("expect")
-    recorded, live = (_transition(snapshots_of(run).load(one.new["snapshot"])) for one in (take, other))
+    recorded, live = (snapshots_of(run).load(one.new["snapshot"]).transition for one in (take, other))
     with suppress(Refusal):
         if recorded and live:
             verdict = verify(replace(effect, recording=recorded), live.before, live.after, point=live.point)
             return not (verdict.drift and take.device == other.device)
     return False
-
-
-def _transition(snapshot: Snapshot) -> Transition | None:
-    point = next(iter(snapshot.points), None)
-    return Transition(snapshot.before, snapshot.after, point) if snapshot.after else None

@@ -25,6 +25,7 @@ from replay.repairs.proposal import (
 )
 from replay.repairs.refit import Unrepairable, backs, repaired_effect, repaired_target
 from replay.run.events import Event, StepFinished
+from replay.scenario.authorship import digests_of, recorders_digests
 from replay.scenario.load import load_scenario
 from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Settings
@@ -73,7 +74,8 @@ class Proposer:
         points = _points(event, taken, live)
         before, after = screens.mask(live), _after(event)
         try:
-            proposal = replace(proposal, new=fields_of(_repaired(written, taken, before, after, points)))
+            repaired = _repaired(written, taken, before, after, points)
+            proposal = replace(proposal, new=fields_of(repaired))
             changed = [text for name, text in proposal.new.items() if text != proposal.old.get(name)]
             if any(screens.scrub(text) != text for text in changed):
                 raise Unrepairable("the new step would hold text that is masked")
@@ -83,7 +85,7 @@ class Proposer:
         if not is_saved(self._run, proposal):
             if after is None and (recorded := self._recorded(written)):
                 after = recorded.after
-            snapshot = self._store.save(taken.key, before, after, points)
+            snapshot = self._store.save(taken.key, before, after, points, self._derived(written, repaired))
             save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
 
     def _add_evidence(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
@@ -99,15 +101,17 @@ class Proposer:
         backed = all(map(backs, taken.targets.values(), [before] * 2, points))
         points = points if backed else ()
         proposal = replace(proposal, needs_snapshot=backed and _lacks_snapshot(taken))
+        completed = written
         if outcome_wanted:
             point = next(iter(points), None)
             outcome = outcome_of(written, taken, before, after, point, screens.variables) if after else None
-            new = fields_of(replace(written, expect=outcome))
+            completed = replace(written, expect=outcome)
+            new = fields_of(completed)
             take = f"{event.scenario.name} {before.fingerprint} {after and after.fingerprint}"
             hidden = screens.scrub(new.get("expect", "")) != new.get("expect", "")
             proposal = replace(proposal, new=proposal.old if hidden else new, take=take)
         if (outcome_wanted or proposal.needs_snapshot) and not is_saved(self._run, proposal):
-            snapshot = self._store.save(taken.key, before, after, points)
+            snapshot = self._store.save(taken.key, before, after, points, self._derived(written, completed))
             save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
 
     def _offer_candidates(self, event: StepFinished, live: Screen) -> None:
@@ -149,6 +153,12 @@ class Proposer:
             locale=traits.locale,
             revision=written.place.revision,
         )
+
+    def _derived(self, written: ActionStep, new: ActionStep) -> frozenset[str]:
+        """What a person wrote stays theirs."""
+        recorded = self._recorded(written)
+        persons = digests_of(written) - (recorders_digests(written, recorded) if recorded else frozenset())
+        return digests_of(new) - persons
 
     def _recorded(self, written: ActionStep) -> Snapshot | None:
         assert written.place

@@ -1,11 +1,11 @@
 """The step that fits new screens and differs least from the one that is written. The screens are masked."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from replay.base.errors import Refusal, ReplayError
-from replay.evidence.describe import describe
+from replay.evidence.describe import describe, written_keys
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.verify import verify
 from replay.evidence.recorded import is_recorded
@@ -37,13 +37,11 @@ def repaired_target(written: Target, taken: Target, screen: Screen, point: Point
         fresh = replace(fresh, drawn=taken.drawn)  # It is only a name, which a person may have chosen.
     if MASK in show(fresh):
         raise Unrepairable("the control is now named only by text that is masked; give it an id")
-    if not names_in(written):
+    if not (kept := written_keys(taken)):
         return escape(fresh)
-    # A step that picks its row by a variable must go on doing so, or it would touch one row whatever the data.
-    varying = [field.name for field in fields(Target) if field.compare and names_in(getattr(written, field.name))]
-    if fresh.drawn is None and backs(replace(fresh, **_values(taken, varying)), screen, point):
-        return replace(escape(fresh), **_values(written, varying))
-    raise Unrepairable(f"its target holds a variable that no longer fits; this run found it as {show(fresh)}")
+    if fresh.drawn is not None or backs(replace(fresh, **_values(taken, kept)), screen, point):
+        return replace(escape(fresh), **_values(written, kept))
+    raise Unrepairable(f"a key that a person wrote no longer fits; this run found the target as {show(fresh)}")
 
 
 def repaired_effect(written: Effect, taken: Effect, act: Act, before: Screen, after: Screen) -> Effect:
@@ -66,7 +64,7 @@ def repaired_effect(written: Effect, taken: Effect, act: Act, before: Screen, af
     as_template = as_templates(written, taken)
     fresh = [part for part in _parts(effect_of(act, before, after)) if part not in known]
     parts = [part for part, _ in kept] + [as_template(part) for part in fresh[: len(pairs) - len(kept)]]
-    effect = _joined(parts)
+    effect = replace(_joined(parts), varies=written.varies)
     if not effect:
         raise Unrepairable("nothing on the new screens can stand for its effect; add an assertion after it")
     if not set(names_in(written)) <= set(names_in(effect)):

@@ -1,15 +1,16 @@
 """Steps that only look: assertions on the tree, waits, conditions and reading text. None of them drifts."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from replay.base.errors import Ambiguous, Candidate, NotFound, Unverified
+from replay.base.errors import Ambiguous, Candidate, Conflict, Unverified
 from replay.base.text import normalise, quoted
+from replay.evidence.effects.messages import has_shown
 from replay.evidence.locate import show
-from replay.evidence.select import STATES, label_fits, state_of, text_fits
+from replay.evidence.select import STATES, state_of, text_fits
 from replay.evidence.show import show_text
 from replay.evidence.target import Target
-from replay.evidence.visible import visible
+from replay.evidence.visible import is_sliver, literal, visible
+from replay.run.absence import assert_not_visible
 from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.context import StepContext
 from replay.run.handlers import handles
@@ -47,18 +48,7 @@ def look_at(
 
 @handles(steps.AssertVisible)
 def assert_visible(context: StepContext, state: StepState, step: steps.AssertVisible) -> None:
-    _await_shown(context, state, _literal(step.target), scroll=True)
-
-
-@handles(steps.AssertNotVisible)
-def assert_not_visible(context: StepContext, state: StepState, step: steps.AssertNotVisible | steps.WaitFor) -> None:
-    def absent(screen: Screen) -> None:
-        if shown := visible(_literal(step.target), screen):
-            candidates = [Candidate("still visible", match.box) for match in shown]
-            raise Unverified(f"{show(step.target)} is visible", candidates=candidates, pixels_may_help=True)
-
-    _hold_twice(context, state, absent)
-    state.effect = "it is not visible"
+    _await_shown(context, state, literal(step.target), scroll=True)
 
 
 @handles(steps.WaitFor)
@@ -95,20 +85,6 @@ def assert_state(context: StepContext, state: StepState, step: steps.AssertState
 
     look_at(context, state, step.target, has_state)
     state.effect = _show_states(wanted)
-
-
-@handles(steps.AssertCount)
-def assert_count(context: StepContext, state: StepState, step: steps.AssertCount) -> None:
-    def counts(screen: Screen) -> None:
-        shown = visible(_literal(step.target), screen)
-        if len(shown) != step.equals:
-            candidates = [Candidate("a match", match.box) for match in shown[:10]]
-            raise Unverified(
-                "the count differs", expected=str(step.equals), seen=str(len(shown)), candidates=candidates
-            )
-
-    _hold_twice(context, state, counts)
-    state.effect = f"{step.equals} are visible"
 
 
 @handles(steps.AssertToast)
@@ -159,48 +135,26 @@ def condition_holds(context: StepContext, state: StepState, condition: steps.Con
 
 
 def _await_shown(context: StepContext, state: StepState, target: Target, *, scroll: bool) -> None:
-    """Nothing is touched or read, so any of several matches will do. A `label` alone also fits a toast."""
+    """Nothing is touched or read, so any of several matches will do. So will a message that has passed by now."""
     actionability = ActionabilityCheck(context, state, target, scroll=scroll)
 
     def shown(screen: Screen) -> str:
+        if has_shown(target, context.screens.since_action(screen)):
+            return "a short-lived message showed it"
         try:
-            state.found(actionability.seen(screen).match)
+            match = actionability.seen(screen).match
         except Ambiguous:
             if target.recording or not (matches := visible(target, screen)):
                 raise
             if screen.pixels is None and context.screens.policy == "check" and not screen.secure:
                 raise Retry("found in the tree", Unverified("no screenshot could be taken"), pixels=True) from None
             return f"{len(matches)} are visible"
-        except NotFound:
-            label = target.label if target == Target(label=target.label) else None
-            if not (label and screen.toast and label_fits(label, screen.toast)):
-                raise
-            return "a toast showed it"
+        state.found(match)
+        if is_sliver(match, screen):
+            raise Conflict(f"too little of {show(target)} shows", candidates=[Candidate("what shows", match.box)])
         return "it is visible"
 
     state.effect = context.poller.until(state, shown)
-
-
-def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen], None]) -> None:
-    """In mid-transition anything can be missing, so one reading does not prove an absence or a count."""
-    held = False
-
-    def twice(screen: Screen) -> None:
-        nonlocal held
-        held_before, held = held, False
-        check(screen)
-        held = True
-        if not held_before:
-            pixels = context.screens.policy == "check" or screen.pixels is not None
-            raise Retry("it holds", Unverified("it did not hold for two readings in a row"), pixels=pixels)
-
-    context.poller.until(state, twice)
-    state.used("tree", *(["pixels"] if state.before and state.before.pixels else []))
-
-
-def _literal(target: Target) -> Target:
-    """Being there is all that is asserted, so a recording must not stand in for the fields."""
-    return target if target.drawn else replace(target, recording=None)
 
 
 def _node_of(resolved: Resolved, target: Target) -> Node:

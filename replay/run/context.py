@@ -1,7 +1,7 @@
 """What every kind of step works with during one scenario on one device."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
@@ -38,6 +38,8 @@ class StepContext:
     seed_note: str = ""
     changed_device: bool = False
     """A step has changed something that is put back at the end."""
+    typed: dict[str, str] = field(default_factory=dict)
+    """What the recording has typed so far, and what this run typed for it."""
     scrolls: bool = True
     """A target may be looked for by scrolling."""
     has_soft_keyboard: bool = True

@@ -32,8 +32,9 @@ from replay.run import (  # noqa: F401 - they fill HANDLERS
 from replay.run.context import StepContext
 from replay.run.handlers import HANDLERS
 from replay.run.state import StepState
+from replay.run.verifying import note_typing
 from replay.scenario.load import parse_target
-from replay.scenario.steps import ActionStep, Assertion, Call, Permission, Step
+from replay.scenario.steps import ActionStep, Assertion, Call, Permission, Step, Type
 from replay.screen import Rect, Screen
 
 # What may well not come is not waited for as long as what must.
@@ -51,6 +52,8 @@ def execute(context: StepContext, state: StepState) -> None:
     """Return if the step passed or may be left out; raise its error otherwise."""
     if isinstance(state.step, ActionStep) and state.step.review:
         state.note(f"marked for review: {state.step.review}")
+    if isinstance(state.step, Type):
+        note_typing(context, state.step)
     while True:
         try:
             HANDLERS[type(state.step)](context, state, state.step)
@@ -143,4 +146,4 @@ def _hold_to_strict(state: StepState) -> None:
     if state.drift:
         raise NotApproved(f"the {' and '.join(state.drift)} has drifted, and the run is strict", seen=state.effect)
     if state.outcome == "unchecked":
-        raise NotApproved("the step has no effect to look for, and the run is strict")
+        raise NotApproved("the step's outcome could not be checked, and the run is strict", seen=state.effect)

@@ -66,7 +66,11 @@ def assert_screenshot(context: StepContext, state: StepState, step: steps.Assert
         actual = Pixels.of(live.image.crop(box))
         masks = [_relative(area, box) for area in _masked_areas(step, screen)]
         difference = compare_screenshot(baseline, actual, masks=masks) if baseline else None
-        if difference and difference.same_size and difference.share <= step.tolerance:
+        spots = difference.spots(_focused_field(screen, box), screen.dp) if difference else []
+        is_alike = difference is not None and (
+            not spots if step.tolerance is None else difference.share <= step.tolerance
+        )
+        if difference and difference.same_size and is_alike:
             state.pictures.clear()
             state.effect = "it matches its baseline"
             return
@@ -83,11 +87,10 @@ def assert_screenshot(context: StepContext, state: StepState, step: steps.Assert
         state.pictures |= {"baseline": baseline.encoded or _png(baseline), "difference": difference.picture()}
         if not difference.same_size:
             raise Unverified("the picture's size differs", expected=str(baseline.size), seen=str(actual.size))
-        raise Unverified(
-            f"the picture differs from its baseline, {path.name}",
-            expected=f"at most {step.tolerance:.2%} of the pixels to differ",
-            seen=f"{difference.share:.2%}",
-        )
+        reason, seen = f"the picture differs from its baseline, {path.name}", f"{difference.share:.2%} of the pixels"
+        if step.tolerance is None:
+            raise Unverified(reason, expected="no difference", seen=f"{seen} differ, first at {list(spots[0])}")
+        raise Unverified(reason, expected=f"at most {step.tolerance:.2%} of the pixels to differ", seen=seen)
 
     context.poller.until(state, matches)
 
@@ -106,6 +109,10 @@ def _masked_areas(step: steps.AssertScreenshot, screen: Screen) -> list[Rect]:
     """The scenario's masks, and the bars, whose clock and icons are not the app's."""
     bars = [window.frame for window in screen.windows if window.kind in ("status bar", "navigation bar", "toast")]
     return bars + [node.bounds for mask in step.masks for node in find_all(mask, screen)]
+
+
+def _focused_field(screen: Screen, box: Rect) -> Rect | None:
+    return next((_relative(node.bounds, box) for node in screen.nodes if node.focused and node.role == "field"), None)
 
 
 def _relative(area: Rect, box: Rect) -> Rect:

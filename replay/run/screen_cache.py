@@ -2,15 +2,20 @@
 
 import threading
 import time
+from collections import deque
 from dataclasses import replace
 
 from replay.base.errors import DeliveryUnknown
 from replay.device.actions import Action
 from replay.device.protocol import Device, ScreenChanged
+from replay.evidence.effects.effect import Transition
 from replay.run.state import StepState
 from replay.scenario.settings import PixelPolicy
 from replay.screen import Screen
 from replay.translations.catalogue import Dictionary
+
+# The distinct readings since an action that are searched for a message that has passed.
+_READINGS_KEPT = 12
 
 
 class ScreenCache:
@@ -22,16 +27,25 @@ class ScreenCache:
         self.dictionary: Dictionary | None = None
         self.acted_at = time.monotonic()
         self._stop = stop
+        self._recent: deque[Screen] = deque(maxlen=_READINGS_KEPT)
+        self._before_action: Screen | None = None
 
     def forget(self) -> None:
         """Something has been done that may change the screen."""
+        self._before_action = self._recent[-1] if self._recent else self._before_action
+        self._recent.clear()
         self.latest, self.acted_at = None, time.monotonic()
 
     def read(self, *, pixels: bool) -> Screen:
         self.pause(0)
         screen = self.device.read(pixels=pixels and self.policy != "never")
         self.latest = replace(screen, dictionary=self.dictionary)
+        if not (self._recent and self._recent[-1].fingerprint == screen.fingerprint):
+            self._recent.append(self.latest.with_pixels(None))
         return self.latest
+
+    def since_action(self, now: Screen) -> Transition:
+        return Transition(self._before_action or now, now, between=tuple(self._recent))
 
     def current(self) -> Screen:
         """The newest reading; the tree is read only if there is none since the last action."""

@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from replay.base.errors import Unverified
+from replay.base.text import normalise
 from replay.evidence.effects.changes import changed
-from replay.evidence.effects.effect import Effect, Verdict
-from replay.evidence.effects.verify import verify
+from replay.evidence.effects.conditions import typed_at
+from replay.evidence.effects.effect import Effect, Transition, Verdict
+from replay.evidence.effects.verify import ErrorShown, verify_step
 from replay.run.context import StepContext
 from replay.run.retry import Retry
 from replay.run.state import StepState
-from replay.scenario.steps import ActionStep, Press
+from replay.scenario.steps import ActionStep, Press, Type
 from replay.screen import Screen
 
 
@@ -33,17 +35,24 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
     effect = step.expect or Effect()
     if effect.pixels and before.pixels is None:
         state.note("the effect in the pixels was not checked, since no screenshot may be taken")
-        effect = replace(effect, pixels=False)
+        effect, state.outcome = replace(effect, pixels=False), "unchecked"
     if not effect:
         return False
-    drifted = False
+    drifted, errors = False, list[ErrorShown]()
 
     def shows(screen: Screen) -> Verdict:
         nonlocal drifted
         was_drifted, drifted = drifted, False
         if effect.pixels and screen.pixels is None and context.screens.can_capture(screen):
             raise Retry("the effect is in the pixels", Unverified("no screenshot could be taken"), pixels=True)
-        verdict = verify(effect, before, screen, point=state.match.point if state.match else None)
+        point, between = state.match.point if state.match else None, context.screens.since_action(screen).between
+        try:
+            verdict = verify_step(effect, Transition(before, screen, point, between=between, typed=context.typed))
+        except ErrorShown as error:
+            errors.append(error)
+        if errors:
+            state.deadline.expire()
+            raise errors[0]
         drifted = verdict.drift
         if drifted and not was_drifted:
             # In mid-transition an exact effect can look drifted.
@@ -55,7 +64,7 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
         context.screens.read(pixels=True)
     verdict = context.poller.until(state, shows)
     if verdict.unchecked:
-        return False
+        state.outcome = "unchecked"
     state.effect = "; ".join(filter(None, (state.effect, verdict.explanation)))
     state.doubt = None
     if verdict.drift:
@@ -63,6 +72,14 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
     if verdict.used_pixels:
         state.used("pixels")
     return True
+
+
+def note_typing(context: StepContext, step: Type) -> None:
+    """Later pages may repeat the text. With a variable in it, the recording has typed another."""
+    recording = step.into.recording if step.into else None
+    recorded = typed_at(recording.after, recording.point) if recording and recording.after and not step.enter else None
+    if (text := normalise(step.text)) and context.scrub(text) == text:
+        context.typed[recorded or text] = text
 
 
 def leave_unchecked(context: StepContext, state: StepState) -> None:

@@ -48,6 +48,8 @@ class Manifest:
     points: tuple[Point, ...]
     before: StoredScreen
     after: StoredScreen | None = None
+    derived: tuple[str, ...] | None = None
+    """A digest of each key of the step that the recorder wrote. The first release did not keep them."""
 
     def parts(self) -> list[str]:
         return self.before.parts() + (self.after.parts() if self.after else [])
@@ -56,6 +58,8 @@ class Manifest:
         """These bytes name the snapshot, so their layout is fixed here, and no library's release can change it."""
         lines = [f' "kind": "{KIND}"', f' "format": {FORMAT}']
         lines += [f' "action": {json.dumps(self.action)}', f' "points": {json.dumps(self.points)}']
+        if self.derived is not None:
+            lines.append(f' "derived": {json.dumps(self.derived)}')
         for name, screen in (("before", self.before), ("after", self.after)):
             if screen:
                 facts = _without_defaults(screen)

@@ -11,8 +11,8 @@ from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.text import normalise, quoted
 from replay.base.traits import DeviceInfo, modern_tag
-from replay.evidence.effects.effect import Transition
 from replay.evidence.target import Recording, Regex, Text
+from replay.scenario.authorship import recorders_digests, with_removed_parts
 from replay.scenario.model import Scenario
 from replay.scenario.settings import Settings
 from replay.scenario.steps import (
@@ -42,12 +42,13 @@ def prepare_step(step: Step, *, variables: Mapping[str, str], traits: DeviceInfo
         if device_matches(fill(override.device, variables, step.place), traits):
             step = replace(override.step, place=override.step.place or step.place)
             break
+    written = step
     step = _respell(fill(replace(step, overrides=()), variables, step.place), variables)
     step = anchor_paths(step, step.place.path.parent if step.place else Path())
     if isinstance(step, AssertColor) and not re.fullmatch(COLOR.pattern, step.equals):
         raise BadFile(f"`equals` takes a colour such as #1a73e8, not {quoted(step.equals)}", step.place)
     if isinstance(step, ActionStep) and step.snapshot and step.place:
-        return attach_snapshot(step, SnapshotStore.of(settings, step.place.path).load(step.snapshot))
+        return attach_snapshot(step, SnapshotStore.of(settings, step.place.path).load(step.snapshot), written)
     return step
 
 
@@ -58,13 +59,16 @@ def prepare_popups(scenario: Scenario, variables: Mapping[str, str], settings: S
     return (*own, *shared)
 
 
-def attach_snapshot(step: AnyStep, snapshot: Snapshot) -> AnyStep:
+def attach_snapshot(step: AnyStep, snapshot: Snapshot, written: Step | None = None) -> AnyStep:
+    """`written` is the step before its variables were filled in."""
+    derived = recorders_digests(written or step, snapshot)
     changes: dict[str, Any] = {}
     for (name, target), touched in zip(step.targets.items(), snapshot.points, strict=False):
-        changes[name] = replace(target, recording=Recording(snapshot.before, touched))
-    if isinstance(step, ActionStep) and step.expect is not None and snapshot.after:
-        point = snapshot.points[0] if snapshot.points else None
-        changes["expect"] = replace(step.expect, recording=Transition(snapshot.before, snapshot.after, point))
+        changes[name] = replace(target, recording=Recording(snapshot.before, touched, derived, snapshot.after))
+    if isinstance(step, ActionStep) and step.expect is not None and snapshot.transition:
+        recording = replace(snapshot.transition, derived=derived)
+        effect = with_removed_parts(step.expect, recording, step.key) if snapshot.derived is None else step.expect
+        changes["expect"] = replace(effect, recording=recording)
     return replace(step, **changes)
 
 

@@ -743,8 +743,8 @@ class AssertScreenshot(Assertion):
     """Compare only this control."""
     masks: tuple[Target, ...] = ()
     """Controls to leave out."""
-    tolerance: Share = 0.001
-    """The share of pixels that may differ."""
+    tolerance: Share | None = None
+    """The share of pixels that may differ. Without it, only specks and a blinking cursor may."""
 
     def _detail(self) -> str:
         return show_text(self.baseline)

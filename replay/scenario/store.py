@@ -20,6 +20,7 @@ from replay.base.errors import BadFile, Place
 from replay.base.files import HALF_WRITTEN, read_bytes, state_folder, write_whole
 from replay.base.text import quoted
 from replay.evidence.describe import touched_control
+from replay.evidence.effects.effect import Transition
 from replay.scenario import pictures
 from replay.scenario.manifest import PART_NAME, Manifest, StoredScreen, read_manifest
 from replay.scenario.paths import snapshot_folder
@@ -42,6 +43,12 @@ class Snapshot:
     after: Screen | None
     points: tuple[Point, ...] = ()
     """Where the finger landed and, for a drag, where it let go."""
+    derived: frozenset[str] | None = None
+    """The digests of the keys that the recorder wrote, if they were kept."""
+
+    @property
+    def transition(self) -> Transition | None:
+        return Transition(self.before, self.after, next(iter(self.points), None), self.derived) if self.after else None
 
 
 class SnapshotStore:
@@ -71,11 +78,19 @@ class SnapshotStore:
         finally:
             lock.release()
 
-    def save(self, action: str, before: Screen, after: Screen | None, points: Sequence[Point] = ()) -> str:
+    def save(
+        self,
+        action: str,
+        before: Screen,
+        after: Screen | None,
+        points: Sequence[Point] = (),
+        derived: Iterable[str] | None = None,
+    ) -> str:
         """Store screens that are already masked. The manifest goes last, so a snapshot that exists is whole."""
         touched = tuple((int(x), int(y)) for x, y in points)
         stored_after = self._store_screen(after, touched) if after else None
-        encoded = Manifest(action, touched, self._store_screen(before, touched), stored_after).encode()
+        digests = None if derived is None else tuple(sorted(derived))
+        encoded = Manifest(action, touched, self._store_screen(before, touched), stored_after, digests).encode()
         reference = f"{action}-{_digest(encoded)[:8]}"
         write_whole(self._manifest_path(reference), encoded)
         return reference
@@ -84,7 +99,8 @@ class SnapshotStore:
         """Pictures are decoded only when they are looked at."""
         manifest = self._manifest(reference)
         after = self._load_screen(manifest.after) if manifest.after else None
-        return Snapshot(manifest.action, self._load_screen(manifest.before), after, manifest.points)
+        derived = None if manifest.derived is None else frozenset(manifest.derived)
+        return Snapshot(manifest.action, self._load_screen(manifest.before), after, manifest.points, derived)
 
     def verify(self, reference: str) -> None:
         """Raise what `load` would for a missing, damaged or newer file, without parsing trees or pictures."""

@@ -49,7 +49,7 @@ def test_a_strict_run_does_not_touch_a_drifted_target(device, play, drifting, st
 
 @pytest.mark.parametrize(("strict", "status"), [(False, "drift"), (True, "failed")])
 def test_a_strict_run_does_not_pass_a_drifted_effect(device, play, drifting, strict, status):
-    drifting(verifying, "verify")
+    drifting(verifying, "verify_step")
     device.show(device.leads_to("Save", label("Saved")))
     (step,) = play("- {tap: Save, expect: {appears: Saved}}", using={"strict": strict}).steps
     assert (step.status, step.drift) == (status, ("effect",))

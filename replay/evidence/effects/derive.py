@@ -6,10 +6,12 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from replay.base.text import normalise
+from replay.evidence.authorship import part_digests
 from replay.evidence.effects import proposals
 from replay.evidence.effects.comparison import is_navigation, names, only_lists_differ, scroll_between
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.noise import content, foreground, has_keyboard, is_home, label_of
+from replay.evidence.masks import has_mask
 from replay.evidence.rows import row_of
 from replay.evidence.select import find_all
 from replay.evidence.target import Regex, Target, Text
@@ -23,7 +25,22 @@ Holds = Callable[[Effect], bool]
 def describe_effect(before: Screen, after: Screen, *, step: Act | None = None) -> Effect:
     """Up to three short selectors that tell this outcome from others, backed by the two screens."""
     recording = Transition(before, after, step.point if step else None)
-    return replace(choose(recording, step.kind if step else "tap"), recording=recording)
+    effect = choose(recording, step.kind if step else "tap")
+    return replace(effect, recording=replace(recording, derived=part_digests(effect)))
+
+
+def candidate_digests(recording: Transition) -> frozenset[str]:
+    """Every part that the recorder could have written for these screens. A person wrote any other."""
+    before, after, point = recording.before, recording.after, recording.point
+    local = (proposals.turned, proposals.in_touched_row, proposals.echoes, proposals.new_values)
+    appears = [target for propose in local for target in propose(before, after, point)]
+    appears += [*proposals.headings(before, after), *proposals.newcomers(before, after)]
+    appears += proposals.focused(before, after)
+    # A text with a time or a serial number in it was once named by its id alone.
+    appears += [Target(id=target.id) for target in appears if target.id and has_mask(str(target.text or target.desc))]
+    vanishes = tuple(_vanished(recording))
+    toast = _toast(after.toast) if after.toast else None
+    return part_digests(Effect(appears=tuple(appears), vanishes=vanishes, app=foreground(after), toast=toast))
 
 
 def choose(recording: Transition, kind: str, holds: Holds = lambda _: True) -> Effect:

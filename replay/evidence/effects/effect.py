@@ -1,5 +1,6 @@
 """What a step is expected to change."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from replay.evidence.target import Target, Text
@@ -8,16 +9,22 @@ from replay.screen import Point, Screen
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Transition:
-    """The screens around a recorded step."""
+    """The screens around a step, recorded or live."""
 
     before: Screen
     after: Screen
     point: Point | None = None
+    derived: frozenset[str] | None = None
+    """The digests of the parts that the recorder wrote. If they are not known, they are worked out from the screens."""
+    between: Sequence[Screen] = ()
+    """The readings after a live step's action, before the last one."""
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """What the recording had typed so far, and what this run typed for it."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Effect:
-    """Everything named must come about. With a recording that bears it out, it is as tolerant as a recorded target.
+    """Everything named must come about. With a recording, so must every other part that decided there.
 
     An effect that names nothing has nothing to look for, and leaves its step unchecked.
     """
@@ -30,6 +37,8 @@ class Effect:
     toast: Text | None = None
     pixels: bool = False
     """The picture changes around the touch, as it did in the recording."""
+    varies: tuple[Target, ...] = ()
+    """What differs from run to run, and is not compared with the recording."""
     recording: Transition | None = field(default=None, compare=False, repr=False)
 
     def __bool__(self) -> bool:
@@ -53,5 +62,5 @@ class Verdict:
     explanation: str
     drift: bool = False
     unchecked: bool = False
-    """There was nothing to look for."""
+    """There was nothing to look for, or a part that decides could not be compared."""
     used_pixels: bool = False

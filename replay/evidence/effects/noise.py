@@ -4,11 +4,13 @@ import re
 
 from replay.base.text import normalise
 from replay.evidence.controls import shown_boxes
+from replay.evidence.masks import TIME, unmasked_part, with_patterns, without_times
 from replay.evidence.reconcile.layers import open_drawer
-from replay.evidence.select import find_all
+from replay.evidence.select import find_exact
 from replay.evidence.stability import is_ticking
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.target import Target
+from replay.evidence.text import words
 from replay.screen import Node, Rect, Screen
 
 _ADVERT = re.compile(r"(?:^|[_.])(?i:ads?|advert\w*|admob|sponsored)(?:$|[_.A-Z])|[a-z]Ads?(?:$|[A-Z])")
@@ -23,7 +25,7 @@ def content(screen: Screen) -> list[Node]:
 def showing(target: Target, screen: Screen) -> list[Node]:
     """The nodes that the target fits, but for those that stay in the tree behind an open drawer."""
     hidden = behind_drawers(screen)
-    return [node for node in find_all(target, screen) if node not in hidden]
+    return [node for node in find_exact(with_patterns(target), screen) if node not in hidden]
 
 
 def behind_drawers(screen: Screen) -> frozenset[Node]:
@@ -40,9 +42,9 @@ def has_keyboard(screen: Screen) -> bool:
 
 
 def label_of(node: Node) -> str:
-    """What the node says, be it a caption or a value; nothing if that follows the clock."""
-    text = normalise(node.text or node.desc or node.hint)
-    return "" if is_ticking(text) else text
+    """What the node says, be it a caption or a value, with masks for times. Nothing if it is only a time."""
+    text = without_times(normalise(node.text or node.desc or node.hint))
+    return text if TIME not in text or words(unmasked_part(text)) else ""
 
 
 def foreground(screen: Screen) -> str:

@@ -1,191 +1,177 @@
-"""Whether one control that an effect names has appeared or vanished."""
+"""What a step changed in what the page says, and which of that decides its outcome."""
 
-import re
-from dataclasses import replace
-from enum import Enum, auto
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
 
-from replay.evidence.effects.comparison import fresh_nodes, is_navigation, names, signature
-from replay.evidence.effects.counterparts import LABELS, counterpart, spellings, translation
-from replay.evidence.effects.noise import content, label_of, showing
-from replay.evidence.effects.proposals import heading_nodes, touched_labels
-from replay.evidence.effects.resemblance import Resemblance
-from replay.evidence.rows import list_of
-from replay.evidence.select import STATES, state_of
-from replay.evidence.target import Regex, Target
-from replay.evidence.text import contrary, reworded
-from replay.screen import Node, Screen
-
-_ANY_TEXT = Regex(".+")
-
-
-class Outcome(Enum):
-    CAME = auto()
-    DRIFTED = auto()
-    """It came, by other evidence than its id or its label."""
-    HELD = auto()
-    """It is so, but was so before the step as well."""
-    UNTOLD = auto()
-    """This build or language has nothing to tell it by."""
-    LACKING = auto()
-    """It does not show, but the rest of the change may vouch for the step."""
-    MISSING = auto()
+from replay.evidence.effects.comparison import is_navigation, scroll_between
+from replay.evidence.effects.difference import Difference, difference
+from replay.evidence.effects.effect import Transition
+from replay.evidence.effects.proposals import touched_labels
+from replay.evidence.effects.statements import Statement, key_of, statements, top_page
+from replay.evidence.effects.wording import contains
+from replay.evidence.masks import ANY, unmasked_part
+from replay.evidence.rows import row_of
+from replay.evidence.stability import amounts
+from replay.evidence.text import asks, words
+from replay.evidence.thresholds import effects as thresholds
+from replay.evidence.touch import control_at
+from replay.screen import Node
 
 
-def literally(target: Target, before: Screen, after: Screen) -> Outcome:
-    now = len(showing(target, after))
-    if not now:
-        return Outcome.MISSING
-    return Outcome.CAME if now > len(showing(target, before)) else Outcome.HELD
+class Kind(Enum):
+    """What a statement is to the step that it follows. The values are for people."""
+
+    VALUE = "the changed value"
+    HEADLINE = "the headline"
+    MESSAGE = "the message"
+    CONTROL = "the control"
+    STEADY = "the text that the step left alone"
+    DETAIL = "the detail"
+    """Rows of data, the labels of a long form and the names of icons. They tell only which page it is."""
 
 
-def as_recorded(target: Target, steps: Resemblance) -> Outcome:
-    """For a target that the recording bears out. States, counts and names of rows are never excused."""
-    outcome = literally(target, steps.live.before, steps.live.after)
-    if outcome is not Outcome.MISSING:
-        return outcome
-    node = showing(target, steps.recorded.after)[0]
-    if _is_turned(target, steps):
-        return _turned(target, node, steps)
-    if isinstance(target.row, str) and steps.conditions.translated:
-        row = translation(target.row, steps.recorded.before, steps.live.before)
-        target = replace(target, row=row or target.row)
-    outcome = _by_label(target, steps)
-    if outcome is not Outcome.MISSING:
-        return outcome
-    label = _label(target)
-    if steps.conditions.translated and label:
-        return _translated(target, label, steps)
-    if label:
-        return _excuse(target, node, label, steps)
-    if steps.conditions.same_ids:
-        return Outcome.LACKING
-    named = _by_label(Target(text=label_of(node)), steps) if label_of(node) else Outcome.MISSING
-    return Outcome.UNTOLD if named is Outcome.MISSING else named
+WORDED = (Kind.VALUE, Kind.HEADLINE, Kind.MESSAGE)
+"""The kinds that decide by their words."""
 
 
-def vanished_as_recorded(target: Target, steps: Resemblance) -> Outcome:
-    """The very control must have been there, and be gone: that some other went proves nothing."""
-    before, after = steps.live.before, steps.live.after
-    outcome = literally(target, after, before)
-    if outcome is not Outcome.MISSING:
-        return Outcome.CAME if outcome is Outcome.CAME else Outcome.MISSING
-    was = counterpart(showing(target, steps.recorded.before)[0], steps.recorded.before, before)
-    if was is None or was.node is None:
-        return Outcome.MISSING
-    kind = signature(was.node)[:3]
-    then, now = (sum(signature(node)[:3] == kind for node in content(screen)) for screen in (before, after))
-    if now >= then:
-        return Outcome.MISSING
-    return Outcome.DRIFTED if was.drift else Outcome.CAME
+@dataclass(frozen=True)
+class Change:
+    """One step, recorded or live."""
+
+    step: Transition
+
+    @cached_property
+    def pairs(self) -> Difference:
+        """From before the step to after it. What a closing dialog uncovers is no news."""
+        return difference(statements(self.step.before), top_page(self.step.after))
+
+    @cached_property
+    def same_page(self) -> bool:
+        return not is_navigation(self.step.before, self.step.after)
+
+    @cached_property
+    def scrolled(self) -> tuple[int, int] | None:
+        return scroll_between(self.step.before, self.step.after)
+
+    @cached_property
+    def news(self) -> Collection[Statement]:
+        """What was not said before, or not in that place."""
+        kept = {new for old, new in self.pairs.same.items() if self.same_page or _is_same_place(old, new)}
+        return dict.fromkeys(one for one in self.pairs.new if one not in kept)
+
+    @cached_property
+    def altered(self) -> dict[Statement, Statement]:
+        """The statements whose place had other words before the step, with those. A new page alters nothing."""
+        if not self.same_page or self.scrolled:
+            return {}
+        stayed = {new.row for new in self.pairs.same.values() if not new.icon and not self._is_common(new)}
+        return {new: old for old, new in self.pairs.replaced.items() if not new.feed or new.row in stayed}
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """What the touched control and its row are called, and what the fields held."""
+        typed = [one.text for one in statements(self.step.before) if one.is_value and ANY not in one.key]
+        return touched_labels(self.step.before, self.step.point) + typed
+
+    @cached_property
+    def touched_row(self) -> Node | None:
+        """The row that was touched, as the screen after the step has it."""
+        control = control_at(self.step.before, self.step.point) if self.step.point else None
+        row = row_of(control.node, self.step.before) if control and self.same_page else None
+        named = (new for old, new in self.pairs.same.items() if row and old.row is row and not self._is_common(old))
+        return next((new.row for new in named), None)
+
+    @cached_property
+    def kinds(self) -> dict[Statement, Kind]:
+        return {one: self._kind(one) if one in self.news else _steady_kind(one) for one in self.pairs.new}
+
+    def echoed(self, statement: Statement) -> list[str]:
+        """The inputs that the statement repeats, if it is news."""
+        is_news = (
+            statement in self.news
+            and (statement.control or not statement.icon)
+            and not (self.scrolled and statement.scroller)
+        )
+        # What was typed on an earlier page may well be in a feed by chance.
+        earlier = [text for text in self.step.typed.values() if not statement.feed or key_of(text) == statement.key]
+        inputs = [text for text in (*self.inputs, *earlier) if len(text) >= thresholds.SHORTEST_ECHO]
+        return [text for text in dict.fromkeys(inputs) if contains(statement.text, text)] if is_news else []
+
+    def is_carried(self, statement: Statement) -> bool:
+        """The page before showed it too, elsewhere."""
+        return statement in self._moved and statement in self.news
+
+    def is_title(self, statement: Statement) -> bool:
+        return not self.same_page and statement in self._headlines[:1]
+
+    def names_row(self, old: Statement) -> bool:
+        """Before the step, it told its row from the others."""
+        return not (old.icon or old.is_value or self._is_common(old)) and bool(words(unmasked_part(old.key)))
+
+    def kept_row(self, old: Statement) -> bool:
+        return old.row in self._kept_rows
+
+    @cached_property
+    def _kept_rows(self) -> set[Node | None]:
+        return {old.row for old in self.pairs.same if self.names_row(old)}
+
+    def _kind(self, one: Statement) -> Kind:
+        if not one.says_something or (self.scrolled and one.scroller):
+            return Kind.DETAIL
+        if one in self.altered or (one.row is not None and one.row is self.touched_row and not one.icon):
+            return Kind.VALUE
+        if one.icon or (one.text.endswith(":") and not one.control):
+            return Kind.DETAIL
+        if one in self._headlines:
+            return Kind.HEADLINE
+        if one.feed or (self._is_in_long_page(one) and not self._is_data(one)):
+            return Kind.DETAIL
+        return Kind.CONTROL if one.control else Kind.MESSAGE
+
+    @cached_property
+    def _headlines(self) -> list[Statement]:
+        """The first text of a page or a dialog, the largest one, and a question."""
+        texts = [one for one in self.news if not (one.icon or one.control) and words(one.key) and one.says_something]
+        fixed = [one for one in texts if not one.feed]
+        short = [one for one in fixed if len(one.text) <= thresholds.LONGEST_LABEL]
+        first = sorted(fixed, key=lambda one: (one.box.top, one.box.left))[:1]
+        largest = sorted(short, key=lambda one: -one.box.height)[:1]
+        questions = [one for one in fixed if asks(one.text)]
+        return [] if self.same_page and len(fixed) == 1 else first + largest + questions[:1]
+
+    def _is_in_long_page(self, one: Statement) -> bool:
+        """A form or an article, whose many labels are its template."""
+        return one.scroller is not None and self._crowding[one.scroller] > thresholds.SHORT_PAGE
+
+    @cached_property
+    def _crowding(self) -> dict[Node | None, int]:
+        return Counter(one.scroller for one in self.news if not one.icon)
+
+    def _is_data(self, one: Statement) -> bool:
+        """It is a sum of money, or the page before showed it too, or it is a sentence about what was typed."""
+        is_sentence = len(words(one.text)) > thresholds.HEADLINE_WORDS and not one.control
+        is_price = bool(amounts(one.text)) and len(one.text) <= thresholds.LONGEST_LABEL
+        return is_price or self.is_carried(one) or (is_sentence and bool(self.echoed(one)))
+
+    @cached_property
+    def _moved(self) -> set[Statement]:
+        return set(self.pairs.same.values())
+
+    def _is_common(self, one: Statement) -> bool:
+        """Several rows say so, as they all say "Add"."""
+        return self._counts[one.key] > 1
+
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        return Counter(one.key for one in statements(self.step.before) if not one.icon)
 
 
-def _label(target: Target) -> str:
-    return next((label for field in LABELS if isinstance(label := getattr(target, field), str)), "")
+def _steady_kind(one: Statement) -> Kind:
+    return Kind.DETAIL if one.icon or one.feed or not one.says_something else Kind.STEADY
 
 
-def _is_turned(target: Target, steps: Resemblance) -> bool:
-    """The control was there before the recorded step, in another state."""
-    stateless = replace(target, checked=None, enabled=None, selected=None, focused=None)
-    return stateless != target and bool(showing(stateless, steps.recorded.before))
-
-
-def _turned(target: Target, node: Node, steps: Resemblance) -> Outcome:
-    def has_state(found: Node, screen: Screen) -> bool:
-        return all(getattr(target, state) in (None, state_of(found, state, screen)) for state in STATES)
-
-    now = counterpart(node, steps.recorded.after, steps.live.after)
-    if not (now and now.node and has_state(now.node, steps.live.after)):
-        return Outcome.MISSING
-    was = counterpart(now.node, steps.live.after, steps.live.before)
-    if was and was.node and has_state(was.node, steps.live.before):
-        return Outcome.HELD
-    return Outcome.DRIFTED if now.drift else Outcome.CAME
-
-
-def _by_label(target: Target, steps: Resemblance) -> Outcome:
-    """The label alone will do, unless its id is on the screen too and says something else."""
-    before, after = steps.live.before, steps.live.after
-    bare = replace(target, text=None, desc=None, hint=None)
-    if target.id not in names(after).ids:
-        bare = replace(bare, id=None)
-    if target.within and not showing(target.within, after):
-        bare = replace(bare, within=None)
-    forms = spellings(_label(target), after)
-    outcomes = {literally(replace(bare, **form), before, after) for form in forms}  # type: ignore[arg-type]
-    return next((each for each in (Outcome.CAME, Outcome.HELD) if each in outcomes), Outcome.MISSING)
-
-
-def _translated(target: Target, label: str, steps: Resemblance) -> Outcome:
-    """Words are translated. Numbers are not, and neither are names that both runs showed alike before the step."""
-    before, after = steps.live.before, steps.live.after
-    carried = _carried(label, steps)
-    has_id = steps.conditions.same_ids and target.id in names(after).ids
-    place = Target(id=target.id if has_id else None, row=target.row, selected=target.selected)
-    nodes = fresh_nodes(before, after)
-    if has_id:
-        there = set(showing(place, after))
-        nodes = [node for node in nodes if node in there]
-    elif target.row is not None:
-        there = set(showing(replace(place, text=_ANY_TEXT), after))
-        nodes = [node for node in nodes if node in there]
-    said = [label_of(node).casefold() for node in nodes if label_of(node)]
-    said = [text for text in said if _digits(text) == _digits(label) and all(name in text for name in carried)]
-    if not said:
-        return Outcome.MISSING if has_id or carried or _is_value(target, label) else Outcome.LACKING
-    if _names_another(label, said, steps):
-        return Outcome.MISSING
-    if target.row is not None or carried or (has_id and len(showing(place, after)) == 1):
-        return Outcome.CAME
-    return Outcome.UNTOLD
-
-
-def _names_another(label: str, said: list[str], steps: Resemblance) -> bool:
-    """The recorded page took its title from one entry of the screen before it, and the live page from another."""
-    if not spellings(label, steps.recorded.before) or not all(spellings(text, steps.live.before) for text in said):
-        return False
-    wanted = translation(label, steps.recorded.before, steps.live.before)
-    return wanted is not None and wanted.casefold() not in said
-
-
-def _carried(label: str, steps: Resemblance) -> list[str]:
-    """The names in the label that the step took over from the screen before it, where the live one had them too."""
-    before = steps.recorded.before
-    sources = [label] if spellings(label, before) else []
-    sources += [name for name in touched_labels(before, steps.recorded.point) if name.casefold() in label.casefold()]
-    return [name.casefold() for name in sources if spellings(name, steps.live.before)]
-
-
-def _excuse(target: Target, node: Node, label: str, steps: Resemblance) -> Outcome:
-    """The label does not show, in an app that speaks the recorded language."""
-    if _is_value(target, label):
-        return Outcome.MISSING
-    recorded, live = steps.recorded, steps.live
-    is_heading = node in heading_nodes(recorded.before, recorded.after)[:1]
-    rivals = heading_nodes(live.before, live.after)[:1] if is_heading else []
-    rivals += [other for other in fresh_nodes(live.before, live.after) if other.id == node.id and node.id]
-    known = names(recorded.after).labels
-    strange = [text for text in map(label_of, rivals) if text and text.casefold() not in known]
-    if _carried(label, steps) and (strange or not is_heading):
-        return Outcome.MISSING
-    if not strange and (not is_heading or steps.conditions.revised):
-        return Outcome.LACKING
-    if steps.conditions.revised and any(reworded(label, text) for text in strange):
-        return Outcome.LACKING
-    if is_heading and strange:
-        return Outcome.MISSING
-    # A feed has other rows each time, and the framework's widgets are described in the system's language.
-    varies = list_of(node, recorded.after) or target.text is None
-    if varies and is_navigation(recorded.before, recorded.after) and steps.has_same_layout():
-        return Outcome.LACKING
-    if not list_of(node, recorded.after) and any(contrary(label, text) for text in strange):
-        return Outcome.MISSING
-    return Outcome.LACKING if steps.has_same_words() else Outcome.MISSING
-
-
-def _is_value(target: Target, label: str) -> bool:
-    return target.row is not None or target.index is not None or bool(_digits(label))
-
-
-def _digits(label: str) -> list[int]:
-    """Languages group and spell their digits differently."""
-    return [int(digit) for digit in re.findall(r"\d", label)]
+def _is_same_place(old: Statement, new: Statement) -> bool:
+    return old.id == new.id and old.box == new.box

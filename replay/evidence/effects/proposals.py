@@ -9,11 +9,13 @@ from replay.base.text import normalise
 from replay.evidence.controls import caption, control_of
 from replay.evidence.effects.comparison import fresh_nodes, names, scroller_of
 from replay.evidence.effects.noise import content, label_of, showing
+from replay.evidence.masks import ANY, masked, unmasked_part
 from replay.evidence.naming import is_readable, selector_for
 from replay.evidence.rows import list_of, row_of, row_texts
 from replay.evidence.select import find_all
 from replay.evidence.stability import is_generated, is_ticking, is_volatile
 from replay.evidence.target import Target
+from replay.evidence.text import words
 from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at
 from replay.screen import Node, Point, Screen
@@ -43,12 +45,8 @@ def is_new(target: Target, before: Screen, after: Screen) -> bool:
 
 def turned(before: Screen, after: Screen, point: Point | None) -> Iterator[Target]:
     """Controls that are still there in another state, the nearest to the touch first."""
-    was = {(node.class_name, node.id, node.bounds): node for node in content(before)}
     found = []
-    for node in content(after):
-        old = was.get((node.class_name, node.id, node.bounds))
-        if old is None:
-            continue
+    for old, node in _unmoved(before, after):
         if old.checked != node.checked and (node.checked or node.role != "radio"):
             found.append((0, node, {"checked": node.checked}))
         elif node.selected and not old.selected and label_of(node) and label_of(node) == label_of(old):
@@ -57,10 +55,15 @@ def turned(before: Screen, after: Screen, point: Point | None) -> Iterator[Targe
             found.append((2, node, {"enabled": node.enabled}))
     found.sort(key=lambda entry: (entry[0], _distance(entry[1], point)))
     for _, node, state in found[: thresholds.CANDIDATES_TRIED]:
-        name = _identity(node, after)
+        name = identity(node, after)
         target = replace(name, **state)  # type: ignore[arg-type]
         if name.point is None and find_all(name, before) and is_new(target, before, after):
             yield target
+
+
+def turned_switches(before: Screen, after: Screen) -> list[Node]:
+    turned = (node for old, node in _unmoved(before, after) if old.checked != node.checked)
+    return list(islice(turned, thresholds.SWITCHES_COMPARED))
 
 
 def in_touched_row(before: Screen, after: Screen, point: Point | None) -> Iterator[Target]:
@@ -126,6 +129,11 @@ def focused(before: Screen, after: Screen) -> Iterator[Target]:
                 yield target
 
 
+def _unmoved(before: Screen, after: Screen) -> Iterator[tuple[Node, Node]]:
+    was = {(node.class_name, node.id, node.bounds): node for node in content(before)}
+    return ((old, node) for node in content(after) if (old := was.get((node.class_name, node.id, node.bounds))))
+
+
 def _selectors(nodes: list[Node], before: Screen, after: Screen) -> Iterator[Target]:
     named = ((node, name) for node in nodes if (name := _naming(node, values=False, screen=after)))
     for node, name in islice(named, thresholds.CANDIDATES_TRIED):
@@ -139,7 +147,7 @@ def _selectors(nodes: list[Node], before: Screen, after: Screen) -> Iterator[Tar
                 break
 
 
-def _identity(node: Node, screen: Screen) -> Target:
+def identity(node: Node, screen: Screen) -> Target:
     """A selector that stays with the control whatever its state. In a list, that takes the row's name."""
     control = control_of(node, screen)
     if label_of(node) and not node.checkable:
@@ -154,6 +162,10 @@ def _naming(node: Node, *, values: bool, screen: Screen | None = None) -> Target
     for field, label in (("text", text), ("desc", normalise(node.desc)), ("hint", normalise(node.hint))):
         if _is_value(label) if values else _is_steady(label, node, screen):
             return Target(id=identifier, **{field: label})  # type: ignore[arg-type]
+    message = masked(text)
+    is_message = not values and screen is not None and not list_of(node, screen) and ANY not in message
+    if is_message and message != text and words(unmasked_part(message)) and len(message) <= thresholds.LONGEST_LABEL:
+        return Target(id=identifier, text=message)
     return Target(id=identifier) if identifier and not node.resource_id.startswith("android:") else None
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from replay.evidence.effects.comparison import names, tally
-from replay.evidence.effects.conditions import Conditions, conditions_of
-from replay.evidence.effects.effect import Transition
+from replay.evidence.effects.conditions import Conditions
 from replay.evidence.effects.noise import content, label_of
 from replay.evidence.thresholds import effects as thresholds
 from replay.screen import Screen
@@ -41,12 +40,7 @@ class Overlap:
 class Resemblance:
     """A recorded step beside a live one."""
 
-    recorded: Transition
-    live: Transition
-
-    @cached_property
-    def conditions(self) -> Conditions:
-        return conditions_of(self.recorded, self.live)
+    conditions: Conditions
 
     @cached_property
     def ids(self) -> Overlap:
@@ -59,24 +53,19 @@ class Resemblance:
 
     def is_same_change(self) -> bool:
         """Enough is alike to vouch for a named control that does not show, or cannot be told."""
-        if not tally(self.live.after) - tally(self.live.before):
+        if not tally(self.conditions.live.after) - tally(self.conditions.live.before):
             return False
         ids, labels = self.ids, self.labels
         if not (ids.recorded or labels.recorded):
             return self._has_same_shape()
         both = Overlap(ids.recorded + labels.recorded, ids.live + labels.live, ids.shared + labels.shared)
-        return both.reaches(thresholds.SAME_CHANGE) or self.has_same_layout()
+        return both.reaches(thresholds.SAME_CHANGE) or self._has_same_layout()
 
-    def has_same_layout(self) -> bool:
+    def _has_same_layout(self) -> bool:
         """The same widgets came, whatever they say."""
         return self.ids.shared >= thresholds.TELLING_MARKS and self.ids.reaches(thresholds.SAME_LAYOUT)
 
-    def has_same_words(self) -> bool:
-        """Most of what the recorded step said is said again."""
-        labels = self.labels
-        return labels.shared >= thresholds.WORDS_VOUCHING and labels.shared > thresholds.SAME_CHANGE * labels.recorded
-
-    def is_other_screen(self) -> bool:
+    def is_other_page(self) -> bool:
         """Screens share titles and buttons, so the few named controls may show on one that is nothing like it."""
         before, after, live_before, live_after = (self._marks(screen) for screen in self._screens)
         staying = before & after & live_before
@@ -92,13 +81,18 @@ class Resemblance:
 
     @property
     def _screens(self) -> tuple[Screen, ...]:
-        return self.recorded.before, self.recorded.after, self.live.before, self.live.after
+        return (
+            self.conditions.recorded.before,
+            self.conditions.recorded.after,
+            self.conditions.live.before,
+            self.conditions.live.after,
+        )
 
     def _marks(self, screen: Screen) -> Marks:
         return names(screen).ids if self.conditions.same_ids else names(screen).labels
 
     def _has_same_shape(self) -> bool:
-        shape, live = _shape(self.recorded.after), _shape(self.live.after)
+        shape, live = _shape(self.conditions.recorded.after), _shape(self.conditions.live.after)
         return (shape & live).total() >= thresholds.SAME_SHAPE * max(shape.total(), live.total())
 
 

@@ -1,34 +1,65 @@
-"""What is left of a derived effect once a second run has shown which of it varies."""
+"""What a second run of a step teaches about the parts of its outcome that vary."""
 
 from dataclasses import replace
 
 from replay.base.errors import Unverified
-from replay.evidence.effects.derive import choose
-from replay.evidence.effects.effect import Effect
-from replay.evidence.effects.verify import verify
-from replay.screen import Screen
+from replay.base.text import normalise
+from replay.evidence.effects.effect import Effect, Transition
+from replay.evidence.effects.expected import check_expected
+from replay.evidence.effects.findings import Findings
+from replay.evidence.effects.named import is_written
+from replay.evidence.effects.noise import showing
+from replay.evidence.effects.statements import Statement
+from replay.evidence.effects.unexpected import check_unexpected
+from replay.evidence.effects.verify import outcome_of, verify_step
+from replay.evidence.masks import common_mask, masked, unmasked_part
+from replay.evidence.target import Target
+from replay.evidence.text import contrary, tells_of_trouble, words
+from replay.evidence.thresholds import effects as thresholds
 
 
-def stable_part(effect: Effect, before: Screen, after: Screen) -> Effect:
-    """The parts that came about literally in this run too. Empty if the run had another outcome altogether.
+def learn(effect: Effect, take: Transition) -> Effect | None:
+    """The effect, with what differed in this take under `varies`. None if the take had another outcome."""
+    outcome = outcome_of(effect, take)
+    if outcome is None or effect.recording is None:
+        return None
+    check_expected(outcome, found := Findings())
+    check_unexpected(outcome, found)
+    differing = [fault.statements for fault in found.faults]
+    toast = "" if effect.toast else take.after.toast
+    if len(differing) > thresholds.MOST_VARYING or tells_of_trouble(toast) or any(map(_went_wrong, differing)):
+        return None
+    learnt = [_varying(*pair) for pair in differing] + [Target(text=masked(normalise(toast)))] * bool(toast)
+    varied = {node for target in learnt for node in showing(target, effect.recording.after)}
 
-    Where every part varied but the screen changed as recorded, others are chosen that both runs share.
-    """
+    def lasts(target: Target) -> bool:
+        assert effect.recording
+        is_stale = not showing(target, take.after) or not varied.isdisjoint(showing(target, effect.recording.after))
+        return is_written(effect, "appears", target) or not is_stale
 
-    def holds(part: Effect) -> bool:
-        try:
-            return not verify(part, before, after).unchecked
-        except Unverified:
-            return False
+    varies = tuple(dict.fromkeys((*effect.varies, *learnt)))
+    narrowed = replace(effect, appears=tuple(filter(lasts, effect.appears)), varies=varies)
+    # Where all that was named varies, its masks are what is left to look for.
+    named = narrowed or replace(narrowed, appears=tuple(one for one in learnt if showing(one, take.after)))
+    try:
+        verify_step(named, take)
+    except Unverified:
+        return None
+    return named or None
 
-    kept = replace(
-        effect,
-        appears=tuple(target for target in effect.appears if holds(Effect(appears=(target,)))),
-        vanishes=tuple(target for target in effect.vanishes if holds(Effect(vanishes=(target,)))),
-        app=effect.app if holds(Effect(app=effect.app)) else None,
-        toast=effect.toast if holds(Effect(toast=effect.toast)) else None,
-        pixels=holds(Effect(pixels=effect.pixels)),
-    )
-    if kept or effect.recording is None or not holds(effect):
-        return kept
-    return replace(choose(effect.recording, "tap", holds), recording=effect.recording)
+
+def _went_wrong(pair: tuple[Statement | None, Statement | None]) -> bool:
+    old, new = (one.text if one else "" for one in pair)
+    return (tells_of_trouble(new) and not tells_of_trouble(old)) or (bool(old and new) and contrary(old, new))
+
+
+def _varying(old: Statement | None, new: Statement | None) -> Target:
+    one = old or new
+    assert one
+    text = common_mask(masked(old.text), masked(new.text)) if old and new else masked(one.text)
+    if one.id and old and new and old.id == new.id and not words(unmasked_part(text)):
+        return Target(id=one.id)
+    if old and new and not any(map(str.isalnum, unmasked_part(text))) and "{any}" in text:
+        text = masked(old.text)  # A mask alone would fit every text of the page.
+    key = "text" if one.node.text else "desc"
+    return Target(id=one.id or None, **{key: text})  # type: ignore[arg-type]

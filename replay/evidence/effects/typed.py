@@ -23,7 +23,7 @@ def reads_back(typed: str, node: Node) -> bool:
     shown = normalise(node.text)
     if not typed:
         return not shown or shown == normalise(node.hint)
-    if any(shown == normalise(form) for form in _dumped_forms(typed)):
+    if any(shown == normalise(form) for form in dumped_forms(typed)):
         return True
     if shown == normalise(node.hint):
         return False
@@ -32,7 +32,7 @@ def reads_back(typed: str, node: Node) -> bool:
     return _formats(normalise(typed), shown)
 
 
-def _dumped_forms(typed: str) -> tuple[str, ...]:
+def dumped_forms(typed: str) -> tuple[str, ...]:
     dotted = _UNDUMPABLE.sub(lambda found: "." * _units(found.group()), typed)
     asked = _UNDUMPABLE.sub(lambda found: "?" * _units(found.group()), typed)
     return typed, dotted, asked, _UNDUMPABLE.sub("?", typed)

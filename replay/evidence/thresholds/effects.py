@@ -31,8 +31,34 @@ SAME_LAYOUT = 0.8
 """The same for ids alone, where the texts are live content."""
 SAME_SHAPE = 0.6
 """The same, where neither ids nor labels can be compared and only the kinds of widget are left."""
-WORDS_VOUCHING = 2
-"""One label in common, such as Undo or OK, goes with any message."""
+TELLING_WORDS = 2
+"""One label in common, such as Undo or OK, goes with any page."""
+SHORT_PAGE = 8
+"""A scrolling page with more new texts than this is a form or an article, and most of them are its template."""
+TOP_BAR = 0.15
+"""A toolbar ends within this share of the screen's height."""
+SNACKBAR_TOP = 0.7
+"""A snackbar begins below this share of the screen's height."""
+SPLASH_TEXTS = 3
+"""A splash screen has a name, a slogan and a version at most."""
+SLIVER_DP = 4
+"""Of a control that shows less than this, no letter can be read."""
+ICON_DP = 72
+ICON_SHAPE = 1.6
+"""A description in a box that is no wider than this, in dp and in heights, names an icon."""
+SIDEWAYS_SHAPE = 0.3
+"""A scroller that is flatter than this is a strip of chips or tabs. How many it shows depends on the screen."""
+REFLOW = 1.4
+"""How much longer a page may be on a narrower screen, or with larger text."""
+LARGE_COUNT = 100
+COUNT_MOVES = 0.1
+"""A count of at least this size may move by this share between runs."""
+FEWEST_OPTIONS = 3
+"""Two controls side by side are a dialog's answers."""
+MOST_VARYING = 8
+"""A second take that differs in more parts that decide had another outcome."""
+SWITCHES_COMPARED = 6
+"""Each needs a search for its twin, and "select all" turns many alike."""
 OTHER_SCREEN = 0.3
 """Real screens that share a title or a tab bar have less than this in common; two versions of one, over half."""
 TELLING_MARKS = 4
@@ -56,3 +82,7 @@ OTHER_PICTURE = 0.45
 """Below this likeness two drawings are unrelated."""
 STATUS_BAR = 0.04
 """A status bar of 24 dp is this share of a phone's longer side, or less."""
+SURE_READING = 0.85
+"""Icons and textures are read as letters too, but with less confidence."""
+SHORTEST_DRAWN = 2
+"""One character may be a marker's shape."""

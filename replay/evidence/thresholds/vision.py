@@ -148,3 +148,6 @@ LABELLED = 0.45
 CAPTION_BESIDE = 40
 CAPTION_BELOW = 16
 """Material puts a caption up to 32 dp after its icon, or up to 8 below, and ink stops short of its bounds."""
+CURSOR_DP = 3
+CURSOR_HEIGHT_DP = 13
+"""A text cursor is 2 dp wide, and taller than the stroke of a digit in the same field."""

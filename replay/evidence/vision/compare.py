@@ -59,6 +59,19 @@ class Difference:
         """Of the pixels that were compared."""
         return int(np.count_nonzero(self.changed)) / max(1, int(np.count_nonzero(~self.masked)))
 
+    def spots(self, field: Rect | None, dp: float) -> list[Rect]:
+        """The changes that a person would notice. A thin upright one in the focused field is its cursor."""
+        _, _, stats, _ = cv2.connectedComponentsWithStats(self.changed.astype(np.uint8))
+        boxes = [
+            Rect(x, y, x + width, y + height) for x, y, width, height, area in stats[1:].tolist() if area > dp * dp
+        ]
+
+        def is_cursor(box: Rect) -> bool:
+            is_thin = box.width <= thresholds.CURSOR_DP * dp + 2 and box.height >= thresholds.CURSOR_HEIGHT_DP * dp
+            return field is not None and field.overlaps(box) and is_thin
+
+        return [box for box in boxes if not is_cursor(box)]
+
     def picture(self) -> bytes:
         """A PNG of the actual picture, paled, with changes in red and masks in blue."""
         pale = 255 - (255 - cv2.cvtColor(self.actual, cv2.COLOR_RGB2GRAY)) // 4

@@ -50,6 +50,7 @@ _FIELDS: Mapping[type, Mapping[str, str]] = {
         "app": "The package that comes to the foreground.",
         "toast": "The text of a toast.",
         "pixels": "The picture changes around the touch, as it did in the snapshot.",
+        "varies": "What differs from run to run, and is not compared with the snapshot. A text may hold masks.",
     },
     Override: {
         "device": "The devices that it is for.",

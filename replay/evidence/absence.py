@@ -1,0 +1,113 @@
+"""What it takes to say that something is not on the screen: a ready page, and pixels where the tree has a gap."""
+
+import re
+from dataclasses import replace
+
+from replay.base.text import normalise, quoted
+from replay.evidence.controls import controls, shown_boxes
+from replay.evidence.effects.statements import top_page
+from replay.evidence.effects.typed import dumped_forms
+from replay.evidence.effects.wording import contains
+from replay.evidence.match import Match
+from replay.evidence.rows import list_of
+from replay.evidence.select import label_fits, text_fits
+from replay.evidence.system import is_system
+from replay.evidence.target import Regex, Target, Text
+from replay.evidence.thresholds import effects as thresholds
+from replay.evidence.touch import is_surface
+from replay.evidence.visible import visible
+from replay.screen import Node, Rect, Screen
+
+_LOADING = re.compile(r"(?:loading|please wait|just a moment)(?: \w+){0,2}")
+_WORDS = ("text", "desc", "label")
+
+
+def unready(screen: Screen) -> str | None:
+    """Why the page may not yet show what it is going to."""
+    if any(window.title.startswith("Splash Screen") for window in screen.windows):
+        return "the app's splash screen is showing"
+    if any(_is_page_spinner(node, box, screen) for node, box in shown_boxes(screen).items()):
+        return "the page shows a spinner"
+    page = top_page(screen)
+    if waiting := next((one for one in page if _LOADING.fullmatch(one.key) and not one.feed), None):
+        return f"the page says {quoted(waiting.text)}"
+    if is_bare(screen) and all(one.icon for one in page) and not gaps(screen):
+        return "the page is empty"
+    return None
+
+
+def is_bare(screen: Screen) -> bool:
+    """It has a few words at most, and nothing to touch, as an app's own splash screen has."""
+    touchable = any(one.interactive and not is_system(one.node, screen) for one in controls(screen))
+    return not touchable and len(top_page(screen)) <= thresholds.SPLASH_TEXTS
+
+
+def gaps(screen: Screen) -> list[Rect]:
+    """The surfaces that may draw words which the tree does not have. A backdrop has the page's own texts over it."""
+    surfaces = (one for one in controls(screen) if is_surface(one, screen) and not is_system(one.node, screen))
+    boxes = [one.box for one in surfaces if one.node.role in ("view", "web")]
+    return [box for box in boxes if sum(box.contains(one.box) for one in top_page(screen)) <= thresholds.SPLASH_TEXTS]
+
+
+def unread_areas(target: Target, screen: Screen) -> list[Rect]:
+    """Where the target's words could show without a node that says so."""
+    wanted = _words_of(target)
+    if wanted is None:
+        return []
+    boxes = shown_boxes(screen)
+    # Compose can publish a node before its place.
+    is_unplaced = any(node.bounds.empty and node not in boxes and _says(wanted, node) for node in screen.nodes)
+    return [screen.bounds] if is_unplaced else gaps(screen)
+
+
+def can_be_read(target: Target) -> bool:
+    from replay.evidence.vision.ocr import can_read
+
+    wanted = _words_of(target)
+    return isinstance(wanted, Regex) or (wanted is not None and can_read(wanted))
+
+
+def sightings(target: Target, screen: Screen) -> list[Match]:
+    """Whatever may be the target. An absence is in doubt sooner than a presence is proved."""
+    found = [match for form in _as_dumped(target) for match in visible(form, screen)]
+    wanted, areas = _words_of(target), unread_areas(target, screen)
+    if found or wanted is None or not areas or screen.pixels is None or not can_be_read(target):
+        return found
+    from replay.evidence.vision.ocr import read_region
+
+    lines = [line for area in areas for line in read_region(screen.pixels, area)]
+    # A drawn line has no bounds of its own, so it may run into its neighbours.
+    fitting = (line for line in lines if label_fits(wanted, line.text) or _is_within(wanted, line.text))
+    return [Match(point=line.box.centre, box=line.box, evidence=("ocr",)) for line in fitting]
+
+
+def _words_of(target: Target) -> Text | None:
+    """The target's words, if it asks for nothing else that pixels cannot show."""
+    named = ((key, words) for key in _WORDS if (words := getattr(target, key)))
+    return next((words for key, words in named if target == Target(**{key: words})), None)
+
+
+def _as_dumped(target: Target) -> list[Target]:
+    """A dump has dots or question marks for an emoji."""
+    forms = [target]
+    for key in _WORDS:
+        if isinstance(text := getattr(target, key), str):
+            forms += [replace(target, **{key: form}) for form in dumped_forms(text) if form != text]  # type: ignore[arg-type]
+    return list(dict.fromkeys(forms))
+
+
+def _says(wanted: Text, node: Node) -> bool:
+    return any(text and text_fits(wanted, text) for text in (node.text, node.desc))
+
+
+def _is_within(wanted: Text, line: str) -> bool:
+    return isinstance(wanted, str) and " " in normalise(wanted) and contains(line, wanted)
+
+
+def _is_page_spinner(node: Node, box: Rect, screen: Screen) -> bool:
+    """A bar shows an amount, and a spinner in a row or at the edge waits only for its own part."""
+    if node.role != "progress" or node.text or is_system(node, screen) or list_of(node, screen):
+        return False
+    width, height = screen.size
+    middle = Rect(width // 4, height // 8, 3 * width // 4, 3 * height // 4)
+    return box.width < thresholds.ICON_SHAPE * box.height and middle.holds(box.centre)

@@ -1,0 +1,76 @@
+"""A live step's outcome beside the recorded one: which statements pair up, and what each is to the step."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from replay.evidence.effects.conditions import Conditions
+from replay.evidence.effects.difference import Difference, difference, is_out_of_view
+from replay.evidence.effects.parts import Change, Kind
+from replay.evidence.effects.statements import Statement, key_of, top_page
+from replay.evidence.effects.varying import Varying
+from replay.evidence.thresholds import effects as thresholds
+from replay.screen import Node
+
+
+@dataclass(frozen=True)
+class Outcome:
+    conditions: Conditions
+    varying: Varying
+
+    @cached_property
+    def recorded(self) -> Change:
+        return Change(self.conditions.recorded)
+
+    @cached_property
+    def live(self) -> Change:
+        return Change(self.conditions.live)
+
+    @cached_property
+    def expected(self) -> dict[Statement, Statement]:
+        """Each recorded statement as it should read after this run's input, with its recorded self."""
+        shown = {one.key for one in top_page(self.live.step.after)}
+        expected = {}
+        for one in self.recorded.pairs.new:
+            text = self.conditions.with_inputs(one.text)
+            is_rewritten = text != one.text and (self.recorded.echoed(one) or one.key not in shown)
+            expected[replace(one, text=text, key=key_of(text)) if is_rewritten else one] = one
+        return expected
+
+    @cached_property
+    def pairs(self) -> Difference:
+        """From what the page should say to what it says."""
+        return difference(list(self.expected), top_page(self.live.step.after))
+
+    @cached_property
+    def other_news(self) -> list[Statement]:
+        """What the live step brought and the recorded one did not."""
+        others = (*self.pairs.added, *self.pairs.replaced.values())
+        return [one for one in others if one in self.live.news and not one.icon]
+
+    @cached_property
+    def is_same_new_page(self) -> bool:
+        """The step opened a page, and most of what that says is as recorded."""
+        news = [one for one in self.pairs.old if self.is_news(one) and not one.icon]
+        agreeing = sum(one in self.pairs.same for one in news)
+        return not self.recorded.same_page and agreeing > thresholds.TELLING_WORDS and 2 * agreeing > len(news)
+
+    def kind_of(self, one: Statement) -> Kind:
+        return self.recorded.kinds[self.expected[one]]
+
+    def is_news(self, one: Statement) -> bool:
+        return self.expected[one] in self.recorded.news
+
+    def is_out_of_view(self, one: Statement) -> bool:
+        return is_out_of_view(one, self.pairs, self.recorded.step.after, self.live.step.after)
+
+    def answers_for(self, node: Node) -> bool:
+        """The recorded node decides, or its words show, so that the comparison has the last word on it."""
+        own = (one for one in self.pairs.old if one.node.order == node.order)
+        return any(one in self.pairs.same or self.kind_of(one) is not Kind.DETAIL for one in own)
+
+    def has_closed_the_same(self) -> bool:
+        """The recorded step did little but close something, and the live one closed that too."""
+        twins, gone = self.conditions.pairs.same, set(self.live.pairs.lost)
+        left = [one for one in self.recorded.pairs.lost if not one.feed and one in twins]
+        only_closed = self.recorded.same_page and len(left) > len(self.recorded.news)
+        return only_closed and all(twins[one] in gone for one in left)

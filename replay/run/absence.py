@@ -1,0 +1,103 @@
+"""Steps that say that something is not there, or how often it is. They wait for a ready page."""
+
+import time
+from collections.abc import Callable
+
+from replay.base.errors import Candidate, Unverified
+from replay.base.text import quoted
+from replay.evidence import absence
+from replay.evidence.show import show
+from replay.evidence.target import Target
+from replay.evidence.visible import fits_message, literal, visible
+from replay.run.context import StepContext
+from replay.run.handlers import handles
+from replay.run.retry import Retry
+from replay.run.state import StepState
+from replay.scenario import steps
+from replay.screen import Screen
+
+# A page with next to nothing on it is taken for a splash screen until it has lasted this long.
+_SPLASH_SECONDS = 3.0
+# Android shows a long toast for 3.5 s.
+_TOAST_SECONDS = 4.0
+
+
+@handles(steps.AssertNotVisible)
+def assert_not_visible(context: StepContext, state: StepState, step: steps.AssertNotVisible | steps.WaitFor) -> None:
+    target = literal(step.target)
+
+    def absent(screen: Screen) -> None:
+        if shown := absence.sightings(target, screen):
+            candidates = [Candidate("still visible", match.box) for match in shown]
+            raise Unverified(f"{show(target)} is visible", candidates=candidates, pixels_may_help=True)
+        if screen.toast and fits_message(target, screen.toast) and _shows_toast(context, screen):
+            raise Unverified(f"{show(target)} is visible", seen=f"a toast that says {quoted(screen.toast)}")
+        _require_ready(context, screen)
+        _read_gaps(context, state, target, screen)
+
+    _hold_twice(context, state, absent)
+    state.effect = "it is not visible" if state.outcome == "passed" else "it is not in the tree"
+
+
+@handles(steps.AssertCount)
+def assert_count(context: StepContext, state: StepState, step: steps.AssertCount) -> None:
+    target = literal(step.target)
+
+    def counts(screen: Screen) -> None:
+        shown = visible(target, screen) if step.equals else absence.sightings(target, screen)
+        if len(shown) != step.equals:
+            candidates = [Candidate("a match", match.box) for match in shown[:10]]
+            raise Unverified(
+                "the count differs", expected=str(step.equals), seen=str(len(shown)), candidates=candidates
+            )
+        if not step.equals:
+            _require_ready(context, screen)
+            _read_gaps(context, state, target, screen)
+
+    _hold_twice(context, state, counts)
+    state.effect = f"{step.equals} are visible"
+
+
+def _require_ready(context: StepContext, screen: Screen) -> None:
+    why = absence.unready(screen)
+    if not why and absence.is_bare(screen) and _since_action(context) < _SPLASH_SECONDS:
+        why = "the page is nearly empty, as a splash screen is"
+    if why:
+        raise Unverified("nothing is absent from a page that is not ready", seen=why)
+
+
+def _read_gaps(context: StepContext, state: StepState, target: Target, screen: Screen) -> None:
+    """`sightings` reads a gap only if the screen has pixels."""
+    state.outcome = "passed"
+    if not absence.unread_areas(target, screen):
+        return
+    if not (context.screens.can_capture(screen) and absence.can_be_read(target)):
+        state.outcome = "unchecked"
+        state.note("the tree does not describe a part of the screen, and its drawn text could not be read")
+    elif screen.pixels is None:
+        raise Retry("the tree has a gap", Unverified("no screenshot could be taken"), pixels=True)
+
+
+def _shows_toast(context: StepContext, screen: Screen) -> bool:
+    return any(window.kind == "toast" for window in screen.windows) or _since_action(context) < _TOAST_SECONDS
+
+
+def _since_action(context: StepContext) -> float:
+    return time.monotonic() - context.screens.acted_at
+
+
+def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen], None]) -> None:
+    """In mid-transition anything can be missing, so one reading does not prove an absence or a count."""
+    held = False
+
+    def twice(screen: Screen) -> None:
+        nonlocal held
+        held_before, held = held, False
+        check(screen)
+        held = True
+        if not held_before:
+            pixels = context.screens.policy == "check" or screen.pixels is not None
+            raise Retry("it holds", Unverified("it did not hold for two readings in a row"), pixels=pixels)
+
+    context.poller.until(state, twice)
+    state.used("tree", *(["pixels"] if state.before and state.before.pixels else []))

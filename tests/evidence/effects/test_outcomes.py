@@ -1,0 +1,208 @@
+"""The whole outcome against the whole recording: each rule with a case on either side of it."""
+
+from dataclasses import replace
+
+import pytest
+from PIL import ImageFont
+
+from replay import Target, Unverified, describe_effect, verify
+from replay.evidence.effects.effect import Act, Transition
+from replay.evidence.effects.stable import learn
+from replay.evidence.effects.verify import ErrorShown, verify_step
+from replay.evidence.show import show
+from tests.evidence.drawing import button, button_of_row, node, repainted, rows, screen, text
+
+TAP = Act("tap", (360, 1150))
+TEAS = ["Green tea", "Black tea", "Oolong", "Rooibos"]
+
+
+def page(title, *lines, action="Close", extra=(), **facts):
+    body = (text(line, (40, 300 + at * 90, 680, 370 + at * 90)) for at, line in enumerate(lines))
+    return screen(text(title, (40, 40, 680, 120)), *body, *extra, button(action, (40, 1100, 680, 1200)), **facts)
+
+
+def field(value):
+    return node("EditText", (40, 600, 680, 690), text=value, hint="Name", id="name", clickable=True)
+
+
+def snackbar(words):
+    return text(words, (0, 1200, 720, 1280), id="snackbar_text")
+
+
+def replays(before, after, live_after, live_before=None, act=TAP, **changes):
+    effect = replace(describe_effect(before, after, step=act), **changes)
+    return verify(effect, live_before or before, live_after, point=act.point)
+
+
+BASKET = page("Basket", "Rye bread", action="Pay now")
+
+
+@pytest.mark.parametrize(
+    ("recorded", "seen"),
+    [
+        ("Payment complete", "Payment declined"),
+        ("Payment complete", "Payment on hold"),
+        ("Backup finished at 10:42", "Backup stopped at 10:43"),
+        ("You paid $12.00 at 10:42", "You paid $48.00 at 10:42"),
+        ("You paid $1200", "You paid $4800"),
+        ("You paid $12.00", "You paid €12.00"),
+        ("Balance: 12.00", "Balance: -12.00"),
+        ("3 photos were sent on May 4", "2 photos were sent on May 4"),
+        ("Kettle was archived", "Kettle was archived twice"),
+        ("We found 412 results", "We found 9 results"),
+        ("お支払いが完了しました", "お支払いに失敗しました"),
+    ],
+)
+def test_another_message_under_the_same_title_and_button_fails_and_shows_both(recorded, seen):
+    with pytest.raises(Unverified) as refusal:
+        replays(BASKET, page("Checkout", "Thank you", recorded), page("Checkout", "Thank you", seen))
+    assert seen in refusal.value.seen and recorded[:6] in refusal.value.expected
+
+
+@pytest.mark.parametrize(
+    ("recorded", "seen"),
+    [
+        ("Backup finished at 10:42", "Backup finished at 9:05 PM"),
+        ("Sent on Mon, May 4, 2026", "Sent on Tue, Dec 29, 2026"),
+        ("Updated 5 min ago", "Updated yesterday"),
+        ("Order #412 placed", "Order #413 placed"),
+        ("Your code is K7Q-92X", "Your code is A11-B22"),
+        ("Saved as 3f9a12c4e07b", "Saved as 77b0e1d2aa93"),
+        ("Your order has been placed", "Your order was placed!"),
+        ("We found 8,160 results", "We found 8,033 results"),
+        ("Welcome, ••••", "Welcome, buyer@example.com"),
+    ],
+)
+def test_clocks_ids_secrets_and_manners_may_differ(recorded, seen):
+    assert not replays(BASKET, page("Checkout", "Thank you", recorded), page("Checkout", "Thank you", seen)).unchecked
+
+
+def test_a_message_with_a_time_is_written_with_a_mask():
+    effect = describe_effect(page("Backup"), page("Backup", "Backup finished at 10:42"), step=TAP)
+    assert [show(target) for target in effect.appears] == ['{text: "Backup finished at {time}"}']
+
+
+def test_a_missing_message_is_not_excused_by_the_rest_of_the_page():
+    lines = ("Thank you", "We will write to you", "Keep your receipt")
+    with pytest.raises(Unverified, match="is missing"):
+        replays(BASKET, page("Checkout", *lines, "Payment complete"), page("Checkout", *lines))
+
+
+def test_a_message_that_the_recording_lacks_fails():
+    with pytest.raises(Unverified, match="recording does not have"):
+        replays(BASKET, page("Checkout", "Thank you"), page("Checkout", "Thank you", "Two items were left out"))
+
+
+@pytest.mark.parametrize("facts", [{"extra": [snackbar("Server error")]}, {"toast": "Try later"}])
+def test_a_new_error_or_toast_is_final(facts):
+    with pytest.raises(ErrorShown):
+        replays(BASKET, page("Checkout", "Thank you"), page("Checkout", "Thank you", **facts))
+
+
+def test_a_recorded_snackbar_counts_if_an_earlier_reading_saw_it():
+    gone, shown = page("Checkout", "Thank you"), page("Checkout", "Thank you", extra=[snackbar("Receipt sent")])
+    effect = describe_effect(BASKET, shown, step=TAP)
+    verify_step(effect, Transition(BASKET, gone, between=[shown]))
+    with pytest.raises(Unverified):
+        verify_step(effect, Transition(BASKET, gone))
+
+
+def test_a_page_must_repeat_what_this_run_typed():
+    def form(name):
+        return page("New group", action="Save", extra=[field(name)])
+
+    def saved(name):
+        return page("Groups", f"The group {name} was added")
+
+    replays(form("Auditors"), saved("Auditors"), saved("Editors"), form("Editors"))
+    for typed, shown in (("Auditors", "Editors"), ("Editors", "Auditors")):
+        with pytest.raises(Unverified):
+            replays(form("Auditors"), saved("Auditors"), saved(shown), form(typed))
+
+
+def test_a_typed_number_is_not_masked():
+    form = page("Locker", action="Save", extra=[field("48213")])
+    with pytest.raises(Unverified, match="input"):
+        replays(form, page("Lockers", "Locker 48213 is yours"), page("Lockers", "Locker 90417 is yours"))
+
+
+def test_a_feed_may_show_other_rows_but_not_none():
+    replays(BASKET, rows(TEAS), rows(["Assam", "Sencha", "Matcha"]))
+    with pytest.raises(Unverified):
+        replays(BASKET, rows(TEAS), rows([]))
+
+
+def test_only_the_recorded_row_may_leave():
+    remove, left = Act("tap", button_of_row(2)), rows(["Green tea", "Black tea", "Rooibos"])
+    replays(rows(TEAS), left, left, act=remove)
+    with pytest.raises(Unverified, match="a row has left"):
+        replays(rows(TEAS), left, rows(["Black tea", "Rooibos"]), act=remove)
+
+
+def test_a_total_that_the_step_left_alone_must_stay():
+    def basket(note, total):
+        return page("Basket", "Rye bread", "Ready at the counter", note, total)
+
+    with pytest.raises(Unverified, match="left alone"):
+        replays(basket("No note", "Total $4"), basket("Note saved", "Total $4"), basket("Note saved", "Total $9"))
+
+
+def test_a_count_that_began_elsewhere_must_move_by_the_same():
+    def counter(count):
+        return page("Basket", "Rye bread", "Ready at the counter", f"Loaves: {count}")
+
+    assert replays(counter(1), counter(2), counter(6), counter(5)).drift
+    with pytest.raises(Unverified):
+        replays(counter(1), counter(2), counter(7), counter(5))
+
+
+def test_a_message_in_a_language_with_no_dictionary_is_unchecked():
+    verdict = replays(
+        page("Your basket", "All items are in stock", "Choose how to pay", action="Pay now"),
+        page("Your order", "Thank you for the order"),
+        page("Ваш заказ", "Спасибо за покупку", action="Закрыть"),
+        page("Ваша корзина", "Все товары в наличии", "Выберите способ оплаты", action="Оплатить"),
+    )
+    assert verdict.unchecked and "not checked" in verdict.explanation
+
+
+def test_a_part_that_a_person_wrote_is_never_excused():
+    shop = describe_effect(BASKET, rows(TEAS), step=TAP)
+    written = replace(shop, appears=(*shop.appears, Target(id="row", containing=Target(text="Oolong"))))
+    verify(written, BASKET, rows(TEAS))
+    with pytest.raises(Unverified):
+        verify(written, BASKET, rows(["Green tea", "Black tea", "Assam"]))
+
+
+def test_a_second_take_teaches_a_mask_that_keeps_the_other_words():
+    def done(line):
+        return page("Checkout", "Thank you", line)
+
+    effect = describe_effect(BASKET, done("Your driver is Ana"), step=TAP)
+    learnt = learn(effect, Transition(BASKET, done("Your driver is Bo")))
+    assert [show(target) for target in learnt.varies] == ['{text: "Your driver is {any}"}']
+    verify(learnt, BASKET, done("Your driver is Cy"))
+    with pytest.raises(Unverified):
+        verify(learnt, BASKET, done("No driver was found"))
+    assert learn(effect, Transition(BASKET, done("Your driver cancelled"))) is None
+
+
+def canvas(message="", *, has_button=True):
+    def draw(pen):
+        font = ImageFont.load_default(36)
+        pen.text((40, 320), message, "#202020", font)
+        if has_button:
+            pen.rectangle((120, 1100, 600, 1200), "#2f4fd0")
+
+    return repainted(screen(node("WebView", (0, 160, 720, 1280), id="web"), drawn=True), draw)
+
+
+def test_drawn_words_are_compared_on_a_canvas():
+    replays(canvas(), canvas("Saved at 10:42"), canvas("Saved at 11:07"))
+    with pytest.raises(Unverified, match="drawn text"):
+        replays(canvas(), canvas("Address saved"), canvas("Could not reach the server"))
+
+
+def test_a_drawn_button_may_leave_plain_background():
+    gone = canvas("Thank you", has_button=False)
+    assert replays(canvas("Tell us"), gone, gone).used_pixels
