@@ -17,8 +17,10 @@ from replay.evidence.controls import caption, shown_boxes
 from replay.evidence.effects.changes import changed
 from replay.evidence.locate import locate
 from replay.evidence.naming import is_readable
+from replay.evidence.rows import scrollers
 from replay.evidence.system import is_system
 from replay.record.assertions import AssertionKind, assertion_for
+from replay.record.effects import is_prompted
 from replay.record.session import RecordingSession, is_recordable
 from replay.record.settling import perform
 from replay.run.approval import require_unchanged
@@ -91,7 +93,9 @@ def add_assertion(space: Workspace, answer: Answer, check: Check, given: str | N
         raise UsageError(f"{check} takes no `equals`")
     step: steps.Step
     if check == "toast":
-        step = steps.AssertToast(text=equals or screen.toast or view.masked.toast)
+        if not (text := equals or screen.toast or view.masked.toast):
+            raise UsageError("no toast has shown since the last action")
+        step = steps.AssertToast(text=text)
     elif given is None:
         raise UsageError(f"{check} needs a `target`")
     else:
@@ -129,7 +133,7 @@ def _fresh(space: Workspace, view: View, references: list[str]) -> Screen:
 
 def _scroll(space: Workspace, swipe: steps.Swipe, before: Screen) -> None:
     """A swipe of a scenario flings, and would pass rows that the agent has not seen."""
-    lists = [box for node, box in shown_boxes(before).items() if node.scrollable]
+    lists = [box for node, box in shown_boxes(before).items() if node in scrollers(before)]
     box = max(lists, key=lambda box: box.area, default=before.bounds)
     box = locate(fill(swipe.target, {}), before.with_pixels(None)).box if swipe.target else box
     action = actions.Swipe(*stroke_across(before, box, swipe.direction, _SCROLLED_SHARE), fling=False)
@@ -167,8 +171,10 @@ def _has_changed(space: Workspace, before: Screen) -> bool:
 def _record(space: Workspace, answer: Answer, recording: RecordingSession, event: StepFinished, position: int) -> int:
     """Where the new steps begin. Typing takes the place of the tap on its field."""
     written = dump_step(event.screens.step)
-    if not event.result.acted and space.scrub(written) != written:
-        raise UsageError("the control is in that state already, and is named by masked text, so no step was recorded")
+    is_kept_as_written = not event.result.acted or isinstance(event.screens.step, steps.SetValue)
+    if is_kept_as_written and space.scrub(written) != written:
+        recording.alignment.lose("a step could not be recorded")
+        raise UsageError("the control is named by masked text, so no step was recorded")
     recorded = recording.add_executed(event)
     if recorded is None:
         return position
@@ -176,7 +182,8 @@ def _record(space: Workspace, answer: Answer, recording: RecordingSession, event
         recording.recorder.revise(recorded.index, replace(recorded.step, review=space.gap))
         space.gap = None
     space.offered |= {name for name, value in recording.recorder.variables.items() if value}
-    if recorded.warnings:
+    # Under a prompt of the system's, the step's effect is taken once that is answered.
+    if recorded.warnings and not (space.device.latest and is_prompted(space.device.latest)):
         answer.say("Warning:")
         answer.quote(space.scrub("\n".join(recorded.warnings)))
     return min(position, recorded.index)

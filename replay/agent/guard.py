@@ -77,10 +77,10 @@ def risk_of(action: actions.Action, screen: Screen | None, app: str | None) -> s
             return "install or remove an app"
         case actions.PressKey("enter") if screen:
             return _risk_of_enter(screen)
-        case actions.Tap() | actions.DoubleTap() | actions.LongPress() | actions.Drag() if screen:
+        case actions.Swipe() if screen:  # As in "slide to pay". A scroll does not fling.
+            return _risk_at(action.start, screen) if action.fling and touched_control(screen, action.start) else ""
+        case _ if screen and isinstance(action, actions.Touch):
             return next(filter(None, (_risk_at(point, screen) for point in actions.points_of(action))), "")
-        case actions.Swipe(fling=True) if screen:  # As in "slide to pay". A scroll does not fling.
-            return _risk_at(action.start, screen) if touched_control(screen, action.start) else ""
     return ""
 
 

@@ -8,6 +8,7 @@ from replay.base.text import normalise, quoted
 from replay.evidence.controls import Control, caption, control_of, controls, shown_boxes
 from replay.evidence.inventory import Item
 from replay.evidence.reconcile.labels import draws_text, is_cut_off
+from replay.evidence.rows import scrollers
 from replay.evidence.stability import is_generated
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.touch import control_at, is_surface
@@ -44,7 +45,7 @@ def entries(screen: Screen) -> list[Entry]:
         elif control and control.node is node and (control.interactive or control.labels or _shows_value(control)):
             words = [*_name(control), *_states(control), _obstacle(control, screen, unpictured)]
             found.append(Entry(node, depth, " ".join(filter(None, words))))
-        elif node.scrollable:
+        elif node in scrollers(screen):
             found.append(Entry(node, depth, " ".join(["list", *_id(node)])))
         else:
             continue

@@ -18,11 +18,11 @@ from replay.scenario.variables import ENVIRONMENT, escape
 from replay.screen import Point
 
 ActionName = Literal[
-    "tap", "double_tap", "long_press", "type", "set", "scroll", "swipe", "drag", "pinch", "press", "hide_keyboard",
-    "open_link", "rotate",
+    "tap", "double_tap", "long_press", "type", "set", "set_value", "scroll", "swipe", "drag", "pinch", "press",
+    "hide_keyboard", "open_link", "rotate",
 ]  # fmt: skip
 
-_WITH_VALUE = ("set", "scroll", "swipe", "drag", "pinch", "press", "open_link", "rotate")
+_WITH_VALUE = ("set", "set_value", "scroll", "swipe", "drag", "pinch", "press", "open_link", "rotate")
 _WITHOUT_TARGET = ("press", "hide_keyboard", "open_link", "rotate")
 _ANYTHING = {"role": "view"}
 
@@ -78,8 +78,8 @@ class ActRequest:
                 keys = {"type": "text"}
             case "scroll":
                 keys = {"swipe": steps.OPPOSITE.get(value or "", value)}
-            case "set" | "drag":
-                keys = {action: _ANYTHING, "to": value if action == "set" else _ANYTHING}
+            case "set" | "set_value" | "drag":
+                keys = {action: _ANYTHING, "to": _ANYTHING if action == "drag" else value}
             case "pinch":
                 keys = {action: _ANYTHING, "scale": value}
             case "hide_keyboard":

@@ -41,7 +41,8 @@ Aim = Annotated[
 Value = Annotated[
     str | None,
     Field(
-        description="type: the field's whole new text. set: on or off. scroll: where to look (up, down, left, right). "
+        description="type: the field's whole new text. set: on or off. set_value: a slider's number or a wheel's row. "
+        "scroll: where to look (up, down, left, right). "
         "swipe: the finger's direction. drag: the reference to drop on. pinch: the scale. press: a key, such as back "
         "or enter. open_link: the URL. rotate: portrait or landscape.",
         max_length=_LONGEST_TEXT,

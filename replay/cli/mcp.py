@@ -7,6 +7,7 @@ from pathlib import Path
 
 from replay.base.errors import UsageError
 from replay.cli import connect
+from replay.cli.main import INTERRUPTED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +33,10 @@ def main(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments.project.resolve())
     device = arguments.device or next(iter(settings.devices), None)
     allowed = Allowances(arguments.app or connect.usual_app(device or ""), arguments.secret, arguments.allow_risky)
-    with closing(Workspace(lambda: connect.open_device(device), settings, allowed)) as space:
-        build_server(Author(space)).run()
+    try:
+        with closing(Workspace(lambda: connect.open_device(device), settings, allowed)) as space:
+            build_server(Author(space)).run()
+    except KeyboardInterrupt:
+        # The device is tidy by now. Python would wait for the thread that reads standard input, which may never end.
+        os._exit(INTERRUPTED)
     return 0

@@ -138,7 +138,8 @@ class RecordingSession:
         """Record a step that the step loop has just taken on this device, as if a finger had done it."""
         recorder, screens = self.recorder, event.screens
         step, action, before = screens.step, screens.action, screens.before
-        if not (before and isinstance(action, actions.Input | actions.OpenLink)):
+        # Setting a value may take several strokes, and the last one alone does not tell what was meant.
+        if not (before and isinstance(action, actions.Input | actions.OpenLink)) or isinstance(step, steps.SetValue):
             return recorder.add(escape(replace(step, snapshot=None) if isinstance(step, steps.ActionStep) else step))
         with self._unrecorded_on_error():
             after = self._last = read_settled(self.device, recorder.settings, before)
