@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from replay.base.errors import UsageError
+from replay.base.process import INTERRUPTED
 from replay.cli import connect
-from replay.cli.main import INTERRUPTED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
