@@ -9,7 +9,8 @@ from typing import Any
 
 from replay.base.errors import BadFile, ReplayError
 from replay.base.text import printable
-from replay.evidence.effects.effect import Act
+from replay.evidence.effects.effect import Act, Transition
+from replay.evidence.effects.stable import learn
 from replay.evidence.locate import resolve
 from replay.evidence.recorded import is_recorded
 from replay.record.effects import is_prompted
@@ -31,7 +32,7 @@ from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, Step, walk
 from replay.scenario.store import Snapshot, SnapshotStore
-from replay.scenario.variables import names_in
+from replay.scenario.variables import escape, names_in
 from replay.screen import Point, Screen
 
 
@@ -58,6 +59,8 @@ class Proposer:
                 self._offer_candidates(event, before)
             elif not isinstance(step, ActionStep):
                 return
+            elif event.result.failure and event.result.failure.kind == "Unverified":
+                self._offer_varying(event, step, before)
             elif _has_drifted(event):
                 self._propose(event, step, before)
             elif self._update and event.result.status in ("passed", "unchecked"):
@@ -133,6 +136,20 @@ class Proposer:
                 if MASK not in new[name] and screens.scrub(new[name]) == new[name]:
                     described = f"{candidate.summary} at {list(candidate.box)}"
                     save_proposal(self._run, replace(blank, new=new, candidate=described))
+
+    def _offer_varying(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
+        """Only a person can say that a failed run was a second take, so this too is accepted by its number."""
+        screens, failure = event.screens, event.result.failure
+        if not (failure and taken.expect and taken.expect.recording and event.result.acted and screens.after):
+            return
+        written = _as_written(taken)
+        take = Transition(screens.mask(live), screens.mask(screens.after), event.result.point)
+        learnt = None if names_in(written.expect) else learn(taken.expect, take)
+        if learnt and learnt.varies != taken.expect.varies:
+            new = fields_of(replace(written, expect=escape(replace(learnt, recording=None))))
+            if MASK not in new["expect"] and screens.scrub(new["expect"]) == new["expect"]:
+                blank = replace(self._blank(event, written), drift=("effect",), why=failure.reason)
+                save_proposal(self._run, replace(blank, new=new, candidate=failure.seen or failure.expected))
 
     def _blank(self, event: StepFinished, written: Step) -> Proposal:
         assert written.place

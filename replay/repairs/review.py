@@ -154,7 +154,11 @@ class Review:
     def _describe(self, change: ProposedChange) -> None:
         first, state = change.proposals[0], self._state(change)
         heading = f"{change.number}. The {' and '.join(first.drift)} drifted in {counted(len(change.steps), 'step')}"
-        if change.candidate:
+        if change.candidate and first.drift == ("effect",):
+            heading = (
+                f"{change.number}. A step failed on {one_line(change.candidate)}; accept this only if that may vary"
+            )
+        elif change.candidate:
             heading = f"{change.number}. Several controls fit one step; this picks {one_line(change.candidate)}"
         self._say(heading + (f" ({state})" if state else ""), "bold")
         for before, after in change.lines:

@@ -19,9 +19,16 @@ VERDICTS = ("failed", "device trouble", "interrupted", "not run", "flaky", "drif
 
 _LIST_HEADINGS = {
     "drift": "Drift (found by other evidence than what was recorded; see `replay review`)",
-    "unchecked": "Unchecked (no effect to look for)",
+    "unchecked": "Unchecked (the outcome could not be compared)",
     "manual": "Manual (done by a person)",
 }
+
+
+def tally(result: ScenarioResult) -> str:
+    """How many steps were verified, drifted, or could not be checked."""
+    counts = Counter(step.status for step in result.steps)
+    words = {"passed": "verified", "drift": "drifted", "unchecked": "unchecked", "manual": "done by a person"}
+    return ", ".join(f"{counts[status]} {word}" for status, word in words.items() if counts[status])  # type: ignore[index]
 
 
 def verdict(result: ScenarioResult) -> str:

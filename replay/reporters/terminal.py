@@ -113,7 +113,8 @@ class Progress:
             )
         )
         drift = [step.explanation if part == "target" else step.effect for part in step.drift]
-        for remark in [*drift, *step.notes] if step.status != "failed" else []:
+        unchecked = [step.effect] if step.status == "unchecked" and step.effect else []
+        for remark in [*drift, *unchecked, *step.notes] if step.status != "failed" else []:
             self._print(Text(f"{'':17}{one_line(remark)}", "dim"))
 
     def _scenario_finished(self, result: ScenarioResult) -> None:
@@ -125,6 +126,8 @@ class Progress:
                 (f"  {result.seconds:.1f}s" + (", trying again" if result.superseded else ""), "dim"),
             )
         )
+        if self._every_step and (tally := summary.tally(result)):
+            self._print(Text(tally, "dim"))
         if result.failure:
             self._print(Text(summary.failure_text(result)))
         if result.failure or not self._several:

@@ -18,7 +18,7 @@ const OTHER_FAILURE = ["The scenario stopped with an error", "Expected", "Seen"]
 const STEP_HEADLINES = {
   passed: "Passed",
   drift: "Passed, but the app has changed since the recording",
-  unchecked: "Done, with no effect to look for",
+  unchecked: "Done, but its outcome could not be checked",
   manual: "Done by a person",
   skipped: "Skipped",
   interrupted: "The run was interrupted in this step",

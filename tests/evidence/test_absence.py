@@ -1,0 +1,25 @@
+from PIL import ImageFont
+
+from replay import Target
+from replay.evidence.absence import sightings, unready
+from replay.evidence.visible import visible
+from tests.evidence.drawing import button, node, repainted, screen, text
+
+CLOSE = button("Close", (40, 1100, 680, 1200))
+
+
+def test_a_spinner_in_the_middle_keeps_a_page_unready_and_a_bar_does_not():
+    assert unready(screen(node("ProgressBar", (320, 600, 400, 680)), CLOSE)) == "the page shows a spinner"
+    assert unready(screen(node("ProgressBar", (40, 600, 680, 620)), CLOSE)) is None
+
+
+def test_words_are_read_where_the_tree_has_a_gap():
+    page = screen(node("WebView", (0, 160, 720, 1000)), CLOSE, drawn=True)
+    page = repainted(page, lambda pen: pen.text((40, 400), "Wrong password", "red", ImageFont.load_default(36)))
+    assert sightings(Target(text="Wrong password"), page)
+    assert not sightings(Target(text="Server error"), page)
+
+
+def test_a_sliver_of_a_control_is_not_visible():
+    for height, shows in ((6, False), (40, True)):
+        assert bool(visible(Target(text="Book"), screen(text("Book", (40, 300, 680, 300 + height))))) == shows

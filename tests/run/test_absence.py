@@ -1,0 +1,74 @@
+"""An absence needs a ready page, and a message that has passed still counts as shown."""
+
+from dataclasses import replace
+
+import pytest
+
+from replay.run import absence
+from replay.screen import Rect, Window
+from tests.run.scripted import APP, Control, label
+
+CLOSE = Control("Close")
+
+
+def test_an_absence_is_proved_on_a_ready_page(device, play):
+    device.show(label("Notes"), CLOSE)
+    assert play("- assert_not_visible: Sync failed").status == "passed"
+
+
+@pytest.mark.parametrize("step", ["assert_not_visible: Sync failed", "{assert_count: Sync failed, equals: 0}"])
+@pytest.mark.parametrize("controls", [[], [label("Notes")], [label("Loading…"), CLOSE]], ids=str)
+def test_nothing_is_absent_from_a_page_that_is_not_ready(device, play, step, controls):
+    device.show(*controls)
+    assert "not ready" in play(f"- {step}").failure.reason
+
+
+def test_a_page_of_few_words_is_ready_once_it_has_lasted(device, play, monkeypatch):
+    monkeypatch.setattr(absence, "_SPLASH_SECONDS", 0)
+    device.show(label("Thank you"))
+    assert play("- assert_not_visible: Sync failed").status == "passed"
+
+
+def test_words_with_an_emoji_are_looked_for_as_a_dump_gives_them(device, play):
+    device.show(label("Upload failed .."), CLOSE)
+    assert "is visible" in play('- assert_not_visible: "Upload failed 😢"').failure.reason
+
+
+def test_a_toast_is_visible_while_its_window_is(device, play, monkeypatch):
+    monkeypatch.setattr(absence, "_TOAST_SECONDS", 0)
+    device.show(label("Notes"), CLOSE)
+    device.toast = "Link copied"
+    assert play("- assert_not_visible: Link copied").status == "passed"
+    device.windows = (Window(title="Toast", package=APP, kind="toast", frame=Rect(0, 1800, 1000, 1900)),)
+    assert "toast" in play("- assert_not_visible: Link copied").failure.seen
+
+
+@pytest.mark.parametrize(("message_id", "status"), [("snackbar_text", "passed"), ("title", "failed")])
+def test_a_snackbar_that_the_step_saw_satisfies_the_next_assertion(device, play, message_id, status):
+    page = [label("Notes"), CLOSE]
+    device.show(device.leads_to("Save", *page, label("Note saved", message_id)))
+    read = device.read
+
+    def read_then_hide(*, pixels):
+        screen = read(pixels=pixels)
+        if device.tapped:
+            device.show(*page)
+        return screen
+
+    device.read = read_then_hide
+    assert play("- tap: Save\n- assert_not_visible: Note saved\n- assert_visible: Note saved").status == status
+
+
+def test_a_bare_text_also_matches_a_description(device, play):
+    device.show(label("Payment failed"), CLOSE)
+    read = device.read
+
+    def as_flutter(*, pixels):
+        screen = read(pixels=pixels)
+        for node in screen.nodes:
+            node.text, node.desc = "", node.text
+        return replace(screen)
+
+    device.read = as_flutter
+    assert play("- assert_visible: Payment failed").status == "passed"
+    assert play("- assert_not_visible: Payment failed").status == "failed"
