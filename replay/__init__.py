@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from replay.api.android import Android
+    from replay.api.connect import connect
     from replay.base.errors import Ambiguous, Conflict, NotFound, Refusal, Unverified
     from replay.evidence.describe import describe
     from replay.evidence.effects.derive import describe_effect
@@ -25,6 +26,7 @@ __all__ = [
     "Screen",
     "Target",
     "Unverified",
+    "connect",
     "describe",
     "describe_effect",
     "locate",
@@ -43,6 +45,7 @@ _HOMES = {
     "Screen": "replay.screen",
     "Target": "replay.evidence.target",
     "Unverified": "replay.base.errors",
+    "connect": "replay.api.connect",
     "describe": "replay.evidence.describe",
     "describe_effect": "replay.evidence.effects.derive",
     "locate": "replay.evidence.locate",

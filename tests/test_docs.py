@@ -14,7 +14,7 @@ PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 
 def blocks(language):
     found = (re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL) for page in PAGES)
-    return [block for page in found for block in page if not block.startswith("jobs:")]
+    return [block for page in found for block in page if "\njobs:" not in block]
 
 
 def test_the_scenarios_and_settings_are_valid(tmp_path):

@@ -47,7 +47,11 @@ class Android:
     """Texts stand for themselves: `${name}` means nothing here. Paths are relative to the file that makes the call."""
 
     def __init__(self, run: CaseRun) -> None:
-        self._run = run
+        self._own_run = run
+
+    @property
+    def _run(self) -> CaseRun:
+        return self._own_run
 
     def __repr__(self) -> str:
         return f"Android({self.device!r})"
@@ -59,9 +63,8 @@ class Android:
 
     @property
     def traits(self) -> DeviceInfo:
-        """Model, API level, size, language and so on, under the matrix's configuration."""
-        self._run.session()
-        return self._run.device.traits
+        """Model, API level, size, language, the app's version and so on, under the matrix's configuration."""
+        return self._run.session().traits
 
     @property
     def uiautomator(self) -> Any:

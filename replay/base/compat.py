@@ -33,6 +33,13 @@ def plain_mark(name: str) -> "pytest.Mark":
     return pytest.Mark(name, (), {}, _ispytest=True)
 
 
+def xfail_of(item: "pytest.Item") -> Any:
+    """The `xfail` mark that applies, with its `reason`, `raises` and `strict`; or None."""
+    from _pytest.skipping import xfailed_key
+
+    return None if item.config.option.runxfail else item.stash.get(xfailed_key, None)
+
+
 def group_scheduler(config: "pytest.Config", log: object, group_of: Callable[[str], str]) -> Any:
     """An xdist scheduler that gives all the tests of a group to one worker."""
     from xdist.scheduler import LoadScopeScheduling

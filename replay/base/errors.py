@@ -55,6 +55,12 @@ class DeliveryUnknown(DeviceError):
     """An action went out and no answer came. It may have happened, so it must not be sent again."""
 
 
+class Skipped(ReplayError):
+    """The test does not apply here. Its text is the reason."""
+
+    category = "skipped"
+
+
 class AppError(ReplayError):
     """The app under test crashed, hung, or could not be started."""
 

@@ -22,6 +22,8 @@ class DeviceInfo:
     font_scale: float = 1.0
     gesture_navigation: bool = False
     long_press_seconds: float = 0.4
+    app_version: str = ""
+    """The `versionName` of the app under test. Only a running test knows it."""
 
     @property
     def tablet(self) -> bool:

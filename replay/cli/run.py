@@ -40,7 +40,11 @@ def main(arguments: argparse.Namespace) -> int:
         cases = _cases(runner, arguments)
         stream = sys.stdout if all(reporter.path for reporter in runner.reporters) else sys.stderr
         runner.warn_of_mistakes(cases)
-        devices = runner.devices(must_answer=True)
+        devices = runner.devices(must_answer=True) if cases else []
+        runner.save_shard()
+        if not cases:
+            runner.tell("this shard has no tests, since there are more shards than tests")
+            return 0
         progress = Progress(devices, stream=stream, verbose=arguments.verbose)
         runner.listeners.append(progress)
         runner.android = Android
@@ -57,6 +61,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _cases(runner: "Runner", arguments: argparse.Namespace) -> "list[Case]":
     """Every file is checked before any device is touched."""
+    from replay.report.shards import key_of_case
     from replay.run.step_range import StepRange
     from replay.scenario.load import discover, load_scenario
     from replay.scenario.preflight import preflight
@@ -72,12 +77,16 @@ def _cases(runner: "Runner", arguments: argparse.Namespace) -> "list[Case]":
             if (wanted and not tags & wanted) or tags & unwanted:
                 continue
             for case in runner.cases(scenario):
-                preflight(scenario, case.settings, case.variables)
+                if not case.skip:
+                    preflight(scenario, case.settings, case.variables)
                 cases.append(case)
     problems.raise_any()
     if not cases:
         raise UsageError("no scenario has the tags that were asked for")
-    if arguments.start is not None:
+    if runner.options.shard:
+        ours = runner.take_shard(map(key_of_case, cases))
+        cases = [case for case in cases if key_of_case(case) in ours]
+    if arguments.start is not None and cases:
         if len(cases) > 1:
             raise UsageError(f"--from resumes one scenario with one row of data, and these are {len(cases)}")
         StepRange.of(cases[0].scenario, arguments.start, None)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from replay.base.errors import DeviceError
+from replay.base.errors import DeviceError, Skipped
 from replay.base.traits import Configuration, DeviceInfo, modern_tag
 from replay.device import outputs
 from replay.device.apps import checked_package
@@ -89,7 +89,7 @@ class Configurator:
 
     def configure(self, configuration: Configuration, package: str) -> None:
         if configuration.language and self.traits.sdk < _APP_LANGUAGES_SDK:
-            raise DeviceError(f"{self._link.name} cannot set an app's language, which needs Android 13 or later")
+            raise Skipped(f"{self._link.name} cannot set an app's language, which needs Android 13 or later")
         wanted = _values(configuration, package)
         dropped = self._configured.keys() - wanted.keys()
         self._configured |= wanted

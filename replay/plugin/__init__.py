@@ -4,6 +4,7 @@ pytest imports this module in every project that has android-replay installed. S
 over to `suite.Suite` only once a scenario file or the `android` fixture turns up.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
+    if RunOptions.read(session.config.option, "replay_") != RunOptions():
+        _suite(session.config)  # The options hold for tests that only call `replay.connect` too.
     if in_use(session.config, project_folder(session.config)):
         session.config.add_cleanup(interrupt_on_signals(_GRACE_SECONDS, force=False))
 
@@ -44,13 +47,19 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     # Not `android` itself, which a suite that does not use us may well define.
-    if "_replay_run" in metafunc.fixturenames:
+    if {"_replay_run", "_replay_device"} & set(metafunc.fixturenames):
         _suite(metafunc.config).parametrize(metafunc)
 
 
 @pytest.fixture
 def _replay_run(request: pytest.FixtureRequest) -> "CaseRun":
-    return _suite(request.config).begin(request.node)
+    return _suite(request.config).lease(request.node)
+
+
+@pytest.fixture(scope="session")
+def _replay_device(request: pytest.FixtureRequest) -> str:
+    """It has the device as its parameter, so pytest sets up again, for each device, every fixture that rests on it."""
+    return getattr(request, "param", "")
 
 
 @pytest.fixture
@@ -59,6 +68,18 @@ def android(_replay_run: "CaseRun") -> "Android":
     from replay.api.android import Android
 
     return Android(_replay_run)
+
+
+@pytest.fixture(scope="module")
+def android_module(request: pytest.FixtureRequest, _replay_device: str) -> "Iterator[Android]":
+    """`android` for a fixture whose scope is a module or a class, such as one that logs in once."""
+    yield from _suite(request.config).share(_replay_device)
+
+
+@pytest.fixture(scope="session")
+def android_session(request: pytest.FixtureRequest, _replay_device: str) -> "Iterator[Android]":
+    """`android` for a fixture whose scope is the session or a package."""
+    yield from _suite(request.config).share(_replay_device)
 
 
 @pytest.hookimpl(optionalhook=True)

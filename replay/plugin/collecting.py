@@ -34,7 +34,9 @@ class ScenarioFile(GeneratedModule, pytest.Module):
 
         name = re.sub(r"[\[\]:]", "_", self.path.stem)
         play.__name__ = name
-        vars(play).update(__test__=True, pytestmark=[self._mark(tag) for tag in scenario.tags])
+        marks = [pytest.mark.skip(reason=scenario.skip).mark] if scenario.skip else []
+        marks += [self._mark(tag) for tag in scenario.tags if not self._needs_arguments(tag)]
+        vars(play).update(__test__=True, pytestmark=marks)
         module = ModuleType(name)
         # pytest takes some names in a module for its own: `setup_module`, `pytestmark`, and any with underscores round.
         reserved = name.startswith(("__", "pytest", "setup", "setUp", "teardown", "tearDown"))
@@ -46,7 +48,13 @@ class ScenarioFile(GeneratedModule, pytest.Module):
         for item in items:
             if isinstance(item, pytest.Item):
                 item.location = (self.nodeid or str(self.path), 0, item.name)
+                item.extra_keyword_matches.update(self.scenario.tags)
         return items
+
+    def _needs_arguments(self, tag: str) -> bool:
+        """Such a mark, as `parametrize` or `timeout`, would break the test. `-k` still finds the tag."""
+        signature = re.compile(rf"{re.escape(tag)}\(\w+[,)]")
+        return tag != "xfail" and any(map(signature.match, self.config.getini("markers")))
 
     def _mark(self, tag: str) -> pytest.Mark:
         """Tags need no registering."""

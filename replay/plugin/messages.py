@@ -1,6 +1,7 @@
 """How a test and its failure read in pytest's reports."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,7 @@ def name_of(item: pytest.Item, case: Case) -> str:
         ours = case.id.encode("unicode_escape").decode()
         own = item.callspec.id.replace(ours if ours in item.callspec.id else case.id, "", 1).strip("-")
     if isinstance(item.parent, ScenarioFile):
-        name = item.parent.scenario.name
+        name = case.name
     else:
         name = "::".join([item.path.name, *item.nodeid.partition("[")[0].split("::")[1:]])
     return f"{name}[{own}]" if own else name
@@ -46,6 +47,10 @@ def rewrite(
         earlier = [f"  an earlier try: {one.reason}" for one in (result.earlier_failures if result else ())]
         again = f"\n  run it again: {result.rerun}" if result and result.rerun else ""
         report.longrepr = printable(scrub("\n".join([story, *callers, *earlier])) + again)
+    elif re.match(r"ScopeMismatch: .* fixture android with", str(error)):
+        report.longrepr = (
+            f"{report.longreprtext}\nIn a fixture of a wider scope, ask for `android_module` or `android_session`."
+        )
     elif (scrubbed := scrub(report.longreprtext)) != report.longreprtext:
         headline = scrub(call.excinfo.exconly()).partition("\n")[0]
         report.longrepr = f"{headline}\n\n{scrubbed}"

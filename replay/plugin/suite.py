@@ -1,7 +1,7 @@
 """The part of the plugin that is registered once a run has tests for a device."""
 
 import io
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -15,19 +15,23 @@ from replay.device.specs import VIRTUAL
 from replay.plugin import messages
 from replay.plugin.collecting import ScenarioFile, as_collection_error
 from replay.plugin.project import project_folder, shared_state
+from replay.plugin.sharding import keep_shard
 from replay.run.cases import Case
 from replay.run.events import Failure
+from replay.runner import joining
 from replay.runner.options import RunOptions
 from replay.runner.runner import Runner
 from replay.scenario.model import Scenario
 
 if TYPE_CHECKING:
+    from replay.api.android import Android
     from replay.plugin.phases import TestPhases
     from replay.runner.case_run import CaseRun
     from replay.runner.leases import DeviceLeases
 
 _NAME = "android-replay-suite"
 _FIXTURE = "_replay_run"
+_DEVICE = "_replay_device"
 
 
 class Suite:
@@ -39,6 +43,9 @@ class Suite:
         self._earlier_failures: list[Failure] = []
         self._positions: dict[pytest.Item, int] = {}
         self._waiting: dict[pytest.Item, None] = {}
+        self._sharers = 0
+        self._pinned: str | None = None
+        """Where the living shared fixtures were set up. When tests are shared out, theirs stay on that device."""
         self._summary = io.StringIO()
 
     @classmethod
@@ -61,22 +68,35 @@ class Suite:
         """Devices, data rows and configurations are parameters."""
         with as_collection_error():
             devices = [""] if self.runner.options.split else self.devices
-            cases = [replace(case, device=name) for name in devices for case in self._cases(metafunc.definition)]
+            shares = _DEVICE in metafunc.fixturenames
+            own = self._cases(metafunc.definition)
+            cases = own if shares else [replace(case, device=name) for name in devices for case in own]
             _ = self.runner.reporters  # One that cannot be loaded stops the run before a device is touched.
         if len(cases) > 1 or cases[0].id:
+            metafunc.fixturenames += [_FIXTURE] * (_FIXTURE not in metafunc.fixturenames)
             metafunc.parametrize(_FIXTURE, cases, indirect=True, ids=[case.id or "default" for case in cases])
+        if shares and any(devices):
+            metafunc.parametrize(_DEVICE, devices, indirect=True)
 
-    def begin(self, item: pytest.Item) -> "CaseRun":
-        """Lease a device for the test."""
-        from replay.api.android import Android
-        from replay.plugin.phases import TestPhases
+    def lease(self, item: pytest.Item) -> "CaseRun":
+        return self._running(item).leased()
 
-        self.runner.android = Android
-        case = _case_of(item) or self._cases(item)[0]
-        devices = [case.device] if case.device else self._preferences(item)
-        self._test = TestPhases(item, case, self.runner, devices, self._earlier_failures)
-        self._test.run.lease(self.leases, devices)
-        return self._test.run
+    def share(self, device: str) -> Iterator["Android"]:
+        from replay.plugin.sharing import SharedAndroid
+
+        def current() -> "CaseRun | None":
+            test = self._test
+            if not (test and _shares_device(test.item) and test.run.case.device == device):
+                return None
+            self._pinned = test.leased().device.name
+            return test.run
+
+        android = SharedAndroid(current, self.leases)
+        self._sharers += 1
+        yield android
+        self._sharers -= 1
+        self._pinned = self._pinned if self._sharers else None
+        android._close()
 
     def finish(self) -> None:
         try:
@@ -87,6 +107,15 @@ class Suite:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         """Each device is opened once. The sort is stable, so its tests keep their order."""
+        if self.runner.options.shard:
+            try:
+                left_out = keep_shard(
+                    self.runner, items, {item: self._named(item) for item in filter(_needs_device, items)}
+                )
+            except ReplayError as error:
+                raise pytest.UsageError(printable(str(error))) from None
+            self.config.hook.pytest_deselected(items=left_out)
+            self.runner.shared.put("sharded", bool(left_out))  # An empty shard of a suite that has tests is no error.
         if len({_device_of(item) for item in items} - {""}) > 1:
             ranks = {name: rank for rank, name in enumerate(self.devices)}
             items.sort(key=lambda item: ranks.get(_device_of(item), 0))
@@ -97,8 +126,10 @@ class Suite:
         self._positions = {item: position for position, item in enumerate(tests)}
         # Under xdist, a worker does not know which tests the others took.
         self._waiting = {} if hasattr(self.config, "workerinput") else dict.fromkeys(tests)
-        if cases := [_case_of(item) or self._cases(item)[0] for item in tests if isinstance(item.parent, ScenarioFile)]:
+        if cases := [self._case(item) for item in tests if isinstance(item.parent, ScenarioFile)]:
             self.runner.warn_of_mistakes(cases, more_tests=len(cases) < len(tests))
+        if not self.config.option.collectonly:
+            self.runner.save_shard()
         if tests and (worker := getattr(self.config, "workerinput", None)):
             # Any worker can start a virtual phone of its own, which is worth it if there are workers to spare.
             spare = worker["workercount"] > len(self.devices)
@@ -106,23 +137,45 @@ class Suite:
             devices = {item.nodeid: name if (name := _device_of(item)) in tied else "" for item in tests}
             self.runner.shared.once("tests", lambda: devices)
 
+    @pytest.hookimpl(wrapper=True, specname="pytest_runtest_protocol")
+    def pytest_runtest_protocol_for_connect(self, item: pytest.Item) -> Generator[None, object, object]:
+        self._test = None
+        self._waiting.pop(item, None)
+        outer, joining.running_test = joining.running_test, lambda: self._running(item)
+        try:
+            return (yield)
+        finally:
+            joining.running_test = outer
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         """Rerun a failed test with fresh fixtures. pytest hears only of the last try; Allure shows each."""
-        self._test, self._earlier_failures = None, []
-        self._waiting.pop(item, None)
-        if not _needs_device(item) or not self.runner.settings_of(item.path.parent).reruns:
+        if not _needs_device(item) or not self._case(item).reruns:
             return None
         while True:
             item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
             reports = run_phases(item, nextitem)
-            failure = self._superseded()
-            for report in () if failure else reports:
+            again = self._test and self._test.superseded
+            for report in () if again else reports:
                 item.ihook.pytest_runtest_logreport(report=report)
             item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
-            if failure is None:
+            if not again:
                 return True
-            self._test, self._earlier_failures = None, [*self._earlier_failures, failure]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """A try begins here, so a skipped test has a result too, and a try that a plugin repeats is no verdict."""
+        self._earlier_failures, self._test = self._test.supersede() if self._test else [], None
+        if _needs_device(item):
+            self._running(item)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        finally:
+            if self._test and request.scope != "function":
+                self._test.run.forget_launch()
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_call(self) -> Generator[None]:
@@ -156,14 +209,19 @@ class Suite:
         if self._test:
             self._test.run.conclude(KeyboardInterrupt())
         for item in self._waiting if self.runner.shared.get("run") else ():
-            case = _case_of(item) or self._cases(item)[0]
-            named = replace(case, scenario=replace(case.scenario, name=messages.name_of(item, case)))
+            case = self._named(item)
             devices = [case.device] if case.device else self.devices
-            self.runner.begin(named, test=item.nodeid.partition("::")[2], devices=devices).leave_out()
+            self.runner.begin(case, test=item.nodeid.partition("::")[2], devices=devices).leave_out()
 
     @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_sessionfinish(self) -> Generator[None]:
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
         """After the last fixtures have been torn down, which may still use the device."""
+        if (
+            self.runner.options.shard
+            and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED
+            and self.runner.shared.get("sharded")
+        ):
+            session.exitstatus = pytest.ExitCode.OK
         with self.runner:
             try:
                 return (yield)
@@ -182,8 +240,26 @@ class Suite:
         file = test.parent
         return self.runner.cases(file.scenario if isinstance(file, ScenarioFile) else Scenario(path=test.path, name=""))
 
-    def _superseded(self) -> Failure | None:
-        return self._test.superseded if self._test else None
+    def _case(self, item: pytest.Item) -> Case:
+        return replace(_parameters(item).get(_FIXTURE) or self._cases(item)[0], device=_device_of(item))
+
+    def _named(self, item: pytest.Item) -> Case:
+        """As its results know it."""
+        case, mark = self._case(item), item.get_closest_marker("replay_app")
+        app = case.scenario.app or (mark.args[0] if mark and mark.args else None)
+        return replace(case, scenario=replace(case.scenario, name=messages.name_of(item, case), app=app))
+
+    def _running(self, item: pytest.Item) -> "TestPhases":
+        from replay.api.android import Android
+        from replay.plugin.phases import TestPhases
+
+        if self._test is None:
+            self.runner.android = Android
+            case = self._named(item)
+            tied = case.device or (_shares_device(item) and self._pinned)
+            devices = [tied] if tied else self._preferences(item)
+            self._test = TestPhases(item, case, self.runner, self.leases, devices, self._earlier_failures)
+        return self._test
 
     def _preferences(self, item: pytest.Item) -> Sequence[str]:
         """When tests are shared out, each worker starts at another device. A lone process gives each its share."""
@@ -202,12 +278,17 @@ class Suite:
 
 
 def _needs_device(item: pytest.Item) -> bool:
-    return _FIXTURE in getattr(item, "fixturenames", ())
+    return _FIXTURE in getattr(item, "fixturenames", ()) or _shares_device(item)
 
 
-def _case_of(item: pytest.Item) -> Case | None:
-    return item.callspec.params.get(_FIXTURE) if hasattr(item, "callspec") else None
+def _shares_device(item: pytest.Item) -> bool:
+    return _DEVICE in getattr(item, "fixturenames", ())
+
+
+def _parameters(item: pytest.Item) -> dict[str, Any]:
+    return item.callspec.params if hasattr(item, "callspec") else {}
 
 
 def _device_of(item: pytest.Item) -> str:
-    return case.device if (case := _case_of(item)) else ""
+    given = _parameters(item)
+    return str(given.get(_DEVICE) or (given[_FIXTURE].device if _FIXTURE in given else ""))

@@ -5,6 +5,7 @@ import re
 import secrets
 import shutil
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -33,8 +34,8 @@ class RunFile:
     project: str
 
 
-def start_run(settings: Settings) -> Path:
-    """A new, empty run under `settings.results`. The oldest runs make way for it."""
+def start_run(settings: Settings, *, keep: Collection[Path] = ()) -> Path:
+    """A new, empty run under `settings.results`. The oldest runs make way for it, but none of `keep`."""
     if not settings.results.exists():
         write_whole(settings.results / ".gitignore", b"*\n")
     started = datetime.now(UTC)
@@ -43,7 +44,8 @@ def start_run(settings: Settings) -> Path:
     write_whole(folder / MANIFEST, json.dumps(manifest, indent=2).encode())
     for old in saved_runs(settings.results)[:-KEPT_RUNS]:
         with suppress(OSError):
-            if (old / REPORT).exists() or time.time() - old.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+            ended = (old / REPORT).exists() or time.time() - old.stat().st_mtime > _ABANDONED_AFTER_SECONDS
+            if ended and old.resolve() not in keep:
                 shutil.rmtree(old)
     return folder
 

@@ -62,6 +62,7 @@ def _page_data(run: SavedRun) -> Record:
         "started": run.started,
         "folder": summary.command_line([_short_path(run.folder.resolve())]),
         "totals": summary.totals(run.results),
+        "tested": summary.tested(run.results),
         "verdicts": summary.VERDICTS,
         "devices": devices,
         "rows": [{"name": name, "cells": [position.get(id(cell)) for cell in cells]} for name, cells in rows],
@@ -97,7 +98,7 @@ def _try_data(
     if len(saved.result.logcat) > _LOGCAT_CHARACTERS:
         record["logcat"] = "…\n" + saved.result.logcat[-_LOGCAT_CHARACTERS:].partition("\n")[2]
     named = {"label": names[saved.result.path, summary.label(saved.result)], "verdict": summary.verdict(saved.result)}
-    return {**record, **named, "cut_short": saved.cut_short, "video": saved.video}
+    return {**record, **named, "cut_short": saved.cut_short, "video": saved.video, "facts": summary.facts(saved.result)}
 
 
 def _without_blanks(record: Record) -> Record:

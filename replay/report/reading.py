@@ -24,6 +24,7 @@ class SavedTry:
     """Its paths are relative to the project."""
     evidence: tuple[Record, ...]
     """For each step, what `evidence.save_evidence` returned."""
+    file: Path
     cut_short: bool = False
     """The process ended, or is still going on, before the verdict."""
     video: Record | None = None
@@ -62,7 +63,8 @@ def _read_try(path: Path) -> SavedTry | None:
             seconds = sum(step["seconds"] for step in steps)
             last = {**records[0], "status": "interrupted", "seconds": seconds}
         result = convert({**last, "steps": steps}, ScenarioResult)
-        return SavedTry(result, tuple(step["stored"] for step in steps), cut_short, dict(last.get("video", ())) or None)
+        video = dict(last.get("video", ())) or None
+        return SavedTry(result, tuple(step["stored"] for step in steps), path, cut_short, video)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise BadFile(f"is damaged ({type(error).__name__}: {error})", Place(path)) from None
 

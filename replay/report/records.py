@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from replay.report import summary
-from replay.run.events import ScenarioResult
+from replay.run.events import GREEN, ScenarioResult
 
 FORMAT = 1
 """Of a saved run, and of what `replay run --json` prints."""
@@ -47,7 +47,7 @@ def results_json(results: Iterable[ScenarioResult], root: Path, run: Path | None
     results = summary.final(results)
     document = {
         "format": FORMAT,
-        "passed": bool(results) and all(result.status == "passed" for result in results),
+        "passed": bool(results) and all(result.status in GREEN for result in results),
         "run": relative_path(run, root) if run else None,
         "results": [{"verdict": summary.verdict(result), **to_record(result, root)} for result in results],
     }

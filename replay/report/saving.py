@@ -17,7 +17,7 @@ from replay.report.reading import TRIES
 from replay.report.records import Record, to_record
 from replay.report.screens import save_clip, save_picture, save_screen
 from replay.report.views import step_views
-from replay.run.events import Event, ScenarioFinished, ScenarioStarted, StepFinished, Video
+from replay.run.events import Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished, Video
 from replay.scenario.settings import Settings
 
 _COMPARED = {"before": ("recorded", "actual"), "after": ("recorded after", "actual after")}
@@ -33,6 +33,7 @@ class RunWriter:
         self._settings = settings
         self._warn = warn
         self._files: dict[int, Path] = {}
+        self._finished: dict[int, tuple[Path, Record]] = {}
 
     def __call__(self, event: Event) -> None:
         try:
@@ -53,7 +54,16 @@ class RunWriter:
             case ScenarioFinished():
                 record = {"event": "finished", **to_record(replace(event.result, steps=()), root)}
                 record |= {"video": self._store_video(event.video)} if event.video else {}
-                _append(self._files.pop(id(event.scenario)), record)
+                self._finished[id(event.result)] = (path := self._files.pop(id(event.scenario))), record
+                _append(path, record)
+
+    def supersede(self, result: ScenarioResult) -> None:
+        """Another try follows after all. A file's last line is the one that counts."""
+        path, record = self._finished[id(result)]
+        try:
+            _append(path, {**record, "superseded": True})
+        except BadFile as error:
+            self._warn(str(error))
 
     def _store(self, event: StepFinished) -> Record:
         """The step's screens, its trees' changes and its pictures, as far as they are wanted and allowed."""

@@ -11,16 +11,34 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from replay.base.files import shown_path
-from replay.base.text import one_line, printable
+from replay.base.text import one_line, printable, quoted
 from replay.run.events import ScenarioResult, StepResult
 
 # Worst first. A scenario that passed is called by the most doubtful thing about it.
-VERDICTS = ("failed", "device trouble", "interrupted", "not run", "flaky", "drift", "manual", "unchecked", "passed")
+VERDICTS = (
+    "failed",
+    "device trouble",
+    "interrupted",
+    "not run",
+    "flaky",
+    "drift",
+    "manual",
+    "unchecked",
+    "passed",
+    "xfailed",
+    "skipped",
+)
 
+_SHORT_COMMIT = 10
 _LIST_HEADINGS = {
     "drift": "Drift (found by other evidence than what was recorded; see `replay review`)",
     "unchecked": "Unchecked (the outcome could not be compared)",
     "manual": "Manual (done by a person)",
+}
+_REASON_HEADINGS = {
+    "skipped": "Skipped",
+    "xfailed": "Failed as expected",
+    "passed": "Passed, but expected to fail (take `xfail` away if it is mended)",
 }
 
 
@@ -35,7 +53,7 @@ def verdict(result: ScenarioResult) -> str:
     if result.status != "passed":
         return result.status
     found = {step.status for step in result.steps} | ({"flaky"} if result.earlier_failures else set())
-    return next((word for word in VERDICTS if word in found - {"failed"}), "passed")
+    return next((word for word in VERDICTS if word in found - {"failed", "skipped"}), "passed")
 
 
 def final(results: Iterable[ScenarioResult]) -> list[ScenarioResult]:
@@ -69,6 +87,25 @@ def command_line(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
+def facts(result: ScenarioResult) -> dict[str, str]:
+    """What was tested, under which conditions, and whom to ask."""
+    found = {
+        "app": f"{result.app} {result.app_version}".strip(),
+        "commit": result.commit[:_SHORT_COMMIT],
+        "variables": ", ".join(f"{name}={quoted(value)}" for name, value in result.variables.items()),
+        "owner": result.owner,
+        "links": " ".join(result.links),
+    }
+    return {name: one_line(text) for name, text in found.items() if text}
+
+
+def tested(results: Iterable[ScenarioResult]) -> str:
+    """As "Tested com.example.shop 2.0, at commit 3fa91c0e12"."""
+    known = [facts(result) for result in results]
+    apps, commits = (", ".join(dict.fromkeys(one[name] for one in known if name in one)) for name in ("app", "commit"))
+    return apps and f"Tested {apps}" + (commits and f", at commit {commits}")
+
+
 def failure_text(result: ScenarioResult) -> str:
     """Where it failed, what was expected and seen, the candidates, the waiting log and how to run it again."""
     if result.failure is None:
@@ -78,6 +115,7 @@ def failure_text(result: ScenarioResult) -> str:
         lines += [f"  note: {note}" for note in step.notes]
         if len(step.waiting) > 1:
             lines += ["  while waiting:", *(f"    {line}" for line in step.waiting)]
+    lines += [f"  {name}: {text}" for name, text in facts(result).items()]
     if result.rerun:
         lines.append(f"  run it again: {result.rerun}")
     return "\n".join(map(printable, lines))
@@ -103,7 +141,7 @@ def cell_text(result: ScenarioResult | None) -> str:
     if result.status == "failed" and result.failure:
         step = failed_step(result)
         return f"FAILED {result.failure.category}" + (f", step {step.number}" if step else "")
-    return result.status if result.status == "not run" else f"{verdict(result)} {result.seconds:.1f}s"
+    return result.status if result.status in ("not run", "skipped") else f"{verdict(result)} {result.seconds:.1f}s"
 
 
 def table_lines(results: Iterable[ScenarioResult]) -> list[str]:
@@ -126,6 +164,10 @@ def lists(results: Iterable[ScenarioResult]) -> dict[str, list[str]]:
         for result in results
         if verdict(result) == "flaky"
     ]
+    for status, heading in _REASON_HEADINGS.items():
+        listed = (result for result in results if result.status == status and result.reason)
+        entries = (f"{label(one)}: {one.reason}" + (f" ({one.owner})" if one.owner else "") for one in listed)
+        found[heading] = list(dict.fromkeys(map(one_line, entries)))
     return {heading: lines for heading, lines in found.items() if lines}
 
 
@@ -149,7 +191,7 @@ def summary_lines(results: Iterable[ScenarioResult]) -> list[str]:
     lines = table_lines(results) if results else []
     for heading, entries in lists(results).items():
         lines += ["", heading, *(f"  {entry}" for entry in entries)]
-    return [*lines, "", totals(results)]
+    return [*lines, "", *filter(None, [tested(results)]), totals(results)]
 
 
 def _step_list(results: Sequence[ScenarioResult], status: str) -> list[str]:

@@ -47,7 +47,8 @@ CATEGORIES = {
 }
 # Allure calls a test "failed" where the app is at fault, and "broken" where it could not be tested.
 _BROKEN = ("device", "usage")
-_STATUSES = {"passed": model.Status.PASSED, "failed": model.Status.FAILED, "not run": model.Status.SKIPPED}
+_STATUSES = {"passed": model.Status.PASSED, "failed": model.Status.FAILED}
+_STATUSES |= dict.fromkeys(("not run", "skipped", "xfailed"), model.Status.SKIPPED)
 
 
 class AllureReporter(Reporter):
@@ -121,6 +122,8 @@ class AllureTest:
             test.statusDetails = model.StatusDetails(
                 message=_message(result.failure), trace=summary.failure_text(replace(result, rerun=""))
             )
+        elif result and result.reason:
+            test.statusDetails = model.StatusDetails(message=result.reason, trace=summary.failure_text(result))
         elif result and summary.verdict(result) == "flaky":
             first = result.earlier_failures[0]
             test.statusDetails = model.StatusDetails(flaky=True, message=f"flaky: first {first.reason}")
@@ -173,6 +176,13 @@ class AllureTest:
             self._step = None
         if result.logcat:
             self._attach("logcat", result.logcat.encode(errors="replace"), AttachmentType.TEXT)
+        for name, text in summary.facts(result).items():
+            if name not in ("owner", "links"):
+                self._set_parameter(name, text, excluded=True)
+        self.result.labels += [model.Label(name="owner", value=result.owner)] * bool(result.owner)
+        self.result.links += [
+            model.Link(type="link", url=link, name=link) for link in result.links if link.startswith("http")
+        ]
         tags: set[str] = {step.status for step in result.steps if step.status in ("drift", "unchecked")}
         if result.failure:
             tags.add(result.failure.category)

@@ -8,7 +8,8 @@ from replay.report.records import relative_path
 from replay.reporters import FinishedRun, Reporter
 from replay.run.events import ScenarioResult
 
-_TAGS = {"failed": "failure", "device trouble": "error", "interrupted": "error", "not run": "skipped"}
+_TAGS = {"failed": "failure", "device trouble": "error", "interrupted": "error"}
+_TAGS |= dict.fromkeys(("not run", "skipped", "xfailed"), "skipped")
 
 
 class JunitReporter(Reporter):
@@ -17,7 +18,12 @@ class JunitReporter(Reporter):
         for device in sorted({result.device for result in run.results}):
             suite = SubElement(document, "testsuite", name=printable(device))
             suite.extend([self._case(result) for result in run.results if result.device == device])
-            for count, path in {"tests": "*", "failures": "*/failure", "errors": "*/error"}.items():
+            for count, path in {
+                "tests": "*",
+                "failures": "*/failure",
+                "errors": "*/error",
+                "skipped": "*/skipped",
+            }.items():
                 suite.set(count, str(len(suite.findall(path))))
         self.write(tostring(document, "us-ascii").decode())
 
@@ -29,12 +35,13 @@ class JunitReporter(Reporter):
             holder = SubElement(case, "properties")
             holder.extend([Element("property", name=key, value=printable(text)) for key, text in found])
         if tag := _TAGS.get(result.status):
-            reason = printable(result.failure.reason if result.failure else result.status)
+            reason = printable(result.reason or (result.failure.reason if result.failure else result.status))
             SubElement(case, tag, message=reason).text = summary.failure_text(result)
         return case
 
 
 def properties(result: ScenarioResult) -> list[tuple[str, str]]:
-    """JUnit has no other way to say that a pass was doubtful."""
+    """JUnit has no other way to say that a pass was doubtful, or what was tested."""
     flaky = [("flaky", result.earlier_failures[0].message)] if summary.verdict(result) == "flaky" else []
-    return flaky + [("drift", f"step {step.number}, {step.title}") for step in result.steps if step.drift]
+    drift = [("drift", f"step {step.number}, {step.title}") for step in result.steps if step.drift]
+    return [*flaky, *drift, *summary.facts(result).items()]

@@ -14,7 +14,7 @@ from rich.text import Text
 from replay.base.text import one_line, printable
 from replay.report import summary
 from replay.reporters import FinishedRun, Reporter
-from replay.run.events import Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished, StepStarted
+from replay.run.events import GREEN, Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished, StepStarted
 from replay.scenario.settings import Settings
 
 _STYLES = {
@@ -128,7 +128,9 @@ class Progress:
         )
         if self._every_step and (tally := summary.tally(result)):
             self._print(Text(tally, "dim"))
-        if result.failure:
+        if result.status in ("skipped", "xfailed"):
+            self._print(Text(f"  {one_line(result.reason)}", "dim"))
+        elif result.failure:
             self._print(Text(summary.failure_text(result)))
         if result.failure or not self._several:
             self._print(Text())
@@ -161,7 +163,7 @@ def print_summary(results: Iterable[ScenarioResult], *, stream: TextIO | None = 
             start = line.plain.index(text, end)
             end = start + len(text)
             line.stylize(_STYLES.get(summary.verdict(cell), _DOUBTFUL) if cell else "dim", start, end)
-    lines[-1].stylize("bold green" if all(result.status == "passed" for result in results) else "bold red")
+    lines[-1].stylize("bold green" if all(result.status in GREEN for result in results) else "bold red")
     for line in lines:
         console.print(line, soft_wrap=True)
 

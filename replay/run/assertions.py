@@ -122,7 +122,7 @@ def read(context: StepContext, state: StepState, step: steps.Read) -> None:
 
 def condition_holds(context: StepContext, state: StepState, condition: steps.Condition) -> bool:
     """Judged on the screen once it has come to rest; a condition does not wait for its subject."""
-    if condition.device and not device_matches(condition.device, context.screens.device.traits):
+    if condition.device and not device_matches(condition.device, context.traits):
         return False
     if not all(text_fits(text, context.variables.get(name, "")) for name, text in condition.variables.items()):
         return False

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from replay.base.traits import Configuration
 from replay.scenario.model import Scenario
+from replay.scenario.privacy.fields import sounds_secret
 from replay.scenario.settings import Settings
+from replay.scenario.variables import fill_title, with_project_variables
 
 _LONGEST_ROW_NAME = 30
 
@@ -27,6 +29,27 @@ class Case:
         """What stands in the brackets of pytest's test id."""
         return "-".join(filter(None, (self.variant, self.device)))
 
+    @property
+    def name(self) -> str:
+        return fill_title(with_project_variables(self.scenario, self.settings.variables), self.variables, sounds_secret)
+
+    @property
+    def skip(self) -> str | None:
+        """Why it is not run."""
+        return self.scenario.skip or self._tagged("skip")
+
+    @property
+    def xfail(self) -> str | None:
+        """Why it is expected to fail."""
+        return self.scenario.xfail or self._tagged("xfail")
+
+    @property
+    def reruns(self) -> int:
+        return self.settings.reruns if self.scenario.reruns is None else self.scenario.reruns
+
+    def _tagged(self, tag: str) -> str | None:
+        return f"it has the tag `{tag}`" if tag in self.scenario.tags else None
+
     def __repr__(self) -> str:
         # Allure tells tests apart by this text, and a variable may be secret.
         return f"Case({self.id!r})"
@@ -43,7 +66,7 @@ def cases_of(scenario: Scenario, settings: Settings, variables: Mapping[str, str
             ", ".join(filter(None, (name, configuration_name(configuration)))),
         )
         for name, row in _named_rows(scenario)
-        for configuration in settings.matrix or (Configuration(),)
+        for configuration in scenario.matrix or settings.matrix or (Configuration(),)
     ]
 
 

@@ -1,12 +1,14 @@
 """What every kind of step works with during one scenario on one device."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
 from replay.base.errors import UsageError
+from replay.base.traits import DeviceInfo
 from replay.run.approver import Approver
+from replay.run.builds import AppUnderTest
 from replay.run.health import Health
 from replay.run.permissions import PermissionPlan
 from replay.run.polling import Poller
@@ -27,7 +29,9 @@ class StepContext:
     approver: Approver | None
     update_baselines: bool
     secrets: Secrets
+    under_test: AppUnderTest
     app: str | None
+    """The app of the file whose steps are being taken."""
     path: Path | None
     variables: dict[str, str]
     identity: str
@@ -44,6 +48,10 @@ class StepContext:
     """A target may be looked for by scrolling."""
     has_soft_keyboard: bool = True
     """Until a focused field fails to bring one up, as on an emulator with a hardware keyboard."""
+
+    @property
+    def traits(self) -> DeviceInfo:
+        return replace(self.screens.device.traits, app_version=self.under_test.version_of(self.app))
 
     def app_for(self, named: str | None) -> str:
         app = named or self.app

@@ -142,6 +142,8 @@ class EventEmitter:
             next_step=self._resume_at() if status != "passed" else None,
             earlier_failures=(*earlier_failures, *self._retried),
             superseded=superseded,
+            app=context.under_test.package or "",
+            app_version=context.under_test.known_version(context.under_test.package),
         )
         self._emit(ScenarioFinished(scenario=scenario, result=(result := complete(result))))
         return result

@@ -15,7 +15,9 @@ from replay.scenario.steps import Step
 from replay.screen import Point, Screen
 
 StepStatus = Literal["passed", "drift", "unchecked", "skipped", "manual", "failed", "interrupted"]
-ScenarioStatus = Literal["passed", "failed", "device trouble", "interrupted", "not run"]
+ScenarioStatus = Literal["passed", "failed", "device trouble", "interrupted", "not run", "skipped", "xfailed"]
+GREEN = ("passed", "skipped", "xfailed")
+"""The statuses that do not fail a run."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +79,17 @@ class ScenarioResult:
     """From the tries before this one. A pass that has any is flaky."""
     superseded: bool = False
     """This try failed and another follows, so it is not the scenario's verdict."""
+    reason: str = ""
+    """Why it was skipped, or expected to fail."""
+    app: str = ""
+    """The package that was tested."""
+    app_version: str = ""
+    commit: str = ""
+    """Of the checkout that holds the tests."""
+    variables: dict[str, str] = field(default_factory=dict)
+    """Those that it began with, secrets masked."""
+    owner: str = ""
+    links: tuple[str, ...] = ()
     rerun: str = ""
     """The command that repeats it, where it did not pass."""
     resume: str = ""

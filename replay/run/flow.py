@@ -7,9 +7,10 @@ from itertools import count
 from typing import NoReturn
 
 from replay.base import limits
-from replay.base.errors import BadFile, DeviceError, NotApproved, Refusal, ReplayError, Unverified
+from replay.base.errors import BadFile, DeviceError, NotApproved, Place, Refusal, ReplayError, Skipped, Unverified
 from replay.evidence.controls import control_of
 from replay.evidence.risk import is_risky
+from replay.run.builds import Origin
 from replay.run.calling import CallFailed, NotWritten
 from replay.run.conditions import holds
 from replay.run.context import StepContext
@@ -24,7 +25,8 @@ from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import prepare_popups, prepare_step
 from replay.scenario.steps import Block, Call, Condition, Group, Permission, Repeat, RetryBlock, RunFlow, Step
-from replay.scenario.variables import bind_variables, fill
+from replay.scenario.variables import bind_variables, fill, names_in
+from replay.scenario.write import dump_condition
 
 
 class _LeftOut(Exception):
@@ -53,12 +55,23 @@ class Flow:
         """Bring in what a scenario declares around its steps."""
         context = self._context
         context.variables = bind_variables(scenario, variables)
-        context.app = fill(scenario.app, context.variables) or context.app
+        if scenario.app:
+            origin: Origin = "run" if names_in(scenario.app) else "file" if scenario.steps else "python"
+            context.app = context.under_test.to_drive(
+                fill(scenario.app, context.variables), origin, Place(scenario.path)
+            )
+        context.app = context.app or context.under_test.package
         context.scrolls = scenario.scroll
         popups = (*prepare_popups(scenario, context.variables, context.settings), *self._interruptions.popups)
         self._interruptions.popups = tuple(dict.fromkeys(popups))
         steps = flatten([*scenario.setup, *scenario.steps, *scenario.teardown])
         context.permissions.announce(step for step in steps if isinstance(step, Permission))
+
+    def require(self, condition: Condition, place: Place) -> None:
+        """Raise Skipped unless the test's own condition holds."""
+        step = self._prepared(Group(steps=(), when=condition, place=place))
+        if not self._holds(StepState(step, step.caption, deadline_for(self._context, step)), step.when):
+            raise Skipped(f"its condition does not hold: {dump_condition(condition)}")
 
     def execute_all(self, steps: Sequence[Step], parent: Number, taken: int = 0) -> None:
         """`taken` is how many steps under this parent came before these."""
@@ -152,9 +165,8 @@ class Flow:
 
     def _prepared(self, step: Step) -> Step:
         context = self._context
-        step = prepare_step(
-            step, variables=context.variables, traits=context.screens.device.traits, settings=context.settings
-        )
+        step = prepare_step(step, variables=context.variables, traits=context.traits, settings=context.settings)
+        step = context.under_test.apply(step)
         return with_resources(step, context.screens.dictionary) if context.screens.dictionary else step
 
     def _holds(self, state: StepState, condition: Condition | None) -> bool:

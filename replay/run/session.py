@@ -7,10 +7,11 @@ from itertools import count
 
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, Place, ReplayError
-from replay.base.traits import Configuration
+from replay.base.traits import Configuration, DeviceInfo
 from replay.device.controls import controls_of
 from replay.device.protocol import Device
 from replay.run.approver import Approver
+from replay.run.builds import AppUnderTest
 from replay.run.context import StepContext
 from replay.run.dictionary import dictionary_of
 from replay.run.emitter import Completion, EventEmitter
@@ -30,6 +31,7 @@ from replay.scenario.preflight import preflight
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings
 from replay.scenario.steps import Permission, Screenshot, Step
+from replay.scenario.variables import with_project_variables
 
 
 class Session:
@@ -61,6 +63,7 @@ class Session:
             approver=approver,
             update_baselines=update_baselines,
             secrets=Secrets(),
+            under_test=AppUnderTest(settings, device),
             app=app,
             path=started.path,
             variables={},
@@ -80,6 +83,10 @@ class Session:
     @property
     def app(self) -> str | None:
         return self._context.app
+
+    @property
+    def traits(self) -> DeviceInfo:
+        return self._context.traits
 
     @property
     def secrets(self) -> Secrets:
@@ -115,6 +122,8 @@ class Session:
         self._open(scenario, variables, configuration)
         flow = self._flow
         flow.step_range = step_range
+        if scenario.when and step_range.includes(Number(STEPS, (1,))):
+            flow.require(scenario.when, Place(scenario.path))
         try:
             flow.execute_all(scenario.setup, Number(SETUP))
             flow.execute_all(scenario.steps, Number(STEPS))
@@ -173,7 +182,7 @@ class Session:
 
     def _open(self, scenario: Scenario, variables: Mapping[str, str], configuration: Configuration | None) -> None:
         context = self._context
-        self._flow.enter(scenario, variables)
+        self._flow.enter(with_project_variables(scenario, context.settings.variables), variables)
         if configuration is not None:
             context.screens.device.configure(configuration, context.app or "")
         if context.app:

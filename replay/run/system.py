@@ -53,6 +53,7 @@ def install(context: StepContext, state: StepState, step: steps.Install) -> None
     read_start(step.apk)
     approve(context, state)
     with state.deadline.paused():
+        context.under_test.forget_versions()
         _act_for_certain(context, state, actions.Install(step.apk, step.splits, step.downgrade))
     state.effect = "the package manager reported success"
     await_stated_effect(context, state, step, _NOTHING)

@@ -8,16 +8,26 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from replay.base.errors import Place, ReplayError, UsageError
+from replay.base.errors import Place, ReplayError, Skipped, UsageError
 from replay.device.protocol import Device
 from replay.run.approver import Approver
 from replay.run.cases import Case
-from replay.run.events import Event, Failure, Listener, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished
+from replay.run.events import (
+    Event,
+    Failure,
+    Listener,
+    ScenarioFinished,
+    ScenarioResult,
+    ScenarioStarted,
+    ScenarioStatus,
+    StepFinished,
+)
 from replay.run.results import failure_of
 from replay.run.session import Session
 from replay.run.step_range import StepRange
 from replay.runner.filming import Filming
 from replay.runner.leases import DeviceLeases
+from replay.runner.provenance import shown_variables
 from replay.runner.rerun import Rerun
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import Secrets
@@ -32,17 +42,22 @@ class CaseRun:
     approver: Approver | None
     update_baselines: bool
     stop: threading.Event
-    rerun: Rerun
+    rerun: Rerun | None
     run_secrets: Secrets
     """Those of all tests so far."""
+    commit: str
+    retract: Callable[[Sequence[ScenarioResult]], None]
+    """Marks saved verdicts as superseded."""
     android: "Callable[[CaseRun], object] | None" = None
     device: Device = field(init=False)
 
     def __post_init__(self) -> None:
         self._session: Session | None = None
         self._ended: Session | None = None
-        self._unopened: str | None = self.case.device
-        """The device that is not open."""
+        self.expected_failure = self.case.xfail
+        """Why a failure would not fail the run."""
+        self._verdicts: list[ScenarioResult] = []
+        self._device_name = self.case.device or "no device"
         self._secrets = Secrets()
         self._secrets.inherit(self.run_secrets)
         self._fresh_start: bool | None = None
@@ -56,9 +71,9 @@ class CaseRun:
         return dict(session.variables if session else self.case.variables)
 
     def lease(self, leases: DeviceLeases, names: Sequence[str]) -> None:
-        self._unopened = names[0] if len(names) == 1 and names[0] else "no device"
+        self._device_name = names[0] if len(names) == 1 and names[0] else "no device"
         self.device = leases.take(names)
-        self._unopened = None
+        self._device_name = self.device.name
 
     def perform(self, start: str | None = None) -> None:
         """Execute the case's scenario."""
@@ -71,7 +86,7 @@ class CaseRun:
         if self._session:
             return self._session
         app = self.case.scenario.app or (self._ended.app if self._ended else None) or app
-        if app is None and self.case.configuration.language:
+        if not (app or self.case.settings.app) and self.case.configuration.language:
             raise UsageError('the matrix sets a language, so name the app: @pytest.mark.replay_app("com.example")')
         variables = self.variables
         session = self._begin(app)
@@ -85,27 +100,36 @@ class CaseRun:
     def keep_secret(self, value: str) -> None:
         (self._session.secrets if self._session else self._secrets).add(value)
 
+    def forget_launch(self) -> None:
+        """What has run so far would not be repeated by another try."""
+        self._fresh_start = None
+
     def scrub(self, text: str) -> str:
         if self._session:
             self._secrets.adopt(self._session.secrets)
         return self._secrets.scrub_pieces(scrub_text(text, self.case.settings.privacy, self._secrets))
 
     def conclude(self, error: BaseException | None, *, may_rerun: bool = True) -> ScenarioResult | None:
-        """The verdict, if the device was used or missed. Steps after it, as in a tear-down, get one of their own.
+        """The verdict. Steps after it, as in a tear-down, get one of their own.
 
         A failure is `superseded` only after a fresh launch: otherwise the next try would start where this one ended.
         """
-        failed = isinstance(error, Exception) and not isinstance(error, UsageError)
-        tries_left = len(self.earlier_failures) < self.case.settings.reruns
+        failed = isinstance(error, Exception) and not isinstance(error, UsageError | Skipped)
+        tries_left = len(self.earlier_failures) < self.case.reruns and not self.expected_failure
         if self._session:
             return self._finish(
                 self._session, error, again=may_rerun and failed and tries_left and bool(self._fresh_start)
             )
-        return self._write_off(self._unopened, error) if self._unopened and isinstance(error, Exception) else None
+        return None if self._verdicts else self._write_off(error)
+
+    def supersede(self) -> list[Failure]:
+        """Something else tries the test again. Returns what it has failed with so far."""
+        self.retract(self._verdicts)
+        return [*self.earlier_failures, *[result.failure for result in self._verdicts if result.failure][:1]]
 
     def leave_out(self) -> None:
         """The run was interrupted before this test's turn."""
-        self._write_off(self.case.device or "no device", None)
+        self._write_off(KeyboardInterrupt())
 
     def _begin(self, app: str | None) -> Session:
         self._session = Session(
@@ -127,7 +151,7 @@ class CaseRun:
         scenario = self.case.scenario
         variant = ", ".join(filter(None, (self.case.variant, "tear-down" if self._ended else "")))
         return ScenarioStarted(
-            name=scenario.name, path=scenario.path, device=device, variant=variant, steps=len(scenario.steps)
+            name=self.case.name, path=scenario.path, device=device, variant=variant, steps=len(scenario.steps)
         )
 
     def _emit(self, event: Event) -> None:
@@ -148,39 +172,55 @@ class CaseRun:
             session.fail_between_steps(error, *_failed_line(error, self.case.scenario.path))
         with suppress(Exception, KeyboardInterrupt), session.guarded():
             if error:
-                # A skip or an exit in mid-test is no pass.
+                # An exit in mid-test is no pass.
                 raise error if isinstance(error, Exception) else KeyboardInterrupt
         result = session.finish(
             earlier_failures=() if self._ended else self.earlier_failures,
             superseded=again,
-            complete=self._with_commands,
+            complete=partial(self._completed, error),
         )
         self._secrets.adopt(session.secrets)
         self.run_secrets.inherit(session.secrets)
         self._session, self._ended = None, session
         return result
 
-    def _with_commands(self, result: ScenarioResult) -> ScenarioResult:
-        if result.status == "passed":
-            return result
-        resume = self.rerun.resume(result.device, result.next_step, self.scrub)
-        return replace(result, rerun=self.rerun.again(result.device, self.scrub), resume=resume)
+    def _completed(self, error: BaseException | None, result: ScenarioResult) -> ScenarioResult:
+        scenario = self.case.scenario
+        variables = shown_variables(self.case, self.scrub)
+        result = replace(
+            result, commit=self.commit, variables=variables, owner=scenario.owner or "", links=scenario.links
+        )
+        # A fault in the test's own files, or in the device, is not the failure that was expected.
+        at_fault = result.status == "failed" and not isinstance(error, UsageError)
+        if isinstance(error, Skipped):
+            result = replace(result, status="skipped", failure=None, next_step=None, reason=self.scrub(str(error)))
+        elif self.expected_failure and (at_fault or (result.status == "passed" and not self._verdicts)):
+            result = replace(result, status="xfailed" if at_fault else "passed", reason=self.expected_failure)
+        if self.rerun and result.status not in ("passed", "skipped"):
+            resume = self.rerun.resume(result.device, result.next_step, self.scrub)
+            result = replace(result, rerun=self.rerun.again(result.device, self.scrub), resume=resume)
+        self._verdicts.append(result)
+        return result
 
-    def _write_off(self, device: str, error: Exception | None) -> ScenarioResult:
-        """A test that never ran is reported, so that a lost device cannot leave a run green."""
-        started, failure, self._unopened = self._started(device), failure_of(error, self.scrub) if error else None, None
+    def _write_off(self, error: BaseException | None) -> ScenarioResult:
+        """A test that took no step is reported too, so that a lost device cannot leave a run green."""
+        started = self._started(self._device_name)
+        failure = failure_of(error, self.scrub) if isinstance(error, Exception) else None
+        status: ScenarioStatus = "not run" if error else "passed"
+        if failure:
+            status = "device trouble" if failure.category == "device" else "failed"
         result = ScenarioResult(
             name=started.name,
             path=started.path,
-            device=device,
+            device=started.device,
             variant=started.variant,
-            status="not run" if failure is None else "device trouble" if failure.category == "device" else "failed",
+            status=status,
             seconds=0.0,
             steps=(),
             failure=failure,
             earlier_failures=tuple(self.earlier_failures),
         )
-        result = self._with_commands(result)
+        result = self._completed(error, result)
         self._emit(started)
         self._emit(ScenarioFinished(scenario=started, result=result))
         return result

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from replay.scenario.arguments import MOST_RERUNS, seconds, variable
+from replay.scenario.arguments import MOST_RERUNS, package, seconds, shard, variable
 
 
 def _option(summary: str, **keys: Any) -> Any:
@@ -30,6 +30,10 @@ class RunOptions:
         metavar="DEVICE",
     )
     split: bool | None = _flag("share the tests out between the devices")
+    shard: tuple[int, int] | None = _option("run one machine's share of the tests", type=shard, metavar="K/N")
+    app: str | None = _option(
+        "test this build, in place of the package that tests name", type=package, metavar="PACKAGE"
+    )
     var: Sequence[tuple[str, str]] = _repeated("set a variable", type=variable, metavar="NAME=VALUE")
     strict: bool | None = _flag("fail drift and unchecked steps")
     pixels: str | None = _option("when to take screenshots (default: check)", choices=("check", "needed", "never"))
@@ -42,7 +46,7 @@ class RunOptions:
     keep_screens: bool | None = _flag("store the screens of passing steps too")
     video: str | None = _option("which tests to keep a video of (default: off)", choices=("off", "failed", "always"))
     reporter: Sequence[str] = _repeated(
-        "also report as json, junit, allure, html, terminal or MODULE:CLASS", metavar="FORMAT[=PATH]"
+        "also report as json, junit, allure, html, terminal, durations or MODULE:CLASS", metavar="FORMAT[=PATH]"
     )
 
     @classmethod

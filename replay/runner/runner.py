@@ -2,21 +2,21 @@
 
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TextIO
 
-from replay.base.errors import BadFile, DeviceError, ReplayError
+from replay.base.errors import BadFile, DeviceError, ReplayError, Skipped
 from replay.base.files import shown_path
 from replay.base.text import printable
 from replay.device.specs import VIRTUAL
 from replay.reporters import FinishedRun, Reporter, load_reporter
 from replay.run.approver import Approver
 from replay.run.cases import Case, cases_of
-from replay.run.events import Event, Failure, Listener, ScenarioFinished, ScenarioResult
+from replay.run.events import GREEN, Event, Failure, Listener, ScenarioFinished, ScenarioResult
 from replay.runner.options import RunOptions
 from replay.runner.shared import SharedState
 from replay.scenario.model import Scenario
@@ -25,6 +25,7 @@ from replay.scenario.settings import Settings, SettingsFinder
 
 if TYPE_CHECKING:
     from replay.device.pool import DevicePool, Phone
+    from replay.report.shards import Shard
     from replay.runner.case_run import CaseRun
     from replay.runner.leases import DeviceLeases
 
@@ -55,6 +56,7 @@ class Runner:
         self.listeners: list[Listener] = []
         self.results: list[ScenarioResult] = []
         """The verdicts of this process so far."""
+        self.shard: Shard | None = None
         self._project = project
         self._warned = False
         self._secrets = Secrets()
@@ -95,6 +97,28 @@ class Runner:
     def cases(self, scenario: Scenario) -> list[Case]:
         return cases_of(scenario, self.settings_of(scenario.path.parent), dict(self.options.var))
 
+    def take_shard(self, keys: Iterable[str]) -> set[str]:
+        """This machine's share of these tests. It is saved with the run, so that a merge can tell what is missing."""
+        from replay.report.shards import plan_shard
+
+        assert self.options.shard
+        self.shard = plan_shard(keys, *self.options.shard, self.settings.root)
+        return set(self.shard.tests)
+
+    def save_shard(self) -> None:
+        """Once the run is sure to start. An empty shard is saved too."""
+        try:
+            if self.shard:
+                self.shard.save(self.folder)
+        except BadFile as error:
+            self._warn_once(str(error))
+
+    @cached_property
+    def commit(self) -> str:
+        from replay.runner.provenance import commit_of
+
+        return commit_of(self.settings.root)
+
     def devices(self, *, must_answer: bool) -> list[str]:
         """A name for each device meant. Unless it must answer, one that does not is kept, and its tests say why."""
         specs = self.options.device or self.settings.devices
@@ -114,6 +138,7 @@ class Runner:
         from replay.scenario.preflight import warnings_for
 
         tests = [(case.scenario, case.settings, case.variables) for case in cases]
+        more_tests |= bool(self.options.shard)
         self.shared.once("warnings", lambda: warnings_for(tests, () if more_tests else dict(self.options.var)))
 
     def begin(
@@ -131,10 +156,17 @@ class Runner:
         from replay.runner.rerun import Rerun
 
         path = case.scenario.path
-        alone = len(case.scenario.data) <= 1 and len(case.settings.matrix) <= 1
+        alone = len(case.scenario.data) <= 1 and len(case.scenario.matrix or case.settings.matrix) <= 1
         rerun = Rerun(self.options, self.settings.root, path, test, devices, alone and path.suffix != ".py")
+        writer = RunWriter(self.folder, case.settings, warn=self._warn_once)
+
+        def retract(results: Sequence[ScenarioResult]) -> None:
+            for result in results:
+                writer.supersede(result)
+                self.results[:] = [kept for kept in self.results if kept is not result]
+
         listeners: list[Listener] = [
-            RunWriter(self.folder, case.settings, warn=self._warn_once),
+            writer,
             Proposer(self.folder, case.settings, update=bool(self.options.update)),
             self._keep_verdict,
             *self.listeners,
@@ -142,7 +174,17 @@ class Runner:
         ]
         baselines = bool(self.options.update_baselines)
         return CaseRun(
-            case, listeners, earlier_failures, self.approver, baselines, self.stop, rerun, self._secrets, self.android
+            case,
+            listeners,
+            earlier_failures,
+            self.approver,
+            baselines,
+            self.stop,
+            rerun,
+            self._secrets,
+            self.commit,
+            retract,
+            self.android,
         )
 
     def play(self, case: Case, leases: "DeviceLeases", start: str | None = None) -> None:
@@ -151,6 +193,8 @@ class Runner:
         while True:
             run, error = self.begin(case, failures), None
             try:
+                if case.skip:
+                    raise Skipped(case.skip)
                 run.lease(leases, [case.device])
                 run.perform(start)
             except (ReplayError, KeyboardInterrupt) as raised:
@@ -192,7 +236,9 @@ class Runner:
     @property
     def exit_status(self) -> int:
         """A failed scenario outranks device trouble, which a CI job may answer by trying again."""
-        statuses = {result.failure.exit_status for result in self.results if result.failure}
+        statuses = {
+            result.failure.exit_status for result in self.results if result.failure and result.status not in GREEN
+        }
         return next(
             (status for status in (2, ReplayError.exit_status, DeviceError.exit_status) if status in statuses), 0
         )

@@ -2,10 +2,12 @@
 
 import argparse
 import math
+import re
 
 from replay.base.text import quoted
 
 MOST_RERUNS = 10
+PACKAGE = r"[A-Za-z]\w*(\.\w+)*"
 
 
 def variable(text: str) -> tuple[str, str]:
@@ -13,6 +15,21 @@ def variable(text: str) -> tuple[str, str]:
     if not (name and equals):
         raise argparse.ArgumentTypeError("write it as NAME=VALUE")
     return name, value
+
+
+def package(text: str) -> str:
+    if not re.fullmatch(PACKAGE, text):
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a package, such as com.example.shop")
+    return text
+
+
+def shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,3})/([0-9]{1,3})", text.replace(" ", ""))
+    if not (found and 1 <= int(found[1]) <= int(found[2])):
+        raise argparse.ArgumentTypeError(
+            f"{quoted(text)} is not a shard; 1/4 is the first of four, and 999 is the most"
+        )
+    return int(found[1]), int(found[2])
 
 
 def seconds(text: str) -> float:

@@ -38,8 +38,8 @@ class Draft:
         old, base = self._step_at(place)
         place = old.place or place
         if base:
-            device = next(override.device for override in base.overrides if override.step is old)
-            self._replace_override(base, old, Override(device=device, step=replace(step, overrides=())))
+            own = next(override for override in base.overrides if override.step is old)
+            self._replace_override(base, old, replace(own, step=replace(step, overrides=())))
             return
         old_keys, new_keys = step_keys(old), step_keys(step)
         if old.overrides and step.overrides == old.overrides:
@@ -54,7 +54,7 @@ class Draft:
         base = base or found
         assert base.place
         new = Override(device=device, step=replace(step, overrides=()))
-        if same := next((override for override in base.overrides if override.device == device), None):
+        if same := next((one for one in base.overrides if one.device == device and not one.variables), None):
             self._replace_override(base, same.step, new)
             return
         index = next((i for i, override in enumerate(base.overrides) if override.step is found), len(base.overrides))

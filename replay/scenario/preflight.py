@@ -17,7 +17,7 @@ from replay.scenario.model import Scenario
 from replay.scenario.prepare import anchor_paths
 from replay.scenario.problems import Problems, fold, nearest
 from replay.scenario.settings import Settings
-from replay.scenario.steps import ActionStep, AddMedia, Block, Call, Install, RunFlow, Step
+from replay.scenario.steps import ActionStep, AddMedia, Block, Call, Group, Install, RunFlow, Step
 from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import (
     ENVIRONMENT,
@@ -28,9 +28,11 @@ from replay.scenario.variables import (
     map_leaves,
     map_texts,
     names_in,
+    names_in_title,
     spelling,
     substitute,
     templates_of,
+    with_project_variables,
 )
 from replay.screen.pixels import Pixels
 
@@ -92,11 +94,14 @@ class Preflight:
     def visit_test(self, scenario: Scenario, given: Mapping[str, str] | None = None) -> set[str]:
         """Returns the variables that it uses."""
         self._has_callers = False
-        self._used = set(names_in((scenario.name, scenario.variables, scenario.data)))
+        scenario = with_project_variables(scenario, self._settings.variables)
+        self._used = {*names_in((scenario.variables, scenario.data)), *names_in_title(scenario.name)}
         if not scenario.steps:
             self.problems.add(BadFile("has no steps, so it would test nothing", Place(scenario.path)))
         known = self._bind(scenario, given or {})
         self._fill(self._settings.popups, known, Place(self._settings.root / "pyproject.toml"))
+        if scenario.when:
+            self._visit_steps([Group(steps=(), when=scenario.when, place=Place(scenario.path))], known, ())
         self._visit_file(scenario, known, (scenario.path.resolve(),))
         columns = dict.fromkeys(name for row in scenario.data for name in row)
         self._warn_of_unused("the column", columns, self._used, Place(scenario.path))
@@ -126,7 +131,10 @@ class Preflight:
 
     def _visit_steps(self, steps: Iterable[Step], known: dict[str, str], callers: tuple[Path, ...]) -> None:
         for step in steps:
-            self._fill(tuple(override.device for override in step.overrides), known, step.place)
+            for override in step.overrides:
+                self._fill((override.device, override.variables), known, step.place)
+                for name in override.variables:
+                    self._value(name, known, step.place)
             for variant in (step, *(override.step for override in step.overrides)):
                 with self.problems:
                     self._visit_step(variant, known, callers)

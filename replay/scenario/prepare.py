@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from replay.base import limits
-from replay.base.errors import BadFile, Place
+from replay.base.errors import BadFile, Place, UsageError
 from replay.base.text import normalise, quoted
 from replay.base.traits import DeviceInfo, modern_tag
+from replay.evidence.select import text_fits
 from replay.evidence.target import Recording, Regex, Text
 from replay.scenario.authorship import recorders_digests, with_removed_parts
 from replay.scenario.model import Scenario
@@ -27,7 +28,8 @@ from replay.scenario.steps import (
 )
 from replay.scenario.store import Snapshot, SnapshotStore
 from replay.scenario.values import COLOR
-from replay.scenario.variables import fill, map_leaves, spelling
+from replay.scenario.variables import fill, look_up, map_leaves, spelling
+from replay.scenario.versions import at_least, at_most, number_of
 
 T = TypeVar("T")
 AnyStep = TypeVar("AnyStep", bound=Step)
@@ -39,7 +41,9 @@ def prepare_step(step: Step, *, variables: Mapping[str, str], traits: DeviceInfo
     The steps inside a `group` or `repeat` are left for their own turn.
     """
     for override in step.overrides:
-        if device_matches(fill(override.device, variables, step.place), traits):
+        device, values = fill((override.device, override.variables), variables, step.place)
+        values_fit = all(text_fits(text, look_up(name, variables)) for name, text in values.items())
+        if values_fit and device_matches(device, traits):
             step = replace(override.step, place=override.step.place or step.place)
             break
     written = step
@@ -90,6 +94,19 @@ def device_matches(wanted: DeviceFilter, traits: DeviceInfo) -> bool:
         and wanted.dark in (None, traits.dark)
         and (wanted.min_sdk is None or traits.sdk >= wanted.min_sdk)
         and (wanted.max_sdk is None or traits.sdk <= wanted.max_sdk)
+        and _version_matches(wanted, traits.app_version)
+    )
+
+
+def _version_matches(wanted: DeviceFilter, version: str) -> bool:
+    lowest, highest = wanted.min_app_version, wanted.max_app_version
+    if (wanted.app_version and not version) or ((lowest or highest) and not number_of(version)):
+        found = f"its version is {quoted(version)}" if version else "it has none or is not installed"
+        raise UsageError(f"this depends on the number of the app's version, but {found}")
+    return (
+        _name_matches(wanted.app_version, version)
+        and (lowest is None or at_least(version, lowest))
+        and (highest is None or at_most(version, highest))
     )
 
 

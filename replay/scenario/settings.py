@@ -19,7 +19,7 @@ from replay.scenario.language.records import Keys, specs_of
 from replay.scenario.problems import Problems, fold
 from replay.scenario.steps import Popup
 from replay.scenario.textfile import TextFile
-from replay.scenario.values import Between, Note, RegexSource, Seconds
+from replay.scenario.values import Between, Note, Package, RegexSource, Seconds, VariableName
 
 PixelPolicy = Literal["check", "needed", "never"]
 Keep = Literal["screens", "crops", "none"]
@@ -51,6 +51,11 @@ class Settings:
     scenarios: Path
     snapshots: Path
     results: Path
+    app: Package | None = None
+    """The build to test, in place of the package that each test names."""
+    builds: tuple[Package, ...] = ()
+    """The packages that are builds of the app under test. Any other is another app."""
+    variables: Mapping[VariableName, str] = field(default_factory=dict)
     devices: tuple[Note, ...] = ()
     timeout: Seconds = 10.0
     pixels: PixelPolicy = "check"

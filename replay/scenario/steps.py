@@ -28,6 +28,7 @@ from replay.scenario.values import (
     SnapshotName,
     Times,
     VariableName,
+    Version,
 )
 
 Direction = Literal["up", "down", "left", "right"]
@@ -61,6 +62,12 @@ class DeviceFilter:
     """The lowest API level."""
     max_sdk: Sdk | None = None
     """The highest API level."""
+    app_version: Text | None = None
+    """The whole `versionName` of the installed app."""
+    min_app_version: Version | None = None
+    """The lowest version of the app. The numbers are compared, so `2.10-beta` is above `2.9`."""
+    max_app_version: Version | None = None
+    """The highest version of the app. `2` takes in `2.9`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,9 +109,10 @@ class Condition:
 
 @dataclass(frozen=True, kw_only=True)
 class Override:
-    """The step to take instead on some devices. In YAML it gives only the keys that differ."""
+    """The step to take instead on some devices or builds. In YAML it gives only the keys that differ."""
 
-    device: DeviceFilter
+    device: DeviceFilter = DeviceFilter()
+    variables: Mapping[VariableName, Text] = field(default_factory=dict)
     step: "Step"
 
 
@@ -121,7 +129,7 @@ class Step:
     when: Condition | None = None
     """Take the step only if this holds."""
     overrides: tuple[Override, ...] = ()
-    """Other values for some devices. The first that matches is used."""
+    """Other values for some devices, builds or variables. The first that matches is used."""
     place: Place | None = field(default=None, compare=False)
 
     @property

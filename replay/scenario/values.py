@@ -5,6 +5,7 @@ from typing import Annotated
 
 from replay.base import limits
 from replay.base.keys import KEY_CODES
+from replay.scenario.arguments import PACKAGE
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,11 @@ Sdk = Annotated[int, Between(1, 999)]
 Color = Annotated[str, COLOR]
 KeyName = Annotated[str, OneOf(tuple(KEY_CODES))]
 Language = Annotated[str, Shape("language", r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", "de or pt-BR")]
-Package = Annotated[str, Shape("package", r"[A-Za-z]\w*(\.\w+)*", "com.example.shop", variables=True)]
+Package = Annotated[str, Shape("package", PACKAGE, "com.example.shop", variables=True)]
 FunctionName = Annotated[str, Shape("function name", r"[A-Za-z_]\w*", "create_user")]
 Position = Annotated[str, POSITION]
 SnapshotName = Annotated[str, SNAPSHOT]
 Tag = Annotated[str, Shape("tag", r"[^\s,]+", "smoke")]
+Version = Annotated[str, Shape("version", r"[0-9]{1,18}(\.[0-9]{1,18})*", "2.10")]
 VariableName = Annotated[str, VARIABLE]
 Note = Annotated[str, Verbatim()]

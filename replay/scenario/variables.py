@@ -86,6 +86,29 @@ def names_in(value: object) -> list[str]:
     return names
 
 
+def names_in_title(title: str) -> list[str]:
+    return [name for name in _REFERENCE.findall(title) if name]
+
+
+def fill_title(scenario: Scenario, given: Mapping[str, str], is_secret: Callable[[str], bool]) -> str:
+    """Whatever is unknown before the run, or may be secret, stays as it is written."""
+    templates = templates_of(scenario, given)
+
+    def value(found: re.Match[str]) -> str:
+        name = spelling(found[1] or "", templates)
+        if name is None or is_secret(name) or references(templates[name]):
+            return found[0]
+        return substitute(templates[name], str)
+
+    return _REFERENCE.sub(value, scenario.name)
+
+
+def with_project_variables(scenario: Scenario, variables: Mapping[str, str]) -> Scenario:
+    """The `variables` setting gives defaults, which the scenario's own replace and may use."""
+    shared = {name: value for name, value in variables.items() if not spelling(name, scenario.variables)}
+    return replace(scenario, variables={**shared, **scenario.variables})
+
+
 def spelling(name: str, variables: Mapping[str, object]) -> str | None:
     """The variable that the name means. As with keys, `First Name` in a table's header is `${first_name}`."""
     if name in variables:

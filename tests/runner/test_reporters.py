@@ -51,7 +51,8 @@ def test_a_report_that_cannot_be_written_costs_no_other_and_no_verdict(run, tmp_
 
 
 @pytest.mark.parametrize(
-    ("spec", "cause"), [("xunit", "one of allure, html"), ("nosuch:X", "No module"), ("json:loads", "not a subclass")]
+    ("spec", "cause"),
+    [("xunit", "one of allure, durations, html"), ("nosuch:X", "No module"), ("json:loads", "not a subclass")],
 )
 def test_a_bad_reporter_is_named(settings, spec, cause, monkeypatch):
     monkeypatch.syspath_prepend(settings.root)

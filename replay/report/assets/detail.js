@@ -27,6 +27,8 @@ function verdictPanel(attempt, step) {
         html("code", {}, step.title),
         html("span", { class: "muted" }, ` · ${where}`, failure && step.acted && " · The action was sent once."),
       ),
+    (failure || step.end) &&
+      html("p", { class: "muted" }, Object.entries(attempt.facts).map(([name, text]) => `${capitalised(name)}: ${text}`).join(" · ")),
     nextCommand(attempt, step),
   );
 }

@@ -10,6 +10,7 @@ const LOOKS = {
   drift: ["warn", "M2 9c2-4.5 4-4.5 6-1s4 3.5 6-1"],
   manual: ["warn", "M8 2.5a2.2 2.2 0 1 0 .01 0M3 13.5c1-4.5 9-4.5 10 0"],
   unchecked: ["quiet", "M8 3a5 5 0 1 0 .01 0"],
+  xfailed: ["quiet", "M4 4l8 8M12 4l-8 8"],
   skipped: ["quiet", "M4 8h8"],
 };
 

@@ -20,7 +20,7 @@ const causeOf = ({ failure }) => failure?.reason.split("\n")[0].replace(/\d+/g, 
 
 const failureGroups = grouped(
   finals
-    .filter(({ attempt }) => attempt.status !== "passed")
+    .filter(({ attempt }) => !["passed", "skipped", "xfailed"].includes(attempt.status))
     .map((place) => ({ ...place, stepIndex: tellingStep(place.attempt) }))
     .map((place) => ({ ...place, step: place.attempt.steps[place.stepIndex] })),
   ({ attempt, step }) => [attempt.status, attempt.failure?.category, placeOf(step), step?.title, causeOf(attempt)],
@@ -79,7 +79,8 @@ function problemCard(group, status, [word, headline, reason]) {
 }
 
 // How a try that did not pass ended: a word, a headline and the reason.
-function endWords({ failure, cut_short, status }) {
+function endWords({ failure, cut_short, status, reason: why }) {
+  if (status === "skipped") return [status, "This scenario was skipped", why];
   if (status === "not run") return [status, "The run ended before this scenario began", ""];
   if (failure) return [failure.category, failureWords(failure)[0], failure.reason];
   const reason = cut_short ? "The process was killed, or was still running when this page was built." : "";
@@ -94,6 +95,12 @@ function doubts(title, groups, describe) {
   if (!groups.length) return null;
   const entry = (group) => html("div", { class: "doubt row" }, describe(group[0]), whereChips(group));
   return section(title, null, html("div", { class: "panel" }, someOf(groups, 5, entry)));
+}
+
+function withReason(title, status) {
+  const places = finals.filter(({ attempt }) => attempt.status === status && attempt.reason);
+  const groups = grouped(places, ({ attempt }) => [attempt.reason, attempt.owner]);
+  return doubts(title, groups, ({ attempt }) => html("p", {}, attempt.reason, attempt.owner && ` (${attempt.owner})`));
 }
 
 function tableCell(index) {
@@ -156,11 +163,15 @@ function overview() {
       {},
       html("h1", {}, icon(counts[0]?.[0] ?? "skipped"), run.totals),
       html("p", { class: "muted" }, scope + causes),
+      run.tested && html("p", { class: "muted" }, run.tested),
       html("div", { class: "share" }, shares),
     ),
     failureGroups.length > 0 && section("Failures", null, someOf(failureGroups, 6, failureCard)),
     driftGroups.length > 0 && section("Drift", review, someOf(driftGroups, 5, driftCard)),
     doubts("Flaky", flaky, ({ attempt }) => html("p", {}, `At first: ${attempt.earlier_failures[0].reason}`)),
+    withReason("Failed as expected", "xfailed"),
+    withReason("Passed, but expected to fail", "passed"),
+    withReason("Skipped", "skipped"),
     doubts("Manual steps", stepsThatAre("manual"), ({ step }) => stepLine(step)),
     doubts("Unchecked steps", stepsThatAre("unchecked"), ({ step }) => stepLine(step)),
     run.rows.length > 0 && table(counts),

@@ -8,6 +8,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from replay.base.text import quoted
+from replay.base.traits import Configuration
 from replay.base.yaml_text import Value, Word
 from replay.evidence.effects.effect import Effect
 from replay.evidence.target import Regex, Target
@@ -28,6 +29,7 @@ DEFINITIONS: Mapping[type, str] = {
     DeviceFilter: "device filter",
     Override: "override",
     Popup: "pop-up",
+    Configuration: "configuration",
 }
 """The types that have a section of their own in the schema and on the reference page."""
 

@@ -13,7 +13,7 @@ from replay.scenario.language.scenario_codec import scenario_keys
 from replay.scenario.language.schema import field_help, schema_text, summary
 from replay.scenario.language.step_codec import COMMON_KEYS, keys_of
 from replay.scenario.model import Scenario
-from replay.scenario.steps import STEP_KINDS, ActionStep, Assertion, DeviceFilter, Override, Step
+from replay.scenario.steps import STEP_KINDS, ActionStep, Assertion, Override, Step
 
 _HEAD = """\
 <!-- Generated from replay/scenario/steps.py by `python -m replay.scenario.language.reference`. -->
@@ -53,8 +53,8 @@ def reference_text() -> str:
 def _slots(kind: type) -> Mapping[str, KeySpec]:
     if kind is not Override:
         return specs_of(kind)
-    device = KeySpec("device", codec_for(DeviceFilter), specs_of(Override)["device"].default)
-    return {"device": device, "without": KeySpec("without", codec_for(tuple[str, ...]), None)}
+    filters = {key: spec for key, spec in specs_of(Override).items() if key != "step"}
+    return {**filters, "without": KeySpec("without", codec_for(tuple[str, ...]), None)}
 
 
 def _table(kind: type, specs: Mapping[str, KeySpec]) -> str:

@@ -15,6 +15,8 @@ from replay.scenario.tables import read_table
 from replay.scenario.values import VariableName
 from replay.scenario.variables import Cell
 
+_NO_REASONS = ("", "true", "false", "yes", "no")
+
 
 class _FormatCodec(Codec):
     label = f"`{FORMAT}`"
@@ -78,6 +80,9 @@ def decode_scenario(root: YamlNode, path: Path) -> Scenario:
     if isinstance(values.get("data"), Path):
         with problems:
             values |= {"table": values["data"], "data": read_table(path.parent / values["data"])}
+    for key, value in root.pairs:
+        if (name := fold(key.text)) in ("skip", "xfail") and fold(values.get(name, "a reason")) in _NO_REASONS:
+            problems.add(value.error(f"`{name}` takes the reason, as in `{name}: the search is down`; or delete it"))
     problems.raise_any()
     return Scenario(path=path, name=values.pop("name", path.stem), **values)
 

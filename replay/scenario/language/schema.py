@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 
+from replay.base.traits import Configuration
 from replay.evidence.effects.effect import Effect
 from replay.evidence.target import Target
 from replay.scenario.language.codecs import ChoiceCodec, ListCodec, Schema, TextCodec, closed_object
@@ -20,7 +21,8 @@ from replay.scenario.steps import STEP_KINDS, ActionStep, DeviceFilter, Override
 _SUMMARIES: Mapping[type, str] = {
     Target: "A control, by keys that must all hold. A bare text is short for `{text: ...}`.",
     Effect: "Everything named must come about after the action. `nothing` leaves the step unchecked.",
-    Override: "Other values for a step on some devices: `device`, and any of the step's keys that differ.",
+    Configuration: "Settings of the device to run under. One that is left out stays as the device has it.",
+    Override: "Other values for a step: `device` or `variables`, and any of the step's keys that differ.",
 }
 _FIELDS: Mapping[type, Mapping[str, str]] = {
     Target: {
@@ -52,8 +54,16 @@ _FIELDS: Mapping[type, Mapping[str, str]] = {
         "pixels": "The picture changes around the touch, as it did in the snapshot.",
         "varies": "What differs from run to run, and is not compared with the snapshot. A text may hold masks.",
     },
+    Configuration: {
+        "font_scale": "1 is the usual size.",
+        "dark": "Whether dark mode is on.",
+        "rotation": "From the device's natural orientation.",
+        "density": "In dots per inch.",
+        "language": "The app's own language. Before Android 13, the test is skipped.",
+    },
     Override: {
         "device": "The devices that it is for.",
+        "variables": "The values of variables that it is for.",
         "without": "Keys of the step to drop.",
     },
     Scenario: {"format": "The version of this file's format. Without it, 1."},
@@ -132,9 +142,11 @@ def _override() -> Schema:
             if key != "overrides" and form not in forms.setdefault(key, []):
                 forms[key].append(form)
     own = {"device": definition(DeviceFilter), "without": ListCodec(ChoiceCodec(forms)).schema()}
+    own["variables"] = specs_of(Override)["variables"].codec.schema()
     properties = {key: _described(form, field_help(Override, key)) for key, form in own.items()}
     properties |= {key: options[0] if len(options) == 1 else {"anyOf": options} for key, options in forms.items()}
-    return {"description": summary(Override), **closed_object(properties, ["device"])}
+    filtered = {"if": {"required": ["variables"]}, "else": {"required": ["device"]}}
+    return {"description": summary(Override), **closed_object(properties, []), **filtered}
 
 
 def _properties(kind: type, specs: Mapping[str, KeySpec]) -> Schema:

@@ -11,7 +11,7 @@ from replay.scenario.language.codecs import ChoiceCodec, Codec, ListCodec, Schem
 from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, YamlScalar
 from replay.scenario.language.records import Keys, KeySpec, checked, codec_for, definition, specs_of
 from replay.scenario.problems import Problems, fold, nearest, suggestion
-from replay.scenario.steps import STEP_KINDS, ActionStep, DeviceFilter, Override, Step
+from replay.scenario.steps import STEP_KINDS, ActionStep, Condition, DeviceFilter, Override, Step
 
 # The keys that every step may have, in the order in which they are written after its own.
 COMMON_KEYS = ("name", "when", "optional", "timeout", "risky", "expect", "review", "snapshot", "overrides")
@@ -53,6 +53,7 @@ def _reading_keys(key: str, in_override: bool) -> Keys:
     specs = {name: spec for name, spec in _keys_of(key).specs.items() if name != "overrides"}
     if in_override:
         specs["device"] = KeySpec("device", codec_for(DeviceFilter), None)
+        specs["variables"] = KeySpec("variables", specs_of(Condition)["variables"].codec, None)
         specs["without"] = KeySpec("without", _Undecoded(), None)
     else:
         specs["overrides"] = KeySpec("overrides", _Undecoded(), None)
@@ -76,7 +77,10 @@ def override_keys(base: Step, override: Override) -> dict[str, Value]:
     own, inherited = step_keys(replace(override.step, overrides=())), step_keys(replace(base, overrides=()))
     passed_on = _passed_on(type(base), type(override.step))
     inherited = {key: value for key, value in inherited.items() if key in passed_on}
-    written = {"device": codec_for(DeviceFilter).encode(override.device)}
+    specs = {key: spec for key, spec in specs_of(Override).items() if key != "step"}
+    written = {
+        key: spec.codec.encode(held) for key, spec in specs.items() if (held := vars(override)[key]) != spec.default
+    }
     written |= {key: value for key, value in own.items() if key not in inherited or repr(inherited[key]) != repr(value)}
     if dropped := [key for key in inherited if key not in own]:
         written["without"] = list(dropped)
@@ -125,8 +129,9 @@ class OverrideCodec(Codec):
             raise node.error("an override is a mapping with `device` and the keys that differ")
         kind = _kind_in(node) or type(self._base)
         found = _decode_keys(kind, node, in_override=True)
-        if "device" not in found:
-            raise node.error("an override needs `device`, such as `device: {form: tablet}`")
+        filters = {name: held for name in ("device", "variables") if (held := found.pop(name, None))}
+        if not filters:
+            raise node.error("an override needs `device` or `variables`, such as `device: {form: tablet}`")
         specs = keys_of(kind).specs
         kept = _passed_on(type(self._base), kind)
         if any(fold(name.text) == fold(kind.key) for name, _ in node.pairs):
@@ -134,7 +139,7 @@ class OverrideCodec(Codec):
         if without := found.pop("without", None):
             kept -= set(ListCodec(ChoiceCodec(specs)).decode(without, "without"))
         inherited = {specs[key].name: getattr(self._base, specs[key].name) for key in kept if specs[key].name}
-        return Override(device=found.pop("device"), step=_build(kind, inherited | found, node))
+        return Override(**filters, step=_build(kind, inherited | found, node))
 
     def schema(self) -> Schema:
         return definition(Override)

@@ -1,0 +1,119 @@
+"""Shards on several machines, their one report, and the history of their steps."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from replay.cli.main import main
+from replay.report.shards import DURATIONS, durations_json, plan_shard
+from tests.run.scripted import ScriptedDevice, label
+
+
+@pytest.fixture
+def suite(tmp_path, monkeypatch):
+    """`suite(3)` writes three scenarios. The phone that it returns shows what each looks for."""
+    phone = ScriptedDevice(label("Tea"))
+    monkeypatch.setattr("replay.device.pool.back_end_for", lambda name: lambda _: phone)
+    monkeypatch.chdir(tmp_path)
+    Path("scenarios").mkdir()
+    Path("pyproject.toml").write_text('[tool.android-replay]\ndevices = ["a"]\npixels = "never"\ntimeout = 0.05\n')
+
+    def write(count):
+        for number in range(count):
+            Path(f"scenarios/{number}.yaml").write_text("steps: [assert_visible: Tea]")
+        return phone
+
+    return write
+
+
+def run_shard(shard):
+    """As on another machine, whose results are then downloaded."""
+    status = main(["run", "--shard", shard])
+    shutil.copytree("replay-results", f"downloads/{shard[0]}", dirs_exist_ok=True)
+    shutil.rmtree("replay-results")
+    return status
+
+
+def merge(*options):
+    status = main(["report", "--merge", "downloads", "--no-open", "--reporter", "json=all.json", *options])
+    return status, json.loads(Path("all.json").read_text())
+
+
+def test_four_shards_of_200_scenarios_merge_into_one_report_with_each_test_once(suite):
+    suite(200)
+    Path("scenarios/7.yaml").write_text("steps: [assert_visible: Coffee]")
+    assert sorted(run_shard(f"{number}/4") for number in range(1, 5)) == [0, 0, 0, 1]
+    status, merged = merge("--reporter", "durations")
+    assert sorted(result["name"] for result in merged["results"]) == sorted(map(str, range(200)))
+    assert (status, merged["passed"]) == (0, False)
+    assert list(Path(merged["run"], "screens").glob("*.xml")) and Path(merged["run"], "report.html").exists()
+    assert len(json.loads(Path(DURATIONS).read_text())["seconds"]) == 199
+
+
+def test_a_shard_that_is_run_again_replaces_its_earlier_run(suite):
+    phone = suite(2)
+    phone.show(label("Coffee"))
+    run_shard("1/3")
+    phone.show(label("Tea"))
+    assert [run_shard(f"{number}/3") for number in (1, 2, 3)] == [0, 0, 0]
+    status, merged = merge()
+    assert (status, merged["passed"], len(merged["results"])) == (0, True, 2)
+
+
+@pytest.mark.parametrize(
+    ("lost", "told"), [("downloads/2/*/run.json", "shard 2/2"), ("downloads/2/*/tries/*", "1.yaml")]
+)
+def test_what_a_shard_did_not_deliver_fails_the_merged_run(suite, capsys, lost, told):
+    suite(2)
+    run_shard("1/2"), run_shard("2/2")
+    next(Path().glob(lost)).unlink()
+    status, merged = merge()
+    assert (status, merged["passed"]) == (1, False) and told in capsys.readouterr().err
+
+
+def test_shards_of_different_plans_are_refused(suite, capsys):
+    suite(2), run_shard("1/2"), suite(3), run_shard("2/2")
+    assert main(["report", "--merge", "downloads", "--no-open"]) == 2
+    assert "one plan" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("shard", ["0/4", "5/4", "1", "a/b", "1/1000"])
+def test_a_shard_that_cannot_be_is_refused(shard, capsys):
+    with pytest.raises(SystemExit):
+        main(["run", "--shard", shard])
+    assert "is not a shard" in capsys.readouterr().err
+
+
+def test_shards_are_balanced_by_past_durations(tmp_path):
+    seconds = {"long": 60, "a": 20, "b": 20, "c": 20}
+    (tmp_path / DURATIONS).write_text(durations_json(seconds))
+    assert [plan_shard(seconds, number, 2, tmp_path).tests for number in (1, 2)] == [["long"], ["a", "b", "c"]]
+
+
+def test_the_history_tells_a_flaky_step_from_a_broken_one(suite, capsys):
+    phone = suite(1)
+    Path("scenarios/broken.yaml").write_text("steps: [assert_visible: Juice]")
+    for shown in ("Tea", "Coffee", "Tea"):
+        phone.show(label(shown))
+        main(["run"])
+    main(["report", "--merge", "replay-results", "--no-open"])
+    capsys.readouterr()
+    assert main(["report", "--history"]) == 0
+    flaky, slow = capsys.readouterr().out.split("Slowest")
+    assert "failed 1 of 3  scenarios/0.yaml" in flaky and "Juice" not in flaky and "0.yaml" in slow
+
+
+def test_the_commands_of_the_documented_workflow_work(suite):
+    suite(6)
+    page = (Path(__file__).parents[2] / "docs" / "ci.md").read_text(encoding="utf-8")
+    test, *reports = re.findall(r"replay (?:run|report) .*", page.partition("jobs:")[2].partition("```")[0])
+    for number in "1234":
+        assert main(shlex.split(test.replace("${{ matrix.shard }}", number))[1:]) == 0
+        shutil.move("replay-results", f"downloads/shard-{number}")
+    assert [main(shlex.split(line)[1:]) for line in reports] == [0, 0]
+    assert Path("junit.xml").read_text().count("<testcase") == 6
+    assert Path("report.html").exists() and Path(DURATIONS).exists()
