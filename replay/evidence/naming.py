@@ -46,7 +46,7 @@ def candidate(node: Node, screen: Screen, evidence: str = "") -> Candidate:
 def is_readable(text: str) -> bool:
     """Fit for a selector: stable, short, and more than an icon font's glyph or the dots that stand for an emoji."""
     has_word = any(letter.isalnum() or letter in "+-−×÷=*#<>" for letter in text)
-    return has_word and len(text) <= thresholds.LONGEST_LABEL and not is_volatile(text)
+    return has_word and len(text) <= thresholds.LONGEST_SELECTOR and not is_volatile(text)
 
 
 def _searches(screen: Screen) -> list[Callable[[Target], list[Node]]]:
@@ -96,7 +96,7 @@ def _names(parts: list[Node], screen: Screen) -> list[Target]:
 
 def _is_value(text: str) -> bool:
     """A number or a date reads better than an index, where nothing steadier tells a key or a row from the next."""
-    return is_volatile(text) and len(text) <= thresholds.LONGEST_LABEL and "••" not in text
+    return is_volatile(text) and len(text) <= thresholds.LONGEST_SELECTOR and "••" not in text
 
 
 def _names_a_row(text: str) -> bool:

@@ -92,18 +92,18 @@ def _place(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal
         if mark and mark in screens.landmarks:
             there = screens.landmarks[mark].control.box
             down = min(down, abs((was.top - mark.control.box.top) - (now.top - there.top) / scale))
-    reach = thresholds.IN_PLACE * old.index.screen.dp
+    reach = thresholds.CONTROL_SHIFT * old.index.screen.dp
     if across <= min(reach, was.width / 3) and down <= min(reach, was.height / 3):
         yield signals.SAME_PLACE
     taller = abs(now.height / scale / was.height - 1)
     wider = min(abs(now.width / scale / was.width - 1), abs(now.width / live_width * width / was.width - 1))
-    if max(taller, wider) < thresholds.SAME_SIZE:
+    if max(taller, wider) < thresholds.SIZE_TOLERANCE:
         yield signals.SAME_SIZE
 
 
 def _took_over(old: Features, new: Features, screens: ScreenPair) -> bool:
     """A button was renamed: each is all that its named container holds, on a page that is otherwise the same."""
-    if old.name == new.name or screens.kept < thresholds.SAME_SCREEN:
+    if old.name == new.name or screens.kept < thresholds.MOST_NAMES_KEPT:
         return False
     return _is_sole_occupant(old) and _is_sole_occupant(new)
 

@@ -21,25 +21,25 @@ class IconComparer:
         likeness = self._likeness(old, new)
         if likeness is None:
             return []
-        if likeness < thresholds.OTHER_PICTURE:
+        if likeness < thresholds.OTHER_ICON:
             return [] if _stretched(old, new) else [signals.OTHER_LOOK]
-        if likeness < thresholds.SAME_PICTURE:
+        if likeness < thresholds.SAME_ICON:
             return []
         if self._has_better_twin(old, new):
             return [signals.OTHER_LOOK]
         # A folder or a default avatar stands in every row, and says nothing of which row it is.
         position = old.peers.positions[old]
         around = (peer for peer in old.peers[max(0, position - 2) : position + 3] if peer is not old)
-        common = any((self._likeness(old, peer) or 0) > likeness - thresholds.CLOSER_PICTURE for peer in around)
+        common = any((self._likeness(old, peer) or 0) > likeness - thresholds.CLOSER_ICON for peer in around)
         return [signals.COMMON_LOOK if common or (old.worded and not old.listed) else signals.SAME_LOOK]
 
     def differ(self, old: Features, new: Features) -> bool:
         likeness = self._likeness(old, new)
-        return likeness is not None and (likeness < thresholds.SAME_PICTURE or self._has_better_twin(old, new))
+        return likeness is not None and (likeness < thresholds.SAME_ICON or self._has_better_twin(old, new))
 
     def _has_better_twin(self, old: Features, new: Features) -> bool:
         """Faces and badges share an outline, and so are all alike. One of them is plainly the most alike."""
-        bar = (self._likeness(old, new) or 0) + thresholds.CLOSER_PICTURE
+        bar = (self._likeness(old, new) or 0) + thresholds.CLOSER_ICON
         twins = new.twins if bar <= 1 and len(new.twins) <= thresholds.LOOKED_AT and not old.row_key else []
         return any((self._likeness(old, twin) or 0) >= bar for twin in twins)
 

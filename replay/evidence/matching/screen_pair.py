@@ -38,7 +38,7 @@ class ScreenPair:
         if self.translated:
             return False
         before, after = _names(self.old), _names(self.new)
-        return self.kept >= thresholds.OTHER_SCREEN or language_of(before) == language_of(after) != LATIN
+        return self.kept >= thresholds.FEW_NAMES_KEPT or language_of(before) == language_of(after) != LATIN
 
     @cached_property
     def landmarks(self) -> dict[Features, Features]:
@@ -72,10 +72,10 @@ class ScreenPair:
     @cached_property
     def elsewhere(self) -> bool:
         """The live screen is another page: few of its names are the recorded ones, nor are their words."""
-        if self.kept >= thresholds.OTHER_SCREEN or self.translated:
+        if self.kept >= thresholds.FEW_NAMES_KEPT or self.translated:
             return False
         mine, theirs = ({word for name in _names(index) for word in words(name)} for index in (self.old, self.new))
-        return _overlap(mine, theirs) < thresholds.SAME_SCREEN
+        return _overlap(mine, theirs) < thresholds.MOST_NAMES_KEPT
 
     @cached_property
     def translated(self) -> bool:
@@ -98,7 +98,7 @@ class ScreenPair:
         if len(before - after) < thresholds.FEWEST_TRANSLATED:
             return False
         return changed > kept or (
-            self.kept < thresholds.OTHER_SCREEN and (self.same_pattern or LATIN not in (gone, fresh))
+            self.kept < thresholds.FEW_NAMES_KEPT and (self.same_pattern or LATIN not in (gone, fresh))
         )
 
     @cached_property
@@ -130,7 +130,7 @@ class ScreenPair:
         layouts = set()
         for layout_key, peers in self.old.by_layout.items():
             names = [name for peer in peers if is_name(name := peer.row_key if len(peer.twins) > 1 else peer.name)]
-            if sum(name in self.new.by_label for name in names) > thresholds.OTHER_SCREEN * len(names):
+            if sum(name in self.new.by_label for name in names) > thresholds.FEW_NAMES_KEPT * len(names):
                 layouts.add(layout_key)
         return layouts
 

@@ -163,9 +163,9 @@ def _check_picture(live: ShownControl, recorded: ShownControl | None) -> PixelCh
     if foreground.is_blank(live.pixels, live.box):
         return _check_blank(live, recorded)
     alike = _likeness(live, recorded) if recorded else 0.0
-    if alike >= thresholds.UNMISTAKABLE_LOOK:
+    if alike >= thresholds.AS_RECORDED:
         return PixelCheck()
-    if alike >= thresholds.SAME_LOOK:
+    if alike >= thresholds.LIKE_RECORDED:
         # Simple shapes reach this by chance, so a neighbour that is not drawn outweighs it.
         missing = _check_neighbours(live, recorded).missing
         return PixelCheck(_SOMETHING_ELSE, missing, True) if missing else PixelCheck()
@@ -246,7 +246,7 @@ def _check_blank(live: ShownControl, recorded: ShownControl | None) -> PixelChec
 def _likeness(live: ShownControl, recorded: ShownControl) -> float:
     """The better of the whole boxes and their middles, which a divider along one edge does not reach."""
     whole = likeness(live.pixels, live.box, recorded.pixels, recorded.box)
-    if whole >= thresholds.UNMISTAKABLE_LOOK:
+    if whole >= thresholds.AS_RECORDED:
         return whole
     return max(whole, likeness(live.pixels, _middle(live.box), recorded.pixels, _middle(recorded.box)))
 
@@ -272,7 +272,7 @@ def _look_alike(control: ShownControl, recorded: ShownControl) -> Rect | None:
     ]
     boxes.sort(key=lambda box: abs(box.centre[0] - x) + abs(box.centre[1] - y))
     for box in boxes[: thresholds.RIVALS_COMPARED]:
-        if compare_shapes(wanted, shape_of(control.pixels, box)) >= thresholds.UNMISTAKABLE_LOOK:
+        if compare_shapes(wanted, shape_of(control.pixels, box)) >= thresholds.AS_RECORDED:
             return box
     return None
 

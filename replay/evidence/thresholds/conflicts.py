@@ -42,9 +42,9 @@ SAME_PATCH = 40
 """No patch of a recompressed crop differs by more than this; a changed glyph differs by twice as much."""
 SAME_FLAT_COLOUR = 8
 """Compression keeps a flat colour to within this."""
-SAME_LOOK = 0.6
+LIKE_RECORDED = 0.6
 """Likeness to the recorded drawing. On real screens a control scores above it, and what covers one below 0.5."""
-UNMISTAKABLE_LOOK = 0.9
+AS_RECORDED = 0.9
 """A likeness that only the same drawing reaches."""
 RIVALS_COMPARED = 12
 """How many neighbours are searched for the recorded drawing: more than any bar of icons holds."""

@@ -23,7 +23,7 @@ SLIVER = 12
 
 # Names
 
-LONGEST_LABEL = 80
+LONGEST_SELECTOR = 80
 """Longer text is content, which changes and makes a selector hard to read."""
 NAMES_TRIED = 4
 """How many of a control's labels, row texts or containers are tried in a selector. Later ones read badly."""
@@ -44,19 +44,19 @@ LOOKED_AT = 12
 """How many of the likeliest controls have their pictures compared, at about a millisecond each."""
 FEWEST_LANDMARKS = 3
 """The median of fewer pairs is no measure of the scale between two screens."""
-IN_PLACE = 16
+CONTROL_SHIFT = 16
 """The dp by which a control may shift and still be in its place: one margin of the Material grid."""
-SAME_SIZE = 0.1
+SIZE_TOLERANCE = 0.1
 """The share by which a side may differ, from rounding and fonts."""
-SAME_SCREEN = 0.7
+MOST_NAMES_KEPT = 0.7
 """With this share of the names in common, two screens are the same page."""
-OTHER_SCREEN = 0.35
+FEW_NAMES_KEPT = 0.35
 """Below this share of the names in common, it is another page or another language."""
-SAME_PICTURE = 0.8
+SAME_ICON = 0.8
 """One icon at two densities, in two themes or through JPEG is at least this alike."""
-OTHER_PICTURE = 0.45
+OTHER_ICON = 0.45
 """Unrelated icons are less alike than this. Between the two lie redrawn icons, which prove nothing."""
-CLOSER_PICTURE = 0.1
+CLOSER_ICON = 0.1
 """Copies of one icon differ in likeness by less than this."""
 STRETCHED = 1.3
 """A control that is this much wider than tall is no icon, and with this much more width its picture differs."""

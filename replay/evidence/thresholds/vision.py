@@ -53,8 +53,6 @@ WIDEST_SCALE = 3.0
 """How much larger or smaller than its file a picture may be drawn: Android's densities run from 160 to 480 or so."""
 COARSE_FIT = 0.7
 """A coarse correlation this high earns a close look."""
-CANDIDATES_SHOWN = 5
-"""How many look-alikes a refusal lists."""
 
 # Cutting a screen into regions. Lengths are in dp.
 
@@ -89,7 +87,7 @@ SURE_READING = 0.85
 
 # Whether two regions show the same thing
 
-WORTH_A_LOOK = 0.55
+LIKE_THUMBNAIL = 0.55
 """Regions whose thumbnails are less alike than this are not compared closely."""
 LOOK_WEIGHT = 0.3
 """The share of an icon's likeness that comes from its hashed look. The rest is close correlation."""
@@ -141,7 +139,7 @@ LABEL_REACH = 32
 LABELS_ASKED = 3
 """Further regions belong to the next row."""
 ARRANGED = 0.3
-SHARED_LABEL = 0.6
+LABEL_OF_TWIN = 0.6
 """How well a label must lie beside a candidate to speak for it, and beside a twin to say nothing."""
 LABELLED = 0.45
 """The weighted share of its labels that a region with twins must keep. One of two may be a value that changes."""

@@ -26,7 +26,7 @@ class Anchors:
         for index, distance in zip(*(each.tolist() for each in search.around.neighbours(search.region)), strict=True):
             if distance > thresholds.LABEL_REACH or len(labels) == thresholds.LABELS_ASKED:
                 break
-            shared = (self._fit(own, search.recorded, index, twin) > thresholds.SHARED_LABEL for twin in search.twins)
+            shared = (self._fit(own, search.recorded, index, twin) > thresholds.LABEL_OF_TWIN for twin in search.twins)
             if index not in search.twins and not any(shared):
                 labels[index] = float(np.sqrt(regions.sizes[index, 0])) / (distance + thresholds.IN_PLACE)
         # Rows are reordered and respaced, so where its own row has a name, the next row's says nothing.
@@ -59,7 +59,7 @@ class Anchors:
         search, partner = self._search, self.partner
         if partner is None:
             return []
-        worth = np.flatnonzero(search.around.similarity[partner] >= thresholds.WORTH_A_LOOK).tolist()
+        worth = np.flatnonzero(search.around.similarity[partner] >= thresholds.LIKE_THUMBNAIL).tolist()
         return [index for index in worth if search.resemblance(partner, index).same]
 
     def has_partner(self, new: int) -> bool:
@@ -74,7 +74,7 @@ class Anchors:
         """How well a region that is this label lies to the candidate as the label did to the recorded region."""
         fits = around.arrangement(self._search.region, candidate, np.array([label]))[0]
         for index in np.argsort(-fits)[: thresholds.LABELS_ASKED].tolist():
-            worth = fits[index] >= thresholds.ARRANGED and around.similarity[label, index] >= thresholds.WORTH_A_LOOK
+            worth = fits[index] >= thresholds.ARRANGED and around.similarity[label, index] >= thresholds.LIKE_THUMBNAIL
             if worth and resemblance(self._search.recorded, label, view, index).same:
                 return float(fits[index])
         return 0.0

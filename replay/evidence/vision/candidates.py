@@ -59,7 +59,7 @@ class VisualSearch:
 
     def others_like(self, new: int) -> list[int]:
         """The other recorded regions that this live one may be."""
-        alike = self._apart(np.flatnonzero(self.around.similarity[:, new] >= thresholds.WORTH_A_LOOK))
+        alike = self._apart(np.flatnonzero(self.around.similarity[:, new] >= thresholds.LIKE_THUMBNAIL))
         return [index for index in alike if not (self._colour_tells and self._clashes(self.recorded, index))]
 
     def _apart(self, indexes: foreground.Array) -> list[int]:
@@ -69,7 +69,7 @@ class VisualSearch:
     @cached_property
     def _same_shape(self) -> list[int]:
         coarse = self.recorded.regions.similarity(self.recorded.regions)[self.region]
-        worth = self._apart(np.flatnonzero(coarse >= thresholds.WORTH_A_LOOK))
+        worth = self._apart(np.flatnonzero(coarse >= thresholds.LIKE_THUMBNAIL))
         same = [index for index in worth if resemblance(self.recorded, self.region, self.recorded, index).same]
         boxes = [self.recorded.regions.box(index) for index in same]
         return [index for at, index in enumerate(same) if not any(_is_same_spot(boxes[at], box) for box in boxes[:at])]
@@ -86,7 +86,7 @@ class VisualSearch:
             self._slide(self.live, self.area, tuple(self.around.scale * scale for scale in scales))
             self.around = Surroundings(self.recorded, self.live)
         coarse = self.around.similarity[self.region] if scales == (1.0,) else self.around.at_any_size(self.region)
-        worth = self.in_area(np.flatnonzero(coarse >= thresholds.WORTH_A_LOOK))
+        worth = self.in_area(np.flatnonzero(coarse >= thresholds.LIKE_THUMBNAIL))
         for index in sorted(worth, key=lambda index: -self.resemblance(self.region, index).picture):
             likeness = self.resemblance(self.region, index)
             # At some size or other, many things are similar.

@@ -62,7 +62,7 @@ def _beside_same_icon(search: VisualSearch, anchors: Anchors) -> Iterator[Replac
 
 
 def _has_twin(view: RegionSet, index: int) -> bool:
-    worth = np.flatnonzero(view.regions.similarity(view.regions)[index] >= thresholds.WORTH_A_LOOK).tolist()
+    worth = np.flatnonzero(view.regions.similarity(view.regions)[index] >= thresholds.LIKE_THUMBNAIL).tolist()
     apart = (other for other in worth if not view.regions.box(other).overlaps(view.regions.box(index)))
     return any(resemblance(view, index, view, other).same for other in apart)
 

@@ -9,6 +9,7 @@ from replay.base.text import quoted
 from replay.evidence.match import Match
 from replay.evidence.target import Recording
 from replay.evidence.thresholds import vision as thresholds
+from replay.evidence.thresholds.locating import CANDIDATES_SHOWN
 from replay.evidence.vision.anchors import Anchors
 from replay.evidence.vision.candidates import VisualSearch
 from replay.evidence.vision.region_set import RegionSet, spelling
@@ -85,7 +86,7 @@ class _Choice:
         return found[0].index, found[0].reason, True
 
     def candidates(self, indexes: Iterable[int]) -> tuple[Candidate, ...]:
-        return tuple(map(self._candidate, list(indexes)[: thresholds.CANDIDATES_SHOWN]))
+        return tuple(map(self._candidate, list(indexes)[:CANDIDATES_SHOWN]))
 
     def _redrawn(self) -> list[int]:
         """Similar pictures will do beside the recorded caption or, with none, where the recorded one stood."""

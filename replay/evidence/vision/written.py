@@ -7,7 +7,7 @@ from replay.base.text import normalise, quoted
 from replay.evidence.match import EvidenceKind, Match
 from replay.evidence.select import text_fits
 from replay.evidence.target import Regex, Text
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence.thresholds.locating import CANDIDATES_SHOWN
 from replay.evidence.vision import foreground, ocr
 from replay.evidence.vision.segmentation import pixels_of
 from replay.screen import Rect, Screen
@@ -86,8 +86,7 @@ def _only(matches: list[Match], what: str, seen: str = "") -> Match:
         raise NotFound(f"the screenshot does not show {what}", seen=seen)
     if len(matches) > 1:
         candidates = [
-            Candidate("a drawn spot", match.box, evidence=match.explanation)
-            for match in matches[: thresholds.CANDIDATES_SHOWN]
+            Candidate("a drawn spot", match.box, evidence=match.explanation) for match in matches[:CANDIDATES_SHOWN]
         ]
         raise Ambiguous(f"the screenshot shows {what} {len(matches)} times", candidates=candidates)
     return matches[0]
