@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from replay.base import limits
 from replay.base.errors import UsageError
 from replay.base.text import normalise, quoted
 from replay.evidence.controls import control_of, shown_boxes
+from replay.evidence.effects.typed import dumped_forms
 from replay.evidence.relations import RELATIONS, beside, nearest
 from replay.evidence.rows import row_texts
 from replay.evidence.target import Regex, Target, Text
@@ -75,7 +77,7 @@ def names_a_node(target: Target) -> bool:
 def text_fits(wanted: Text, text: str) -> bool:
     """A plain string must equal the text and a pattern must match all of it, both after normalising."""
     if not isinstance(wanted, Regex):
-        return normalise(wanted) == normalise(text)
+        return normalise(text) in _spellings(wanted)
     import regex
 
     try:
@@ -92,6 +94,13 @@ def label_fits(wanted: Text, text: str) -> bool:
     if isinstance(wanted, Regex):
         return text_fits(Regex(f"(?i){wanted.pattern}"), text)
     return text_fits(wanted.lower(), text.lower())
+
+
+@lru_cache(maxsize=1024)
+def _spellings(wanted: str) -> frozenset[str]:
+    """A dump has dots for an emoji. A text of emoji alone would then fit any other, so it must be there as it is."""
+    text = normalise(wanted)
+    return frozenset(dumped_forms(text) if any(map(str.isalnum, text)) else [text])
 
 
 def state_of(node: Node, state: str, screen: Screen) -> bool | None:
@@ -115,7 +124,8 @@ def _pool(target: Target, screen: Screen) -> Iterable[Node]:
     for name in _WORDS:
         wanted = getattr(target, name)
         if wanted and isinstance(wanted, str):
-            return _with_inner(screen.derived(_index).get((name, normalise(wanted)), []), target, screen)
+            found = [node for form in _spellings(wanted) for node in screen.derived(_index).get((name, form), [])]
+            return _with_inner(found, target, screen)
     if target.id and isinstance(target.id, str):
         return _with_inner(screen.derived(_index).get(("id", _bare(target.id)), []), target, screen)
     return shown_boxes(screen)

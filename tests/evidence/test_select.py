@@ -4,6 +4,7 @@ import pytest
 
 from replay import Ambiguous, NotFound, Regex, Target, locate
 from replay.base.errors import UsageError
+from replay.evidence.select import find_all
 from replay.scenario.load import parse_target
 from tests.evidence.drawing import button, node, screen, text
 
@@ -70,3 +71,9 @@ def test_a_bare_point_is_reported_as_such():
 def test_a_pattern_that_would_run_for_ever_is_refused():
     with pytest.raises(UsageError, match="more than the limit"):
         locate(Target(text=Regex("(a|aa)+")), screen(text("a" * 200 + "!", (0, 0, 720, 90))))
+
+
+def test_words_with_an_emoji_are_found_in_a_dump_that_has_dots_for_it():
+    page = screen(button("Get going ..", (0, 0, 300, 100)), button("..", (0, 200, 300, 300)))
+    assert [node.text for node in find_all(Target(text="Get going 🚀"), page)] == ["Get going .."]
+    assert find_all(Target(text="🚀"), page) == []

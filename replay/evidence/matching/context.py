@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from replay.evidence.controls import shown_boxes
 from replay.evidence.matching.features import ControlGroup, Features
 from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.text import reworded
@@ -14,8 +13,6 @@ from replay.evidence.thresholds.signals import Signal
 def context_signals(old: Features, new: Features, screens: ScreenPair, *, named: bool) -> list[Signal]:
     """`named` says that an id, a label or a row already speaks for the pair."""
     found = [*_structure(old, new), *_position(old, new), *_neighbours(old, new, screens), *_place(old, new, screens)]
-    if signals.SAME_HOLDER in found and signals.SAME_BUILD in found and _took_over(old, new, screens):
-        found.append(signals.SOLE_OCCUPANT)
     # The parts of a date or a name follow the language. A strip of chips or tabs is a list on its side.
     fixed_order = not screens.mirrored and (old.adapter is not None or old.control.role == "tab")
     named |= signals.SOLE_HOLDER in found
@@ -99,20 +96,3 @@ def _place(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal
     wider = min(abs(now.width / scale / was.width - 1), abs(now.width / live_width * width / was.width - 1))
     if max(taller, wider) < thresholds.SIZE_TOLERANCE:
         yield signals.SAME_SIZE
-
-
-def _took_over(old: Features, new: Features, screens: ScreenPair) -> bool:
-    """A button was renamed: each is all that its named container holds, on a page that is otherwise the same."""
-    if old.name == new.name or screens.kept < thresholds.MOST_NAMES_KEPT:
-        return False
-    return _is_sole_occupant(old) and _is_sole_occupant(new)
-
-
-def _is_sole_occupant(member: Features) -> bool:
-    control, holder = member.control, member.holder
-    if holder is None or member.item or control.role != "button" or not any(part.text for part in control.parts):
-        return False
-    if holder is not control.node.parent or holder.resource_id.startswith("android:"):
-        return False
-    boxes = shown_boxes(member.index.screen)
-    return not any(child in boxes for child in holder.children if child is not control.node)

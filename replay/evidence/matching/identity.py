@@ -40,8 +40,9 @@ def _parts(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal
 def _kind(old: Features, new: Features) -> Iterator[Signal]:
     if old.system != new.system:
         yield signals.OTHER_OWNER
-    if old.kind != new.kind:
-        yield signals.OTHER_ROLE if {old.kind, new.kind} == {"plain", "toggle"} else signals.OTHER_INPUT
+    # A redesign often turns a button into a switch, or back.
+    if old.kind != new.kind and {old.kind, new.kind} != {"plain", "toggle"}:
+        yield signals.OTHER_INPUT
     if old.control.interactive != new.control.interactive:
         yield signals.OTHER_USE
     if old.kind == new.kind == "field" and old.control.node.password != new.control.node.password:

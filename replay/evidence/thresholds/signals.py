@@ -30,7 +30,6 @@ VETO = -30.0
 OTHER_OWNER = Signal(VETO, "only one of the two is Android's own")
 OTHER_INPUT = Signal(-6, "it takes another kind of input")
 OTHER_SECRECY = Signal(-2, "only one of the two is a password field")
-OTHER_ROLE = Signal(-0.5, "another role")
 OTHER_USE = Signal(-3.5, "only one of the two can be touched")
 
 # Its ids
@@ -87,7 +86,6 @@ SAME_BUILD = Signal(1, "the same place in the tree")
 SAME_HOLDER = Signal(0.5, "the same container")
 SOLE_HOLDER = Signal(2, "the container that tells it from its like")
 OTHER_HOLDER = Signal(-4, "it is in the container of another recorded control")
-SOLE_OCCUPANT = Signal(3.5, "the only button of its container")
 MAYBE_REORDERED = Signal(-3, "another language may put what stands side by side in another order")
 ONE_NEIGHBOUR = Signal(0.75, "one neighbour the same")
 BOTH_NEIGHBOURS = Signal(1.75, "the same neighbours")
