@@ -63,6 +63,8 @@ def axis_of(container: Node, screen: Screen) -> Axis:
     if container.class_name.endswith(_UPRIGHT):
         return "vertical"
     boxes = shown_boxes(screen)
+    if is_wide_block(container):
+        return "horizontal"
     children = [boxes[child] for child in container.children if child in boxes]
     if len(children) < 2:
         return "vertical"
@@ -72,6 +74,12 @@ def axis_of(container: Node, screen: Screen) -> Axis:
         filled = max(box.height for box in children) > thresholds.CLIPPED_SHARE * view.height
         return "horizontal" if filled else "vertical"
     return "vertical"
+
+
+def is_wide_block(container: Node) -> bool:
+    """A table that is wider than its web page scrolls sideways in a block of its own, while the page scrolls down."""
+    in_page = container.scrollable and any(node.role == "web" and node.scrollable for node in container.ancestors())
+    return in_page and any(node.class_name.endswith("GridView") for node in container.walk())
 
 
 def cut_part(node: Node, screen: Screen) -> Node | None:

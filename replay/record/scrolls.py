@@ -5,6 +5,7 @@ from collections import Counter
 from replay.device.actions import Swipe
 from replay.evidence.controls import shown_boxes
 from replay.evidence.rows import scrollers
+from replay.evidence.scrolling import is_wide_block
 from replay.evidence.system import is_system
 from replay.record.touch.log import direction
 from replay.scenario.steps import OPPOSITE, Direction
@@ -26,7 +27,8 @@ def scroll_of(swipe: Swipe, before: Screen, after: Screen) -> Direction | None:
         return None
     for container in reversed(under):
         later = None if _is_pager(container) else _same_container(container, after)
-        if later and _scrolled(container, later, way, before) and (vertical or _is_strip(container, before)):
+        sideways = _is_strip(container, before) or is_wide_block(container)
+        if later and _scrolled(container, later, way, before) and (vertical or sideways):
             return OPPOSITE[way]
     return None
 

@@ -148,7 +148,7 @@ def _json(content: bytes, path: Path) -> _Found:
 
 def _flattened(document: dict[str, object], prefix: str) -> Iterator[tuple[str, str]]:
     for name, value in document.items():
-        if isinstance(value, str) and not name.startswith("@"):
+        if isinstance(value, str) and value and not name.startswith("@"):
             yield prefix + name, value
         elif isinstance(value, dict) and not name.startswith("@"):
             yield from _flattened(value, f"{prefix}{name}.")

@@ -72,3 +72,9 @@ def test_the_button_of_a_lone_row_is_not_that_of_another_row():
     assert locate(target, flutter_list(["Accra", "Bern"])).point[1] > 320
     with pytest.raises(NotFound):
         locate(target, flutter_list(["Accra"]))
+
+
+def test_a_wide_table_scrolls_sideways_in_its_page():
+    table = bare((40, 200, 680, 1280), node("GridView", (40, 200, 680, 1280)), scrollable=True)
+    page = screen(node("WebView", (0, 0, 720, 1280), table, scrollable=True))
+    assert [scroll.axis for scroll in scroll_plan(Target(text="Salary"), page)] == ["vertical", "horizontal"]

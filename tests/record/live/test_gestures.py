@@ -93,3 +93,10 @@ def test_typing_is_the_fields_final_text(project):
     assert project.steps[2].text == "lamp 灯"
     assert not project.marked
     assert project.replay("compose").shop.fields["search"] == "lamp 灯"
+
+
+def test_a_recording_replays_with_neither_its_ids_nor_its_language(project):
+    with project.recording("translated"):
+        project.tap("guest", f"add:{NEAR}", f"add:{FAR}", "open-cart", "checkout")
+
+    assert project.replay("compose").cart == {NEAR: 1, FAR: 1}
