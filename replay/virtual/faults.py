@@ -38,6 +38,12 @@ FAULTS = {
     "unauthorized": Fault("", "USB debugging has not been allowed"),
     "no-injection": Fault("", "Injected input and writes to settings are refused, as on Xiaomi phones"),
     "rival-server": Fault("", "Appium's server holds the one UiAutomation connection"),
+    "booting": Fault("", "adb answers for a second before Android's services do"),
+    "guest-user": Fault("", "User 10 is in the foreground, and the owner has a copy of the app too"),
+    "no-grants": Fault("", "The shell may not grant permissions or clear an app's data, as on OPPO phones"),
+    "folded": Fault("", "The second of two panels is lit, and screenshots are of the first unless told"),
+    "dreaming": Fault("", "A screen saver is showing"),
+    "late-permission": Fault("pickup-continue", "Choosing a pin asks for the location permission a moment later"),
 }
 
 

@@ -1,6 +1,20 @@
 """The hardware and settings that each virtual phone starts with."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Habit(Enum):
+    """What some real phones do and the reference phone does not."""
+
+    HEX_FLAGS = auto()  # `dumpsys window` prints flags as bare hex
+    EDGE_LIGHTING = auto()  # a clear window that takes no touches lies over everything
+    MIUI = auto()  # its own permission prompt, and its own setting for gesture navigation
+    UPRIGHT_LAUNCHER = auto()  # the launcher is portrait only, and System UI then rewrites the rotation lock
+    CLEAR_KILLS_LATE = auto()  # a second after `pm clear` of a running app, its process is killed again
+    ENTER_IS_NO_ACTION = auto()  # key code 66 does not fire Done or Search
+    SLOW_INJECTION = auto()  # a touch waits for the splash screen to go, and a move costs a frame
+    SECOND_DISPLAY = auto()  # whose windows are in every dump
 
 
 @dataclass(frozen=True)
@@ -30,8 +44,12 @@ class Profile:
     locale: str = "en-US"
     compose: bool = False
     hides_covered: bool = False  # the tree leaves out nodes that lie wholly under the keyboard
+    maker: str = "Virtual"
+    keyboard: str = "com.android.inputmethod.latin"
+    habits: frozenset[Habit] = frozenset()
 
 
+GBOARD = "com.google.android.inputmethod.latin"
 _ALL = (
     Profile("phone", (720, 1600), 300, 34, PanelSpec("fts_ts"), gestures=True, status_bar=28),
     Profile("small", (480, 854), 240, 28, PanelSpec("mtk-tpd", protocol="A")),
@@ -57,6 +75,57 @@ _ALL = (
         PanelSpec("virtio_input_multi_touch_1", maximum=(32767, 32767), button=False, pressure=True),
         gestures=True,
         compose=True,
+    ),
+    Profile(
+        "samsung",
+        (720, 1560),
+        300,
+        34,
+        PanelSpec("sec_touchscreen", maximum=(4095, 4095), decoy="sec_touchpad"),
+        status_bar=32,
+        maker="samsung",
+        keyboard="com.samsung.android.honeyboard",
+        habits=frozenset(
+            {
+                Habit.HEX_FLAGS,
+                Habit.EDGE_LIGHTING,
+                Habit.UPRIGHT_LAUNCHER,
+                Habit.CLEAR_KILLS_LATE,
+                Habit.ENTER_IS_NO_ACTION,
+            }
+        ),
+    ),
+    Profile(
+        "xiaomi",
+        (720, 1650),
+        320,
+        33,
+        PanelSpec("NVTCapacitiveTouchScreen", maximum=(7199, 16499), pressure=True),
+        gestures=True,
+        status_bar=34,
+        maker="Xiaomi",
+        keyboard=GBOARD,
+        habits=frozenset({Habit.MIUI, Habit.UPRIGHT_LAUNCHER, Habit.ENTER_IS_NO_ACTION}),
+    ),
+    Profile(
+        "android17",
+        (720, 1616),
+        280,
+        37,
+        PanelSpec("goodix_ts0", pressure=True),
+        gestures=True,
+        status_bar=40,
+        maker="Google",
+        keyboard=GBOARD,
+        habits=frozenset(
+            {
+                Habit.UPRIGHT_LAUNCHER,
+                Habit.CLEAR_KILLS_LATE,
+                Habit.ENTER_IS_NO_ACTION,
+                Habit.SLOW_INJECTION,
+                Habit.SECOND_DISPLAY,
+            }
+        ),
     ),
 )
 PROFILES = {profile.name: profile for profile in _ALL}

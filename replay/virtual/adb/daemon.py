@@ -35,9 +35,9 @@ class Stream:
             del self._received[:size]
             return data
 
-    def read_until(self, end: bytes) -> bytes:
+    def read_until(self, end: bytes, seconds: float) -> bytes:
         with self._state:
-            self._state.wait_for(lambda: end in self._received or self.closed.is_set())
+            self._state.wait_for(lambda: end in self._received or self.closed.is_set(), seconds)
             if end not in self._received:
                 raise Dropped
             return self.read(self._received.index(end) + len(end))

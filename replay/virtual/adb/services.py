@@ -33,7 +33,7 @@ class Services:
             return partial(self._shell, argument, "v2" in options)
         if kind == "sync":
             return self._sync
-        running = self.system.server
+        running = self.system.server if self.system.listening else None
         return self.server.serve if kind == "tcp" and running and argument == str(running[1]) else None
 
     def _shell(self, line: str, framed: bool, stream: Stream) -> None:

@@ -12,6 +12,8 @@ from replay.virtual.ui.widgets import DARK, LIGHT, MIDDLE, Kit, column, even, ic
 if TYPE_CHECKING:
     from replay.virtual.android.system import System
 
+FLUTTER_FOCUS = 0.15
+
 
 class App:
     package = ""
@@ -22,12 +24,15 @@ class App:
     scheme = ""  # of the links that it opens
     permissions: tuple[str, ...] = ()
     saved_state: tuple[str, ...] = ("page", "fields")  # what outlives its process, with its task
+    link_activity = ""  # it has a filter for links, and none for the launcher
     translations: ClassVar[Mapping[str, Mapping[str, str]]] = {}
 
     def __init__(self, system: "System") -> None:
         self.system = system
         self.page = ""
         self.installed = True
+        self.top_activity = ""  # where it is not the launcher's
+        self.cleared_for: list[int] = []  # the user of each `pm clear`
         self.locales = ""
         self.granted: set[str] = set()
         self.ready_at = 0.0
@@ -38,15 +43,16 @@ class App:
 
     @property
     def component(self) -> str:
-        return f"{self.package}/{self.activity}"
+        return f"{self.package}/{self.top_activity or self.activity}"
 
     @property
     def title(self) -> str:
-        return f"{self.package}/{self.package}{self.activity}"
+        return f"{self.package}/{self.package}{self.top_activity or self.activity}"
 
     def create(self) -> None:
         """The process starts."""
         self.fields, self.focus, self.offsets, self.frozen = {}, None, {}, False
+        self.top_activity = ""
 
     def receive(self, link: str, extras: dict[str, str]) -> None:
         """An intent arrives."""
@@ -99,6 +105,9 @@ class App:
 
     def field(self, kit: Kit, hint: str, editor: Editor) -> View:
         text, focused = self.fields.get(editor.key, ""), self.focus == editor
+        if editor.flutter and self.system.now < self.system.keyboard.focused_at + FLUTTER_FOCUS:
+            self.system.redraw_in(FLUTTER_FOCUS / 3)
+            focused = False
         if editor.password and text:
             last = text[-1] if focused and self.system.keyboard.echoes else BULLET
             text = BULLET * (len(text) - 1) + last

@@ -4,7 +4,7 @@ import time
 from typing import TYPE_CHECKING
 
 from replay.virtual.ui.layout import Layout
-from replay.virtual.ui.view import Handler, View, Window
+from replay.virtual.ui.view import Box, Handler, View, Window
 from replay.virtual.ui.widgets import DARK, LIGHT, MIDDLE, START, Kit, column, even, icon, row, spacer, stack
 
 if TYPE_CHECKING:
@@ -70,3 +70,24 @@ def keyguard(system: "System") -> Window:
     return Window(
         "NotificationShade" if system.profile.api >= 30 else "StatusBar", SYSTEM_UI, root, "NOTIFICATION_SHADE"
     )
+
+
+def screen_saver(system: "System") -> Window:
+    clock = Kit(DARK, {}).label(time.strftime("%H:%M"), 64, id="digital_clock", at=MIDDLE)
+    root = stack(clock, name="screen-saver", fill="#000000", trap=True)
+    Layout(system.config.scale, 1, {}).fill(root, system.config.screen)
+    package = "com.android.deskclock"
+    return Window(f"{package}/android.service.dreams.DreamActivity", package, root)
+
+
+def edge_lighting(system: "System") -> Window:
+    root = View(box=system.config.screen, visible=system.config.screen)
+    return Window("EdgeLightingWindow", SYSTEM_UI, root, "2228", focusable=False, touchable=False)
+
+
+def second_display(system: "System") -> Window:
+    """Its words are the shop's, at places that are on the main display too."""
+    kit = Kit(LIGHT, {})
+    root = column(*(kit.button(text, "mirror", lambda: None) for text in ("Checkout", "Confirm")))
+    Layout(system.config.scale, 1, {}).fill(root, Box(0, 0, 640, 480))
+    return Window("Presentation", "com.example.cast", root, "PRESENTATION", display=2)

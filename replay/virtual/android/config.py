@@ -1,22 +1,24 @@
 """Settings, and the display configuration that follows from them."""
 
-from replay.virtual.profiles import Profile
+from replay.virtual.profiles import Habit, Profile
 from replay.virtual.ui.view import Box
-
-KEYBOARD_PACKAGE = "com.android.inputmethod.latin"
-KEYBOARD_ID = f"{KEYBOARD_PACKAGE}/.LatinIME"
 
 
 class Config:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
+        self.keyboard_id = f"{profile.keyboard}/.LatinIME"
         self.sensor_rotation = 0
+        self.upright = False  # the app in front allows only the natural rotation
         self.night_mode = "yes" if profile.night else "no"
         self.size_override: tuple[int, int] | None = None
         self.density_override: int | None = None
         self.settings = {
             "system": {"accelerometer_rotation": "1", "user_rotation": "0", "screen_off_timeout": "60000"},
-            "secure": {"default_input_method": KEYBOARD_ID, "long_press_timeout": "400" if profile.api > 29 else "500"},
+            "secure": {
+                "default_input_method": self.keyboard_id,
+                "long_press_timeout": "400" if profile.api > 29 else "500",
+            },
             # As on a new phone, animator_duration_scale is unset.
             "global": {
                 "window_animation_scale": "1.0",
@@ -25,7 +27,10 @@ class Config:
             },
         }
         self.settings["system"]["font_scale"] = str(profile.font_scale)
-        if profile.api >= 29:
+        if Habit.MIUI in profile.habits:
+            self.settings["secure"]["navigation_mode"] = "0"
+            self.settings["global"]["force_fsg_nav_bar"] = str(int(profile.gestures))
+        elif profile.api >= 29:
             self.settings["secure"]["navigation_mode"] = "2" if profile.gestures else "0"
 
     def number(self, table: str, key: str, default: float) -> float:
@@ -36,9 +41,17 @@ class Config:
 
     @property
     def rotation(self) -> int:
+        if self.upright:
+            return 0
         if self.number("system", "accelerometer_rotation", 0):
             return self.sensor_rotation
         return int(self.number("system", "user_rotation", 0)) % 4
+
+    def hold_upright(self, upright: bool) -> None:
+        """Whenever the display turns to its natural rotation, System UI moves the lock there too."""
+        if upright and self.rotation and not self.number("system", "accelerometer_rotation", 0):
+            self.settings["system"]["user_rotation"] = "0"
+        self.upright = upright
 
     def freeze_rotation(self, rotation: int | None) -> None:
         """Hold the display at a rotation, or with None let it follow the sensor again."""

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from replay.virtual.android.config import KEYBOARD_PACKAGE
+from replay.virtual.profiles import GBOARD
 from replay.virtual.ui.layout import Layout
 from replay.virtual.ui.view import Box, Editor, Handler, View, Window
 from replay.virtual.ui.widgets import DARK, LIGHT, Kit, column, row, stack
@@ -25,6 +25,7 @@ class Keyboard:
         self.shifted = False
         self.all_selected = False
         self.suggestion = ""
+        self.focused_at = 0.0
         self._wanted = False
         self._must_reveal = False
         self._echo_until = 0.0
@@ -46,6 +47,7 @@ class Keyboard:
 
     def focus(self, editor: Editor) -> None:
         self.system.foreground.focus = editor
+        self.focused_at = self.system.now
         self.symbols = self.shifted = self.all_selected = False
         self._wanted = self._must_reveal = True
         self._echo_until = 0
@@ -105,6 +107,8 @@ class Keyboard:
         space, action = self._character(kit, " "), self._special(kit, "action", self.act, focus.action)
         space.grow, space.desc = 5, "Space"
         action.fill, action.colour, action.desc = kit.palette.accent, kit.palette.on_accent, focus.action.title()
+        if self.system.profile.keyboard == GBOARD:
+            action.id = "key_pos_ime_action"
         rows.append([mode, self._character(kit, ","), space, self._character(kit, "."), action])
         strip = kit.label(self.suggestion, id="suggestions_strip", name="key:suggestion", centred=True, grow=0.7)
         strip.tap = partial(self._type, self.suggestion) if self.suggestion else None
@@ -119,7 +123,7 @@ class Keyboard:
 
     def _window(self, root: View) -> Window:
         frame = self.system.config.screen._replace(top=self.system.config.content.top)
-        return Window("InputMethod", KEYBOARD_PACKAGE, root, "INPUT_METHOD", focusable=False, frame=frame)
+        return Window("InputMethod", self.system.profile.keyboard, root, "INPUT_METHOD", focusable=False, frame=frame)
 
     def _character(self, kit: Kit, char: str) -> View:
         char = char.upper() if self.shifted else char

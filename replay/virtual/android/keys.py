@@ -3,6 +3,8 @@
 import string
 from typing import TYPE_CHECKING
 
+from replay.virtual.profiles import Habit
+
 if TYPE_CHECKING:
     from replay.virtual.android.system import System
 
@@ -60,6 +62,7 @@ class Keys:
         system, name = self.system, NAMES.get(code, str(code))
         if injected:
             system.check_injection()
+        system.note_input("KeyEvent")
         system.record("key", injected, target=f"ctrl+{name}" if meta & CTRL else name)
         if name == "wakeup" or (name == "power" and not system.awake):
             system.wake()
@@ -95,7 +98,9 @@ class Keys:
         elif name in ("del", "forward_del"):
             keyboard.enter("", erase=int(name == "del"))
         elif name in ("enter", "tab"):
-            keyboard.act()
+            focus = self.system.foreground.focus
+            if Habit.ENTER_IS_NO_ACTION not in self.system.profile.habits or (focus and focus.action == "next"):
+                keyboard.act()
         elif name == "escape":
             keyboard.hide()
         elif code in CHARACTERS:

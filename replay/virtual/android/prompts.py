@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from replay.virtual.android.apps import App
 from replay.virtual.android.bars import SYSTEM_UI
+from replay.virtual.profiles import Habit
 from replay.virtual.ui.layout import Layout
 from replay.virtual.ui.view import Handler, View, Window
 from replay.virtual.ui.widgets import DARK, LIGHT, MIDDLE, Kit, column, even, icon, row, spacer, stack
@@ -108,6 +109,9 @@ class Prompts:
                 ("Only this time", "once", "allow_one_time"),
                 ("Don't allow", "deny", "deny"),
             ]
+        if Habit.MIUI in self.system.profile.habits:
+            package = "com.lbe.security.miui"
+            choices = [choices[2], ("Only this time", "once", "allow_onetime"), choices[0]]
 
         def answer(choice: str) -> None:
             if choice != "deny":

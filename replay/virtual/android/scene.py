@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from replay.virtual.android import bars
+from replay.virtual.profiles import Habit
 from replay.virtual.ui import paint
 from replay.virtual.ui.tree import TreeBuilder, to_xml
 from replay.virtual.ui.view import NOWHERE, Node, Point, View, Window
@@ -20,12 +21,18 @@ class Scene:
         self.size, self.scale, self.rotation = config.size, config.scale, config.rotation
         self._dumps: dict[tuple[int, bool], str] = {}
         system.touches.advance_fling()
+        self.elsewhere = [bars.second_display(system)] if Habit.SECOND_DISPLAY in self.profile.habits else []
+        if system.dreaming:
+            self.windows = [bars.screen_saver(system)]
+            return
         if system.locked:
             self.windows = [bars.keyguard(system), *bars.system_bars(system)]
             return
         self.windows = [*system.foreground.windows(), *system.keyboard.windows(), *system.prompts.windows()]
         if not any(window.picture for window in self.windows):  # a capture brings its own bars
             self.windows += bars.system_bars(system)
+        if Habit.EDGE_LIGHTING in self.profile.habits:
+            self.windows.append(bars.edge_lighting(system))
 
     @property
     def focus(self) -> Window | None:
@@ -53,7 +60,7 @@ class Scene:
         return next((path for window in self.reachable if (path := _path(window.root, name))), None)
 
     def roots(self, active_only: bool = False) -> list[Node]:
-        windows = [window for window in self.reachable if window is self.focus or not active_only]
+        windows = [window for window in (*self.reachable, *self.elsewhere) if window is self.focus or not active_only]
         # The server keeps the roots in a hash set, so their order says nothing about stacking.
         windows.sort(key=lambda window: zlib.crc32(f"{window.title}{self.profile.name}".encode()))
         return [node for window in windows for node in self._nodes(window)]

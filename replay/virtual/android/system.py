@@ -20,11 +20,12 @@ from replay.virtual.android.prompts import Prompts
 from replay.virtual.android.scene import Scene
 from replay.virtual.android.services import SystemServices
 from replay.virtual.android.touch import Touches
-from replay.virtual.profiles import Profile
+from replay.virtual.profiles import Habit, Profile
 from replay.virtual.ui.view import Handler, Point
 
 FRAME = 1 / 30
 COLD_START = 0.3
+BOOT = 1.0
 RIVAL = "io.appium.uiautomator2.server"
 LOG_LEVELS = "VDIWEFS"
 
@@ -70,6 +71,8 @@ class System:
         self._boot = time.monotonic() - self.random.uniform(3_000, 90_000)
         self.now = self.uptime()
         self.woke_at = self.now - 40
+        self.booted_at = self.now + BOOT * ("booting" in faults)
+        self.user = 10 if "guest-user" in faults else 0
         self._timers: list[tuple[float, int, bool, Handler]] = []
         self._numbers = itertools.count(4100)
         self._scene: Scene | None = None
@@ -84,11 +87,14 @@ class System:
         self.files: dict[str, bytes] = {}
         self.clipboard: str | None = None
         self.server: tuple[int, int] | None = None  # the uiautomator2 server's pid and port
+        self.listening = False  # `/stop` closes the server's sockets, and leaves its process
+        self.recent_input: deque[tuple[str, float]] = deque(maxlen=10)
         self.processes = {"init": 1, "system_server": 612, "com.android.systemui": 843}
         if "rival-server" in faults:
             self.spawn(RIVAL)
         self.awake = "asleep" not in faults
         self.locked = bool(faults & {"asleep", "pin-lock"})
+        self.dreaming = "dreaming" in faults
 
         self.keyboard = Keyboard(self)
         self.keys = Keys(self)
@@ -99,6 +105,7 @@ class System:
         self.launcher = Launcher(self)
         self.apps: dict[str, App] = {app.package: app for app in (self.launcher, SettingsApp(self))}
         self.foreground: App = self.launcher
+        self.show(self.launcher)
         self.spawn(self.launcher.package)
         self.log("I", "SystemServer", "Entered the Android system server!")
 
@@ -171,6 +178,10 @@ class System:
     ) -> None:
         self.actions.append(Action(kind, injected, point, target, stray, text))
 
+    def note_input(self, kind: str) -> None:
+        """The input dispatcher keeps its last ten events."""
+        self.recent_input.append((kind, self.now))
+
     def check_injection(self) -> None:
         if "no-injection" in self.faults:
             raise InjectionDenied
@@ -190,7 +201,7 @@ class System:
         return self.processes[process]
 
     def launch(self, app: App, link: str = "", extras: dict[str, str] | None = None) -> None:
-        self.log("I", "ActivityTaskManager", f"START u0 {{cmp={app.component}}} from uid 2000")
+        self.log("I", "ActivityTaskManager", f"START u{self.user} {{cmp={app.component}}} from uid 2000")
         if app.package not in self.processes:
             self.log("I", "ActivityManager", f"Start proc {self.spawn(app.package)}:{app.package}/u0a188 for activity")
             self.prompts.dismiss(app.package)
@@ -205,6 +216,7 @@ class System:
         if app is not self.foreground:
             self.keyboard.hide()
         self.foreground = app
+        self.config.hold_upright(app is self.launcher and Habit.UPRIGHT_LAUNCHER in self.profile.habits)
         self.changed()
 
     def kill(self, process: str) -> None:
@@ -225,7 +237,7 @@ class System:
         self.changed()
 
     def wake(self) -> None:
-        self.awake, self.woke_at = True, self.now
+        self.awake, self.dreaming, self.woke_at = True, False, self.now
         self.changed()
 
     def dismiss_keyguard(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from replay.virtual.profiles import Habit
 from replay.virtual.ui.view import Point, View, Window
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 # ViewConfiguration's defaults, in dp and seconds.
 SLOP = 8
-DOUBLE_TAP = 0.3
+LEAST_DOUBLE_TAP, DOUBLE_TAP = 0.04, 0.3
 LEAST_FLING, MOST_FLING = 50, 8000
 BACK_STRIP = 24
 VELOCITY_WINDOW = 0.1
@@ -63,18 +64,24 @@ class Touches:
         self._last_tap = ("", -math.inf)
         self._fling: tuple[dict[str, float], str, float, float, Callable[[], float]] | None = None
 
-    def play(self, track: Track, *, injected: bool) -> None:
-        """Perform a gesture in real time. Events carry their planned times, so a busy host cannot change its kind."""
+    def play(self, track: Track, *, injected: bool, start: float | None = None) -> float:
+        """Perform a gesture in real time, and return when it ended.
+
+        Events carry their planned times, so a busy host cannot change its kind.
+        """
         system = self.system
+        start = start or system.uptime()
         if injected:
             system.check_injection()
-        start = system.uptime()
+        if injected and Habit.SLOW_INJECTION in system.profile.habits:
+            start = max(start, system.foreground.ready_at)
         for offset, points in track:
             system.closed.wait(max(0, start + offset - system.uptime()))
             with system:
                 if not injected:
                     system.inputs.touch(points, start + offset, system.config)
                 self.frame(points, start + offset, injected)
+        return start + track[-1][0]
 
     def inject(self, points: tuple[Point, ...]) -> None:
         """One injected event of a gesture whose end is not known yet."""
@@ -91,6 +98,7 @@ class Touches:
             system.after(system.config.long_press + 0.001, still_down, busy=False)
 
     def frame(self, points: tuple[Point, ...], at: float, injected: bool) -> None:
+        self.system.note_input("MotionEvent")
         contact = self._contacts.get(injected)
         if points:
             contact = self._contacts[injected] = contact or self._down(points[0], at)
@@ -185,7 +193,8 @@ class Touches:
             if window and window.outside and not window.box.holds(contact.start):
                 window.outside()
             return "tap"
-        if control.double_tap and self._last_tap[0] == control.name and contact.began - self._last_tap[1] <= DOUBLE_TAP:
+        in_time = LEAST_DOUBLE_TAP <= contact.began - self._last_tap[1] <= DOUBLE_TAP
+        if control.double_tap and self._last_tap[0] == control.name and in_time:
             self._last_tap = ("", at)
             control.double_tap()
             return "double-tap"

@@ -1,5 +1,6 @@
 """The server's JSON-RPC methods. Each is the snake_case form of its Java name."""
 
+import threading
 import time
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -9,10 +10,11 @@ from replay.virtual.android.system import System
 from replay.virtual.android.touch import Track, glide, hold, lift
 from replay.virtual.automator import selectors
 from replay.virtual.automator.selectors import Selector
+from replay.virtual.profiles import Habit
 from replay.virtual.ui import paint
 from replay.virtual.ui.view import Node, Point
 
-STEP = 0.005
+STEP, FRAME_STEP = 0.005, 0.017
 CLICK = 0.1
 FINGER_HALF_WIDTH = 20
 SCROLL_STEPS, MOST_SWIPES = 55, 30
@@ -35,6 +37,8 @@ class Readings:
 
     def __init__(self, system: System) -> None:
         self._system = system
+        self._step = FRAME_STEP if Habit.SLOW_INJECTION in system.profile.habits else STEP
+        self._request = threading.local()
         self._configuration = {
             "actionAcknowledgmentTimeout": 500,
             "keyInjectionDelay": 0,
@@ -43,6 +47,10 @@ class Readings:
             "waitForIdleTimeout": 0,
             "waitForSelectorTimeout": 0,
         }
+
+    def _begin_request(self) -> None:
+        """Within one request each gesture follows the last by the phone's own clock, however busy the host is."""
+        self._request.clock = None
 
     def _find_all(self, selector: Selector) -> list[Node]:
         with self._system as system:
@@ -65,16 +73,23 @@ class Readings:
 
     def dump_window_hierarchy(self, compressed: bool, max_depth: int = 50, root_in_active: bool = False) -> str:
         with self._system as system:
+            for window in system.scene.reachable:
+                for view in (view for view in window.root.walk() if view.text and view.visible.empty):
+                    system.log("I", "AccessibilityNodeInfoDumper", f"Skipping invisible child: text: {view.text};")
             return system.scene.dump(max_depth, root_in_active)
 
     def take_screenshot(self, scale: float, quality: int) -> bytes | None:
         with self._system as system:
             frame = system.scene.frame
+            if frame and "folded" in system.faults and system.profile.api <= 33:
+                frame = paint.Frame(frame.size)
         return paint.jpeg(frame, scale, quality) if frame else None
 
     def device_info(self) -> dict[str, object]:
         with self._system as system:
             scene = system.scene
+            if system.profile.api >= 37:
+                raise JavaError("java.lang.IllegalStateException: ApplicationSharedMemory not initialized")
             return {
                 "currentPackageName": scene.focus.package if scene.focus else None,
                 "displayHeight": scene.size[1],
@@ -104,6 +119,13 @@ class Readings:
 
     def clear_last_toast(self) -> None:
         self._system.prompts.last_toast = None
+
+    def execute_shell_command(self, command: str, milliseconds: int) -> dict[str, object]:
+        """It knows only `sleep`."""
+        seconds = float(command.removeprefix("sleep "))
+        self._request.clock = end = (self._request.clock or self._system.uptime()) + seconds
+        self._system.closed.wait(max(0, end - self._system.uptime()))
+        return {"stdout": "", "stderr": "", "returnCode": 0}
 
     def get_clipboard(self) -> str | None:
         return self._system.clipboard
@@ -140,11 +162,11 @@ class Methods(Readings):
     """The readings, and the methods that act."""
 
     def _play(self, track: Track) -> bool:
-        self._system.touches.play(lift(track), injected=True)
+        self._request.clock = self._system.touches.play(lift(track), injected=True, start=self._request.clock)
         return True
 
     def _glide(self, paths: Sequence[tuple[Point, Point]], steps: int) -> bool:
-        return self._play(glide(paths, steps * STEP, steps))
+        return self._play(glide(paths, steps * self._step, steps))
 
     def click(self, x: float, y: float, milliseconds: float = CLICK * 1000) -> bool:
         return min(x, y) >= 0 and self._play(hold((int(x), int(y)), milliseconds / 1000))
@@ -160,11 +182,11 @@ class Methods(Readings):
         # Each leg makes one move fewer than it has steps, and the finger lifts at the last point.
         moves = [places for leg in pairwise(points) for _, places in glide([leg], 0, steps)[1:-1]]
         places = [(points[0],), *moves, (points[-1],)]
-        return self._play([(at * STEP, place) for at, place in enumerate(places)])
+        return self._play([(at * self._step, place) for at, place in enumerate(places)])
 
     def drag(self, x1: float, y1: float, x2: float, y2: float, steps: int) -> bool:
         start, end, wait = (int(x1), int(y1)), (int(x2), int(y2)), 1.5 * self._system.config.long_press
-        move = glide([(start, end)], steps * STEP, steps, wait)
+        move = glide([(start, end)], steps * self._step, steps, wait)
         return self._play(hold(start, wait) + move + hold(end, 0.1, move[-1][0]))
 
     def inject_input_event(self, action: int, x: float, y: float, meta: int) -> bool:
@@ -236,7 +258,8 @@ class Methods(Readings):
         with self._system as system:
             system.log("D", "UiObject", f"Setting text to '{text}'.")
             system.record("text", True, target=editor.key if editor else "", stray=editor is None, text=text)
-            if editor and not system.foreground.frozen:
+            ignored = editor and editor.flutter and node.attributes["focused"] == "false"
+            if editor and not ignored and not system.foreground.frozen:
                 system.foreground.edit(editor.key, text)
                 system.changed()
         return editor is not None

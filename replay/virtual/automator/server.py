@@ -1,6 +1,7 @@
 """HTTP and JSON-RPC, as the uiautomator2 server speaks them."""
 
 import base64
+import gzip
 import json
 import re
 from functools import partial
@@ -18,6 +19,7 @@ def _java_names(cls: type) -> dict[str, str]:
     return {re.sub("_(.)", lambda match: match[1].upper(), name): name for name in names}
 
 
+KEEP_ALIVE = 5.0
 METHODS = _java_names(Methods)
 CALL_KINDS = {
     **dict.fromkeys(METHODS.keys() - _java_names(Readings).keys(), "action"),
@@ -37,24 +39,24 @@ class Server:
         """Answer requests until the host closes the stream or the server's process ends."""
         process = self.system.server
         while True:
-            head = stream.read_until(b"\r\n\r\n").decode("latin-1")
+            head = stream.read_until(b"\r\n\r\n", KEEP_ALIVE).decode("latin-1")
             length = re.search(r"(?im)^content-length: *(\d+)", head)
             body = stream.read(int(length[1])) if length else b""
-            if self.system.server != process:
+            if self.system.server != process or not self.system.listening:
                 return
             if head.startswith("GET /ping "):
                 _respond(stream, b"pong", "text/plain")
             elif head.startswith("GET /stop "):
-                self.system.server = None  # it closes its sockets before it can answer
+                self.system.listening = False  # it closes its sockets before it can answer
                 return
             elif head.startswith("POST /jsonrpc/0 "):
-                self._call(stream, body)
+                self._call(stream, body, zipped=bool(re.search(r"(?im)^accept-encoding:.*gzip", head)))
             else:
                 _respond(stream, b"Not Found!!!", "text/plain", "404 Not Found")
             if re.search(r"(?im)^connection: *close", head):
                 return
 
-    def _call(self, stream: Stream, body: bytes) -> None:
+    def _call(self, stream: Stream, body: bytes, *, zipped: bool) -> None:
         try:
             request = json.loads(body)
             batch = request if isinstance(request, list) else [request]
@@ -67,6 +69,7 @@ class Server:
             self.system.calls.update(["rpc", *(f"rpc:{method}" for method in methods)])
 
         def perform(mishap: str) -> bytes:
+            self.methods._begin_request()
             answers = [
                 {"jsonrpc": "2.0", "id": call.get("id"), **self._invoke(method, call.get("params") or [], mishap)}
                 for call, method in zip(batch, methods, strict=True)
@@ -74,7 +77,7 @@ class Server:
             return json.dumps(answers if batch is request else answers[0]).encode()
 
         kind = next((CALL_KINDS[method] for method in methods if method in CALL_KINDS), "rpc")
-        self.wire.carry(kind, perform, partial(_respond, stream), stream.closed)
+        self.wire.carry(kind, perform, partial(_respond_zipped if zipped else _respond, stream), stream.closed)
 
     def _invoke(self, method: str, params: list[Any], mishap: str) -> dict[str, object]:
         if method not in METHODS:
@@ -102,3 +105,10 @@ def _error(code: int, message: str, data: str | None = None) -> dict[str, object
 def _respond(stream: Stream, body: bytes, content_type: str = "application/json", status: str = "200 OK") -> None:
     head = f"HTTP/1.1 {status} \r\nContent-Type: {content_type}\r\nContent-Length: {len(body)}\r\n\r\n"
     stream.write(head.encode() + body)
+
+
+def _respond_zipped(stream: Stream, body: bytes) -> None:
+    """NanoHTTPD sends what it compresses in chunks."""
+    zipped = gzip.compress(body, 1)
+    head = b"HTTP/1.1 200 OK \r\nContent-Type: application/json\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked"
+    stream.write(b"%b\r\n\r\n%x\r\n%b\r\n0\r\n\r\n" % (head, len(zipped), zipped))

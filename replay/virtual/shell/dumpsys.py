@@ -3,10 +3,19 @@
 import zlib
 
 from replay.virtual.android.system import System
+from replay.virtual.profiles import Habit
 from replay.virtual.shell.call import Call, command, lines
 from replay.virtual.shell.packages import installed
 from replay.virtual.shell.services import dump_location, dump_notifications
 from replay.virtual.ui.view import NOWHERE, Window
+
+PANELS = ("4619827259835644672", "4619827551948147201")
+_FLAG_BITS = {"DIM_BEHIND": 0x2, "NOT_FOCUSABLE": 0x8, "NOT_TOUCHABLE": 0x10, "LAYOUT_IN_SCREEN": 0x100}
+_FLAG_BITS |= {"SECURE": 0x2000, "SPLIT_TOUCH": 0x800000, "HARDWARE_ACCELERATED": 0x1000000}
+
+
+def lit_panel(system: System) -> str:
+    return PANELS["folded" in system.faults]
 
 
 @command("dumpsys")
@@ -32,7 +41,8 @@ def dumpsys(call: Call) -> str:
         case ["package", package]:
             return _package(call, package)
         case ["SurfaceFlinger", "--display-id"]:
-            return lines('Display 4619827259835644672 (HWC display 0): port=0 pnpId=VRT displayName="Built-in"')
+            panels = enumerate(PANELS[: 1 + ("folded" in system.faults)])
+            return lines(*(f"Display {panel} (HWC display {port}): port={port} pnpId=VRT" for port, panel in panels))
     call.refuse(f"Can't find service: {' '.join(call.args)}", 0)
     return None
 
@@ -50,7 +60,7 @@ def _name(window: Window | None) -> str:
 
 
 def _record(system: System) -> str:
-    return f"ActivityRecord{{{_hash(system.foreground.package)} u0 {system.foreground.component} t12}}"
+    return f"ActivityRecord{{{_hash(system.foreground.package)} u{system.user} {system.foreground.component} t12}}"
 
 
 def _focus(system: System) -> list[str]:
@@ -96,6 +106,7 @@ def _insets(system: System) -> list[str]:
 def _windows(system: System, title: str = "") -> str:
     """Top first. The keyboard's window is listed even while it is hidden."""
     windows = [(window, True) for window in reversed(system.scene.windows)]
+    windows[:0] = [(window, True) for window in system.scene.elsewhere]
     if not system.scene.window("INPUT_METHOD"):
         windows.insert(2, (system.keyboard.hidden_window(), False))
     rows = ["WINDOW MANAGER WINDOWS (dumpsys window windows)"]
@@ -120,16 +131,20 @@ def _window(system: System, window: Window, visible: bool) -> list[str]:
         "SPLIT_TOUCH": True,
         "HARDWARE_ACCELERATED": True,
     }
+    named = [name for name, on in flags.items() if on]
+    shown_flags = (
+        f"{sum(map(_FLAG_BITS.__getitem__, named)):x}" if Habit.HEX_FLAGS in system.profile.habits else " ".join(named)
+    )
     kind = window.kind
     if kind == "NOTIFICATION_SHADE":  # it has no name in Android's own table
         kind = "2040" if api >= 30 else "STATUS_BAR"
     size = "fillxfill" if frame == screen else "wrapxwrap"
     task = "rootTaskId" if api >= 30 else "stackId"
     rows = [
-        f"mDisplayId=0 {task}=1 mSession=Session{{{_hash(window.package)} 843:u0a10139}}",
+        f"mDisplayId={window.display} {task}=1 mSession=Session{{{_hash(window.package)} 843:u0a10139}}",
         f"mOwnerUid=10139 showForAllUsers=false package={window.package} appop=NONE",
         f"mAttrs={{(0,0)({size}) sim={{adjust=resize}} ty={kind} fmt=TRANSLUCENT",
-        f"  fl={' '.join(name for name, on in flags.items() if on)}}}",
+        f"  fl={shown_flags}}}",
         f"Requested w={frame.width} h={frame.height} mLayoutSeq=31",
         f"mViewVisibility={'0x0' if visible else '0x8'} mHaveFrame=true mObscured=false",
     ]
@@ -168,9 +183,9 @@ def _policy(system: System) -> str:
         "    KeyguardServiceDelegate",
         f"      showing={_java(system.locked)}",
         f"      inputRestricted={_java(system.locked)}",
-        "      occluded=false",
+        f"      occluded={_java(system.dreaming)}",
         f"      secure={_java('pin-lock' in system.faults)}",
-        "      dreaming=false",
+        f"      dreaming={_java(system.dreaming)}",
         f"      screenState=SCREEN_STATE_{'ON' if system.awake else 'OFF'}",
         f"      interactiveState=INTERACTIVE_STATE_{'AWAKE' if system.awake else 'SLEEP'}",
         "      KeyguardStateMonitor",
@@ -198,7 +213,7 @@ def _viewport(system: System) -> str:
     frames = "logicalFrame=[0, 0, {}, {}], physicalFrame=[0, 0, {}]".format(*config.size, physical)
     if system.profile.api < 29:
         return f"Viewport: displayId=0, orientation={config.rotation}, {frames}, deviceSize=[{physical}]"
-    head = "Viewport INTERNAL: displayId=0, uniqueId=local:4619827259835644672, port=0"
+    head = f"Viewport INTERNAL: displayId=0, uniqueId=local:{lit_panel(system)}, port=0"
     return f"{head}, orientation={config.rotation}, {frames}, deviceSize=[{physical}], isActive=[1]"
 
 
@@ -223,7 +238,14 @@ def _input(system: System) -> str:
             reader += [f"      {_viewport(system)}"]
             if system.profile.api < 33:
                 reader.append(f"      SurfaceOrientation: {system.config.rotation}")
-    return lines("INPUT MANAGER (dumpsys input)", "", *hub, "", *reader)
+    return lines("INPUT MANAGER (dumpsys input)", "", *hub, "", *reader, "", *_dispatcher(system))
+
+
+def _dispatcher(system: System) -> list[str]:
+    """As a user build prints it, without the events' details."""
+    events = [f"    {kind}, age={int((system.now - at) * 1000)}ms" for kind, at in system.recent_input]
+    recent = f"  RecentQueue: length={len(events)}" if events else "  RecentQueue: <empty>"
+    return ["Input Dispatcher State:", recent, *events, "  PendingEvent: <none>", "  InboundQueue: <empty>"]
 
 
 def _display(system: System) -> str:
@@ -259,6 +281,8 @@ def _package(call: Call, package: str) -> str:
         f"    versionName={'2.0' if 'redesign' in call.system.faults else '1.0'}",
         "    requested permissions:",
         *(f"      {name}" for name in app.permissions),
+        *(["    User 0: installed=true", "      runtime permissions:"] if call.system.user else []),
+        f"    User {call.system.user}: installed=true",
         "      runtime permissions:",
         *(f"        {name}: granted={_java(name in app.granted)}" for name in app.permissions),
     )

@@ -16,6 +16,7 @@ for _module in ("archives", "toybox", "tools", "packages", "managers", "dumpsys"
 _SUBSTITUTION = r"\$\([^()]*\)|`[^`]*`|\$\{\w+\}|\$\w+|\$\?"
 _PIECE = rf"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|{_SUBSTITUTION}|[^\s'"\\;&|<>()`]"""
 _TOKEN = re.compile(rf"[ \t]*(?:(&&|\|\||[;|\n])|([12]?>&[12]|[12]?>)|((?:{_PIECE})+))", re.DOTALL)
+_NEED_SERVICES = ("am", "cmd", "dumpsys", "input", "pm", "settings", "wm")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
@@ -82,6 +83,8 @@ class Shell:
             command = COMMANDS.get(call.name)
             if command is None:
                 call.refuse(f"/system/bin/sh: {call.name}: inaccessible or not found", 127)
+            if call.name in _NEED_SERVICES and self.system.now < self.system.booted_at:
+                raise Failure(f"cmd: Can't find service: {call.name}", 20)
             with nullcontext() if command.waits else self.system:
                 output = command.run(call) or b""
                 if command.changes:

@@ -1,6 +1,5 @@
 """Settings, and the system services behind `wm`, `svc`, `ime` and `cmd`."""
 
-from replay.virtual.android.config import KEYBOARD_ID
 from replay.virtual.shell import services
 from replay.virtual.shell.call import COMMANDS, Call, Failure, command, lines
 from replay.virtual.shell.packages import installed
@@ -81,7 +80,7 @@ def svc(call: Call) -> None:
 def ime(call: Call) -> str:
     if call.args[:1] != ["list"]:
         call.refuse()
-    return lines(KEYBOARD_ID)
+    return lines(call.system.config.keyboard_id)
 
 
 @command("cmd", waits=True)
@@ -122,7 +121,15 @@ def _locale(call: Call) -> str | None:
                 return lines(f"Unknown package {package} for userId 0")
             if verb == "get-app-locales":
                 return lines(f"Locales for {package} for user 0 are [{app.locales}]")
-            app.locales = locales
+            app.locales = _as_java_prints(locales)
             return None
     call.refuse()
     return None
+
+
+def _as_java_prints(tag: str) -> str:
+    if "_" in tag:
+        return "und"
+    language, *details = tag.lower().split("-")
+    language = {"iw": "he", "in": "id"}.get(language, language)
+    return "-".join([language, *(part.title() if len(part) == 4 else part.upper() for part in details)])

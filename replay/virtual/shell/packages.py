@@ -2,14 +2,18 @@
 
 import io
 import zipfile
+from functools import partial
 
 from replay.virtual.android.apps import App
-from replay.virtual.android.config import KEYBOARD_PACKAGE
-from replay.virtual.android.system import COLD_START, RIVAL
+from replay.virtual.android.system import COLD_START, RIVAL, System
+from replay.virtual.profiles import Habit
 from replay.virtual.shell.call import Call, Failure, command, lines
 from replay.virtual.shell.services import broadcast
 
-CLEAR_TASK = 0x8000
+CLEAR_TASK, RESET_TASK_IF_NEEDED = 0x8000, 0x200000
+DESTROY_TIMEOUT = 1.0
+# What this release of Android has, besides the permissions that apps here request.
+_OTHER_PERMISSIONS = ("CAMERA", "RECORD_AUDIO", "READ_CONTACTS", "ACCESS_COARSE_LOCATION", "INTERNET")
 _EXTRAS = {"--es": str, "-e": str, "--ez": str, "--ei": int, "--el": int, "--ef": float}
 
 
@@ -38,7 +42,7 @@ def activity_manager(call: Call) -> str | None:
             case ["get-config"]:
                 return _configuration(call)
             case ["get-current-user"]:
-                return lines("0")
+                return lines(str(system.user))
     call.refuse()
     return None
 
@@ -70,6 +74,11 @@ def _take_extras(call: Call) -> dict[str, str]:
     return extras
 
 
+def _activity(app: App, component: str) -> str:
+    package, _, name = component.partition("/")
+    return name.removeprefix(package) if package == app.package else component
+
+
 def _resolve(call: Call) -> tuple[App | None, str, str]:
     """The app that an intent's words lead to, its link, and the intent as Android prints it."""
     call.option("--user")
@@ -89,7 +98,11 @@ def _resolve(call: Call) -> tuple[App | None, str, str]:
     intent = "Intent { " + "".join(f"{key}={value} " for key, value in parts.items() if value) + "}"
     apps = [app for app in call.system.apps.values() if app.installed and package in (None, app.package)]
     if component:
-        apps = [app for app in apps if component in (app.component, app.title)]
+        # Android 13 alone holds an explicit intent against the activity's filters.
+        filtered = call.system.profile.api == 33 and action == "android.intent.action.MAIN"
+        apps = [
+            app for app in apps if _activity(app, component) in (app.activity, None if filtered else app.link_activity)
+        ]
     elif link:
         apps = [app for app in apps if link.startswith(f"{app.scheme}://")]
     elif action == "android.settings.SETTINGS":
@@ -104,7 +117,9 @@ def _resolve(call: Call) -> tuple[App | None, str, str]:
 def _start(call: Call) -> str:
     extras = _take_extras(call)
     wait, restart = call.flag("-W"), call.flag("-S")
-    restart |= call.flag("--activity-clear-task") | bool(int(call.option("-f") or "0", 0) & CLEAR_TASK)
+    flags = int(call.option("-f") or "0", 0)
+    restart |= call.flag("--activity-clear-task") | bool(flags & CLEAR_TASK)
+    named = call.args[call.args.index("-n") + 1] if "-n" in call.args else ""
     with call.system as system:
         app, link, intent = _resolve(call)
         call.terminal.out(lines(f"Starting: {intent}").encode())
@@ -115,7 +130,14 @@ def _start(call: Call) -> str:
         if restart:
             system.kill(app.package)
         cold = app.package not in system.processes
-        system.launch(app, link, extras)
+        if not cold and flags & RESET_TASK_IF_NEEDED:
+            system.show(app)
+            call.terminal.err(b"Warning: Activity not started, its current task has been brought to the front\n")
+        elif named and _activity(app, named) == app.link_activity:
+            system.launch(app, f"{app.scheme}://cart", extras)
+            app.top_activity = app.link_activity
+        else:
+            system.launch(app, link, extras)
     if not wait:
         return ""
     call.terminal.closed.wait(COLD_START * cold)
@@ -138,7 +160,12 @@ def monkey(call: Call) -> str:
 
 @command("pm", waits=True)
 def package_manager(call: Call) -> str | None:
-    call.option("--user")
+    user = int(call.option("--user") or 0)
+    if "no-grants" in call.system.faults and call.args[:1] in (["grant"], ["revoke"], ["clear"]):
+        needed = "CLEAR_APP_USER_DATA" if call.args[0] == "clear" else f"{call.args[0].upper()}_RUNTIME_PERMISSIONS"
+        raise Failure(
+            f"java.lang.SecurityException: Neither user 2000 nor current process has android.permission.{needed}.", 255
+        )
     if call.args[:1] == ["install"]:
         return _install(call)
     if call.args[0].startswith("install-"):
@@ -157,21 +184,32 @@ def package_manager(call: Call) -> str | None:
                 app = installed(call, package)
                 if app is None or (verb == "uninstall" and app.built_in):
                     raise Failure("Failed" if verb == "clear" else "Failure [DELETE_FAILED_INTERNAL_ERROR]")
+                app.cleared_for.append(user)
+                if user != system.user:
+                    return lines("Success")
+                if package in system.processes and Habit.CLEAR_KILLS_LATE in system.profile.habits:
+                    system.after(DESTROY_TIMEOUT, partial(_remove_task, system, package), busy=False)
                 system.kill(package)
                 app.clear()
                 app.installed = verb == "clear"
                 system.changed()
                 return lines("Success")
             case ["grant" | "revoke" as verb, package, permission]:
-                _set_permission(call, package, permission, verb == "grant")
+                if user == system.user:
+                    _set_permission(call, package, permission, verb == "grant")
                 return None
     call.refuse()
     return None
 
 
+def _remove_task(system: System, package: str) -> None:
+    system.log("W", "ActivityTaskManager", f"Destroy timeout of remove-task, attempt to kill Task{{A=10188:{package}}}")
+    system.kill(package)
+
+
 def _list(call: Call, words: list[str]) -> str:
     names = [app.package for app in call.system.apps.values() if app.installed and not (app.built_in and "-3" in words)]
-    names += [] if "-3" in words else ["android", "com.android.systemui", KEYBOARD_PACKAGE]
+    names += [] if "-3" in words else ["android", "com.android.systemui", call.system.profile.keyboard]
     names += [RIVAL, f"{RIVAL}.test"] if "rival-server" in call.system.faults else []
     wanted = next((word for word in words if not word.startswith("-")), "")
     return lines(*(f"package:{name}" for name in names if wanted in name))
@@ -181,7 +219,10 @@ def _describe_activity(call: Call, verb: str) -> str:
     app, _, _ = _resolve(call)
     if app is None:
         return lines("No activity found" if verb == "resolve-activity" else "No activities found")
-    found = ["priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false", app.component]
+    found = [
+        "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false",
+        f"{app.package}/{app.activity}",
+    ]
     if verb == "resolve-activity":
         return lines(*found)
     return lines("1 activities found:", "  Activity #0:", *(f"    {line}" for line in found))
@@ -191,6 +232,8 @@ def _set_permission(call: Call, package: str, permission: str, granted: bool) ->
     app, preface = installed(call, package), f"\nException occurred while executing '{call.args[0]}':\njava.lang."
     if app is None:
         raise Failure(f"{preface}IllegalArgumentException: Unknown package: {package}", 255)
+    if permission not in app.permissions and permission.removeprefix("android.permission.") not in _OTHER_PERMISSIONS:
+        raise Failure(f"{preface}IllegalArgumentException: Unknown permission: {permission}", 255)
     if permission not in app.permissions:
         raise Failure(f"{preface}SecurityException: Package {package} has not requested permission {permission}", 255)
     if granted:

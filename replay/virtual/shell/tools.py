@@ -10,6 +10,7 @@ from replay.virtual.android.panel import Event
 from replay.virtual.android.system import LOG_LEVELS, RIVAL, LogEntry
 from replay.virtual.android.touch import glide, hold, lift
 from replay.virtual.shell.call import Call, Failure, command, lines
+from replay.virtual.shell.dumpsys import PANELS, lit_panel
 from replay.virtual.ui import paint
 
 SERVER_CLASS = "com.wetest.uia2.Main"
@@ -59,12 +60,14 @@ def _input_touch(call: Call, verb: str, numbers: list[int]) -> None:
 
 @command("screencap", waits=True)
 def screencap(call: Call) -> bytes | None:
-    call.option("-d")
+    panel = call.option("-d")
     as_png = call.flag("-p") or "".join(call.args).endswith(".png")
     with call.system as system:
         frame = system.scene.frame
     if frame is None:
         raise Failure("")
+    if (panel or PANELS[0]) != lit_panel(system):
+        frame = paint.Frame(frame.size)
     data = (
         paint.png(frame)
         if as_png
@@ -126,7 +129,7 @@ def app_process(call: Call) -> None:
         taken = system.server is not None or RIVAL in system.processes
         process = system.new_pid(), port
         if not taken:
-            system.server = process
+            system.server, system.listening = process, True
     try:
         call.emit("[server] INFO: [UiAutomator2Server] Starting Server\n")
         if taken:

@@ -7,7 +7,7 @@ import time
 from replay.virtual.shell.call import Call, Failure, command, lines
 
 DEEP_SLEEP = 7 * 3600 + 0.37
-RELEASES = {28: "9", 30: "11", 31: "12", 33: "13", 34: "14", 35: "15"}
+RELEASES = {28: "9", 30: "11", 31: "12", 33: "13", 34: "14", 35: "15", 37: "17"}
 
 
 def _read(call: Call, path: str) -> bytes:
@@ -114,6 +114,16 @@ def pidof(call: Call) -> str:
     return lines(" ".join(found))
 
 
+@command("pgrep")
+def pgrep(call: Call) -> str:
+    if not call.flag("-f") or len(call.args) != 1:
+        call.refuse("pgrep: bad usage", 2)
+    server = call.system.server
+    if not server or not re.search(call.args[0], f"app_process / com.wetest.uia2.Main -p {server[1]}"):
+        raise Failure("")
+    return lines(str(server[0]))
+
+
 @command("kill")
 def kill(call: Call) -> None:
     for pid in (int(arg) for arg in call.args if not arg.startswith("-")):
@@ -126,7 +136,7 @@ def kill(call: Call) -> None:
 @command("getprop")
 def getprop(call: Call) -> str:
     profile = call.system.profile
-    maker = "Xiaomi" if "no-injection" in call.system.faults else "Virtual"
+    maker = "Xiaomi" if "no-injection" in call.system.faults else profile.maker
     known = {
         "ro.build.characteristics": "tablet" if profile.name == "tablet" else "nosdcard",
         "ro.build.version.release": RELEASES[profile.api],
@@ -139,7 +149,7 @@ def getprop(call: Call) -> str:
         "ro.product.name": f"virtual_{profile.name}",
         "ro.serialno": call.system.serial,
         "ro.sf.lcd_density": str(profile.density),
-        "sys.boot_completed": "1",
+        "sys.boot_completed": "1" if call.system.now >= call.system.booted_at else "",
         **({"persist.sys.locale": profile.locale} if profile.locale != "en-US" else {}),
         **call.system.properties,
     }

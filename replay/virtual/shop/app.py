@@ -10,7 +10,7 @@ from replay.virtual.android.apps import App
 from replay.virtual.android.bars import SYSTEM_UI
 from replay.virtual.android.services import PostedNotification
 from replay.virtual.android.system import System
-from replay.virtual.shop import browsing, buying, data, parts
+from replay.virtual.shop import browsing, buying, codes, data, parts
 from replay.virtual.shop.data import PRODUCTS, Product
 from replay.virtual.ui.view import COMPOSE_HOST, View, Window
 from replay.virtual.ui.widgets import Kit, stack
@@ -28,6 +28,7 @@ PAGES = {
     "pickup": buying.pickup,
     "payment": buying.payment,
     "done": buying.done,
+    "codes": codes.page,
 }
 PARENTS = {"details": "catalog", "wish-list": "catalog", "cart": "catalog", "pickup": "cart", "payment": "pickup"}
 PARENTS["done"] = "catalog"
@@ -45,6 +46,7 @@ class Shop(App):
     label = "Shop"
     built_in = False
     scheme = "shop"
+    link_activity = ".CartActivity"
     permissions = (data.LOCATION, "android.permission.POST_NOTIFICATIONS")
     saved_state = (*App.saved_state, "category", "product", "pickup")
     translations: ClassVar = {"id": data.INDONESIAN, "in": data.INDONESIAN}
@@ -83,7 +85,7 @@ class Shop(App):
             section, _, slug = link.removeprefix("shop://").partition("?")[0].partition("/")
             found = next((product for product in PRODUCTS if (section, slug) == ("product", product.slug)), None)
             self.product, self.zoom = found or self.product, 1.0
-            self.page = "details" if found else "cart" if section == "cart" else "catalog"
+            self.page = "details" if found else section if section in ("cart", "codes") else "catalog"
 
     @property
     def total(self) -> int:
@@ -136,6 +138,8 @@ class Shop(App):
             added, first = text[len(kept) :], self._keys_seen + 1
             self._keys_seen += len(added)
             text = kept + "".join(char for count, char in enumerate(added, first) if count % 4)
+        elif key in codes.BOXES:
+            text = codes.fill_box(self, key, text)
         elif key == "search":
             self.offsets.pop("catalog", None)
         self.fields[key] = text.replace("\n", " ")
@@ -194,6 +198,11 @@ class Shop(App):
             place = names.index(other)
             names.insert(place, names.pop(names.index(name)))
             self.cart = {item: self.cart[item] for item in names}
+
+    def choose_pickup(self, place: str) -> None:
+        self.pickup = place
+        if "late-permission" in self.faults and data.LOCATION not in self.granted:
+            self.system.after(0.25, partial(self.system.prompts.ask_location, self, data.LOCATION))
 
     def leave_map(self) -> None:
         if not self.pickup:

@@ -117,7 +117,7 @@ def _pin(shop: "Shop", kit: Kit, place: Place) -> View:
     label = kit.label(place.name, 14, bold=True, radius=8, pad=(8, 2, 8, 2), at=(0.5, 0))
     label.fill, label.colour = (place.colour, "#ffffff") if chosen else (kit.palette.card, kit.palette.text)
     pin = column(marker, label, name=f"pin:{place.name}", at=place.at, pad=even(6), gap=2, radius=18)
-    pin.fill, pin.tap = f"{place.colour}40" if chosen else "", partial(setattr, shop, "pickup", place.name)
+    pin.fill, pin.tap = f"{place.colour}40" if chosen else "", partial(shop.choose_pickup, place.name)
     return pin
 
 

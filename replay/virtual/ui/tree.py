@@ -96,7 +96,7 @@ class TreeBuilder:
             "hint": view.hint,
         }
         if self.api >= 30:
-            attributes["display-id"] = "0"
+            attributes["display-id"] = str(self.window.display)
         return Node(attributes, view.visible, children, view)
 
 

@@ -55,6 +55,7 @@ class Editor(NamedTuple):
     key: str
     action: str = "done"  # the keyboard's action key: done, next or search
     password: bool = False
+    flutter: bool = False  # it reports the focus a moment after a tap, and ignores set text until then
 
 
 @dataclass(eq=False, slots=True)
@@ -163,6 +164,7 @@ class Window:
     touchable: bool = True
     dims: bool = False
     secure: bool = False
+    display: int = 0
     frame: Box | None = None  # where the surface is larger than the part that takes touches
     outside: Handler | None = None  # called for a tap beside a modal window
     nodes: list[Node] | None = None
