@@ -45,4 +45,5 @@ class Configuration:
 def modern_tag(locale: str) -> str:
     """The locale as a BCP 47 tag."""
     language, *details = locale.replace("_", "-").split("-")
-    return "-".join([_RENAMED_LANGUAGES.get(language.lower(), language), *details])
+    cased = (part.title() if len(part) == 4 else part.upper() if len(part) == 2 else part for part in details)
+    return "-".join([_RENAMED_LANGUAGES.get(language.lower(), language.lower()), *cased])

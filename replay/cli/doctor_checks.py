@@ -96,7 +96,7 @@ class DoctorChecks:
         return self.screen
 
     def _server(self) -> str:
-        self._timed(self._device.reader.glance)
+        self._timed(lambda: self._device.automator.ask(("ping",)))
         if self._device.automator.borrowed:
             fix = "Close the other uiautomator2 script or inspector, or its actions may mix with a replay's"
             raise _Problem("another program started it, and may still be using it", fix, "warning")
@@ -139,7 +139,7 @@ class DoctorChecks:
         return ", ".join(dict.fromkeys(window.kind for window in self._page.windows))
 
     def _screenshot(self) -> str:
-        self._timed(self._device.reader.screenshot)
+        self._timed(self._device.camera.quick)
         self.screen = screen = self._device.read(pixels=True)
         if screen.pixels is None or is_blank(screen.pixels, screen.bounds):
             self.screen = screen.with_pixels(None)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -13,19 +14,22 @@ from replay.device.actions import Action, Input
 from replay.device.apps import Apps
 from replay.device.automator import Automator
 from replay.device.backup import SettingsBackup
+from replay.device.camera import Camera
 from replay.device.configurator import OLDEST_SDK, Configurator, read_traits
 from replay.device.controls import SystemControls
 from replay.device.failures import NoAnswer, NotSent, at_most_once
+from replay.device.identity import current_user
 from replay.device.link import Lines, Link
 from replay.device.lockscreen import unlock
 from replay.device.logs import Logcat
 from replay.device.protocol import ScreenChanged, Trouble
-from replay.device.reader import Reader
+from replay.device.reader import Reader, Reading
 from replay.device.settings import DeviceSettings
 from replay.device.staleness import still_applies
 from replay.device.text_input import TextInput
 from replay.device.touch import TouchInput
 from replay.screen import Screen
+from replay.screen.pixels import Pixels
 
 _SENDS = 4
 
@@ -37,9 +41,8 @@ class AndroidDevice:
         """Wake and prepare the device. With `steady`, also turn off its animations and auto-rotation."""
         self.link = link
         self.automator = Automator(link)
-        self.reader = Reader(link, self.automator)
         self._log = Logcat(link)
-        self._latest: Screen | None = None
+        self._latest: Reading | None = None
         self._uiautomator: Any = None
         self._closing = threading.Lock()
         self._undo = ExitStack()
@@ -50,9 +53,9 @@ class AndroidDevice:
         except BaseException:
             self.close()
             raise
-        self._touch = TouchInput(self.automator, link.timeouts, self.traits.long_press_seconds)
+        self._touch = TouchInput(link, self.automator, self.traits.long_press_seconds)
         self._text = TextInput(self.automator, self._touch, self.reader)
-        self._apps = Apps(link, self._configurator.after_clear)
+        self._apps = Apps(link, self._configurator.renew)
 
     @property
     def name(self) -> str:
@@ -79,8 +82,14 @@ class AndroidDevice:
         return self._uiautomator
 
     def read(self, *, pixels: bool) -> Screen:
-        self._latest = screen = self.reader.read(pixels=pixels)
-        return screen
+        return self._read(pixels=pixels).screen
+
+    def read_with_spare(self) -> tuple[Screen, Callable[[], Pixels | None]]:
+        screen, _, spare = self._read(pixels=False, spare=True)
+        return screen, lambda: self._picture(screen, spare) if spare else None
+
+    def screenshot(self, screen: Screen) -> Pixels | None:
+        return self._picture(screen, None)
 
     def perform(self, action: Action) -> None:
         chosen_on, self._latest = self._latest, None
@@ -96,7 +105,7 @@ class AndroidDevice:
                 return
             # A reading mends the connection and wakes the screen. The action was meant for the screen before that.
             known = self.reader.read(pixels=False)
-            if chosen_on and isinstance(action, Input) and not still_applies(action, chosen_on, known):
+            if chosen_on and isinstance(action, Input) and not still_applies(action, chosen_on.screen, known.screen):
                 raise ScreenChanged(f"the screen of {self.name} changed just before the action, so nothing was sent")
         raise DeviceError(f"nothing could be sent to {self.name}: {reason}")
 
@@ -140,15 +149,19 @@ class AndroidDevice:
 
     def _prepare(self, backup: Path | None, steady: bool) -> Configurator:
         link = self.link
-        identity = link.beside(lambda: link.run("settings", "get", "secure", "android_id").text.strip())
+        user = link.beside(lambda: current_user(link))
         traits = read_traits(link)
+        link.user = user.result()
         if 0 < traits.sdk < OLDEST_SDK:
             raise DeviceError(f"{self.name} has API level {traits.sdk}; Android 7 (level {OLDEST_SDK}) is the oldest")
-        settings = DeviceSettings(link, SettingsBackup(backup, identity.result()))
+        settings = DeviceSettings(link, SettingsBackup(backup))
+        self.camera = Camera(link, self.automator, traits.sdk)
+        self.reader = Reader(link, self.automator, self.camera)
         self._undo.callback(_if_reachable, settings.restore)
         self._undo.callback(_if_reachable, self.automator.stop)
         started = link.beside(lambda: link.insist(self.automator.ensure))
         awake = link.beside(lambda: unlock(link))
+        aimed = link.beside(self.camera.aim)
         if settings.adopt_leftovers():
             settings.restore()
             traits = read_traits(link)
@@ -157,29 +170,45 @@ class AndroidDevice:
         self._undo.callback(_if_reachable, self.controls.restore)
         configurator.prepare(steady=steady)
         awake.result()
+        aimed.result()
         started.result()
         if steady and configurator.turns_freely:
-            configurator.freeze(self.automator.insist(self.reader.glance).rotation)
+            configurator.freeze(self.automator.insist(lambda: self.reader.tree(depth=0))[1])
         return configurator
 
-    def _require_same(self, screen: Screen) -> None:
-        """The screen can lock, turn or get a system dialog while a target is being located."""
+    def _read(self, *, pixels: bool, spare: bool = False) -> Reading:
+        reading = self.reader.read(pixels=pixels, spare=spare)
+        if self._configurator.follow(reading.screen, reading.windows.natural_size):
+            reading = self.reader.read(pixels=pixels, spare=spare)
+        self._latest = reading
+        return reading
+
+    def _picture(self, screen: Screen, pending: "Future[Pixels | None] | None") -> Pixels | None:
         try:
-            glance = self.reader.glance()
+            return self.reader.picture(screen.size, pending)
+        except NoAnswer:
+            return None
+
+    def _require_same(self, reading: Reading) -> None:
+        """The screen can lock, turn, or get a dialog or a keyboard while a target is being located."""
+        try:
+            glance = self.reader.glance(reading.windows)
         except NoAnswer as failure:
             raise NotSent(str(failure)) from None
-        if not glance.agrees_with(screen):
+        if glance != reading.windows.glance:
             raise NotSent("its screen keeps changing")
 
     def _forget_toast(self) -> None:
-        self.automator.insist(lambda: self.automator.call(("clearLastToast",)))
+        self.automator.insist(lambda: self.automator.ask(("clearLastToast",)))
 
     def _send(self, action: Action) -> None:
         match action:
             case actions.SetText():
                 self._text.perform(action)
             case _ if isinstance(action, actions.AppAction):
+                user = self.link.beside(lambda: current_user(self.link))
                 self._forget_toast()
+                self.link.user = user.result()
                 self._apps.perform(action)
             case actions.Rotate(rotation):
                 self._forget_toast()

@@ -1,6 +1,7 @@
 """The resource tables of an installed package."""
 
 from replay.device.link import Link
+from replay.device.packages import pm
 
 # Android's own table is some 30 MB, which a slow link takes a while over.
 _SECONDS = 120
@@ -8,7 +9,7 @@ _SECONDS = 120
 
 def apk_paths(link: Link, package: str) -> tuple[str, ...]:
     """Its base and its splits. They change with each installation, and so tell one build from another."""
-    listed = link.run("pm", "path", package).text.splitlines()
+    listed = pm(link, "path", package).text.splitlines()
     return tuple(line.strip().removeprefix("package:") for line in listed if line.startswith("package:"))
 
 

@@ -3,26 +3,31 @@
 import re
 from collections.abc import Callable, Mapping
 
-from replay.base.errors import AppError, DeviceError, UsageError
+from replay.base.errors import AppError, DeliveryUnknown, UsageError
 from replay.base.text import quoted
 from replay.device.actions import AppAction, ClearData, Install, Launch, OpenLink, SetPermissions, Stop, Uninstall
 from replay.device.failures import at_most_once
 from replay.device.link import Link, Output
 from replay.device.outputs import parse_components
-from replay.device.packages import complaint_in, install, require_installed, set_permissions, uninstall
+from replay.device.packages import clear, complaint_in, install, require_installed, uninstall
+from replay.device.permissions import set_permissions
 
 _LAUNCHER_INTENT = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
 # NEW_TASK and RESET_TASK_IF_NEEDED, as a launcher sends them: a running app is resumed, not started again on top.
 _LAUNCHER_FLAGS = "0x10200000"
+# NEW_TASK, CLEAR_TOP and SINGLE_TOP: the activity comes to the top of a running app, and gets the intent.
+_DELIVERY_FLAGS = "0x34000000"
+_DROPPED = "its current task has been brought to the front"
 _PACKAGE = re.compile(r"[A-Za-z]\w*(\.\w+)*", re.ASCII)
 
 
 class Apps:
     """Stopping, clearing and granting come out the same if repeated, so they are retried until confirmed."""
 
-    def __init__(self, link: Link, after_clear: Callable[[str], None]) -> None:
+    def __init__(self, link: Link, renew: Callable[[], None]) -> None:
+        """`renew` sets again what stopping, clearing or installing an app undoes."""
         self._link = link
-        self._after_clear = after_clear
+        self._renew = renew
         self._launchers: dict[str, str] = {}
 
     def perform(self, action: AppAction) -> None:
@@ -34,11 +39,13 @@ class Apps:
             case Install(apk, splits, downgrade):
                 self._launchers.clear()
                 install(self._link, [apk, *splits], downgrade=downgrade)
+                self._renew()
             case Uninstall(package):
                 self._launchers.clear()
                 uninstall(self._link, checked_package(package))
             case ClearData(package):
-                self._clear(checked_package(package))
+                clear(self._link, checked_package(package))
+                self._renew()
             case SetPermissions(package, grant, revoke):
                 require_installed(self._link, checked_package(package))
                 set_permissions(self._link, package, grant, revoke)
@@ -52,21 +59,38 @@ class Apps:
         package = checked_package(launch.package)
         component = self._component(package, launch.activity)
         if launch.clear:
-            self._clear(package)
+            clear(self._link, package)
         elif launch.stop:
             self._link.run("am", "force-stop", package)
         set_permissions(self._link, package, launch.grant, launch.revoke)
-        output = self._start(*_LAUNCHER_INTENT, "-f", _LAUNCHER_FLAGS, "-n", component, *_extras(launch.arguments))
-        if complaint := complaint_in(output):
-            self._launchers.pop(package, None)
+        self._renew()
+        complaint = self._start_activity(launch, component)
+        if "does not exist" in complaint and not launch.activity:
+            # An app with a choice of icons has switched to another alias.
+            del self._launchers[package]
+            component = self._component(package, None)
+            complaint = self._start_activity(launch, component)
+        if complaint:
             require_installed(self._link, package)
             raise AppError(f"{component} could not be started: {complaint}")
 
-    def _clear(self, package: str) -> None:
-        if complaint := complaint_in(self._link.run("pm", "clear", package)):
-            require_installed(self._link, package)
-            raise DeviceError(f"{self._link.name} refused to clear the data of {package}: {complaint}")
-        self._after_clear(package)
+    def _start_activity(self, launch: Launch, component: str) -> str:
+        """Android's complaint, if it has one."""
+        must_arrive = bool(launch.activity or launch.arguments)
+        # Android 13 holds the launcher's action against a named activity's filters.
+        intent = () if launch.activity else _LAUNCHER_INTENT
+        flags = _DELIVERY_FLAGS if must_arrive else _LAUNCHER_FLAGS
+        try:
+            # Waiting for the first frame costs less than reading the splash screen again and again.
+            output = self._start("-W", *intent, "-f", flags, "-n", component, *_extras(launch.arguments))
+        except DeliveryUnknown:
+            # `am` waits for ever on an app that never draws. A stopped app has a process only if it was started.
+            if (launch.stop or launch.clear) and self._link.run("pidof", launch.package).text.strip():
+                return ""
+            raise
+        if must_arrive and _DROPPED in output.everything:
+            return "Android only brought the running app to the front; use `mode: restart`"
+        return complaint_in(output)
 
     def _start(self, *intent: str) -> Output:
         with at_most_once():
@@ -83,7 +107,9 @@ class Apps:
         # With several launcher activities the first query names Android's chooser.
         for query in ("resolve-activity", "query-activities"):
             found = parse_components(
-                self._link.run("cmd", "package", query, "--brief", *_LAUNCHER_INTENT, package).text
+                self._link.run(
+                    "cmd", "package", query, "--brief", "--user", self._link.user, *_LAUNCHER_INTENT, package
+                ).text
             )
             # LeakCanary adds an icon of its own to debug builds.
             own = [name for name in found if name.startswith(f"{package}/") and "leakcanary" not in name]

@@ -5,21 +5,17 @@ import io
 import json
 import re
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cache
-from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
-from replay.device.adb import Channel, Refused
 from replay.device.failures import NoAnswer, NotSent, Silence, Unreachable
+from replay.device.http import Http
 from replay.device.link import Lines, Link
 
 T = TypeVar("T")
@@ -27,11 +23,18 @@ Call = tuple[Any, ...]
 """A method's name, then its arguments."""
 
 PORT = 9008
-# Under these the server writes each request, with any typed text, to the device's log.
-LOG_TAGS = ("UIAutomatorStub", "UiObject", "UiDevice")
+# Under these the server writes to the device's log: each request with any typed text, the texts of hidden nodes,
+# toasts and the clipboard.
+LOG_TAGS = (
+    *("UIAutomatorStub", "UiObject", "UiDevice", "QueryController", "uidumper"),
+    *("AccessibilityNodeInfoDumper", "AccessibilityNodeInfoHelper"),
+)
 
+_POST = "POST /jsonrpc/0"
 _JAR = "/data/local/tmp/u2.jar"
 _LAUNCH = ("app_process", "/", "com.wetest.uia2.Main", "-p", str(PORT))
+# The brackets keep it from matching the shell that looks for it.
+_COMMAND_LINE = "com.wetest.uia2.Mai[n]"
 _BROKEN = ("UiAutomation not connected", "DeadObjectException", "DeadSystem")
 _STOP_SECONDS = 2.0
 # A server that has just been stopped can hold Android's one automation connection a moment longer.
@@ -63,6 +66,7 @@ class NoSuchObject(DeviceError):
 class Automator:
     def __init__(self, link: Link) -> None:
         self._link = link
+        self._http = Http(link, PORT)
         self._lock = threading.Lock()
         self._process: _Process | None = None
         self._up = False
@@ -106,8 +110,21 @@ class Automator:
             if self._process:
                 self._evict()
 
+    def end(self) -> None:
+        """Return once no server is left, so that no request that it holds can still be carried out."""
+        with self._lock:
+            self._up = False
+            self._link.insist(self._evict)
+
     def call(self, *calls: Call, seconds: float | None = None) -> list[Any]:
         """Send one request, once. The server runs its calls in order, so several cost one round trip."""
+        return self._request(calls, lambda body: self._http.once(_POST, body, seconds))
+
+    def ask(self, *calls: Call, zipped: bool = False) -> list[Any]:
+        """Like `call`, for what changes nothing. `zipped` pays for text, and not for a picture."""
+        return self._request(calls, lambda body: self._http.repeatable(_POST, body, zipped=zipped))
+
+    def _request(self, calls: Sequence[Call], post: Callable[[str], bytes]) -> list[Any]:
         if not self._up:
             raise NotSent("the automation server is not running")
         requests = [
@@ -115,7 +132,7 @@ class Automator:
             for number, (method, *params) in enumerate(calls, 1)
         ]
         try:
-            body = self._http("POST /jsonrpc/0", json.dumps(requests if len(calls) > 1 else requests[0]), seconds)
+            body = post(json.dumps(requests if len(calls) > 1 else requests[0]))
         except Silence:
             self.distrust()
             raise
@@ -138,22 +155,9 @@ class Automator:
         name = re.search(r"\b(?:java|android|androidx|com)\.[\w.$]+(?:Exception|Error)\b", error)
         raise NoAnswer(f"the automation server failed with {name[0] if name else 'an error'}")
 
-    def _http(self, request: str, body: str = "", seconds: float | None = None) -> bytes:
-        # A new stream each time: a failure to open it proves that nothing was sent, which a reused one never could.
-        with self._link.channel(seconds) as channel:
-            try:
-                channel.request(f"tcp:{PORT}")
-            except Refused:
-                raise NotSent("the automation server is not running") from None
-            except NoAnswer as failure:
-                raise Unreachable(str(failure)) from None
-            head = f"{request} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-            channel.send(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
-            return _read_response(channel)
-
-    def _answers(self, seconds: float | None = None) -> bool:
+    def _answers(self) -> bool:
         try:
-            return self._http("GET /ping", seconds=seconds) == b"pong"
+            return self._http.once("GET /ping") == b"pong"
         except Unreachable:
             raise
         except NoAnswer:
@@ -169,6 +173,7 @@ class Automator:
             if any("already registered" in line for line in process.output.copy()):
                 self._hang_up()
                 self._refusals += 1
+                self._suspect = True  # A server that was asked to stop has closed its port, and lives on.
                 failure = RivalServer if self._refusals >= _REFUSALS else NoAnswer
                 raise failure(f"another automation tool holds {self._link.name}. {RivalServer.fix}")
             if ended or deadline.passed:
@@ -185,22 +190,19 @@ class Automator:
 
     def _evict(self) -> None:
         self._hang_up()
-        # One that we did not start, or whose stream was lost with the network, can only be asked to go.
-        with suppress(NoAnswer):
-            self._http("GET /stop", seconds=_STOP_SECONDS)
-        self._await_exit()
+        self._http.drop_idle()
+        # Hanging up does not reach one that we did not start, or whose stream was lost with the network.
+        deadline = Deadline(_STOP_SECONDS)
+        while pids := re.findall(r"(?m)^\d+", self._link.run_once(["pgrep", "-f", _COMMAND_LINE]).text):
+            if deadline.passed:
+                raise NoAnswer("the automation server cannot be stopped")
+            self._link.run_once(["kill", "-9", *pids])
         self._suspect = False
 
     def _hang_up(self) -> None:
         if self._process:
             self._process.lines.close()
             self._process = None
-
-    def _await_exit(self) -> None:
-        deadline = Deadline(_STOP_SECONDS)
-        with suppress(NoAnswer):
-            while self._answers(_STOP_SECONDS) and not deadline.passed:
-                time.sleep(0.01)
 
 
 class _Process:
@@ -231,17 +233,6 @@ def _jar() -> tuple[bytes, str]:
         raise DeviceError("the uiautomator2 package is not installed")
     jar = (Path(package.origin).parent / "assets" / "u2.jar").read_bytes()
     return jar, hashlib.md5(jar, usedforsecurity=False).hexdigest()
-
-
-def _read_response(channel: Channel) -> bytes:
-    response = HTTPResponse(channel)  # type: ignore[arg-type]
-    try:
-        response.begin()
-        if response.status == HTTPStatus.OK:
-            return response.read()
-    except (HTTPException, ConnectionError):
-        raise NoAnswer("the automation server closed the connection without an answer") from None
-    raise NoAnswer("the automation server answered with an HTTP error")
 
 
 def _answers(body: bytes, count: int) -> list[dict[str, Any]]:

@@ -19,17 +19,16 @@ class ChangedSetting:
 
 
 class SettingsBackup:
-    def __init__(self, path: Path | None, identity: str) -> None:
-        """The identity tells apart the devices that one serial can stand for, such as a wiped emulator."""
+    def __init__(self, path: Path | None) -> None:
+        """The path belongs to one device's identity."""
         self._path = path
-        self._identity = identity
 
     def load(self) -> dict[str, ChangedSetting]:
         if not self._path:
             return {}
         try:
             saved = json.loads(self._path.read_bytes())
-            if saved["format"] != _FORMAT or saved["device"] != self._identity:
+            if saved["format"] != _FORMAT:
                 return {}
             return {
                 key: ChangedSetting(entry["original"], list(entry["written"]))
@@ -46,7 +45,7 @@ class SettingsBackup:
                 self._path.unlink()
             return
         entries = {key: asdict(change) for key, change in changes.items()}
-        content = json.dumps({"format": _FORMAT, "device": self._identity, "changes": entries}, indent=1)
+        content = json.dumps({"format": _FORMAT, "changes": entries}, indent=1)
         try:
             write_whole(self._path, content.encode())
         except BadFile as error:

@@ -31,12 +31,3 @@ def at_most_once() -> Iterator[None]:
         raise
     except NoAnswer as failure:
         raise DeliveryUnknown(f"the device did not confirm the action: {failure}") from None
-
-
-@contextmanager
-def already_begun() -> Iterator[None]:
-    """Around the rest of an action, which nothing makes safe to start over."""
-    try:
-        yield
-    except NoAnswer as failure:
-        raise DeliveryUnknown(f"the action was cut short: {failure}") from None

@@ -20,9 +20,10 @@ class Busy(DeviceError):
 
 
 class Lease:
-    def __init__(self, server: Address, serial: str) -> None:
-        digest = hashlib.sha256(f"{server}/{serial}".encode()).hexdigest()[:12]
-        stem = f"{file_name(serial)}-{digest}"
+    def __init__(self, server: Address | None, name: str) -> None:
+        """On a serial of a server; or, with no server, on a phone's identity."""
+        digest = hashlib.sha256(f"{server}/{name}".encode()).hexdigest()[:12]
+        stem = f"{file_name(name) if server else 'phone'}-{digest}"
         self._folder = state_folder()
         self.backup = self._folder / f"{stem}.json"
         self._note = self._folder / f"{stem}.holder"

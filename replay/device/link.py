@@ -64,6 +64,8 @@ class Link:
         self.serial = serial
         self.name = name
         self.timeouts = timeouts
+        self.user = "0"
+        """The Android user in the foreground. `pm` would act on the owner unless told."""
         self._lost = False
         self._closed = False
         self._mending = threading.Lock()

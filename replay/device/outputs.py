@@ -80,7 +80,19 @@ def parse_keyguard(policy: str) -> Keyguard:
         return bool(found and found[1] == "true")
 
     asleep = re.search(r"mAwake=false|interactiveState=INTERACTIVE_STATE_(?:GOING_TO_)?SLEEP", policy)
-    return Keyguard(bool(asleep), flag("showing") and not flag("occluded"), flag("secure"))
+    # A screen saver counts as awake, and goes with the same key.
+    return Keyguard(bool(asleep) or flag("dreaming"), flag("showing") and not flag("occluded"), flag("secure"))
+
+
+def parse_panels(text: str) -> list[str]:
+    """`dumpsys SurfaceFlinger --display-id`: the physical displays, in order."""
+    return re.findall(r"(?m)^Display (\d+) \(HWC display", text)
+
+
+def parse_lit_panel(text: str) -> str | None:
+    """`dumpsys input`: the physical display that shows the main one."""
+    found = re.search(r"Viewport INTERNAL: displayId=0, uniqueId=local:(\d+)", text)
+    return found[1] if found else None
 
 
 def parse_number(text: str, default: float) -> float:

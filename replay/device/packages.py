@@ -1,29 +1,24 @@
-"""An app's files and permissions: installing with splits, uninstalling, granting and revoking."""
+"""An app's files: installing with splits, clearing and uninstalling."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from replay.base.errors import AppError, BadFile, Place
+from replay.base.errors import AppError, BadFile, DeviceError, Place
+from replay.device.automator import InjectionRefused
 from replay.device.failures import at_most_once
 from replay.device.link import Link, Output
 
 _STAGED_APK = "/data/local/tmp/replay-install{}.apk"
 _SESSION = re.compile(r"created install session \[(\d+)\]")
 _COMPLAINT = re.compile(r"^(?:Error:|Failure|Failed|Security exception|[\w.]+Exception:).*", re.MULTILINE)
-_REQUESTED = re.compile(r"^( *)requested permissions:\n((?:\1 +\S.*\n)*)", re.MULTILINE)
-_GROUPS = {
-    "all": ".*",
-    "location": ".*ACCESS_(FINE|COARSE)_LOCATION",
-    "microphone": ".*RECORD_AUDIO",
-    "contacts": ".*(READ|WRITE)_CONTACTS",
-    "calendar": ".*(READ|WRITE)_CALENDAR",
-    "notifications": ".*POST_NOTIFICATIONS",
-    "media": r".*(_EXTERNAL_STORAGE|READ_MEDIA_\w+)",
-    "phone": ".*(CALL_PHONE|ANSWER_PHONE_CALLS|READ_PHONE_STATE)",
-    "sms": ".*(READ|RECEIVE|SEND)_SMS",
-    "nearby": ".*(BLUETOOTH_(CONNECT|SCAN|ADVERTISE)|NEARBY_WIFI_DEVICES)",
-}
+_SHELL_RIGHT = re.compile(r"android\.permission\.((?:GRANT|REVOKE)_RUNTIME_PERMISSIONS|CLEAR_APP_USER_DATA)")
+
+
+class ShellRestricted(DeviceError):
+    """The phone's maker keeps adb from managing apps."""
+
+    fix = InjectionRefused.fix
 
 
 def complaint_in(output: Output) -> str:
@@ -33,8 +28,27 @@ def complaint_in(output: Output) -> str:
     return f"it ended with status {output.status}" if output.status else ""
 
 
+def pm(link: Link, verb: str, *words: str) -> Output:
+    """For the user in the foreground."""
+    return _permitted(link, link.run("pm", verb, "--user", link.user, *words))
+
+
+def _permitted(link: Link, output: Output) -> Output:
+    if needed := _SHELL_RIGHT.search(output.everything):
+        raise ShellRestricted(f"{link.name} denies adb the right {needed[1]}. {ShellRestricted.fix}")
+    return output
+
+
+def clear(link: Link, package: str) -> None:
+    # From Android 14, clearing an app that is running can kill its next process, a second later.
+    commands = ("am", "force-stop", package), ("pm", "clear", "--user", link.user, package)
+    if complaint := complaint_in(_permitted(link, link.insist(lambda: link.run_once(*commands)))):
+        require_installed(link, package)
+        raise DeviceError(f"{link.name} refused to clear the data of {package}: {complaint}")
+
+
 def is_installed(link: Link, package: str) -> bool:
-    return "package:" in link.run("pm", "path", package).text
+    return "package:" in pm(link, "path", package).text
 
 
 def require_installed(link: Link, package: str) -> None:
@@ -61,7 +75,8 @@ def install(link: Link, apks: Sequence[Path], *, downgrade: bool) -> None:
 
 
 def uninstall(link: Link, package: str) -> None:
-    output = link.run("pm", "uninstall", package)
+    # With no user named it goes for all of them. The owner is not named, or a system app would go too.
+    output = link.run("pm", "uninstall", package) if link.user == "0" else pm(link, "uninstall", package)
     if is_installed(link, package):
         raise AppError(f"{package} could not be uninstalled: {complaint_in(output) or 'it is part of the system'}")
 
@@ -74,33 +89,6 @@ def push(link: Link, file: Path, path: str) -> int:
             return content.tell()
     except OSError as error:
         raise BadFile(f"cannot be read: {error.strerror}", Place(file)) from None
-
-
-def set_permissions(link: Link, package: str, grant: Sequence[str], revoke: Sequence[str]) -> None:
-    """A group, such as `location` or `all`, means those of it that the app asks for. The narrower name wins."""
-    answers = dict.fromkeys(grant, "grant") | dict.fromkeys(revoke, "revoke")
-    named = {_full_name(name): verb for name, verb in answers.items() if name not in _GROUPS}
-    if groups := sorted(answers.keys() & _GROUPS.keys(), key=lambda name: name != "all"):
-        dump = link.run("dumpsys", "package", package).text.replace("\r", "")
-        requested = [line.split(":")[0].strip() for _, block in _REQUESTED.findall(dump) for line in block.splitlines()]
-        verbs = {name: answers[group] for group in groups for name in requested if re.fullmatch(_GROUPS[group], name)}
-        due = [
-            (verb, package, name)
-            for name, verb in verbs.items()
-            if name not in named and (f" {name}: granted=true" in dump) != (verb == "grant")
-        ]
-        # Many that an app asks for are not the user's to change, and Android says so.
-        link.each(lambda words: link.run("pm", *words), due)
-    for name, verb in named.items():
-        complaint = complaint_in(link.run("pm", verb, package, name))
-        # A permission that this release of Android lacks needs no answer, as POST_NOTIFICATIONS before 13.
-        if complaint and "Unknown permission" not in complaint:
-            require_installed(link, package)
-            raise AppError(f"cannot {verb} {name} for {package}: {complaint}")
-
-
-def _full_name(permission: str) -> str:
-    return permission if "." in permission else f"android.permission.{permission.upper()}"
 
 
 def _install_splits(link: Link, sizes: dict[str, int], options: list[str]) -> Output:

@@ -2,11 +2,13 @@
 
 import builtins
 import os
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -17,6 +19,7 @@ from replay.base.errors import DeviceError, UsageError
 from replay.base.text import quoted
 from replay.device.adb import AdbServer, server_at
 from replay.device.android import AndroidDevice
+from replay.device.identity import await_boot, identity_of
 from replay.device.leases import Lease
 from replay.device.link import Link
 from replay.device.local_server import shared_server
@@ -27,6 +30,7 @@ from replay.device.timeouts import Timeouts
 
 READY = "device"
 
+_IDENTITY_SECONDS = 3.0
 _PASSING_STATES = ("connecting", "authorizing")
 _ADVICE = {
     "unauthorized": 'Unlock it and accept "Allow USB debugging"; if nothing asks, plug it in again',
@@ -126,9 +130,13 @@ class DevicePool:
             if name.startswith(VIRTUAL) or back_end_for(name):
                 return self.open(name, steady=steady)
             parsed = parse_spec(name)
-            lease = Lease(parsed.server, parsed.serial)
-            stack.enter_context(lease.hold(name, self._timeouts.lease if wait is None else wait, self._on_wait))
-            link = Link(server_at(parsed.server), parsed.serial, name, self._timeouts)
+            seconds = self._timeouts.lease if wait is None else wait
+            stack.enter_context(Lease(parsed.server, parsed.serial).hold(name, seconds, self._on_wait))
+            link = stack.enter_context(closing(Link(server_at(parsed.server), parsed.serial, name, self._timeouts)))
+            await_boot(link)
+            # The phone may have other serials, now or the next time.
+            lease = Lease(None, identity_of(link))
+            stack.enter_context(lease.hold(name, seconds, self._on_wait))
             return self._open_link(stack, link, lease.backup, steady, None)
 
     def attach(self, phone: Phone, *, name: str = "virtual:phone", steady: bool = True) -> AndroidDevice:
@@ -143,7 +151,7 @@ class DevicePool:
     def _expand(self, spec: Spec) -> builtins.list[str]:
         if spec.serial not in ("", ALL):
             return [self._require(spec).name]
-        attached = self.list(spec.prefix)
+        attached = self._each_phone_once(self.list(spec.prefix))
         if not attached:
             raise DeviceError(f"no device is attached to {spec.prefix.rstrip('/')}" if spec.prefix else _NO_DEVICE)
         if spec.serial != ALL and len(attached) > 1:
@@ -152,6 +160,25 @@ class DevicePool:
         if not ready:
             raise DeviceError("\n".join(map(_not_ready, attached)))
         return ready
+
+    def _each_phone_once(self, attached: Sequence[Attached]) -> builtins.list[Attached]:
+        """adb lists a phone once for each way to it. The cable is preferred."""
+        ready = [device for device in attached if device.state == READY]
+        if len(ready) < 2:
+            return [*attached]
+        by_cable_first = sorted(ready, key=lambda device: bool(re.search(r":\d+$|\._tcp", device.name)))
+        with ThreadPoolExecutor() as workers:
+            identities = [*workers.map(self._identity, by_cable_first)]
+        kept = dict(reversed([*zip(identities, by_cable_first, strict=True)])).values()
+        return [device for device in attached if device.state != READY or device in kept]
+
+    def _identity(self, device: Attached) -> str:
+        spec, brief = parse_spec(device.name), replace(self._timeouts, call=_IDENTITY_SECONDS, recovery=0)
+        with closing(Link(server_at(spec.server), spec.serial, device.name, brief)) as link:
+            try:
+                return identity_of(link)
+            except DeviceError:
+                return device.name
 
     def _require(self, spec: Spec) -> Attached:
         server = server_at(spec.server)
@@ -193,7 +220,9 @@ class DevicePool:
         if state != READY:
             raise DeviceError(_not_ready(Attached(name, state)))
         # Nobody else can reach it and it ends with this process, so it needs neither lease nor backup.
-        return self._open_link(stack, Link(server, phone.address, name, self._timeouts), None, steady, phone)
+        link = stack.enter_context(closing(Link(server, phone.address, name, self._timeouts)))
+        await_boot(link)
+        return self._open_link(stack, link, None, steady, phone)
 
     def _open_link(
         self, stack: ExitStack, link: Link, backup: Path | None, steady: bool, phone: Phone | None

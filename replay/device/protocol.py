@@ -1,6 +1,6 @@
 """All that the step loop and the recorder ask of a device."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
@@ -8,6 +8,7 @@ from replay.base.errors import DeviceError, UsageError
 from replay.base.traits import Configuration, DeviceInfo
 from replay.device.actions import Action
 from replay.screen import Screen
+from replay.screen.pixels import Pixels
 
 
 class ScreenChanged(DeviceError):
@@ -59,6 +60,17 @@ class Device(Protocol):
 
     def close(self) -> None:
         """Restore every setting that was changed, and stop the on-device server."""
+
+
+@runtime_checkable
+class CameraDevice(Device, Protocol):
+    """A device that takes screenshots apart from readings, which spares the step loop a second tree."""
+
+    def read_with_spare(self) -> tuple[Screen, Callable[[], Pixels | None]]:
+        """A reading without pixels, and the way to get the screenshot that was taken beside it, if one was."""
+
+    def screenshot(self, screen: Screen) -> Pixels | None:
+        """A new one, for this reading. None if it fails: a whole reading would mend that."""
 
 
 class LineStream(Protocol):

@@ -1,52 +1,67 @@
 """One reading: the tree, the windows and a screenshot, fetched side by side."""
 
-import base64
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
 from itertools import count
+from typing import NamedTuple, TypeVar
 
 from replay.base.errors import BadFile
 from replay.device.automator import Automator
+from replay.device.camera import Camera
 from replay.device.failures import NoAnswer
 from replay.device.link import Link
 from replay.device.lockscreen import unlock
-from replay.device.pictures import fit, whole_picture
-from replay.device.staleness import Glance
-from replay.device.windows import WindowState, parse_window_state
+from replay.device.pictures import fit
+from replay.device.windows import Glance, WindowState, parse_glance, parse_window_state
 from replay.screen import Node, Screen
 from replay.screen.hierarchy import parse_hierarchy
 from replay.screen.pixels import Pixels
+
+T = TypeVar("T")
 
 WINDOW_DUMPS = (("dumpsys", "window", "displays"), ("dumpsys", "window", "windows"))
 
 # The server's default of 50 silently drops the deeper nodes of React Native and web pages.
 _DEPTH = 10_000
-_JPEG_QUALITY = 85
 _SYSTEM_UI = "com.android.systemui"
 # A server can stay up yet see no windows. This many tries take about three seconds, longer than any transition.
 _TRIES_BEFORE_RESTART = 10
+# What goes beside the tree is timed to end at this share of a dump's usual time: late, yet seldom waited for.
+_ENDS_AT = {"windows": 0.75, "screenshot": 0.95}
+
+
+class Reading(NamedTuple):
+    screen: Screen
+    windows: WindowState
+    spare: "Future[Pixels | None] | None" = None
+    """A screenshot that nobody has waited for."""
 
 
 class Reader:
-    def __init__(self, link: Link, automator: Automator) -> None:
+    def __init__(self, link: Link, automator: Automator, camera: Camera) -> None:
         self._link = link
         self._automator = automator
+        self._camera = camera
+        self._usual_seconds: dict[str, float] = {}
+        self._natural_size: tuple[int, int] | None = None
+        self._spare: Future[Pixels | None] | None = None
 
-    def read(self, *, pixels: bool) -> Screen:
+    def read(self, *, pixels: bool, spare: bool = False) -> Reading:
         tries = count(1)
 
-        def attempt() -> Screen:
+        def attempt() -> Reading:
             if next(tries) % _TRIES_BEFORE_RESTART == 0:
                 self._automator.distrust()
             self._automator.ensure()
-            return self._read_once(pixels)
+            return self._read_once(pixels, spare)
 
         return self._link.insist(attempt)
 
-    def glance(self) -> Glance:
-        [info] = self._automator.call(("deviceInfo",))
-        match info:
-            case {"screenOn": bool(awake), "displayRotation": int(rotation)}:
-                return Glance(awake, rotation, str(info.get("currentPackageName") or ""))
-        raise NoAnswer("the automation server's answer was garbled")
+    def glance(self, earlier: WindowState) -> Glance:
+        """The server's `deviceInfo` would tell less, can stall for seconds, and throws on Android 17."""
+        return parse_glance(self._link.run_once(*WINDOW_DUMPS[: 1 + earlier.glance_needs_windows]).text)
 
     def windows(self) -> WindowState:
         output = self._link.run_once(*WINDOW_DUMPS)
@@ -56,29 +71,36 @@ class Reader:
             raise NoAnswer("`dumpsys window` gave up before its end")
         return parse_window_state(output.text)
 
-    def tree(self) -> tuple[list[Node], int, str]:
+    def tree(self, depth: int = _DEPTH) -> tuple[list[Node], int, str]:
         """The roots, the rotation and the latest toast."""
-        xml, toast = self._automator.call(("dumpWindowHierarchy", False, _DEPTH), ("getLastToast",))
+        xml, toast = self._automator.ask(("dumpWindowHierarchy", False, depth), ("getLastToast",), zipped=True)
         try:
             roots, rotation = parse_hierarchy(str(xml).encode(errors="replace"))
         except BadFile as error:
             raise NoAnswer(f"the UI tree {error.problem.partition(':')[0]}") from None
         return roots, rotation, toast if isinstance(toast, str) else ""
 
-    def screenshot(self) -> Pixels | None:
-        """None if the server cannot take one, as on a secure screen."""
-        [encoded] = self._automator.call(("takeScreenshot", 1, _JPEG_QUALITY))
-        if encoded is None:
-            return None
-        try:
-            return whole_picture(base64.b64decode("".join(str(encoded).split()), validate=True))
-        except ValueError:
-            raise NoAnswer("the screenshot was garbled") from None
+    def picture(self, size: tuple[int, int], pending: "Future[Pixels | None] | None" = None) -> Pixels:
+        """The screenshot that is under way, or else a new one, in the coordinates of a screen of this size."""
+        quick = pending.result() if pending else self._timed("screenshot", self._camera.quick)
+        picture = quick or self._camera.by_shell()
+        # An override may itself have the panel's other shape, but never its very sides swapped.
+        if picture.size != size and picture.size == size[::-1]:
+            raise NoAnswer("the screen keeps turning")
+        return fit(picture, size)
 
-    def _read_once(self, pixels: bool) -> Screen:
-        pending_windows = self._link.beside(self.windows)
-        pending_picture = self._link.beside(self.screenshot) if pixels else None
-        roots, rotation, toast = self.tree()
+    def _read_once(self, pixels: bool, spare: bool) -> Reading:
+        tree_is_in = threading.Event()
+        pending_windows = self._towards_the_end("windows", self.windows, tree_is_in)
+        pending_picture = None
+        if pixels:
+            pending_picture = self._link.beside(lambda: self._timed("screenshot", self._camera.quick))
+        elif spare and (self._spare is None or self._spare.done()):
+            self._spare = pending_picture = self._towards_the_end("screenshot", self._camera.quick, tree_is_in)
+        try:
+            roots, rotation, toast = self._timed("tree", self.tree)
+        finally:
+            tree_is_in.set()
         state = pending_windows.result()
         # The screen may have locked between the two answers.
         appless = all(root.package == _SYSTEM_UI for root in roots)
@@ -89,17 +111,13 @@ class Reader:
         size = state.size or (max(root.bounds.right for root in roots), max(root.bounds.bottom for root in roots))
         if state.natural_size and _is_turned(state.natural_size, size) not in (None, rotation % 2 == 1):
             raise NoAnswer("the screen keeps turning")
-        picture = None
-        if pending_picture and not any(window.secure for window in state.windows):
-            picture = pending_picture.result() or whole_picture(self._link.run_once(["screencap", "-p"]).content)
-            # An override may itself have the panel's other shape, but never its very sides swapped.
-            if picture.size != size and picture.size == size[::-1]:
-                raise NoAnswer("the screen keeps turning")
-        return Screen(
+        self._follow_fold(state.natural_size)
+        secure = any(window.secure for window in state.windows)
+        screen = Screen(
             roots,
             size,
             rotation,
-            pixels=fit(picture, size) if picture else None,
+            pixels=self.picture(size, pending_picture) if pixels and not secure else None,
             density=state.density,
             keyboard=state.keyboard,
             windows=state.windows,
@@ -107,6 +125,31 @@ class Reader:
             activity=state.activity,
             toast=toast,
         )
+        return Reading(screen, state, None if pixels or secure else pending_picture)
+
+    def _follow_fold(self, natural_size: tuple[int, int] | None) -> None:
+        earlier, self._natural_size = self._natural_size, natural_size
+        if earlier and natural_size != earlier:
+            self._camera.aim()
+            raise NoAnswer("the screen keeps changing its size")
+
+    def _towards_the_end(self, name: str, work: Callable[[], T], tree_is_in: threading.Event) -> Future[T]:
+        """Started with the dump, it would show an earlier moment than the tree does, often one before the effect."""
+        usual = self._usual_seconds
+        delay = usual.get("tree", 0) * _ENDS_AT[name] - usual.get(name, 0)
+
+        def late() -> T:
+            tree_is_in.wait(max(delay, 0))
+            return self._timed(name, work)
+
+        return self._link.beside(late)
+
+    def _timed(self, name: str, work: Callable[[], T]) -> T:
+        began = time.monotonic()
+        result = work()
+        seconds = time.monotonic() - began
+        self._usual_seconds[name] = (2 * self._usual_seconds.get(name, seconds) + seconds) / 3
+        return result
 
 
 def _is_turned(natural: tuple[int, int], size: tuple[int, int]) -> bool | None:

@@ -17,13 +17,22 @@ def address(node: Node) -> Selector:
 
     With `instance`, the server counts matches in document order and sets the text without a tap of its own.
     """
-    fields = {"className": node.class_name, "packageName": node.package, "resourceId": node.resource_id}
-    named = {name: value for name, value in fields.items() if value}
+    named = _names(node)
     twins = lookalikes(node)
     if node.focused and len(twins) > 1:
         # Unlike a position, the focus survives the scrolling that an opening keyboard causes.
         return selector(**named, focused=True, instance=[twin for twin in twins if twin.focused].index(node))
     return selector(**named, instance=twins.index(node))
+
+
+def focused_address(node: Node) -> Selector:
+    """A selector for a node that has no lookalike, which matches only while it has the focus."""
+    return selector(**_names(node), focused=True, instance=0)
+
+
+def _names(node: Node) -> dict[str, str]:
+    fields = {"className": node.class_name, "packageName": node.package, "resourceId": node.resource_id}
+    return {name: value for name, value in fields.items() if value}
 
 
 def lookalikes(node: Node) -> list[Node]:

@@ -100,11 +100,13 @@ class DeviceSettings:
             return STATE_KINDS[kind].write(self._link, name, value)
         if value is None and key in _DEFAULTS:
             self._link.run(*_command(key, _DEFAULTS[key]))
-        output = self._link.run(*_command(key, value))
-        if key == "night" or key.startswith("locale/"):
-            # Both commands can decline with a status of 0.
-            return self._read(key) == value
-        return not output.status and "Exception" not in output.everything
+        self._link.run(*_command(key, value))
+        # Commands decline with a status of 0, and some phones put a setting back at once.
+        if key == "density" and value:
+            physical, override = parse_density(self._link.run("wm", "density").text)
+            return str(override or physical) == value
+        now = self._read(key)
+        return _same(now, value) or (value is None and _same(now, _DEFAULTS.get(key)))
 
 
 def _command(key: str, value: str | None) -> Words:
@@ -127,5 +129,5 @@ def _found(pattern: str, text: str) -> str | None:
 
 
 def _same(current: str | None, wanted: str | None) -> bool:
-    """Android's own screens write 0.0 where adb users write 0."""
-    return current in (wanted, f"{wanted}.0")
+    """Android's own screens write 0.0 where adb users write 0, and it prints a language tag in its own case."""
+    return current == wanted or (current or "").lower() in (wanted and wanted.lower(), f"{wanted}.0")

@@ -1,23 +1,8 @@
 """Whether an action that was chosen on one reading may still go out after a later one."""
 
-from typing import NamedTuple
-
 from replay.device import actions
 from replay.device.actions import Input
 from replay.screen import Point, Screen
-
-
-class Glance(NamedTuple):
-    """The little that the device can tell far quicker than a reading."""
-
-    awake: bool
-    rotation: int
-    package: str
-    """Of the window that has the focus."""
-
-    def agrees_with(self, screen: Screen) -> bool:
-        known = self.package in ("", screen.package) or any(root.package == self.package for root in screen.roots)
-        return self.awake and self.rotation == screen.rotation and known
 
 
 def still_applies(action: Input, chosen_on: Screen, now: Screen) -> bool:

@@ -2,19 +2,27 @@
 
 import string
 import time
+from contextlib import suppress
+from itertools import count
 
 from replay.base.deadline import Deadline
-from replay.base.errors import Unverified, UsageError
+from replay.base.errors import DeliveryUnknown, Unverified, UsageError
 from replay.device.actions import SetText, Tap
 from replay.device.automator import Automator, NoSuchObject
 from replay.device.failures import NotSent, at_most_once
 from replay.device.reader import Reader
-from replay.device.selectors import address, is_like, lookalikes
-from replay.device.touch import TouchInput
+from replay.device.selectors import Selector, address, focused_address, is_like, lookalikes
+from replay.device.touch import TouchInput, pause
 from replay.screen import Node, Point
 
 _FOCUS_SECONDS = 3.0
-_SECONDS_A_KEY = 0.1
+_FEWEST_READINGS = 3
+_SECONDS_A_KEY = 0.2
+# A code box passes the focus on a frame or two after it gets its digit.
+_KEY_GAP = 0.04
+_LONGEST_CODE = 16
+# A field with an id of its own is asked this long for the focus before the tree is read to see where it went.
+_QUICK_FOCUS_SECONDS = 0.5
 
 # Android's virtual keyboard has the US layout: each key's code, with its plain and its shifted character.
 _SHIFT = 1
@@ -42,42 +50,70 @@ class TextInput:
     def _press_keys(self, text: str) -> None:
         if not _STROKES.keys() >= set(text):
             raise UsageError("key events can type only ASCII text; name the field, which takes any text")
-        strokes = [("pressKeyCode", *_STROKES[character]) for character in text]
+        gap = [pause(_KEY_GAP)] if len(text) <= _LONGEST_CODE else []
+        strokes = [call for character in text for call in (("pressKeyCode", *_STROKES[character]), *gap)]
         self._touch.send(*strokes, lasting=len(text) * _SECONDS_A_KEY)
 
     def _focus_and_set(self, field: Node, point: Point, text: str) -> None:
-        # Flutter takes text only into the focused field, and a key that follows must go there too.
+        # Flutter drops text, and still reports success, until its field has the focus. A key must go there too.
         self._touch.perform(Tap(point))
-        if field.resource_id and len(lookalikes(field)) == 1:
-            try:
-                self._set(field, text)
-            except NotSent:
-                pass
-            else:
-                return
+        unique = bool(field.resource_id) and len(lookalikes(field)) == 1
+        if unique and self._set_once_focused(field, text):
+            return None
         deadline = Deadline(_FOCUS_SECONDS)
-        while True:
+        for readings in count(1):
             # The tap is never repeated: once it is out, a lost connection leads only back to this reading.
-            screen = self._reader.read(pixels=False)
-            if focused := next((node for node in screen.nodes if _is_now(field, node)), None):
-                try:
-                    self._set(focused, text)
-                except NotSent:
-                    pass
-                else:
-                    return
-            if deadline.passed:
-                raise Unverified("the field did not take the focus when tapped, so nothing was typed")
+            screen = self._reader.read(pixels=False).screen
+            now = next((node for node in screen.nodes if _is_now(field, node)), None)
+            late = deadline.passed and readings >= _FEWEST_READINGS
+            if now is None and unique and late:  # Some web views never report the focus.
+                now = next((node for node in screen.nodes if is_like(field, node)), None)
+            with suppress(NotSent):
+                if now:
+                    return self._set(now, text)
+            if late:
+                break
             time.sleep(0.02)
+        raise Unverified("the field did not take the focus when tapped, so nothing was typed")
+
+    def _set_once_focused(self, field: Node, text: str) -> bool:
+        """Until the field has the focus the selector matches nothing, so the call does nothing."""
+        deadline = Deadline(_QUICK_FOCUS_SECONDS)
+        while not deadline.passed:
+            try:
+                self._send(field, focused_address(field), text)
+            except NoSuchObject:
+                time.sleep(0.02)
+            except NotSent:
+                break
+            else:
+                return True
+        return False
 
     def _set(self, field: Node, text: str) -> None:
         try:
-            with at_most_once():
-                _, taken = self._automator.call(("clearLastToast",), ("setText", address(field), text))
+            self._send(field, address(field), text)
         except NoSuchObject:
             raise Unverified("the field left the screen, so nothing was typed") from None
+
+    def _send(self, field: Node, selector: Selector, text: str) -> None:
+        try:
+            with at_most_once():
+                _, taken = self._automator.call(("clearLastToast",), ("setText", selector, text))
+        except DeliveryUnknown:
+            if self._is_untouched(field, text):
+                raise NotSent("the text was lost on its way") from None
+            raise
         if not taken:
             raise Unverified("the control does not accept text")
+
+    def _is_untouched(self, field: Node, text: str) -> bool:
+        """The field is as it was, and the app shows nothing that may be its answer to the text."""
+        self._automator.end()
+        screen = self._reader.read(pixels=False).screen
+        now = next((node for node in screen.nodes if node.focused and is_like(field, node)), None)
+        same = now is not None and now.text == field.text and set(_labels(now.root)) <= set(_labels(field.root))
+        return same and not screen.toast and text != field.text
 
 
 def _is_now(field: Node, node: Node) -> bool:

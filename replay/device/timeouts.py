@@ -13,6 +13,8 @@ class Timeouts:
     """For a reading to succeed, across a pulled cable or a restarted server."""
     start: float = 30
     """For the on-device server to come up."""
+    boot: float = 180
+    """For Android to finish starting, once adb answers."""
     install: float = 300
     lease: float = 600
     """For another worker or process to finish with the device."""

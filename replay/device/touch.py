@@ -1,24 +1,28 @@
 """Touches and keys, as calls to the on-device server."""
 
 import math
-import time
 
 from replay.base.errors import DeliveryUnknown, UsageError
 from replay.base.keys import KEY_CODES
 from replay.base.text import quoted
 from replay.device.actions import DoubleTap, Drag, LongPress, Pinch, PressKey, Swipe, Tap, Touch
 from replay.device.automator import Automator, Call
-from replay.device.failures import already_begun, at_most_once
+from replay.device.delivery import Dispatch
+from replay.device.failures import NotSent, at_most_once
+from replay.device.link import Link
 from replay.device.selectors import selector
-from replay.device.timeouts import Timeouts
 from replay.screen import Point
 
 # Longer than two frames, for games that poll the touch state. uiautomator2 holds for 100 ms.
 _TAP_MS = 40
-# Android wants 40 to 300 ms between the taps; the round trip adds to this.
-_DOUBLE_TAP_GAP = 0.045
+# Android wants 40 to 300 ms between the taps; starting the command that pauses adds to this.
+_DOUBLE_TAP_GAP = 0.05
+# Each down and up waits for window animations, which has taken this long behind a splash screen.
+_SLOWEST_TAP = 10.0
 # A step of a gesture takes at least this long.
 _STEP_SECONDS = 0.005
+# Each also waits for its frame, so a path can take this many times its least time.
+_FRAME_FACTOR = 5
 _FLING_STEPS = 12
 # Resting for this many steps outlasts the 100 ms over which Android measures velocity.
 _SLOW_STEPS = 24
@@ -27,9 +31,9 @@ _PINCH_MARGIN = 0.1
 
 
 class TouchInput:
-    def __init__(self, automator: Automator, timeouts: Timeouts, long_press_seconds: float) -> None:
+    def __init__(self, link: Link, automator: Automator, long_press_seconds: float) -> None:
         self._automator = automator
-        self._timeouts = timeouts
+        self._link = link
         self._hold = long_press_seconds * 1.5 + 0.1
 
     def perform(self, action: Touch | PressKey) -> None:
@@ -37,10 +41,8 @@ class TouchInput:
             case Tap(point):
                 self.send(_click(point, _TAP_MS))
             case DoubleTap(point):
-                self.send(_click(point, _TAP_MS))
-                time.sleep(_DOUBLE_TAP_GAP)
-                with already_begun():
-                    self.send(_click(point, _TAP_MS))
+                tap = _click(point, _TAP_MS)
+                self.send(tap, pause(_DOUBLE_TAP_GAP), tap, lasting=_SLOWEST_TAP)
             case LongPress(point, seconds):
                 hold = seconds or self._hold
                 self.send(_click(point, round(hold * 1000)), lasting=hold)
@@ -51,7 +53,7 @@ class TouchInput:
             case Drag(start, end):
                 # The server's own `drag` knows only the default long-press timeout, and lets go short of the end.
                 rests = math.ceil(self._hold / ((_SLOW_STEPS - 1) * _STEP_SECONDS))
-                self.send(_path(*[start] * (rests + 1), end, end), lasting=self._hold)
+                self.send(_path(*[start] * (rests + 1), end, end), lasting=self._hold * _FRAME_FACTOR)
             case Pinch():
                 self.send(_pinch(action))
             case PressKey(key):
@@ -61,11 +63,23 @@ class TouchInput:
 
     def send(self, *calls: Call, lasting: float = 0) -> None:
         """Send the calls once, in one request that first forgets the latest toast."""
-        with at_most_once():
-            _, *results = self._automator.call(("clearLastToast",), *calls, seconds=self._timeouts.call + lasting)
+        dispatch = Dispatch(self._link, self._automator)
+        try:
+            with at_most_once():
+                seconds = self._link.timeouts.call + lasting
+                _, *results = self._automator.call(("clearLastToast",), *calls, seconds=seconds)
+        except DeliveryUnknown:
+            if dispatch.was_lost():
+                raise NotSent("the input was lost on its way") from None
+            raise
         if False in results:
             # Android also says this of input that closed the window which received it.
             raise DeliveryUnknown("Android did not confirm the input")
+
+
+def pause(seconds: float) -> Call:
+    """Timed on the phone, where neither a busy host nor a slow link can stretch it."""
+    return "executeShellCommand", f"sleep {seconds:g}", 2000
 
 
 def _click(point: Point, milliseconds: int) -> Call:

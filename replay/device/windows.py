@@ -1,9 +1,10 @@
-"""`dumpsys window displays` and `dumpsys window windows`, from Android 7 to 15, for the main display."""
+"""`dumpsys window displays` and `dumpsys window windows`, from Android 7 to 17, for the main display."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import NamedTuple
 
 from replay.screen import Rect, Window
 from replay.screen.window import WindowKind
@@ -20,6 +21,7 @@ _IME_INSETS = re.compile(r"InsetsSource .*type=(?:ITYPE_IME|ime) .*\bvisible=(tr
 _FOCUSED_APP = re.compile(r"mFocusedApp=.*ActivityRecord\{\S+ (?:u\d+ )?([\w.]+)/([\w.$]+)")
 
 # WindowManager.LayoutParams. Up to Android 8 the dump has the numbers, and since then the names.
+# Samsung still prints the numbers, with no prefix.
 _FLAG_BITS = {"NOT_FOCUSABLE": 0x8, "NOT_TOUCHABLE": 0x10, "NOT_TOUCH_MODAL": 0x20, "SECURE": 0x2000}
 _FIRST_SYSTEM_TYPE = 2000
 _SYSTEM_TYPES: dict[WindowKind, tuple[str, ...]] = {
@@ -35,8 +37,21 @@ _KIND_BY_TYPE = {name: kind for kind, names in _SYSTEM_TYPES.items() for name in
 _STRIP_DP = 49
 
 
+class Glance(NamedTuple):
+    """What tells, far quicker than a reading, that the screen has locked, turned, or got a dialog or a keyboard."""
+
+    focus: str
+    size: tuple[int, int] | None
+    rotation: str
+    keyboard: bool
+    asleep: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class WindowState:
+    glance: Glance
+    glance_needs_windows: bool
+    """Before Android 10 the displays' dump does not name the focus."""
     windows: tuple[Window, ...]
     """Those that are shown, topmost first."""
     keyboard: Rect | None
@@ -52,13 +67,25 @@ class WindowState:
     def may_be_locked(self) -> bool:
         """The lock screen is the system UI holding the focus, as the notification shade does too."""
         focused = next((window for window in self.windows if window.focused), None)
-        return self.asleep or not focused or (focused.kind != "app" and "systemui" in focused.package)
+        if self.asleep or not focused or "dream" in focused.title.lower():
+            return True
+        return focused.kind != "app" and "systemui" in focused.package
+
+
+def parse_glance(dump: str) -> Glance:
+    display, focus_lines = _sections(dump)
+    rotation = re.search(r"\bmRotation=(\w+)", focus_lines)
+    return Glance(
+        _line(focus_lines, "mCurrentFocus=").strip(),
+        _size(display, "cur"),
+        rotation[1] if rotation else "",
+        "true" in _IME_INSETS.findall(display),
+        "mAwake=false" in display,
+    )
 
 
 def parse_window_state(dump: str) -> WindowState:
-    first = _HEADER.search(dump)
-    display = _main_display(dump[: first.start()] if first else dump)
-    focus_lines = display if "mCurrentFocus=" in display else dump
+    display, focus_lines = _sections(dump)
     focus = re.search(r"mCurrentFocus=Window\{(\S+) (.*)\}", focus_lines)
     configuration = _line(dump, "mGlobalConfiguration=") or _line(dump, "mCurConfiguration=")
     size = _size(display, "cur") or _configured_size(configuration)
@@ -66,6 +93,8 @@ def parse_window_state(dump: str) -> WindowState:
     windows = tuple(_windows(dump, focus[1] if focus else None, size))
     package, activity = _foreground(focus_lines, focus[2] if focus else "")
     return WindowState(
+        glance=parse_glance(dump),
+        glance_needs_windows="mCurrentFocus=" not in display,
         windows=windows,
         keyboard=_keyboard(windows, display, density or 160),
         size=size,
@@ -75,6 +104,13 @@ def parse_window_state(dump: str) -> WindowState:
         activity=activity,
         asleep="mAwake=false" in display,
     )
+
+
+def _sections(dump: str) -> tuple[str, str]:
+    """The main display's part, and the part that names the focus."""
+    first = _HEADER.search(dump)
+    display = _main_display(dump[: first.start()] if first else dump)
+    return display, display if "mCurrentFocus=" in display else dump
 
 
 def _main_display(displays: str) -> str:
@@ -156,7 +192,7 @@ def _window(title: str, body: str, frame: Rect, focused: bool, size: tuple[int, 
 
 
 def _flags(body: str) -> set[str]:
-    found = re.search(r"\bfl=(?:(?:#|0x)([0-9a-f]+)|([A-Z_0-9 ]+))", body)
+    found = re.search(r"\bfl=(?:(?:#|0x)?([0-9a-f]+)\b|([A-Z_0-9 ]+))", body)
     if not found:
         return set()
     if found[1]:

@@ -30,6 +30,8 @@ def parse_hierarchy(xml: bytes) -> tuple[list[Node], int]:
     hierarchies = list(_document(xml).iter("hierarchy"))
     roots: list[Node] = []
     tops = [element for hierarchy in hierarchies for element in hierarchy]
+    # A dump holds the windows of every display, each in its own coordinates. Touches go to the main one.
+    tops = [top for top in tops if top.get("display-id", "0") == "0"] or tops
     pending: list[tuple[etree._Element, Node | None, int]] = [(element, None, 1) for element in reversed(tops)]
     count = 0
     while pending:
