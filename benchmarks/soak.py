@@ -32,7 +32,7 @@ from replay.virtual.checkout import EMAIL, FAR, NAME, NEAR, PIN
 CHECKOUT = Path(__file__).parents[1] / "scenarios" / "checkout.yaml"
 TOUCHES = [
     *("guest", f"add:{NEAR}", f"add:{FAR}", "open-cart", "gift-wrap", "checkout", f"pin:{PIN}", "pickup-continue"),
-    *("name", "email", "terms", "place-order", "confirm"),
+    *("name", "email", "key:action", "terms", "place-order", "confirm"),
 ]
 ORDER = {"items": {NEAR: 1, FAR: 1}, "gift_wrap": True, "pickup": PIN, "name": NAME, "email": EMAIL}
 BREAKING = (

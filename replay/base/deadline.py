@@ -22,6 +22,10 @@ class Deadline:
         """Give back time that went on progress, not on waiting."""
         self._end += seconds
 
+    def extend_to(self, seconds: float) -> None:
+        """Leave at least this long."""
+        self._end = max(self._end, time.monotonic() + seconds)
+
     def expire(self) -> None:
         """Waiting cannot help."""
         self._end = time.monotonic()

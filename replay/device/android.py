@@ -1,6 +1,7 @@
 """An Android phone or emulator, behind the Device protocol. `pool.DevicePool` opens one."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
@@ -28,10 +29,13 @@ from replay.device.settings import DeviceSettings
 from replay.device.staleness import still_applies
 from replay.device.text_input import TextInput
 from replay.device.touch import TouchInput
+from replay.device.windows import Glance
 from replay.screen import Screen
 from replay.screen.pixels import Pixels
 
 _SENDS = 4
+# A glance that came back this long ago is about as old as a new one would be on arrival.
+_GLANCE_KEEPS = 0.05
 
 
 class AndroidDevice:
@@ -43,6 +47,7 @@ class AndroidDevice:
         self.automator = Automator(link)
         self._log = Logcat(link)
         self._latest: Reading | None = None
+        self._early_glance: Future[tuple[Glance, float]] | None = None
         self._uiautomator: Any = None
         self._closing = threading.Lock()
         self._undo = ExitStack()
@@ -180,19 +185,25 @@ class AndroidDevice:
         reading = self.reader.read(pixels=pixels, spare=spare)
         if self._configurator.follow(reading.screen, reading.windows.natural_size):
             reading = self.reader.read(pixels=pixels, spare=spare)
-        self._latest = reading
+        self._latest, self._early_glance = reading, None
         return reading
 
     def _picture(self, screen: Screen, pending: "Future[Pixels | None] | None") -> Pixels | None:
         try:
-            return self.reader.picture(screen.size, pending)
+            picture = self.reader.picture(screen.size, pending)
         except NoAnswer:
             return None
+        if latest := self._latest:  # A touch is likely to follow, once the host has looked at the pixels.
+            self._early_glance = self.link.beside(lambda: (self.reader.glance(latest.windows), time.monotonic()))
+        return picture
 
     def _require_same(self, reading: Reading) -> None:
         """The screen can lock, turn, or get a dialog or a keyboard while a target is being located."""
+        early, self._early_glance = self._early_glance, None
         try:
-            glance = self.reader.glance(reading.windows)
+            glance, came = early.result() if early else (None, 0.0)
+            if glance is None or time.monotonic() - came > _GLANCE_KEEPS:
+                glance = self.reader.glance(reading.windows)
         except NoAnswer as failure:
             raise NotSent(str(failure)) from None
         if glance != reading.windows.glance:

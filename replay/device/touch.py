@@ -13,8 +13,8 @@ from replay.device.link import Link
 from replay.device.selectors import selector
 from replay.screen import Point
 
-# Longer than two frames, for games that poll the touch state. uiautomator2 holds for 100 ms.
-_TAP_MS = 40
+# Longer than a frame, for games that poll the touch state. uiautomator2 holds for 100 ms, and `input tap` not at all.
+_TAP_MS = 20
 # Android wants 40 to 300 ms between the taps; starting the command that pauses adds to this.
 _DOUBLE_TAP_GAP = 0.05
 # Each down and up waits for window animations, which has taken this long behind a splash screen.

@@ -1,7 +1,8 @@
 """Inspect, capture and reconcile: single out a target, bring it within reach, and see it hold still."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from replay.base.errors import Candidate, Conflict, NotFound, Refusal, UnderKeyboard
 from replay.base.settling import Settling
@@ -17,6 +18,7 @@ from replay.run.keyboard import KeyboardDismissal
 from replay.run.retry import Retry
 from replay.run.scrolling import ScrollSearch
 from replay.run.state import StepState
+from replay.run.witnesses import is_where_it_rested
 from replay.screen import Screen
 
 
@@ -58,6 +60,7 @@ class ActionabilityCheck:
         )
         self._keyboard = KeyboardDismissal(context, state)
         self._readings = Settling[Resolved]()
+        self._is_first = True
 
     def glance(self, screen: Screen) -> Resolved:
         """The target in this reading, by whatever evidence the reading has."""
@@ -82,26 +85,42 @@ class ActionabilityCheck:
         return resolved
 
     def steady(self, screen: Screen) -> Resolved:
-        """The target once two readings agree on it.
+        """The target at rest, by pixels that are no older than the tree.
 
-        The screenshot is taken after the first dump has ended and beside the second, so it is of the same moment.
+        The reading that verified the last step will do if it has a witness. Otherwise two must agree, and the
+        screenshot is taken after the first dump has ended and beside the second.
         """
+        screens = self._context.screens
+        may_suffice = self._is_first and not self._state.acted and screens.shows_outcome(screen)
+        self._is_first = False
+        if may_suffice and (screens.policy == "check" or self._target.drawn):
+            self._state.saw(screen := screens.pictured(screen, lambda: self._may_be_at_rest(screen)))
         resolved = self.glance(screen)
         self._readings.add(resolved)
         match = resolved.match
+        witnessed = may_suffice and is_where_it_rested(self._target, match, screen, screens.acted_on)
         candidates = [Candidate("the target", match.box)]
-        if not self._readings.is_settled(Resolved.agrees_with) or self._lacks_pixels(screen):
+        if not (witnessed or self._readings.is_settled(Resolved.agrees_with)) or self._lacks_pixels(screen):
             moving = Conflict(f"{show(self._target)} does not hold still", candidates=candidates)
-            pixels = self._context.screens.policy == "check" or screen.pixels is not None
+            pixels = screens.policy == "check" or screen.pixels is not None
             raise Retry("the target is moving" if self._readings.earlier else "found", moving, pixels=pixels)
         if match.node and not state_of(match.node, "enabled", screen) and self._target.enabled is None:
             raise Conflict(f"{show(self._target)} is disabled", seen="a disabled control", candidates=candidates)
         return resolved
 
+    def _may_be_at_rest(self, screen: Screen) -> bool:
+        """If not, another reading is needed anyway, and a screenshot can go beside that."""
+        try:
+            return is_where_it_rested(
+                self._target, locate(self._target, screen.with_pixels(None)), screen, self._context.screens.acted_on
+            )
+        except Refusal:
+            return bool(self._target.drawn)
+
     def _locate(self, screen: Screen) -> Match:
         previous = self._readings.latest
         if previous and _same_reading(previous.screen, screen):
-            return previous.match
+            return _moved_to(screen, previous.match)
         match = locate(self._target, screen)
         if self._looks and screen.pixels:
             match = reconcile(self._target, match, screen, looks=self._looks)
@@ -162,4 +181,11 @@ def wait_for_approved_target(
 
 def _same_reading(one: Screen, other: Screen) -> bool:
     """Nothing that locating looks at differs, so its answer cannot."""
-    return one.same_as(other) and [root.bounds for root in one.roots] == [root.bounds for root in other.roots]
+    return one.same_as(other) and [node.bounds for node in one.nodes] == [node.bounds for node in other.nodes]
+
+
+def _moved_to(screen: Screen, match: Match) -> Match:
+    """The same match, with the nodes of an equal reading."""
+    nodes = {"node": match.node, "taker": match.taker, "cut": match.cut}
+    changes: dict[str, Any] = {name: screen.nodes[node.order] for name, node in nodes.items() if node}
+    return replace(match, **changes)

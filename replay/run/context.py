@@ -46,6 +46,8 @@ class StepContext:
     """What the recording has typed so far, and what this run typed for it."""
     scrolls: bool = True
     """A target may be looked for by scrolling."""
+    rotation: int | None = None
+    """What the configuration asks for, until a step turns the screen."""
     has_soft_keyboard: bool = True
     """Until a focused field fails to bring one up, as on an emulator with a hardware keyboard."""
 

@@ -30,7 +30,7 @@ def dictionary_of(device: Device, settings: Settings, app: Callable[[], str | No
 
     @cache
     def installed(package: str | None, locale: str) -> Catalogue:  # a new locale may bring a new split
-        return _installed(device, package) if package and isinstance(device, ApkDevice) else Catalogue()
+        return installed_strings(device, package) if package else Catalogue()
 
     def locale() -> str:
         return device.traits.locale
@@ -85,7 +85,9 @@ def _read_files(paths: tuple[Path, ...]) -> Catalogue:
     return read_catalogue(paths)
 
 
-def _installed(device: ApkDevice, package: str) -> Catalogue:
+def installed_strings(device: Device, package: str) -> Catalogue:
+    if not isinstance(device, ApkDevice):
+        return Catalogue()
     build = device.name, device.apk_paths(package)
     if (catalogue := _builds.get(build)) is None:
         catalogue = Catalogue()

@@ -2,22 +2,26 @@
 
 from collections.abc import Callable
 
-from replay.base.errors import Candidate, NotFound, Unverified
+from replay.base.errors import Candidate, Conflict, NotFound, Unverified
+from replay.base.settling import Settling
 from replay.base.text import quoted
 from replay.device import actions
 from replay.evidence.effects.typed import reads_back
 from replay.evidence.locate import show
 from replay.evidence.target import Target
+from replay.run.action_key import action_key
 from replay.run.actionability import Resolved, wait_for_approved_target
+from replay.run.code_boxes import CodeBoxes, code_boxes
 from replay.run.context import StepContext
 from replay.run.fields import same_field
 from replay.run.handlers import handles
 from replay.run.keyboard import await_keyboard
+from replay.run.retry import Retry
 from replay.run.state import StepState
 from replay.run.verifying import await_effect, await_stated_effect
 from replay.scenario import steps
 from replay.scenario.privacy.fields import is_card_number, is_secret_field
-from replay.screen import Node, Point, Screen
+from replay.screen import Node, Point, Rect, Screen
 
 _FOCUSED_FIELD = Target(role="field", focused=True)
 
@@ -33,8 +37,7 @@ def type_text(context: StepContext, state: StepState, step: steps.Type) -> None:
         raise state.doubt
     # Closing the keyboard may be all that the key does, and that shows only if it had come up.
     await_keyboard(context, state)
-    typed = context.screens.current()
-    context.screens.send(state, actions.PressKey("enter"))
+    typed = _press_action_key(context, state)
     if step.expect is not None:
         await_effect(context, state, step, typed)
         return
@@ -48,6 +51,22 @@ def type_text(context: StepContext, state: StepState, step: steps.Type) -> None:
     state.doubt = None
 
 
+def _press_action_key(context: StepContext, state: StepState) -> Screen:
+    """Returns the screen from before it."""
+    keyboards = Settling[Rect]()
+    keyboards.add(state.before.keyboard if state.before else None)
+
+    def press(screen: Screen) -> Screen:
+        key = action_key(screen)
+        keyboards.add(screen.keyboard)
+        if key and not keyboards.is_settled():
+            raise Retry("the keyboard is coming up", Conflict("the keyboard does not hold still"))
+        context.screens.act(state, actions.Tap(key.bounds.centre) if key else actions.PressKey("enter"), second=True)
+        return screen
+
+    return context.poller.until(state, press)
+
+
 @handles(steps.Clear)
 def clear_field(context: StepContext, state: StepState, step: steps.Clear) -> None:
     await_stated_effect(context, state, step, _fill(context, state, step, step.target, ""))
@@ -59,6 +78,10 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
     if is_card_number(text):
         context.secrets.add(text)
     resolved = wait_for_approved_target(context, state, target)
+    boxes = code_boxes(resolved.match.node) if resolved.match.node and not getattr(step, "append", False) else None
+    if boxes and (len(text) > 1 or not boxes.are_fields):
+        _fill_boxes(context, state, step, boxes, text)
+        return resolved.screen
     field = _field_of(resolved, target)
     if is_secret_field(field, resolved.screen, context.settings.privacy):
         context.secrets.add(text)
@@ -91,6 +114,36 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
         if secret and state.after and (now := same_field(field, state.after)) and not now.password:
             context.secrets.add(now.text if now.text != now.hint else "")
     return resolved.screen
+
+
+def _fill_boxes(context: StepContext, state: StepState, step: steps.ActionStep, boxes: CodeBoxes, text: str) -> None:
+    """Set text would put the whole code into one box, so it goes in by keys. A code is always a secret."""
+    context.secrets.add(text)
+    old = boxes.content
+    if text and len(text) != len(boxes.boxes):
+        raise Unverified(f"the code has {len(boxes.boxes)} boxes, and the text has {len(text)} characters")
+    # Erasing starts from the last character, and moves back through the boxes.
+    context.screens.act(state, actions.Tap(boxes.boxes[max(len(old) - 1, 0)].bounds.centre))
+
+    def type_keys(screen: Screen) -> None:
+        now = boxes.on(screen)
+        focused = [node for node in screen.nodes if node.focused and node.role == "field"]
+        # A hidden field shows its focus only by the keyboard, and by no other field having it.
+        ready = all(node.bounds.overlaps(now.holder.bounds) for node in focused) if now else False
+        if not (ready and (focused or (screen.keyboard and not boxes.are_fields))):
+            raise Unverified("the code's boxes did not take the focus when tapped, so nothing was typed")
+        context.screens.act(state, actions.SetText(None, "\b" * len(old) + text), second=True)
+
+    def holds_code(screen: Screen) -> None:
+        now = boxes.on(screen)
+        if now and now.holds(text):
+            state.effect, state.doubt = "the code reads back", None
+        elif not (step.expect and (now is None or not now.content)):
+            # Boxes may submit themselves when full, or only draw their dots; the stated effect is then the evidence.
+            raise Unverified("the boxes do not show what was typed; if they cannot, say what follows with `expect`")
+
+    context.poller.until(state, type_keys)
+    context.poller.until(state, holds_code)
 
 
 def _edit(

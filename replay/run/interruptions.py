@@ -10,9 +10,10 @@ from replay.device.actions import Tap
 from replay.evidence.locate import find_all, locate, selector_for, show
 from replay.evidence.target import Target
 from replay.run import prompts
+from replay.run.dictionary import installed_strings
 from replay.run.permissions import PermissionPlan
 from replay.run.retry import Retry
-from replay.run.screen_cache import ScreenCache
+from replay.run.screen_cache import ScreenCache, allow_for_effect
 from replay.run.state import StepState
 from replay.scenario.steps import ActionStep, Popup
 from replay.screen import Node, Rect, Screen
@@ -67,9 +68,12 @@ class Interruptions:
         cross_check = self._screens.policy == "check" and not screen.secure
         previous, self._sighted = self._sighted, (prompt.name, match.box)
         if previous != self._sighted or (cross_check and screen.pixels is None):
+            if previous is None:  # The time that it takes to answer is not the step's to lose.
+                allow_for_effect(state)
             raise Retry(in_the_way.reason, in_the_way, pixels=cross_check)
         self._sighted = None
         self._screens.send(state, Tap(match.point))
+        allow_for_effect(state)
         self._touched = prompt.name
         self._closed[prompt.kind] += 1
         prompt.on_sent()
@@ -81,11 +85,13 @@ class Interruptions:
         if not buttons or _is_the_subject(state, screen, buttons[0].root):
             return None
         name = f"the permission prompt {quoted(prompts.permission_message(screen))}"
-        answer = self._permissions.answer_for(screen)
+        subject = prompts.permission_subject(screen)
+        if subject is None and self._permissions.tells_subjects_apart:
+            subject = prompts.subject_by_strings(screen, installed_strings(self._screens.device, buttons[0].package))
+        answer = self._permissions.answer_for(screen, subject)
         button = prompts.button_for(answer, buttons)
         if button is None:
             raise NotFound(f"{name} has no button that means `{answer}`")
-        subject = prompts.permission_subject(screen)
         return _Prompt(
             "system",
             _MOST_SYSTEM_PROMPTS,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from replay.base.errors import Ambiguous, NotApproved
 from replay.base.text import quoted
-from replay.run.prompts import Answer, Subject, permission_message, permission_subject
+from replay.run.prompts import Answer, Subject, permission_message
 from replay.scenario.settings import Settings
 from replay.scenario.steps import Permission
 from replay.screen import Screen
@@ -21,8 +21,11 @@ class PermissionPlan:
         """These steps are still to come, in this order, and before any that were announced earlier."""
         self._coming[:0] = steps
 
-    def answer_for(self, screen: Screen) -> Answer:
-        subject = permission_subject(screen)
+    @property
+    def tells_subjects_apart(self) -> bool:
+        return any(step.about for step in (*self._coming, *self._passed))
+
+    def answer_for(self, screen: Screen, subject: Subject | None) -> Answer:
         steps = [*self._coming, *reversed(self._passed)]
         if named := next((step for step in steps if subject and step.about == subject), None):
             return named.answer

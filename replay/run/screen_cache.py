@@ -3,19 +3,29 @@
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 
 from replay.base.errors import DeliveryUnknown
-from replay.device.actions import Action
-from replay.device.protocol import Device, ScreenChanged
+from replay.device.actions import Action, Drag, Swipe
+from replay.device.protocol import CameraDevice, Device, ScreenChanged
 from replay.evidence.effects.effect import Transition
 from replay.run.state import StepState
+from replay.run.witnesses import shows_the_news
+from replay.scenario import steps
 from replay.scenario.settings import PixelPolicy
 from replay.screen import Screen
+from replay.screen.pixels import Pixels
 from replay.translations.catalogue import Dictionary
 
 # The distinct readings since an action that are searched for a message that has passed.
 _READINGS_KEPT = 12
+# An older reading is not acted on without another.
+_FRESH_SECONDS = 1.0
+# A step that waits longer than this many readings does not load the phone with a screenshot beside each.
+_READINGS_WITH_SPARE = 4
+# An action that went out late, after a long search or a lost connection, still gets this long to show its effect.
+_LEAST_SECONDS_FOR_EFFECT = 2.0
 
 
 class ScreenCache:
@@ -26,22 +36,55 @@ class ScreenCache:
         """The newest reading since the last action. One step's verify is the next step's inspect."""
         self.dictionary: Dictionary | None = None
         self.acted_at = time.monotonic()
+        self.acted_on: Screen | None = None
+        """The last reading before the last action."""
         self._stop = stop
         self._recent: deque[Screen] = deque(maxlen=_READINGS_KEPT)
         self._before_action: Screen | None = None
+        self._camera = device if policy != "never" and isinstance(device, CameraDevice) else None
+        self._actor: StepState | None = None
+        """The step whose own action was the last thing done, if that action leaves nothing gliding."""
+        self._spare: Callable[[], Pixels | None] | None = None
+        self._readings = 0
+        self._read_at = 0.0
 
     def forget(self) -> None:
         """Something has been done that may change the screen."""
         self._before_action = self._recent[-1] if self._recent else self._before_action
         self._recent.clear()
         self.latest, self.acted_at = None, time.monotonic()
+        self._actor, self._readings = None, 0
 
     def read(self, *, pixels: bool) -> Screen:
         self.pause(0)
-        screen = self.device.read(pixels=pixels and self.policy != "never")
-        self.latest = replace(screen, dictionary=self.dictionary)
+        self._readings += 1
+        wants_spare = self.policy == "check" and self._actor and self._readings <= _READINGS_WITH_SPARE
+        if self._camera and wants_spare and not pixels and _checks_outcome(self._actor):
+            screen, self._spare = self._camera.read_with_spare()
+        else:
+            screen, self._spare = self.device.read(pixels=pixels and self.policy != "never"), None
+        self.latest, self._read_at = replace(screen, dictionary=self.dictionary), time.monotonic()
         if not (self._recent and self._recent[-1].fingerprint == screen.fingerprint):
             self._recent.append(self.latest.with_pixels(None))
+        return self.latest
+
+    def shows_outcome(self, screen: Screen) -> bool:
+        """The reading is fresh, and the app has done all that the last step expected of it."""
+        actor = self._actor
+        verified = actor and _checks_outcome(actor) and actor.effect and actor.outcome == "passed" and not actor.drift
+        return bool(verified) and screen is self.latest and time.monotonic() - self._read_at < _FRESH_SECONDS
+
+    def pictured(self, screen: Screen, worth_waiting: Callable[[], bool]) -> Screen:
+        """The latest reading, with pixels that are no older than its tree, or else with none."""
+        actor, earlier = self._actor, self.acted_on
+        if screen.secure or (screen.pixels and actor and _expects_pixels(actor)):
+            return screen
+        match = actor.match if actor else None
+        touched = (match.taker.bounds if match.taker else match.box) if match else None
+        pixels = screen.pixels or (self._spare() if self._spare else None)
+        if not (pixels and earlier and shows_the_news(pixels, screen, earlier, touched)):
+            pixels = self._camera.screenshot(screen) if self._camera and worth_waiting() else None
+        self.latest, self._spare = screen.with_pixels(pixels), None
         return self.latest
 
     def since_action(self, now: Screen) -> Transition:
@@ -54,7 +97,8 @@ class ScreenCache:
     def send(self, state: StepState, action: Action) -> None:
         """If no answer comes, the state carries the doubt until fresh state settles it."""
         self.pause(0)
-        self.latest = None
+        self.acted_on = self.latest
+        self.forget()
         try:
             self.device.perform(action)
         except DeliveryUnknown as doubt:
@@ -62,17 +106,19 @@ class ScreenCache:
             state.log.add("the device did not confirm the action")
         self.forget()
 
-    def act(self, state: StepState, action: Action) -> None:
-        """Send the step's own action."""
+    def act(self, state: StepState, action: Action, *, second: bool = False) -> None:
+        """Send the step's own action, or the `second` part of it."""
         self.pause(0)
         # Set first: an interruption in mid-flight must not suggest that the step can be taken again.
         acted, state.acted = state.acted, True
-        state.action = action
+        state.action = state.action if second else action
         try:
             self.send(state, action)
         except ScreenChanged:
             state.acted = acted
             raise
+        allow_for_effect(state)
+        self._actor = None if isinstance(action, Swipe | Drag) else state
 
     def pause(self, seconds: float) -> None:
         # Only the main thread gets Ctrl-C, so it is passed on to those that drive other devices.
@@ -81,3 +127,21 @@ class ScreenCache:
 
     def can_capture(self, screen: Screen) -> bool:
         return self.policy != "never" and not screen.secure
+
+
+def allow_for_effect(state: StepState) -> None:
+    state.deadline.extend_to(min(_LEAST_SECONDS_FOR_EFFECT, state.deadline.seconds))
+
+
+def _checks_outcome(state: StepState | None) -> bool:
+    """A step that takes any change for its effect may end while the app is still at work."""
+    step = state.step if state else None
+    # What the action key leads to is unknown, unless a recording has shown that it is nothing.
+    enters = isinstance(step, steps.Type) and step.enter and not step.snapshot
+    reads_back = isinstance(step, steps.Launch | steps.SetSwitch | steps.Type | steps.Clear) and not enters
+    return reads_back or (isinstance(step, steps.ActionStep) and bool(step.expect))
+
+
+def _expects_pixels(state: StepState) -> bool:
+    step = state.step
+    return isinstance(step, steps.ActionStep) and bool(step.expect and step.expect.pixels)

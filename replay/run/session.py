@@ -185,6 +185,7 @@ class Session:
         self._flow.enter(with_project_variables(scenario, context.settings.variables), variables)
         if configuration is not None:
             context.screens.device.configure(configuration, context.app or "")
+            context.rotation = configuration.rotation
         if context.app:
             context.health.watch(context.app)
 

@@ -44,6 +44,13 @@ def launch(context: StepContext, state: StepState, step: steps.Launch) -> None:
         context.poller.until(state, in_front)
     except Unverified as refusal:
         raise AppError(str(refusal)) from None
+
+    def turned(screen: Screen) -> None:
+        if screen.rotation != context.rotation:
+            raise Unverified(f"{app} does not turn as the configuration asks; it may have fixed its orientation")
+
+    if context.rotation is not None:
+        context.poller.until(state, turned)
     state.effect = f"{app} is in the foreground"
     await_stated_effect(context, state, step, _NOTHING)
 
@@ -126,6 +133,7 @@ def rotate(context: StepContext, state: StepState, step: steps.Rotate) -> None:
     before = context.screens.current()
     approve(context, state)
     context.screens.act(state, actions.Rotate(rotation))
+    context.rotation = None
 
     def turned(screen: Screen) -> None:
         if screen.rotation != rotation:

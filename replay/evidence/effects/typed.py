@@ -10,9 +10,13 @@ _MASKS = frozenset("•●·∙*◦⦁⬤")
 _UNDUMPABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\U00010000-\U0010ffff]")
 _NUMBER = re.compile(r"[\d\s()+/-]*\d[\d\s()+/-]*")
 _AMOUNT = re.compile(r"(-?\d+)(?:[.,](\d+))?")
-_GROUPED = re.compile(r"(-?\d{1,3}(?:([.,' ])\d{3}(?:\2\d{3})*)|-?\d+)(?:(?!\2)[.,](\d+))?")
+# In threes, or in India's twos before the last three.
+_GROUPED = re.compile(r"(-?\d{1,3}([.,' ’])(?:(?:\d{3}\2)*|(?:\d{2}\2)*)\d{3}|-?\d+)(?:(?!\2)[.,](\d+))?")
 _CURRENCY = re.compile(r"[$¢-¥₠-₿%]")
+# A currency or a unit in letters. A word for thousands or millions is none: it changes the amount.
+_UNIT = re.compile(r"^[^\W\d_]{1,3}\.? ?(?=-?\d)|(?<=\d) ?(?!(?:[kKMB万億]|[mb]n|Mio|rb|jt)\.?$)[^\W\d_]{1,3}\.?$")
 _SEPARATORS = re.compile(r"[\s()/-]")
+_GROUPING_MARKS = re.compile(r"[\s()/.:-]")
 
 
 def reads_back(typed: str, node: Node) -> bool:
@@ -51,11 +55,15 @@ def _masks(typed: str, shown: str) -> bool:
 
 
 def _formats(typed: str, shown: str) -> bool:
-    """The field grouped a card, phone or account number, or dressed an amount."""
-    if (amount := _AMOUNT.fullmatch(typed)) and (dressed := _GROUPED.fullmatch(_CURRENCY.sub("", shown).strip())):
+    """The field grouped a date, a time or a card, phone or account number, or dressed an amount."""
+    bare = _UNIT.sub("", _CURRENCY.sub("", shown).strip(), count=1).strip()
+    if (amount := _AMOUNT.fullmatch(typed)) and (dressed := _GROUPED.fullmatch(bare)):
         whole = re.sub(r"[^\d-]", "", dressed[1])
         if whole == amount[1] and (dressed[3] or "").rstrip("0") == (amount[2] or "").rstrip("0"):
             return True
+    # One full stop among digits is a decimal point, and changes the number. More of them, or a colon, only group it.
+    if typed.isdecimal() and not re.fullmatch(r"\d*\.\d*", shown) and shown[:1].isdecimal():
+        return typed == _GROUPING_MARKS.sub("", shown)
     if not any(character.isdigit() for character in typed) or typed.startswith("-") != shown.startswith("-"):
         return False
     # A number may be regrouped at will. In other text a separator may be added, but a typed one must not be lost.
