@@ -154,6 +154,7 @@ class ScrollSearch:
         container = _identity(way.node)
         content = _content_of(container, screen)
         at_rest = self._readings.is_settled(lambda earlier, _: _content_of(container, earlier) == content)
+        at_rest = at_rest or self._context.screens.shows_outcome(screen)
         if self._sent or not (at_rest or self._moving == way.key):
             raise Retry("waiting for the list to rest", refusal, pixels=screen.pixels is not None)
         try:

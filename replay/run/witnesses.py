@@ -4,6 +4,8 @@ import re
 
 from replay.evidence.match import Match
 from replay.evidence.target import Target
+from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.vision.similarity import difference
 from replay.screen import Node, Rect, Screen
 from replay.screen.pixels import Pixels
 
@@ -11,8 +13,6 @@ _MOST_TEXTS_COMPARED = 6
 _TICKS = re.compile(r"\d:\d\d|\d ?%")
 # Far above what JPEG does to an unchanged region, and below the contrast of any readable text.
 _REDRAWN = 48
-# Vision places a drawn spot to within this many pixels.
-_SAME_SPOT = 2
 
 
 def is_where_it_rested(target: Target, match: Match, screen: Screen, earlier: Screen | None) -> bool:
@@ -24,8 +24,10 @@ def is_where_it_rested(target: Target, match: Match, screen: Screen, earlier: Sc
         return False
     if node:
         return node.bounds.holds(recording.point) and _has_in_place(recording.screen, node, screen)
-    same_spot = Rect(*match.point, *match.point).grow(_SAME_SPOT + 1).holds(recording.point)
-    return same_spot and _frame(recording.screen) == _frame(screen)
+    then, now = recording.screen.pixels, screen.pixels
+    if not (then and now and _frame(recording.screen) == _frame(screen)):
+        return False
+    return difference(now, match.box, then, match.box) <= thresholds.SAME_PATCH
 
 
 def shows_the_news(pixels: Pixels, screen: Screen, earlier: Screen, touched: Rect | None) -> bool:

@@ -1,7 +1,7 @@
 """A screenshot in few bytes: the whole of it reduced, and sharp crops where the finger was."""
 
 import io
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -63,7 +63,9 @@ def crop(pixels: Pixels, box: Rect) -> bytes:
     return _encode(pixels.image.crop(box), _CROP_QUALITY, _CROP_BYTES)
 
 
-def assemble(size: tuple[int, int], reduced: bytes | None, crops: Sequence[tuple[Rect, bytes]]) -> Pixels:
+# Enough for this step and the next, which is decoded ahead of its turn.
+@lru_cache(maxsize=6)
+def assemble(size: tuple[int, int], reduced: bytes | None, crops: tuple[tuple[Rect, bytes], ...]) -> Pixels:
     """One picture at the original size, decoded on first use. What was not kept is flat grey."""
 
     def draw() -> "Image.Image":

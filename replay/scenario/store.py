@@ -221,7 +221,7 @@ class SnapshotStore:
         if not (stored.picture or stored.crops):
             return screen
         reduced = self._read_part(stored.picture) if stored.picture else None
-        crops = [(box, self._read_part(name)) for box, name in stored.crops]
+        crops = tuple((box, self._read_part(name)) for box, name in stored.crops)
         return screen.with_pixels(pictures.assemble(stored.size, reduced, crops))
 
     def _rewrite_screen(

@@ -15,7 +15,11 @@ def test_a_reading_has_the_tree_the_windows_and_the_pixels(shop, name):
     screen = device.read(pixels=True)
     assert (screen.package, screen.activity) == (virtual.PACKAGE, f"{virtual.PACKAGE}.MainActivity")
     assert (screen.size, screen.pixels.image.size, screen.density) == (profile.size, profile.size, profile.density)
-    assert [window.kind for window in screen.windows] == ["navigation bar", "status bar", "app"]
+    assert [window.kind for window in screen.windows if window.touch_regions != ()] == [
+        "navigation bar",
+        "status bar",
+        "app",
+    ]
     assert (len(screen.roots), screen.keyboard) == (3, None)
 
     device.perform(Tap(phone.where("login-email").centre))
@@ -34,7 +38,7 @@ def test_a_reading_and_a_tap_cost_no_more_round_trips_than_they_need(shop):
     phone.calls.clear()
     device.read(pixels=True)
     device.perform(Tap(phone.where("guest").centre))
-    assert [phone.calls[kind] for kind in ("dump", "screenshot", "action", "rpc", "shell")] == [1, 1, 1, 4, 1]
+    assert [phone.calls[kind] for kind in ("dump", "screenshot", "action", "rpc", "shell")] == [1, 1, 1, 3, 2]
 
 
 def test_a_toast_shows_until_the_next_action(shop):
@@ -53,7 +57,7 @@ def test_a_turned_screen_is_read_as_it_is_turned(shop):
     assert (screen.rotation, screen.size, screen.pixels.size) == (1, (1600, 720), (1600, 720))
 
 
-@pytest.mark.parametrize("profile", ["phone", "small"])
+@pytest.mark.parametrize("profile", ["phone", "small", "samsung"])
 def test_a_secure_screen_comes_without_pixels(shop, profile):
     device, phone = shop(f"{profile}+secure", guest=True)
     phone.shop.go("payment")

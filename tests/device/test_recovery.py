@@ -1,13 +1,14 @@
 """Mishaps on the wire: readings recover, and an action arrives at most once."""
 
 import threading
+from contextlib import nullcontext
 
 import pytest
 
 from replay import virtual
 from replay.base.errors import DeliveryUnknown, DeviceError
 from replay.device import adb
-from replay.device.actions import DoubleTap, Launch, SetText, Tap
+from replay.device.actions import Launch, SetText, Tap
 from replay.device.protocol import ScreenChanged
 from replay.device.timeouts import Timeouts
 
@@ -38,18 +39,47 @@ def test_a_reading_recovers_by_itself(shop, call):
     assert not phone.strays
 
 
-def test_an_action_of_unknown_delivery_is_never_sent_again(shop):
+def test_an_action_that_got_no_answer_arrives_once(shop):
     device, phone = shop(guest=True, timeouts=BRIEF)
-    arrives = {"unplug-before": 0, "unplug-during": 1, "server-dies": 0, "server-dies-after": 1}
-    for kind, count in (arrives | {"hang": 0, "hang-after": 1}).items():
+    for kind in ("unplug-before", "unplug-during", "server-dies", "server-dies-after", "hang", "hang-after"):
+        phone.shop.system.recent_input.clear()
         tap = aimed(device, phone)
         phone.actions.clear()
         phone.wire.arm(kind, "action", back_after=0.05)
-        with pytest.raises(DeliveryUnknown):
+        with pytest.raises(DeliveryUnknown) if kind.endswith(("during", "after")) else nullcontext():
             device.perform(tap)
         device.read(pixels=True)
-        assert len(phone.actions) == count, kind
-    assert phone.cart == {"Desk Lamp": 3}
+        assert len(phone.actions) == 1, kind
+    assert phone.cart == {"Desk Lamp": 6}
+
+
+def test_a_lost_action_is_not_sent_again_if_other_input_came_meanwhile(shop):
+    device, phone = shop(guest=True)
+    tap = aimed(device, phone)
+    phone.wire.arm("unplug-before", "action", back_after=0.05)
+    phone.wire.on_unplug = lambda cut=phone.wire.on_unplug: (phone.finger.key("volume_up"), cut())
+    with pytest.raises(DeliveryUnknown):
+        device.perform(tap)
+    assert phone.cart == {}
+
+
+@pytest.mark.parametrize(("mishap", "doubt"), [("server-dies", False), ("server-dies-after", True)])
+def test_text_is_sent_again_only_if_the_field_is_as_it_was(shop, mishap, doubt):
+    device, phone = shop()
+    device.perform(Tap(phone.where("login-email").centre))
+    phone.wait_idle()
+    field = next(node for node in device.read(pixels=False).nodes if node.focused)
+    phone.wire.arm(mishap, "action")
+    with pytest.raises(DeliveryUnknown) if doubt else nullcontext():
+        device.perform(SetText(field, "text"))
+    assert [action.text for action in phone.actions if action.kind == "text"] == ["text"]
+
+
+def test_a_server_that_was_only_asked_to_stop_is_replaced(shop):
+    device, phone = shop()
+    device.automator._process = None  # as if another program had started it
+    phone.shop.system.listening = False
+    assert device.read(pixels=False).package == virtual.PACKAGE
 
 
 def test_an_action_that_certainly_did_not_leave_goes_out_once_the_way_is_clear(shop, adb_server):
@@ -68,7 +98,7 @@ def test_an_action_that_certainly_did_not_leave_goes_out_once_the_way_is_clear(s
     assert not phone.strays
 
 
-@pytest.mark.parametrize("change", ["turns", "gets a dialog", "moves on while unplugged"])
+@pytest.mark.parametrize("change", ["turns", "gets a dialog", "gets a keyboard", "moves on while unplugged"])
 def test_nothing_is_sent_to_a_screen_that_has_changed_since_it_was_read(shop, change):
     device, phone = shop(guest=True)
     tap = aimed(device, phone)
@@ -78,6 +108,10 @@ def test_nothing_is_sent_to_a_screen_that_has_changed_since_it_was_read(shop, ch
         with phone.shop.system as system:
             system.prompts.ask_location(phone.shop, "location")
             system.changed()
+    elif change == "gets a keyboard":
+        phone.finger.tap_on("search")
+        phone.wait_idle()
+        phone.actions.clear()
     else:
         phone.wire.unplug(back_after=0.1)
         phone.launch("shop://cart")
@@ -85,14 +119,6 @@ def test_nothing_is_sent_to_a_screen_that_has_changed_since_it_was_read(shop, ch
     with pytest.raises(ScreenChanged, match="nothing was sent"):
         device.perform(tap)
     assert phone.actions == []
-
-
-def test_an_action_that_is_cut_short_is_not_started_over(shop):
-    device, phone = shop()
-    phone.wire.arm("server-dies", "action", skip=1)
-    with pytest.raises(DeliveryUnknown):
-        device.perform(DoubleTap(phone.where("login-email").centre))
-    assert len(phone.actions) == 1
 
 
 def test_text_still_follows_its_tap_across_a_pulled_cable(shop):
@@ -105,11 +131,10 @@ def test_text_still_follows_its_tap_across_a_pulled_cable(shop):
 
 def test_a_launch_is_sent_once(shop):
     device, phone = shop()
-    phone.calls.clear()
-    phone.wire.arm("unplug-during", "shell", back_after=0)
+    phone.wire.arm("unplug-during", "shell", skip=1, back_after=0)
     with pytest.raises(DeliveryUnknown):
         device.perform(Launch(virtual.PACKAGE, stop=False))
-    assert phone.calls["shell:am"] == 1
+    assert device.shell(["logcat", "-d"]).count("START u0") == 2
 
 
 def test_a_device_that_stays_away_fails_every_call_and_serves_again_when_it_is_back(shop, monkeypatch):

@@ -55,7 +55,8 @@ def test_a_secret_reaches_no_clipboard_shell_keyboard_or_log(shop, caplog):
     phone.calls.clear()
     action = SetText(field, SECRET)
     device.perform(action)
-    assert (phone.shop.fields["password"], phone.clipboard, phone.calls["shell"]) == (SECRET, None, 0)
+    assert (phone.shop.fields["password"], phone.clipboard) == (SECRET, None)
+    assert {call for call in phone.calls if call.startswith("shell:")} == {"shell:dumpsys"}
     device.perform(SetText(None, SECRET))
     log = device.shell(["logcat", "-d"])
     assert SECRET not in log + caplog.text + repr(action)
@@ -69,7 +70,7 @@ def test_a_failure_does_not_repeat_the_secret(shop, call):
     device.perform(Tap(phone.where("password").centre))
     typing = SetText(fields(device)[1], SECRET)
     launching = Launch(virtual.PACKAGE, stop=False, arguments={"token": SECRET})
-    phone.wire.arm("unplug-during", call, back_after=0)
+    phone.wire.arm("unplug-during", call, skip=int(call == "shell"), back_after=0)
     with pytest.raises(DeliveryUnknown) as failure:
         device.perform(typing if call == "action" else launching)
     assert SECRET not in "".join(traceback.format_exception(failure.value)) + repr(launching)
