@@ -12,6 +12,7 @@ _REQUESTED = re.compile(r"^( *)requested permissions:\n((?:\1 +\S.*\n)*)", re.MU
 _USER = re.compile(r"^ +User (\d+):", re.MULTILINE)
 _GROUPS = {
     "all": ".*",
+    "camera": r"android\.permission\.CAMERA",
     "location": ".*ACCESS_(FINE|COARSE)_LOCATION",
     "microphone": ".*RECORD_AUDIO",
     "contacts": ".*(READ|WRITE)_CONTACTS",

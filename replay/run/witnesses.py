@@ -1,8 +1,7 @@
 """What spares a step its second reading: signs that the first shows the target at rest, in pixels of its moment."""
 
-import re
-
 from replay.evidence.match import Match
+from replay.evidence.stability import is_ticking
 from replay.evidence.target import Target
 from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.vision.similarity import difference
@@ -10,7 +9,6 @@ from replay.screen import Node, Rect, Screen
 from replay.screen.pixels import Pixels
 
 _MOST_TEXTS_COMPARED = 6
-_TICKS = re.compile(r"\d:\d\d|\d ?%")
 # Far above what JPEG does to an unchanged region, and below the contrast of any readable text.
 _REDRAWN = 48
 
@@ -33,8 +31,7 @@ def is_where_it_rested(target: Target, match: Match, screen: Screen, earlier: Sc
 def shows_the_news(pixels: Pixels, screen: Screen, earlier: Screen, touched: Rect | None) -> bool:
     """The screenshot is not older than the tree: each text that is new in the tree has been drawn anew.
 
-    The touched control proves nothing, since it lights up before its effect comes; nor does a clock or a
-    percentage, which moves by itself.
+    The touched control proves nothing, since it lights up before its effect comes; nor does a clock.
     """
     from PIL import ImageChops
 
@@ -42,7 +39,7 @@ def shows_the_news(pixels: Pixels, screen: Screen, earlier: Screen, touched: Rec
         return False
     known = {(node.text, node.bounds) for node in earlier.nodes}
     fresh = (node for node in screen.nodes if node.text and (node.text, node.bounds) not in known)
-    boxes = (node.bounds.clip(screen.bounds) for node in fresh if not _TICKS.search(node.text))
+    boxes = (node.bounds.clip(screen.bounds) for node in fresh if not is_ticking(node.text))
     news = [box for box in boxes if not box.empty and not (touched and touched.overlaps(box))]
     for box in news[:: len(news) // _MOST_TEXTS_COMPARED + 1]:
         difference = ImageChops.difference(pixels.image.crop(box), earlier.pixels.image.crop(box))

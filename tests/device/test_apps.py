@@ -43,7 +43,7 @@ def test_permissions_are_granted_and_revoked(connect):
     device.perform(Launch(PACKAGE, revoke=("post_notifications",)))
     assert phone.shop.granted == {"android.permission.ACCESS_FINE_LOCATION"}
     with pytest.raises(AppError, match=r"cannot grant android\.permission\.CAMERA.*has not requested"):
-        device.perform(Launch(PACKAGE, grant=("camera",)))
+        device.perform(Launch(PACKAGE, grant=("android.permission.CAMERA",)))
 
 
 def test_text_stays_text_in_a_shell_command(connect):

@@ -131,10 +131,11 @@ def test_text_still_follows_its_tap_across_a_pulled_cable(shop):
 
 def test_a_launch_is_sent_once(shop):
     device, phone = shop()
+    phone.calls.clear()
     phone.wire.arm("unplug-during", "shell", skip=1, back_after=0)
     with pytest.raises(DeliveryUnknown):
         device.perform(Launch(virtual.PACKAGE, stop=False))
-    assert device.shell(["logcat", "-d"]).count("START u0") == 2
+    assert phone.calls["shell:am"] == 2, "one asks for the user"
 
 
 def test_a_device_that_stays_away_fails_every_call_and_serves_again_when_it_is_back(shop, monkeypatch):

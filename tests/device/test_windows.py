@@ -96,3 +96,10 @@ def test_any_output_parses_to_something_well_formed(pieces):
     assert logs.find_trouble(list(logs.parse_log(text)), "com.example.shop") is None
     for parse in (outputs.parse_size, outputs.parse_density, outputs.parse_locale, outputs.parse_keyguard):
         assert parse(text) == parse(text + "\n")
+
+
+def test_samsungs_flags_are_bare_hex(shared):
+    frame = "\n    mFrame=[0,0][1080,2340]\n    isVisible=true\n"
+    sample = (shared / "android" / "samples" / "samsung-a40-android11_edge-lighting.txt").read_text()
+    (window,) = parse_window_state(sample + frame).windows
+    assert (window.kind, window.touch_regions, window.modal) == ("overlay", (), False)

@@ -41,3 +41,24 @@ def play(device, settings, write):
         return player.play(write(text), **options)
 
     return play
+
+
+@pytest.fixture
+def on(connect, settings, write):
+    """`play, phone = on("small")`. `play` returns the result, and what `watch()` gave after each step."""
+
+    def on(profile="phone", **options):
+        device, phone = connect(profile, **options)
+
+        def play(steps, watch=lambda: None, timeout=10, **options):
+            seen = []
+            listener = lambda event: hasattr(event, "screens") and seen.append(watch())  # noqa: E731
+            player = Player(device, replace(settings, timeout=timeout), listeners=[listener])
+            result = player.play(replace(write(steps), app="com.example.shop"), **options)
+            assert phone.refused == []
+            return result, seen
+
+        play.device = device
+        return play, phone
+
+    return on

@@ -1,37 +1,14 @@
 """The steps that go beyond the screen, through a real adb server and the driver, on virtual phones."""
 
 import zipfile
-from dataclasses import replace
 
 import pytest
 
 from replay.device.backup import SettingsBackup
 from replay.device.controls import SystemControls
 from replay.device.settings import DeviceSettings
-from replay.run.player import Player
 
 LOCATION, NOTIFICATIONS = "android.permission.ACCESS_FINE_LOCATION", "android.permission.POST_NOTIFICATIONS"
-
-
-@pytest.fixture
-def on(connect, settings, write):
-    """`play, phone = on("small")`. `play` returns the result, and what `watch()` gave after each step."""
-
-    def on(profile="phone"):
-        device, phone = connect(profile)
-
-        def play(steps, watch=lambda: None, timeout=10):
-            seen = []
-            listener = lambda event: hasattr(event, "screens") and seen.append(watch())  # noqa: E731
-            player = Player(device, replace(settings, timeout=timeout), listeners=[listener])
-            result = player.play(replace(write(steps), app="com.example.shop"))
-            assert phone.refused == []
-            return result, seen
-
-        play.device = device
-        return play, phone
-
-    return on
 
 
 @pytest.mark.parametrize("profile", ["phone", "small"])

@@ -63,8 +63,9 @@ def test_a_step_that_has_acted_does_not_start_over(device, play):
 
     device.show(field("amount"))
     device.around_action = refuse_the_action_key
-    result = play("- {type: '12', into: {id: amount}, enter: true}", using={"timeout": 5})
-    assert (result.status, len(device.performed)) == ("device trouble", 2)
+    result = play("- {type: '12', into: {id: amount}, enter: true}")
+    assert [type(action).__name__ for action in device.performed] == ["SetText", "PressKey", "PressKey"]
+    assert "action key changed nothing" in result.failure.reason
 
 
 def test_an_optional_step_is_not_left_out_when_a_control_goes_missing_after_its_action(device, play, monkeypatch):

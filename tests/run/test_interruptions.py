@@ -1,5 +1,7 @@
 import pytest
 
+from replay.run import interruptions
+from replay.translations.catalogue import Catalogue
 from tests.run.scripted import APP, Control, label
 
 CONTROLLER = "com.google.android.permissioncontroller"
@@ -106,3 +108,39 @@ def test_a_pop_up_that_the_step_names_is_left_to_it(device, play):
     device.show(label("Rate us"), Control("Later"))
     assert play(POPUP + "steps: [assert_visible: Rate us]").status == "passed"
     assert device.performed == []
+
+
+@pytest.mark.parametrize(
+    ("ids", "answer", "touched"),
+    [
+        (["permission_allow_foreground_only_button", "permission_allow_onetime_button"], "once", 1),
+        (["permission_deny_button_1", "permission_allow_button_1"], "allow", 1),
+        (["android:id/button1", "android:id/button2"], "allow", 0),
+        (["android:id/button1", "android:id/button2"], "deny", 1),
+    ],
+)
+def test_miuis_prompts_are_answered(device, play, ids, answer, touched):
+    page = device.controls
+    device.package = "com.lbe.security.miui"
+    device.show(label("获取位置信息", "alertTitle"), *(device.leads_to("", *page, id=name) for name in ids))
+    assert play(f"- {{permission: {answer}, about: location}}").steps[0].status == "passed"
+    assert device.tapped == [ids[touched]]
+
+
+def test_the_installers_plain_dialog_is_no_permission_prompt(device, play):
+    device.package = "com.google.android.packageinstaller"
+    device.show(label("Uninstall this app?"), Control("OK", "android:id/button1"))
+    assert play("- {permission: allow, timeout: 0.01}").steps[0].status == "skipped"
+    assert device.tapped == []
+
+
+def test_a_prompt_in_any_language_is_known_by_its_packages_strings(device, play, monkeypatch):
+    strings = Catalogue()
+    asks = {"camera": "Saako <b>%1$s</b> ottaa kuvia?", "location": "Saako <b>%1$s</b> nähdä sijainnin?"}
+    strings.add("fi", lambda: {f"string/permgrouprequest_{name}": {"": text} for name, text in asks.items()})
+    monkeypatch.setattr(
+        interruptions, "installed_strings", lambda _, package: strings if package == CONTROLLER else None
+    )
+    answers = ask(device, "Saako Notes ottaa kuvia?", "Saako Notes nähdä sijainnin?")
+    assert play("- {permission: deny, about: location}\n- {permission: allow, about: camera}").status == "passed"
+    assert answers == ["allow", "deny"]
