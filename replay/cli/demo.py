@@ -41,7 +41,7 @@ def main(arguments: argparse.Namespace) -> int:
     from replay.scenario.load import load_scenario
 
     settings = _lay_out(arguments.folder)
-    others = [f"virtual:{profile}" for profile in virtual.PROFILES if profile != _RECORDED_ON]
+    others = [f"virtual:{name}" for name, one in virtual.PROFILES.items() if name != _RECORDED_ON and not one.habits]
     print("The phones in this demo are simulated. They are driven through a real adb server, as hardware would be.")
     with Runner(RunOptions(), arguments.folder) as runner:
         _heading(f"1. Record: a finger buys two things on virtual:{_RECORDED_ON}, and getevent reports its touches")

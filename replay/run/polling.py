@@ -36,11 +36,12 @@ class Poller:
         screen = screens.current()
         pauses = chain(_PAUSES, repeat(_LONG_PAUSE))
         grace = _GRACE_READINGS
+        began_late = False
         for readings in count(1):
             state.saw(screen)
             if screen.secure:
                 state.note("the window is secure, so only the tree was used")
-            late = state.deadline.passed and readings >= _FEWEST_READINGS
+            late = began_late and state.deadline.passed and readings >= _FEWEST_READINGS
             try:
                 self._health.examine(screen)
                 if interruptible:
@@ -66,6 +67,8 @@ class Poller:
                 self._health.examine_while_waiting()
                 pixels = self._wants_pixels(refusal, screen)
                 screens.pause(next(pauses))
+            # A slow reading that began in time shows the screen of then, and cannot be the last word.
+            began_late = state.deadline.passed
             screen = screens.read(pixels=pixels)
         raise AssertionError("count() has no end")
 

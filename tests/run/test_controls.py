@@ -169,7 +169,7 @@ def test_what_a_killed_run_changed_is_put_back_by_the_next(connect, settings):
     device, phone = connect()
     before = phone.settings["global"]
     (picture := settings.scenarios / "cat.png").write_bytes(b"content")
-    killed, later = (DeviceSettings(device.link, SettingsBackup(settings.root / "backup.json", "id")) for _ in "ab")
+    killed, later = (DeviceSettings(device.link, SettingsBackup(settings.root / "backup.json")) for _ in "ab")
     controls = SystemControls(device.link, device.automator, killed, device._configurator)
     controls.set_radio("airplane", True)
     controls.set_location(1, 2)

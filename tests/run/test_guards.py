@@ -1,5 +1,6 @@
 """A strict run accepts no drift, an action goes out once, and pixels can overrule the tree."""
 
+import time
 from dataclasses import replace
 
 import pytest
@@ -102,3 +103,15 @@ def test_a_switch_that_is_drawn_in_the_other_state_is_not_believed(device, recor
 def test_a_tap_on_a_field_must_give_it_focus(device, play, takes_focus, status):
     device.show(name := field("name", on_tap=lambda: setattr(name, "focused", takes_focus)))
     assert play("- tap: {id: name}").status == status
+
+
+def test_a_slow_reading_that_began_in_time_is_not_the_last(device, play):
+    def third_reading_outlasts_the_deadline():
+        if device.readings == 3:
+            time.sleep(0.3)
+        if device.readings == 4:
+            device.show(label("Done"))
+
+    device.show(label("Working"))
+    device.on_read = third_reading_outlasts_the_deadline
+    assert play("- assert_visible: Done", using={"timeout": 0.3}).status == "passed"
