@@ -85,7 +85,10 @@ class Android:
     def play(self, scenario: str | os.PathLike[str], /, **variables: object) -> None:
         """Take the steps of a scenario or sub-flow, with these variables."""
         loaded = load_scenario(os.path.normpath(_caller().path.parent / scenario))
-        self._run.session(loaded.app).include(loaded, {name: str(value) for name, value in variables.items()})
+        arguments, run = {name: str(value) for name, value in variables.items()}, self._run
+        session = run.session(loaded.app)
+        with run.recorder.as_one_step(loaded, arguments, session) if run.recorder else nullcontext():
+            session.include(loaded, arguments)
 
     @contextmanager
     def record(self, name: str, *, overwrite: bool = False) -> Iterator[None]:
@@ -96,10 +99,12 @@ class Android:
         run, settings = self._run, self._run.case.settings
         path = scenario_path(settings, name)
         with replacing(settings, path) if overwrite else nullcontext(path) as draft:
-            run.listeners.append(ScriptRecorder(run.device, settings, draft, overwrite=overwrite))
+            run.recorder = ScriptRecorder(run.device, settings, draft, overwrite=overwrite)
+            run.listeners.append(run.recorder)
             try:
                 yield
             finally:
+                run.recorder = None
                 run.listeners.pop()
 
     def launch(
@@ -329,7 +334,7 @@ class Android:
         except BadFile as error:
             raise BadFile(str(error), place) from None
         app = getattr(step, "app", None) if kind == "launch" else None
-        return self._run.session(app).execute(step)
+        return self._run.session(app).execute(self._run.python_snapshots.attach(step))
 
 
 def _as_data(value: object) -> object:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files or folders (default: all scenarios)")
     extras = parser.add_mutually_exclusive_group()
+    parser.add_argument("--fix", action="store_true", help="first mend what a rename, a move or a merge has upset")
     extras.add_argument("--prune", action="store_true", help="delete the snapshots that no step uses")
     extras.add_argument(
         "--sensitivity", action="store_true", help="list the recorded steps that would pass with a wrong outcome"
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from replay.scenario.audit import audit
     from replay.scenario.load import discover, published_schema
+    from replay.scenario.mending import mend
     from replay.scenario.problems import Problems
     from replay.scenario.settings import load_settings
 
@@ -39,6 +41,8 @@ def main(arguments: argparse.Namespace) -> int:
     for path in given:
         with problems:
             files += discover([path], settings, shared=True)
+    for line in mend(files, settings) if arguments.fix else ():
+        _say(line)
     findings = audit(files, settings)
     errors = [*problems.found, *findings.errors]
     for error in sorted(errors, key=_position):

@@ -4,15 +4,17 @@ import argparse
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from replay.base import limits
-from replay.base.errors import Refusal, UsageError
+from replay.base.errors import BadFile, Refusal, UsageError
 from replay.base.text import printable, quoted
 from replay.cli import connect
 from replay.cli.columns import print_columns
+from replay.scenario.arguments import variable
 
 if TYPE_CHECKING:
     from replay.evidence.target import Target
@@ -31,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ask("--select", metavar="SELECTOR", help="locate this selector, as '{text: Add, row: Green tea}'")
     ask("--step", metavar="FILE:LINE", help="locate the target of the step on this line, with its recording")
     ask("--at", metavar="X,Y", type=_point, help="say how a touch at this pixel would be recorded")
+    add("--var", type=variable, action="append", default=[], metavar="NAME=VALUE", help="set a variable for --step")
     add("--save", type=Path, metavar="FOLDER", help="keep the screen, masked, to inspect it again without the device")
     add("--json", action="store_true", help="print the result as JSON")
 
@@ -46,7 +49,7 @@ def main(arguments: argparse.Namespace) -> int:
     from replay.scenario.variables import fill
 
     settings = load_settings(Path.cwd())
-    target = _target_of_step(arguments.step) if arguments.step else None
+    target = _target_of_step(arguments.step, arguments.tree, dict(arguments.var)) if arguments.step else None
     if arguments.select is not None:
         target = anchor_paths(fill(parse_target(arguments.select), {}), Path.cwd())
     screen = _screen(arguments, settings)
@@ -84,13 +87,13 @@ def _screen(arguments: argparse.Namespace, settings: "Settings") -> "Screen":
         return device.read(pixels=settings.pixels != "never")
 
 
-def _target_of_step(place: str) -> "Target":
+def _target_of_step(place: str, tree: Path | None, given: dict[str, str]) -> "Target":
     from replay.base.traits import DeviceInfo
     from replay.scenario.load import load_scenario
     from replay.scenario.prepare import prepare_step
     from replay.scenario.settings import load_settings
-    from replay.scenario.steps import walk
-    from replay.scenario.variables import bind_variables
+    from replay.scenario.steps import Tap, walk
+    from replay.scenario.variables import fill, templates_of, with_project_variables
 
     if not (found := re.fullmatch(r"(.+):([0-9]{1,9})", place)):
         raise UsageError(f"--step takes FILE:LINE as a failure prints it, not {quoted(place)}")
@@ -99,12 +102,33 @@ def _target_of_step(place: str) -> "Target":
     step = next((step for step in written if step.place and step.place.line == line), None)
     if step is None:
         raise UsageError(f"no step begins at {place}")
-    variables, settings = bind_variables(scenario, {}), load_settings(scenario.path)
-    step = prepare_step(step, variables=variables, traits=DeviceInfo(), settings=settings)
-    target = next(iter(step.targets.values()), None)
-    if target is None:
+    if not step.targets:
         raise UsageError(f"the step at {place} has no target")
-    return target
+    settings = load_settings(scenario.path)
+    given = {**next(iter(scenario.data), {}), **_saved_variables(tree), **given}
+    variables: dict[str, str] = {}
+    for name, template in templates_of(with_project_variables(scenario, settings.variables), given).items():
+        with suppress(BadFile):  # A secret that is not set matters only if the target holds it.
+            variables[name] = fill(template, variables)
+    tap = Tap(target=next(iter(step.targets.values())), snapshot=getattr(step, "snapshot", None), place=step.place)
+    try:
+        fill(tap, variables)
+    except BadFile as error:
+        raise UsageError(f"{error.problem.partition(';')[0]}; give a variable with --var NAME=VALUE") from None
+    return prepare_step(tap, variables=variables, traits=DeviceInfo(), settings=settings).targets["target"]
+
+
+def _saved_variables(tree: Path | None) -> dict[str, str]:
+    """Those of the step that saw this screen, if it is one of a saved run."""
+    from replay.report.folders import MANIFEST
+    from replay.report.reading import read_run
+
+    if tree is None or not ((run := tree.absolute().parent.parent) / MANIFEST).exists():
+        return {}
+    for stored in (stored for saved in read_run(run).tries for stored in saved.evidence):
+        if stored.get("variables") and any(view["screen"] == tree.stem for view in stored["views"].values()):
+            return dict(stored["variables"])
+    return {}
 
 
 def _inventory(screen: "Screen", scrub: Scrub) -> dict[str, Any]:

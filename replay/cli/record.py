@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from replay.record.recorder import Recorder
     from replay.record.session import RecordingSession
     from replay.record.terminal import Transcript
+    from replay.scenario.model import Scenario
 
 _PERSONAL_TEXTS_SHOWN = 20
 
@@ -37,7 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     start.add_argument(
         "--after", metavar="N", type=int, help="replay the first N steps of NAME, record on from there, keep the rest"
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace NAME if it exists")
+    start.add_argument(
+        "--start-with", metavar="FLOW", help="play this sub-flow, such as a login, and record from there"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace the steps of NAME if it exists")
     parser.add_argument(
         "--confirm",
         action=argparse.BooleanOptionalAction,
@@ -46,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from replay.record.beginning import what_is_kept
     from replay.record.recorder import refuse_to_overwrite
     from replay.record.terminal import HELP, Commands, Transcript
     from replay.record.writer import ScenarioWriter, replacing
@@ -55,17 +60,24 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.after is not None and (arguments.overwrite or arguments.app):
         raise UsageError("--after goes on with a scenario as it is, so it takes neither --overwrite nor --app")
     if arguments.after is None and path.exists() and not arguments.overwrite:
-        arguments.overwrite = _ask(f"{from_here(path)} exists. Replace it and its snapshots?", default=False)
+        arguments.overwrite = _ask(f"{from_here(path)} exists. Replace its steps and snapshots?", default=False)
         if not arguments.overwrite:
             refuse_to_overwrite(path)
     transcript = Transcript()
+    flow = _first_flow(arguments.start_with, settings, path) if arguments.start_with else None
+    if arguments.overwrite and path.exists():
+        transcript.say(f"{from_here(path)} exists. {what_is_kept(path)}")
     with connect.open_device(arguments.device or next(iter(settings.devices), None), steady=False) as device:
         transcript.say(f"Recording {from_here(path)} on {device.name}. Touch the phone when it says “ready”, or type:")
         transcript.say(HELP)
         if device.name.startswith("virtual:"):
             transcript.say("A virtual phone has no glass to touch: use `replay studio` to record on one.")
         with replacing(settings, path) if arguments.overwrite else nullcontext(path) as draft:
-            live = _start(arguments, device, settings, draft, transcript)
+            live = (
+                _start_after(flow, arguments.app, device, settings, draft, transcript)
+                if flow
+                else _start(arguments, device, settings, draft, transcript)
+            )
             recorder, interrupted = live.session.recorder, False
             try:
                 with live:
@@ -106,6 +118,40 @@ def _start(
         overwrite=arguments.overwrite,
         listener=transcript,
     )
+
+
+def _first_flow(name: str, settings: Settings, path: Path) -> "Scenario":
+    from replay.scenario.load import load_scenario
+    from replay.scenario.preflight import preflight
+
+    flow = load_scenario(Path(name).absolute() if Path(name).is_file() else scenario_path(settings, name))
+    if flow.path.resolve() == path.resolve():
+        raise UsageError("a scenario cannot start with itself; to record on from one of its steps, use --after")
+    preflight(flow, settings)
+    return flow
+
+
+def _start_after(
+    flow: "Scenario", app: str | None, device: "Device", settings: Settings, path: Path, transcript: "Transcript"
+) -> "LiveRecording":
+    from replay.record.beginning import run_step
+    from replay.record.live.recording import LiveRecording
+    from replay.record.recorder import Recorder
+    from replay.record.session import RecordingSession
+    from replay.scenario.preflight import preflight
+    from replay.scenario.variables import names_in
+
+    app = app or (None if names_in(flow.app) else flow.app)
+    is_new = not path.exists()
+    recorder = Recorder.begin(settings, path, app, run_step(flow.path, path), transcript)
+    for secret in preflight(flow, settings):
+        recorder.registry.learn(secret)
+    try:
+        return LiveRecording.resume(RecordingSession(device, recorder), 1)
+    except BaseException:
+        if is_new:
+            path.unlink()
+        raise
 
 
 def _foreground_app(device: "Device") -> str:

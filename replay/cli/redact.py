@@ -78,17 +78,21 @@ def _redaction(arguments: argparse.Namespace, settings: "Settings") -> "Redactio
 
 def _redact(path: Path, settings: "Settings", redaction: "Redaction", arguments: argparse.Namespace) -> None:
     from replay.base.files import shown_path
-    from replay.scenario.store import SnapshotStore
+    from replay.scenario.pruning import names_in_file
+    from replay.scenario.store import REFERENCE, SnapshotStore
 
     store, name = SnapshotStore.of(settings, path), printable(shown_path(path))
-    personal = redaction.personal_left(store)
+    # A snapshot that the scenario uses in another folder needs the masks as much.
+    others = store.borrowed(filter(REFERENCE.fullmatch, names_in_file(path)))
+    stores = [store, *(SnapshotStore(folder) for folder in others)]
+    personal = [found for one in stores for found in redaction.personal_left(one)]
     if arguments.personal:
         for found in personal:
             redaction.secrets.add(found.text)
         personal = []
-    changed = redaction.pending(store) if arguments.dry_run else redaction.apply(store)
+    changed = [name for one in stores for name in (redaction.pending if arguments.dry_run else redaction.apply)(one)]
     done = "would be masked" if arguments.dry_run else "masked"
-    print(f"{name}: {len(changed)} of {len(store.references())} snapshots {done}")
+    print(f"{name}: {len(changed)} of {sum(len(one.references()) for one in stores)} snapshots {done}")
     if lines := redaction.lines_left(path):
         where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
         print(f"  the file itself holds masked text, on {where}; write ${{env:NAME}} or another selector there")

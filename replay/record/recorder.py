@@ -19,6 +19,7 @@ from replay.evidence.target import Target
 from replay.evidence.touch import clear_point
 from replay.evidence.weakness import weakness
 from replay.record import events
+from replay.record.beginning import write_beginning
 from replay.record.covers import conflict_at
 from replay.record.effects import effect_of, is_prompted
 from replay.record.events import RecordedStep, StepRemoved, StepWritten
@@ -30,14 +31,13 @@ from replay.record.secrets import SecretRegistry
 from replay.record.writer import ScenarioWriter
 from replay.scenario import steps
 from replay.scenario.authorship import digests_of
-from replay.scenario.model import Scenario
 from replay.scenario.privacy.fields import is_card_number
 from replay.scenario.privacy.personal import PersonalText
 from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, Direction, Step
 from replay.scenario.variables import ENVIRONMENT, escape, names_in
-from replay.scenario.write import dump_step, save_scenario
+from replay.scenario.write import dump_step
 from replay.screen import Node, Point, Screen
 
 P = ParamSpec("P")
@@ -97,8 +97,8 @@ class Recorder:
         first: Step,
         listener: events.RecordingListener | None = None,
     ) -> Self:
-        """Write a new scenario of one step, in the place of any that is there."""
-        save_scenario(Scenario(path=path, name=path.stem, app=app, steps=(first,)))
+        """Write a new scenario of one step, which replaces the steps of any that is there."""
+        write_beginning(path, app, first)
         recorder = cls(settings, path, listener)
         recorder.writer.tidy()
         recorder.emit(StepWritten(RecordedStep(0, recorder.steps[0])))

@@ -1,15 +1,22 @@
 """Record what a Python script does: steps that are driven by selectors give the files that a finger would."""
 
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from replay.device.protocol import Device
+from replay.record.beginning import run_step
 from replay.record.recorder import Recorder, refuse_to_overwrite
 from replay.record.session import RecordingSession, is_recordable
 from replay.run.events import Event
+from replay.run.session import Session
+from replay.scenario.model import Scenario
+from replay.scenario.privacy.fields import sounds_secret
 from replay.scenario.settings import Settings
 from replay.scenario.steps import Launch
-from replay.scenario.variables import escape
+from replay.scenario.variables import ENVIRONMENT, escape
 
 
 class ScriptRecorder:
@@ -22,9 +29,37 @@ class ScriptRecorder:
         self._settings = settings
         self._path = path
         self._session: RecordingSession | None = None
+        self._in_flow = False
+
+    @contextmanager
+    def as_one_step(self, flow: Scenario, arguments: Mapping[str, str], playing: Session) -> Iterator[None]:
+        """The flow that the block plays is written as a `run` step, so that it stays shared."""
+        self._in_flow = True
+        try:
+            yield
+        finally:
+            self._in_flow = False
+        secrets = {
+            name: value for name, value in arguments.items() if sounds_secret(name) or playing.secrets.found_in(value)
+        }
+        holders = {name: _holder(name, value) for name, value in secrets.items() if value}
+        written = {
+            **escape(dict(arguments)),
+            **{name: f"${{{ENVIRONMENT}{holder}}}" for name, holder in holders.items()},
+        }
+        step = replace(run_step(flow.path, self._path), arguments=written)
+        if self._session is None:
+            self._session = RecordingSession(
+                self._device, Recorder.begin(self._settings, self._path, playing.app, step)
+            )
+        else:
+            self._session.recorder.add(step)
+        self._session.recorder.registry.secrets.adopt(playing.secrets)
+        for name, holder in holders.items():
+            self._session.recorder.registry.supply(holder, secrets[name])
 
     def __call__(self, event: Event) -> None:
-        if not is_recordable(event):
+        if self._in_flow or not is_recordable(event):
             return
         if self._session is None:
             # A script that launches nothing goes on from the app as it stands, and so will its scenario.
@@ -36,3 +71,9 @@ class ScriptRecorder:
             if step is first:
                 return
         self._session.add_executed(event)
+
+
+def _holder(name: str, value: str) -> str:
+    """The environment variable that has this secret, or one to export."""
+    exported = (key for key, held in os.environ.items() if held == value and key.isidentifier())
+    return next(exported, name.upper())

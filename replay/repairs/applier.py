@@ -9,11 +9,11 @@ from typing import Literal
 
 from replay.base.errors import BadFile
 from replay.repairs.proposal import Fields, Proposal, fields_of, load_proposals, snapshots_of, with_fields
+from replay.repairs.python_source import PythonDraft
 from replay.scenario.edit import Draft
 from replay.scenario.language.nodes import revision_of
 from replay.scenario.privacy.redact import Redaction, masked_counterparts
 from replay.scenario.privacy.secrets import Secrets
-from replay.scenario.pruning import prune
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, DeviceFilter, Step, walk
 from replay.scenario.store import SnapshotStore
@@ -30,10 +30,16 @@ class RepairApplier:
         self.proposals = load_proposals(run)
         self._settings = settings
         self._drafts: dict[Path, Draft] = {}
+        self._python: dict[Path, PythonDraft] = {}
+        self._edited_python: dict[Path, PythonDraft] = {}
         self._first_texts: dict[Path, str] = {}
         self._snapshots: dict[Path, list[Proposal]] = {}
 
     def is_applied(self, proposal: Proposal) -> bool:
+        if proposal.is_of_python:
+            with suppress(BadFile):
+                return self._source(proposal).has(proposal.line, *proposal.new.values())
+            return False
         return proposal.new != proposal.old and bool(self._steps_with(proposal, proposal.new))
 
     def is_outdated(self, proposal: Proposal) -> bool:
@@ -46,12 +52,23 @@ class RepairApplier:
     def obstacle_to(self, proposal: Proposal, scope: Scope) -> str:
         """Why it cannot be applied, or nothing."""
         try:
-            self._step_for(proposal, scope)
+            if not proposal.is_of_python:
+                self._step_for(proposal, scope)
+            elif scope != "everywhere":
+                raise BadFile("a step in Python has no overrides; ask `android.traits` there")
+            elif not self.is_applied(proposal):
+                self._source(proposal).edited(proposal.line, *proposal.old.values(), *proposal.new.values())
         except BadFile as error:
             return error.problem
         return ""
 
     def apply(self, proposal: Proposal, scope: Scope) -> None:
+        if proposal.is_of_python:
+            source = self._source(proposal)
+            if not self.is_applied(proposal):
+                source.replace_target(proposal.line, *proposal.old.values(), *proposal.new.values())
+            self._edited_python[source.path] = source
+            return
         draft, step = self._draft(proposal), self._step_for(proposal, scope)
         assert step.place
         if not proposal.candidate:
@@ -70,15 +87,19 @@ class RepairApplier:
     def diff(self) -> list[str]:
         """What `save` would change in the scenarios."""
         lines: list[str] = []
-        for path, draft in self._drafts.items():
+        drafts: dict[Path, Draft | PythonDraft] = {**self._drafts, **self._python}
+        for path, draft in drafts.items():
             name = Path(os.path.relpath(path, self._settings.root)).as_posix()
             texts = self._first_texts[path].splitlines(), draft.text.splitlines()
             lines += difflib.unified_diff(*texts, f"a/{name}", f"b/{name}", n=2, lineterm="")
         return lines
 
     def save(self) -> list[Path]:
-        """The files that changed. The snapshots that they no longer name are deleted."""
-        saved = []
+        """The files that changed. Nothing is deleted, since another branch may have come to use an old snapshot."""
+        saved = list(self._edited_python)
+        for source in self._edited_python.values():
+            source.save()
+        self._edited_python.clear()
         for path, proposals in self._snapshots.items():
             store = SnapshotStore.of(self._settings, path)
             with store.locked():
@@ -86,8 +107,6 @@ class RepairApplier:
                     if not proposal.candidate:
                         self._copy_snapshot(proposal, path, store)
                 self._drafts[path].save()
-                replaced = {fields.get("snapshot", "") for one in proposals for fields in (one.old, one.new)}
-                prune(self._settings, store, only=replaced)
             saved.append(path)
         self._snapshots.clear()
         return saved
@@ -110,14 +129,23 @@ class RepairApplier:
                 texts += masked_counterparts(masked, screen) if masked and screen else []
         return Redaction(self._settings.privacy, Secrets(texts))
 
-    def _draft(self, proposal: Proposal) -> Draft:
+    def _file(self, proposal: Proposal) -> Path:
         settings = self._settings
         path = Path(os.path.normpath(settings.root / proposal.path))
         if not (path.is_relative_to(settings.root) or path.is_relative_to(settings.scenarios)):
             raise BadFile(f"{proposal.path} is outside this project")
-        if path not in self._drafts:
-            if not path.is_file():
-                raise BadFile(f"this project has no {proposal.path}")
+        if not path.is_file():
+            raise BadFile(f"this project has no {proposal.path}")
+        return path
+
+    def _source(self, proposal: Proposal) -> PythonDraft:
+        if (path := self._file(proposal)) not in self._python:
+            source = self._python[path] = PythonDraft(path)
+            self._first_texts[path] = source.text
+        return self._python[path]
+
+    def _draft(self, proposal: Proposal) -> Draft:
+        if (path := self._file(proposal)) not in self._drafts:
             draft = self._drafts[path] = Draft(path)
             self._first_texts[path] = draft.text
         return self._drafts[path]

@@ -67,6 +67,11 @@ class Proposal:
         ).hexdigest()[:16]
 
     @property
+    def is_of_python(self) -> bool:
+        """Its fields are then only the step's target, unless it is an update run's."""
+        return self.path.endswith(".py")
+
+    @property
     def place(self) -> str:
         return f"{self.path}:{self.line}"
 

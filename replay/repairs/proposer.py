@@ -2,13 +2,15 @@
 
 import os
 import sys
+import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from replay.base.errors import BadFile, ReplayError
+from replay.base.errors import BadFile, Place, ReplayError
 from replay.base.text import printable
+from replay.evidence.effects.changes import changed as tree_changed
 from replay.evidence.effects.effect import Act, Transition
 from replay.evidence.effects.stable import learn
 from replay.evidence.locate import resolve
@@ -25,15 +27,21 @@ from replay.repairs.proposal import (
     save_proposal,
 )
 from replay.repairs.refit import Unrepairable, backs, repaired_effect, repaired_target
+from replay.repairs.renamed import renamed
 from replay.run.events import Event, StepFinished
 from replay.scenario.authorship import digests_of, recorders_digests
 from replay.scenario.load import load_scenario
 from replay.scenario.privacy.secrets import MASK
+from replay.scenario.python_steps import can_have_snapshot, listing_of
 from replay.scenario.settings import Settings
-from replay.scenario.steps import ActionStep, Step, walk
+from replay.scenario.steps import ActionStep, Step, Tap, walk
 from replay.scenario.store import Snapshot, SnapshotStore
 from replay.scenario.variables import escape, names_in
 from replay.screen import Point, Screen
+
+# A dialog that closes can show the page behind it for a moment, before the real outcome.
+_REST_SECONDS = 0.5
+_MOST_RESTS = 4
 
 
 class Proposer:
@@ -46,6 +54,7 @@ class Proposer:
         self._run = run
         self._settings = settings
         self._update = update
+        self._rest = min(_REST_SECONDS, settings.timeout)
         self._store = SnapshotStore(proposed_snapshots(run), settings.privacy.keep)
 
     def __call__(self, event: Event) -> None:
@@ -61,6 +70,11 @@ class Proposer:
                 return
             elif event.result.failure and event.result.failure.kind == "Unverified":
                 self._offer_varying(event, step, before)
+            elif event.result.failure and event.result.failure.kind == "NotFound":
+                self._offer_new_name(event, step)
+            elif step.place.path.suffix == ".py":
+                if self._update and not event.result.failure:
+                    self._add_python_evidence(event, step, before)
             elif _has_drifted(event):
                 self._propose(event, step, before)
             elif self._update and event.result.status in ("passed", "unchecked"):
@@ -100,7 +114,7 @@ class Proposer:
         proposal, outcome_wanted = self._blank(event, written), lacks_outcome(written)
         if not outcome_wanted and is_saved(self._run, proposal):
             return
-        before, after, points = screens.mask(live), _after(event), _points(event, taken, live)
+        before, after, points = screens.mask(live), _after(event, self._rest), _points(event, taken, live)
         backed = all(map(backs, taken.targets.values(), [before] * 2, points))
         points = points if backed else ()
         proposal = replace(proposal, needs_snapshot=backed and _lacks_snapshot(taken))
@@ -116,6 +130,42 @@ class Proposer:
         if (outcome_wanted or proposal.needs_snapshot) and not is_saved(self._run, proposal):
             snapshot = self._store.save(taken.key, before, after, points, self._derived(written, completed))
             save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
+
+    def _add_python_evidence(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
+        """Only the target is backed: what follows a step in Python may depend on any value."""
+        screens, test, number = event.screens, event.scenario, event.result.number
+        listed = test.path and listing_of(self._settings, test.path) and not test.variant.endswith("tear-down")
+        if not (test.path and listed and can_have_snapshot(taken) and event.result.point and number.isdigit()):
+            return
+        (target,), before = taken.targets.values(), screens.mask(live)
+        entry = Tap(target=escape(target), snapshot=taken.snapshot, place=Place(test.path))
+        proposal = replace(
+            self._blank(event, entry), drift=(), take=f"{test.name} {number}", needs_snapshot=not taken.snapshot
+        )
+        shown = f"{test.name} {proposal.old['target']}"
+        if screens.scrub(shown) == shown and backs(target, before, event.result.point):
+            snapshot = taken.snapshot or self._store.save(taken.key, before, None, [event.result.point], ())
+            save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
+
+    def _offer_new_name(self, event: StepFinished, taken: ActionStep) -> None:
+        screens = event.screens
+        if event.result.acted or not (taken.snapshot and taken.place and len(taken.targets) == 1):
+            return
+        ((name, target),), in_python = taken.targets.items(), taken.place.path.suffix == ".py"
+        written = escape(replace(taken, expect=None, snapshot=None)) if in_python else _as_written(taken)
+        for before in () if names_in(written.targets[name]) else map(screens.mask, screens.searched):
+            if found := renamed(target, before):
+                repaired = replace(written, **{name: escape(found[0])})  # type: ignore[arg-type]
+                why = screens.scrub(f"it is not found as it is written, and {found[1].explanation}")
+                proposal = replace(self._blank(event, written), new=fields_of(repaired), drift=("target",), why=why)
+                if MASK in (both := proposal.old[name] + proposal.new[name]) or screens.scrub(both) != both:
+                    return
+                if recorded := not in_python and self._recorded(written):
+                    derived = self._derived(written, repaired)
+                    snapshot = self._store.save(taken.key, before, recorded.after, [found[1].point], derived)
+                    proposal = replace(proposal, new={**proposal.new, "snapshot": snapshot})
+                save_proposal(self._run, proposal)
+                return
 
     def _offer_candidates(self, event: StepFinished, live: Screen) -> None:
         screens, failure = event.screens, event.result.failure
@@ -215,12 +265,17 @@ def _points(event: StepFinished, step: ActionStep, screen: Screen) -> tuple[Poin
     return (event.result.point, resolve(targets["to"], screen).point) if "to" in targets else (event.result.point,)
 
 
-def _after(event: StepFinished) -> Screen | None:
+def _after(event: StepFinished, rest: float = 0) -> Screen | None:
     screens = event.screens
     after = screens.after if event.result.acted else None
     if after and screens.settle:
         with suppress(ReplayError):  # Whatever is wrong with the app or the device, the next step will report it.
             rested = screens.settle()
+            for _ in range(_MOST_RESTS if rest else 0):
+                time.sleep(rest)
+                earlier, rested = rested, screens.settle()
+                if not tree_changed(earlier, rested):
+                    break
             after = after if is_prompted(rested) else rested
     return screens.mask(after) if after and not is_prompted(after) else None
 

@@ -9,6 +9,7 @@ from replay.repairs.applier import RepairApplier
 from replay.repairs.changes import changes_in
 from replay.repairs.outcomes import agreed
 from replay.repairs.proposal import load_proposals
+from replay.repairs.python_update import attach_to_python
 from replay.run.events import ScenarioResult
 from replay.scenario.settings import Settings
 
@@ -24,10 +25,13 @@ def attach_snapshots(run: Path, settings: Settings, results: Iterable[ScenarioRe
     # Steps without a snapshot can be alike, so only their lines tell them apart.
     edited = {one.path for one in wanted if applier.is_outdated(one)}
     wanted = [one for one in wanted if one.path not in edited]
+    wanted.sort(key=lambda one: passed.index((one.scenario, one.device)))
+    of_python = list(attach_to_python(run, settings, [one for one in wanted if one.is_of_python]))
+    wanted = [one for one in wanted if not one.is_of_python]
     snapshots: Counter[str] = Counter()
     outcomes: Counter[str] = Counter()
     # From the end of each file, so that the lines of the steps still to come stay as the run saw them.
-    wanted.sort(key=lambda one: (-one.line, one.path, passed.index((one.scenario, one.device))))
+    wanted.sort(key=lambda one: (-one.line, one.path))
     for _, takes in groupby(wanted, key=lambda one: one.place):
         if (proposal := agreed(run, list(takes))) and not applier.obstacle_to(proposal, "everywhere"):
             applier.apply(proposal, "everywhere")
@@ -40,7 +44,7 @@ def attach_snapshots(run: Path, settings: Settings, results: Iterable[ScenarioRe
         for path, count in sorted(snapshots.items())
     ]
     lines += [f"{path}: was edited during the run, so nothing was attached; run it again" for path in sorted(edited)]
-    return lines or ["No snapshot was attached: only steps that lack one get one, in scenarios that pass."]
+    return lines + of_python or ["No snapshot was attached: only steps that lack one get one, in scenarios that pass."]
 
 
 def review_hint(run: Path) -> list[str]:

@@ -12,12 +12,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from replay.base.errors import BadFile, Place
+from replay.evidence.show import show
 from replay.report.changes import tree_changes
 from replay.report.reading import TRIES
 from replay.report.records import Record, to_record
 from replay.report.screens import save_clip, save_picture, save_screen
 from replay.report.views import step_views
 from replay.run.events import Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished, Video
+from replay.scenario.privacy.fields import sounds_secret
 from replay.scenario.settings import Settings
 
 _COMPARED = {"before": ("recorded", "actual"), "after": ("recorded after", "actual after")}
@@ -76,7 +78,7 @@ class RunWriter:
                     event.screens.scrub(name): save_picture(self.folder, png) for name, png in pictures
                 }
             if doubtful or (self._settings.keep_screens and result.status != "skipped"):
-                stored |= self._store_views(event)
+                stored |= self._store_views(event) | _variables_in_target(event)
         except BadFile as error:
             self._warn(str(error))
         return stored
@@ -100,6 +102,14 @@ class RunWriter:
                 if first in views and second in views
             },
         }
+
+
+def _variables_in_target(event: StepFinished) -> Record:
+    """For `replay inspect --step`. A secret is not among them, since it is scrubbed from what is searched."""
+    screens = event.screens
+    shown = screens.scrub(" ".join(map(show, screens.step.targets.values())))
+    used = {name: value for name, value in screens.variables.items() if value in shown and not sounds_secret(name)}
+    return {"variables": used} if used else {}
 
 
 def _append(path: Path, record: Record) -> None:

@@ -80,6 +80,7 @@ class EventEmitter:
             action=state.action,
             before=state.before,
             after=state.after,
+            searched=tuple(state.searched.values()),
             pictures=state.pictures,
             variables=context.variables,
             mask=context.mask,

@@ -107,6 +107,8 @@ class StepScreens:
     before: Screen | None = None
     """The reading that was acted on, or refused."""
     after: Screen | None = None
+    searched: tuple[Screen, ...] = ()
+    """The different screens that it read before it acted or gave up, as while scrolling."""
     pictures: dict[str, bytes] = field(default_factory=dict)
     """PNGs by name, already masked: screenshots that the scenario asked for, and baseline comparisons."""
     variables: Mapping[str, str] = field(default_factory=dict)

@@ -31,6 +31,7 @@ from replay.run import (  # noqa: F401 - they fill HANDLERS
 )
 from replay.run.context import StepContext
 from replay.run.handlers import HANDLERS
+from replay.run.near_miss import near_misses
 from replay.run.state import StepState
 from replay.run.verifying import note_typing
 from replay.scenario.load import parse_target
@@ -67,7 +68,7 @@ def execute(context: StepContext, state: StepState) -> None:
             if _may_be_left_out(state, refusal):
                 state.outcome = "skipped"
                 state.note(f"optional, and left out: {refusal.reason}")
-            elif _taken_over(context, state, refusal):
+            elif _taken_over(context, state, _with_near_misses(context, state, refusal)):
                 continue
         break
     if state.doubt:
@@ -93,6 +94,13 @@ def _rule_out_other_causes(context: StepContext, state: StepState) -> None:
         raise crash from None
     if state.doubt:
         raise _undelivered(state) from None
+
+
+def _with_near_misses(context: StepContext, state: StepState, refusal: Refusal) -> Refusal:
+    if isinstance(refusal, NotFound) and state.before and not (refusal.candidates or state.acted):
+        screens = (context.mask(screen.with_pixels(None)) for screen in (*state.searched.values(), state.before))
+        refusal.seen = "; ".join(filter(None, (refusal.seen, near_misses(state.step.targets.values(), screens))))
+    return refusal
 
 
 def _undelivered(state: StepState) -> DeviceError:

@@ -12,6 +12,7 @@ from replay.scenario.steps import Step
 from replay.screen import Screen
 
 _LOG_LINES = 60
+_SCREENS_KEPT = 12
 
 
 class WaitLog:
@@ -44,6 +45,8 @@ class StepState:
     notes: list[str] = field(default_factory=list)
     before: Screen | None = None
     after: Screen | None = None
+    searched: dict[int, Screen] = field(default_factory=dict)
+    """By fingerprint, the first few screens from before the action."""
     match: Match | None = None
     acted: bool = False
     action: Action | None = None
@@ -64,6 +67,8 @@ class StepState:
             self.after = screen
         else:
             self.before = screen
+            if len(self.searched) < _SCREENS_KEPT:
+                self.searched[screen.fingerprint] = screen
 
     def used(self, *kinds: str) -> None:
         self.evidence += [kind for kind in kinds if kind not in self.evidence]

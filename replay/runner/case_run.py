@@ -5,8 +5,9 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from replay.base.errors import Place, ReplayError, Skipped, UsageError
 from replay.device.protocol import Device
@@ -31,7 +32,11 @@ from replay.runner.provenance import shown_variables
 from replay.runner.rerun import Rerun
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import Secrets
+from replay.scenario.python_steps import PythonSnapshots
 from replay.scenario.steps import Launch, Type
+
+if TYPE_CHECKING:
+    from replay.record.script import ScriptRecorder
 
 
 @dataclass(eq=False, repr=False)
@@ -56,6 +61,8 @@ class CaseRun:
         self._ended: Session | None = None
         self.expected_failure = self.case.xfail
         """Why a failure would not fail the run."""
+        self.recorder: ScriptRecorder | None = None
+        """While `android.record` is open."""
         self._verdicts: list[ScenarioResult] = []
         self._device_name = self.case.device or "no device"
         self._secrets = Secrets()
@@ -92,6 +99,10 @@ class CaseRun:
         session = self._begin(app)
         session.open(variables, self.case.configuration)
         return session
+
+    @cached_property
+    def python_snapshots(self) -> PythonSnapshots:
+        return PythonSnapshots(self.case.settings, self.case.scenario.path, self.case.name)
 
     def confirm_health(self) -> None:
         if self._session and not self._performed:

@@ -9,6 +9,7 @@ from replay.base.errors import BadFile, Place, Refusal, UsageError
 from replay.evidence.target import Target
 from replay.scenario.functions import is_stub
 from replay.scenario.load import is_test, load_scenario
+from replay.scenario.mending import strays
 from replay.scenario.model import Scenario
 from replay.scenario.paths import DRAFT_SUFFIX, baseline_folder
 from replay.scenario.preflight import Preflight
@@ -54,6 +55,7 @@ def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
         if (draft := scenario.path.with_suffix(DRAFT_SUFFIX)).exists():
             advice = f"rename it to {scenario.path.name} to keep it, or delete it"
             findings.notes.append((Place(draft), f"a recording that was not finished; {advice}"))
+        findings.notes += [(Place(scenario.path), note) for note in strays(scenario, settings)]
         for step, base in _steps_with_bases(scenario):
             findings.steps += base is None
             if isinstance(step, AssertScreenshot):

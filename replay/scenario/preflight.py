@@ -7,13 +7,14 @@ from typing import TypeVar
 
 from replay.base import limits
 from replay.base.errors import BadFile, Place
-from replay.base.files import read_start
+from replay.base.files import read_start, shown_path
 from replay.base.text import quoted
 from replay.evidence.target import Target
 from replay.scenario.functions import defines
 from replay.scenario.lint import yaml_traps
 from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
+from replay.scenario.moved import find_moved
 from replay.scenario.prepare import anchor_paths
 from replay.scenario.problems import Problems, fold, nearest
 from replay.scenario.settings import Settings
@@ -103,6 +104,9 @@ class Preflight:
         if scenario.when:
             self._visit_steps([Group(steps=(), when=scenario.when, place=Place(scenario.path))], known, ())
         self._visit_file(scenario, known, (scenario.path.resolve(),))
+        if scenario.table and (moved := find_moved(scenario.path.parent, scenario.table)):
+            warning = f"there is no {scenario.table.as_posix()}, so {shown_path(moved)} is used; correct the path"
+            self.warnings[Place(scenario.path), warning] = None
         columns = dict.fromkeys(name for row in scenario.data for name in row)
         self._warn_of_unused("the column", columns, self._used, Place(scenario.path))
         return self._used
@@ -158,7 +162,7 @@ class Preflight:
             self._check_snapshot(step)
 
     def _visit_flow(self, step: RunFlow, known: dict[str, str], callers: tuple[Path, ...]) -> None:
-        written = Path(os.path.normpath(_folder(step.place) / step.flow))
+        written = find_moved(_folder(step.place), step.flow) or Path(os.path.normpath(_folder(step.place) / step.flow))
         path = written.resolve()
         if path in callers:
             circle = " -> ".join(file.name for file in (*callers[callers.index(path) :], path))
@@ -234,6 +238,9 @@ class Preflight:
         images = _images_in(value)
         for path in (path for path in named if path not in missing):
             file = anchor_paths(path, _folder(place))
+            if place and find_moved(_folder(place), path):
+                fix = "`replay check --fix` corrects the path" if isinstance(value, RunFlow) else "correct the path"
+                self.warnings[place, f"there is no {self._shown(path)}, so {shown_path(file)} is used; {fix}"] = None
             try:
                 Pixels.load(file, limits.TEMPLATE_SIDE) if path in images else read_start(file)
             except BadFile as error:

@@ -15,6 +15,7 @@ from replay.evidence.select import text_fits
 from replay.evidence.target import Recording, Regex, Text
 from replay.scenario.authorship import recorders_digests, with_removed_parts
 from replay.scenario.model import Scenario
+from replay.scenario.moved import find_moved
 from replay.scenario.settings import Settings
 from replay.scenario.steps import (
     ActionStep,
@@ -80,7 +81,9 @@ def anchor_paths(value: T, folder: Path) -> T:
     """A step or selector whose paths no longer depend on the file that it came from."""
 
     def anchored(item: object) -> object:
-        return Path(os.path.normpath(folder.absolute() / item)) if isinstance(item, Path) else item
+        if not isinstance(item, Path):
+            return item
+        return find_moved(folder, item) or Path(os.path.normpath(folder.absolute() / item))
 
     return map_leaves(value, anchored)
 

@@ -6,13 +6,13 @@ Each step has a small manifest. Trees and pictures are files named by their cont
 import gzip
 import hashlib
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from re import fullmatch
 from typing import Self
 
 from replay.base import limits
@@ -29,10 +29,14 @@ from replay.scenario.values import SNAPSHOT
 from replay.screen import Point, Rect, Screen
 from replay.screen.hierarchy import parse_hierarchy, write_hierarchy
 
+REFERENCE = re.compile(r"[a-z_]+-[0-9a-f]{8}")
+
 _TREE = "xml.gz"
 _PICTURE = "webp"
 _GZIP_WINDOW = 31
 _LOCK_SECONDS = 120
+_RESTORE = "`replay check --fix` restores it from git; or record the step again, or delete its `snapshot` key"
+_homes: dict[tuple[Path, str], Path] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +56,33 @@ class Snapshot:
 
 
 class SnapshotStore:
-    def __init__(self, folder: Path, keep: Keep = "screens") -> None:
+    def __init__(self, folder: Path, keep: Keep = "screens", project: Path | None = None) -> None:
+        """`project` is the folder that holds every scenario's snapshots."""
         self.folder = folder
+        self._project = project
         self.keep = keep
 
     @classmethod
     def of(cls, settings: Settings, scenario_path: Path) -> Self:
-        return cls(snapshot_folder(settings, scenario_path), settings.privacy.keep)
+        return cls(snapshot_folder(settings, scenario_path), settings.privacy.keep, settings.snapshots)
+
+    def home_of(self, reference: str) -> "SnapshotStore":
+        """This store, or else any that holds it. So a step keeps its snapshot in whichever file it comes to stand."""
+        if self._project is None or (own := self._manifest_path(reference)).exists():
+            return self
+        found = _homes.get((self._project, own.name))
+        if not (found and found.exists()):
+            _homes.update({(self._project, path.name): path for path in sorted(self._project.rglob("*.json"))})
+            found = _homes.get((self._project, own.name))
+        return SnapshotStore(found.parent, self.keep) if found and found.exists() else self
+
+    def borrowed(self, references: Iterable[str]) -> dict[Path, list[str]]:
+        """Those that lie in other folders, by folder."""
+        found: dict[Path, list[str]] = {}
+        for reference in sorted(references):
+            if (home := self.home_of(reference)) is not self:
+                found.setdefault(home.folder, []).append(reference)
+        return found
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -97,6 +121,8 @@ class SnapshotStore:
 
     def load(self, reference: str) -> Snapshot:
         """Pictures are decoded only when they are looked at."""
+        if (home := self.home_of(reference)) is not self:
+            return home.load(reference)
         manifest = self._manifest(reference)
         after = self._load_screen(manifest.after) if manifest.after else None
         derived = None if manifest.derived is None else frozenset(manifest.derived)
@@ -104,8 +130,9 @@ class SnapshotStore:
 
     def verify(self, reference: str) -> None:
         """Raise what `load` would for a missing, damaged or newer file, without parsing trees or pictures."""
-        for name in self._manifest(reference).parts():
-            self._read_part(name)
+        home = self.home_of(reference)
+        for name in home._manifest(reference).parts():
+            home._read_part(name)
 
     def files(self, reference: str) -> list[Path]:
         parts = dict.fromkeys(self._manifest(reference).parts())
@@ -114,13 +141,13 @@ class SnapshotStore:
     def copy(self, reference: str, other: "SnapshotStore") -> str:
         """Put a snapshot into another store as it is, with no second loss of quality."""
         self.verify(reference)
-        for path in self.files(reference):
+        for path in self.home_of(reference).files(reference):
             write_whole(other.folder / path.name, read_bytes(path, limits.TREE_BYTES))
         return reference
 
     def references(self) -> list[str]:
         """Every file here that is named as `save` names them, whether or not it can be read."""
-        return sorted(path.stem for path in self.folder.glob("*.json") if fullmatch(r"[a-z_]+-[0-9a-f]{8}", path.stem))
+        return sorted(path.stem for path in self.folder.glob("*.json") if REFERENCE.fullmatch(path.stem))
 
     def rewrite(self, change: Callable[[Screen], Screen]) -> list[str]:
         """Pass every stored screen through `change`, and return the references of the snapshots that changed.
@@ -178,15 +205,14 @@ class SnapshotStore:
         return unused
 
     def _manifest_path(self, reference: str) -> Path:
-        if not fullmatch(SNAPSHOT.pattern, reference):
+        if not re.fullmatch(SNAPSHOT.pattern, reference):
             raise BadFile(f"{quoted(reference)} is not the name of a snapshot", Place(self.folder))
         return self.folder / f"{reference}.json"
 
     def _manifest(self, reference: str) -> Manifest:
         path = self._manifest_path(reference)
         if not path.exists():
-            advice = "restore it, record the step again, or delete the step's `snapshot` key"
-            raise BadFile(f"this snapshot is missing; {advice}", Place(path))
+            raise BadFile(f"this snapshot is missing; {_RESTORE}", Place(path))
         return read_manifest(path)
 
     def _store_screen(self, screen: Screen, points: Sequence[Point]) -> StoredScreen:
@@ -244,6 +270,8 @@ class SnapshotStore:
 
     def _read_part(self, name: str) -> bytes:
         path = self.folder / name
+        if not path.exists():
+            raise BadFile(f"this part of a snapshot is missing, as can happen in a merge; {_RESTORE}", Place(path))
         content = read_bytes(path, limits.TREE_BYTES)
         if name.endswith(_TREE):
             try:

@@ -58,12 +58,15 @@ def test_a_proposal_can_become_an_override_for_one_model(run, checkout):
     assert (run("small+redesign", "--strict")[0], run("phone", "--strict")[0]) == (0, 0)
 
 
-def test_an_update_run_backs_written_steps_with_snapshots(run, checkout):
+def test_a_written_text_stays_literal_after_an_update_and_its_snapshot_gives_a_repair(run, checkout):
     written = checkout.with_name("written.yaml")
     written.write_text("app: com.example.shop\nsteps:\n  - launch: clear\n  - tap: Continue as guest\n")
     assert run("phone", "--update", path=written)[0] == 0
     assert "snapshot: tap-" in written.read_text()
-    assert run("translated", path=written)[0] == 0
+    status, result = run("translated", "--timeout", "1", path=written)
+    assert (status, result["failure"]["kind"], result["steps"][-1]["acted"]) == (1, "NotFound", False)
+    assert main(["review", "--accept", "1", "--override", "language"]) == 0
+    assert (run("translated", path=written)[0], run("phone", "--strict", path=written)[0]) == (0, 0)
 
 
 @pytest.mark.parametrize("mask", ["in the settings", "on the command line"])
@@ -74,7 +77,7 @@ def test_a_review_brings_back_nothing_that_was_redacted(run, checkout, tmp_path,
         (tmp_path / "pyproject.toml").write_text("[tool.android-replay.privacy]\nmask_text = ['Stone Mug']\n")
     else:
         assert main(["redact", "--text", "Stone Mug"]) == 0
-    assert main(["check", "--prune"]) == main(["review", "--accept", "all"]) == 0
+    assert main(["check", "--prune"]) == main(["review", "--accept", "all"]) == main(["check", "--prune"]) == 0
     trees = b"".join(gzip.decompress(path.read_bytes()) for path in tmp_path.glob("snapshots/checkout/*.gz"))
     assert b"browse_as_guest" in trees and b"Desk Lamp" in trees and b"Stone Mug" not in trees
 

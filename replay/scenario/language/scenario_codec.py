@@ -10,6 +10,7 @@ from replay.scenario.language.codecs import CellCodec, Codec, ListCodec, MapCode
 from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, YamlScalar
 from replay.scenario.language.records import Keys, KeySpec, codec_for, specs_of
 from replay.scenario.model import FORMAT, Scenario
+from replay.scenario.moved import find_moved
 from replay.scenario.problems import Problems, fold
 from replay.scenario.tables import read_table
 from replay.scenario.values import VariableName
@@ -79,7 +80,8 @@ def decode_scenario(root: YamlNode, path: Path) -> Scenario:
     values.pop("format", None)
     if isinstance(values.get("data"), Path):
         with problems:
-            values |= {"table": values["data"], "data": read_table(path.parent / values["data"])}
+            table = find_moved(path.parent, values["data"]) or path.parent / values["data"]
+            values |= {"table": values["data"], "data": read_table(table)}
     for key, value in root.pairs:
         if (name := fold(key.text)) in ("skip", "xfail") and fold(values.get(name, "a reason")) in _NO_REASONS:
             problems.add(value.error(f"`{name}` takes the reason, as in `{name}: the search is down`; or delete it"))

@@ -1,0 +1,125 @@
+"""`replay check --fix`: bring a suite's files into order after a rename, a move or a merge."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from replay.base.errors import BadFile, Place
+from replay.base.files import shown_path, write_whole
+from replay.base.text import counted
+from replay.scenario import edit
+from replay.scenario.load import load_scenario, yaml_files
+from replay.scenario.model import Scenario
+from replay.scenario.moved import find_moved
+from replay.scenario.paths import baseline_folder, snapshot_folder
+from replay.scenario.pruning import prune
+from replay.scenario.settings import Settings
+from replay.scenario.steps import ActionStep, AssertScreenshot, RunFlow, walk
+from replay.scenario.store import SnapshotStore
+
+
+def mend(paths: Sequence[Path], settings: Settings) -> Iterator[str]:
+    """Says what it does. What cannot be mended is left for the check that follows to name."""
+    for path in paths:
+        for mending in (_restore_snapshots, _gather_snapshots, _gather_baselines, _correct_paths):
+            with suppress(BadFile):
+                yield from (f"{shown_path(path)}: {line}" for line in mending(load_scenario(path), settings))
+
+
+def strays(scenario: Scenario, settings: Settings) -> Iterator[str]:
+    """A note for each other folder that holds files of this scenario."""
+    for folder, references in SnapshotStore.of(settings, scenario.path).borrowed(_references(scenario)).items():
+        yield f"uses {counted(len(references), 'snapshot')} in {shown_path(folder)}; --fix gathers them in its own"
+    for folder in _stray_baselines(scenario, settings).values():
+        yield f"its baselines seem to be in {shown_path(folder)}, where no run finds them; --fix moves them"
+
+
+def _references(scenario: Scenario) -> set[str]:
+    return {step.snapshot for step in walk(scenario.all_steps) if isinstance(step, ActionStep) and step.snapshot}
+
+
+def _restore_snapshots(scenario: Scenario, settings: Settings) -> Iterator[str]:
+    """A tree or picture is named by its content, so the file that git once had under that name is the right one."""
+    restored = 0
+    for reference in sorted(_references(scenario)):
+        home = SnapshotStore.of(settings, scenario.path).home_of(reference)
+        restored += _restore(home.folder / f"{reference}.json", settings)
+        with suppress(BadFile):
+            restored += sum(_restore(file, settings) for file in home.files(reference))
+    if restored:
+        yield f"restored {counted(restored, 'file')} from git's history; they lack any mask that was added since"
+
+
+def _restore(file: Path, settings: Settings) -> bool:
+    if os.path.lexists(file):
+        return False
+    last_written = ("log", "--all", "-1", "--diff-filter=AM", "--no-renames")
+    log = _git(settings, *last_written, "-z", "--format=%H", "--name-only", "--", f":(top,glob)**/{file.name}")
+    if not log:
+        return False
+    commit, name, *_ = (part.strip("\n") for part in os.fsdecode(log).split("\0"))
+    content = _git(settings, "cat-file", "--filters", f"{commit}:{name}")
+    if content:
+        write_whole(file, content)
+    return bool(content)
+
+
+def _git(settings: Settings, *words: str) -> bytes:
+    """Empty where there is no git, or no such history."""
+    with suppress(OSError, subprocess.CalledProcessError):
+        return subprocess.run(["git", *words], cwd=settings.root, capture_output=True, check=True).stdout
+    return b""
+
+
+def _gather_snapshots(scenario: Scenario, settings: Settings) -> Iterator[str]:
+    store = SnapshotStore.of(settings, scenario.path)
+    for folder, references in store.borrowed(_references(scenario)).items():
+        with store.locked():
+            for reference in references:
+                SnapshotStore(folder).copy(reference, store)
+        prune(settings, SnapshotStore(folder), only=references)
+        yield f"took {counted(len(references), 'snapshot')} from {shown_path(folder)}"
+
+
+def _gather_baselines(scenario: Scenario, settings: Settings) -> Iterator[str]:
+    for own, stray in _stray_baselines(scenario, settings).items():
+        try:
+            own.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(stray, own)
+        except OSError as error:
+            raise BadFile(f"cannot be moved: {error.strerror}", Place(stray)) from None
+        with suppress(OSError):  # It holds other files.
+            stray.parent.rmdir()
+            stray.parents[1].rmdir()
+        yield f"took the baselines from {shown_path(stray)}"
+
+
+def _stray_baselines(scenario: Scenario, settings: Settings) -> dict[Path, Path]:
+    """For each folder of baselines that it lacks, the only one of that name whose scenario is gone."""
+    steps = (step for step in walk(scenario.all_steps) if isinstance(step, AssertScreenshot))
+    lacking = {own for step in steps if not (own := baseline_folder(settings, scenario.path, step.baseline)).exists()}
+    if not (lacking and settings.scenarios.is_dir()):
+        return {}
+    owned = {snapshot_folder(settings, path) for path in yaml_files(settings.scenarios, settings)}
+    found: dict[Path, Path] = {}
+    for own in sorted(lacking):
+        alike = (folder / own.name for folder in settings.snapshots.rglob(own.parent.name))
+        orphans = [folder for folder in alike if folder.is_dir() and folder.parents[1] not in owned]
+        found |= {own: orphans[0]} if len(orphans) == 1 else {}
+    return found
+
+
+def _correct_paths(scenario: Scenario, _: Settings) -> Iterator[str]:
+    folder, lines = scenario.path.parent, []
+    with edit.editing(scenario.path) as draft:
+        # From the end, so that the places of the steps still to come stay as they are.
+        for step in reversed(list(walk(scenario.all_steps))):
+            if isinstance(step, RunFlow) and step.place and (moved := find_moved(folder, step.flow)):
+                flow = Path(os.path.relpath(moved, folder))
+                draft.replace_step(step.place, replace(step, flow=flow))
+                lines.append(f"{step.flow.as_posix()} is now {flow.as_posix()}")
+    yield from reversed(lines)
