@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from replay.evidence.matching.features import Features, is_name
-from replay.evidence.matching.meaning import are_synonyms, other_amount, other_meaning
+from replay.evidence.matching.meaning import are_synonyms, follows_the_clock, other_amount, other_meaning
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.stability import is_passing, is_ticking
+from replay.evidence.stability import is_passing
 from replay.evidence.text import numbers, reworded, words
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
@@ -78,7 +78,8 @@ def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signa
     elif old.name in new.labels or (new.name in old.labels and not old.listed):
         yield signals.SHARED_LABEL
     elif veto := _other_meaning(old, new, screens):
-        has_other_status = veto is signals.MAYBE_NEGATED and old.listed and _item(old, new) is signals.SAME_KEY_WORDS
+        may_be_status = veto in (signals.MAYBE_NEGATED, signals.OTHER_WORD) and old.listed
+        has_other_status = may_be_status and _item(old, new) is signals.SAME_KEY_WORDS
         yield signals.SAME_KEY_WORDS if has_other_status else veto
     elif old.worded == new.worded and (old.form == new.form or not old.worded):
         yield from _other_numbers(old, new)
@@ -104,8 +105,14 @@ def _all_labels(member: Features) -> str:
 def _other_meaning(old: Features, new: Features, screens: ScreenPair) -> Signal | None:
     # What a text merely shows may change. Its words say what a touch does only if it takes one.
     acts = old.control.interactive or not old.id
-    if acts and screens.can_compare(old.name) and words(old.name) and words(new.name) and not is_ticking(old.name):
-        button = old.control.node.role == "button"
+    if (
+        acts
+        and screens.can_compare(old.name)
+        and words(old.name)
+        and words(new.name)
+        and not follows_the_clock(old.name)
+    ):
+        button = any(part.role == "button" and "Image" not in part.class_name for part in old.control.parts)
         return other_meaning(old.name, new.name, english=screens.english, button=button)
     return None
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from replay.base.text import quoted
 from replay.evidence.matching.features import Features
-from replay.evidence.matching.meaning import are_synonyms, other_amount
+from replay.evidence.matching.meaning import adds_meaning, are_synonyms, other_amount
 from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.stability import amounts, is_ticking
 from replay.evidence.text import asks, contrary, numbers, reworded, words
@@ -50,6 +50,7 @@ def _says_the_same(one: str, other: str, screens: ScreenPair) -> bool:
     """Words may come or go, but one in the place of another names something else."""
     mine, theirs = set(words(one)), set(words(other))
     only_added = screens.english and (mine <= theirs or theirs <= mine) and reworded(one, other)
+    only_added = only_added and not adds_meaning(one, other)
     return are_synonyms(one, other) or (only_added and numbers(one) == numbers(other))
 
 

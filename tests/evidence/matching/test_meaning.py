@@ -25,6 +25,14 @@ def found(recorded, live, point=(300, 350)):
         ("Delete", "Delete all"),
         ("Follow", "Unfollow"),
         ("Save draft", "Send draft"),
+        ("Borrow", "Return"),
+        ("Save", "Save and publish"),
+        ("Log out", "Log out everywhere"),
+        ("Cancel", "Cancel order"),
+        ("Continue", "Continue for $5"),
+        ("Pay €5", "Pay $5"),
+        ("Table 4", "Table 5"),
+        ("Mute 1 hour", "Mute 8 hours"),
         ("Pay $12.00", "Pay $120.00"),
         ("Delete 3 photos", "Delete 30 photos"),
         ("保存する", "保存しない"),
@@ -43,6 +51,24 @@ def test_the_same_id_in_other_words_is_found(recorded, live):
     assert found(with_button(recorded), with_button(live)).node.text == live
 
 
+@pytest.mark.parametrize(
+    ("recorded", "live", "same"),
+    [
+        ("Lisbon", "Oslo", True),
+        ("Resend in 30 s", "Resend in 29 s", True),
+        ("Monthly plan", "Yearly plan", False),
+        ("Upgrade", "Downgrade", False),
+    ],
+)
+def test_a_control_that_is_no_button_may_show_another_value(recorded, live, same):
+    def page(label):
+        return screen(
+            text("Your photos", TITLE), text(label, BUTTON, id="go", clickable=True), text("Help", (40, 500, 680, 600))
+        )
+
+    assert bool(found(page(recorded), page(live))) == same
+
+
 def dialog(question):
     buttons = button("OK", BUTTON, id="yes"), button("Cancel", (40, 500, 680, 600))
     return screen(node("LinearLayout", (20, 80, 700, 620), text(question, TITLE), *buttons))
@@ -50,6 +76,7 @@ def dialog(question):
 
 def test_a_button_belongs_to_its_question():
     assert found(dialog("Delete this photo?"), dialog("Delete this account?")) is None
+    assert found(dialog("Delete this photo?"), dialog("Delete this photo for everyone?")) is None
     assert found(dialog("Delete this photo?"), dialog("Remove this photo?")).other_terms
 
 

@@ -15,7 +15,7 @@ def page(*children, **facts):
 
 
 @pytest.mark.parametrize(
-    ("label", "against"), [("Wish list", "another label"), ("", "only one of the two has a label")]
+    ("label", "against"), [("Wish list", "a label that says something else"), ("", "only one of the two has a label")]
 )
 def test_the_same_place_and_neighbours_are_not_enough(label, against):
     def checkout(label):
