@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from replay.base.text import normalise, quoted
-from replay.evidence.controls import controls, shown_boxes
+from replay.evidence.controls import Control, controls, shown_boxes
 from replay.evidence.effects.statements import top_page
 from replay.evidence.effects.typed import dumped_forms
 from replay.evidence.effects.wording import contains
@@ -14,7 +14,7 @@ from replay.evidence.select import label_fits, text_fits
 from replay.evidence.system import is_system
 from replay.evidence.target import Regex, Target, Text
 from replay.evidence.thresholds import effects as thresholds
-from replay.evidence.touch import is_surface
+from replay.evidence.touch import canvases
 from replay.evidence.visible import visible
 from replay.screen import Node, Rect, Screen
 
@@ -42,11 +42,10 @@ def is_bare(screen: Screen) -> bool:
     return not touchable and len(top_page(screen)) <= thresholds.SPLASH_TEXTS
 
 
-def gaps(screen: Screen) -> list[Rect]:
+def gaps(screen: Screen) -> list[Control]:
     """The surfaces that may draw words which the tree does not have. A backdrop has the page's own texts over it."""
-    surfaces = (one for one in controls(screen) if is_surface(one, screen) and not is_system(one.node, screen))
-    boxes = [one.box for one in surfaces if one.node.role in ("view", "web")]
-    return [box for box in boxes if sum(box.contains(one.box) for one in top_page(screen)) <= thresholds.SPLASH_TEXTS]
+    texts = [one.box for one in top_page(screen)]
+    return [one for one in canvases(screen) if sum(map(one.box.contains, texts)) <= thresholds.SPLASH_TEXTS]
 
 
 def unread_areas(target: Target, screen: Screen) -> list[Rect]:
@@ -57,7 +56,7 @@ def unread_areas(target: Target, screen: Screen) -> list[Rect]:
     boxes = shown_boxes(screen)
     # Compose can publish a node before its place.
     is_unplaced = any(node.bounds.empty and node not in boxes and _says(wanted, node) for node in screen.nodes)
-    return [screen.bounds] if is_unplaced else gaps(screen)
+    return [screen.bounds] if is_unplaced else [one.box for one in gaps(screen)]
 
 
 def can_be_read(target: Target) -> bool:
@@ -71,6 +70,10 @@ def sightings(target: Target, screen: Screen) -> list[Match]:
     """Whatever may be the target. An absence is in doubt sooner than a presence is proved."""
     found = [match for form in _as_dumped(target) for match in visible(form, screen)]
     wanted, areas = _words_of(target), unread_areas(target, screen)
+    if wanted and not found:
+        # Flutter joins the labels of a row into one description.
+        parts = (one for one in top_page(screen) if "\n" in one.node.desc and text_fits(wanted, one.text))
+        found = [match for one in parts for match in visible(Target(desc=one.node.desc), screen)]
     if found or wanted is None or not areas or screen.pixels is None or not can_be_read(target):
         return found
     from replay.evidence.vision.ocr import read_region

@@ -12,7 +12,7 @@ from replay.evidence.show import show
 from replay.evidence.system import is_system
 from replay.evidence.target import Recording, Target
 from replay.evidence.thresholds import locating as thresholds
-from replay.evidence.touch import control_at, is_surface
+from replay.evidence.touch import canvases, control_at, is_surface
 from replay.evidence.written import region_of
 from replay.screen import Rect, Screen
 
@@ -57,15 +57,12 @@ def new_gaps(recorded: Screen, live: Screen) -> list[Control]:
 
 def _gaps(screen: Screen) -> list[Control]:
     least = thresholds.NEW_GAP_SHARE * screen.bounds.area
-    large = [
-        control for control in controls(screen) if control.box.area > least and not is_system(control.node, screen)
-    ]
-    surfaces = [control for control in large if control.node.role in ("view", "web") and is_surface(control, screen)]
     # A backdrop has the page's controls over it.
     return [
         gap
-        for gap in surfaces
-        if not any(
+        for gap in canvases(screen)
+        if gap.box.area > least
+        and not any(
             gap.box.contains(other.control.box) for other in index_of(screen).informative if other.control is not gap
         )
     ]

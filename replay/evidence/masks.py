@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from replay.evidence.stability import amounts, is_ticking
+from replay.evidence.stability import LONG_DATE, amounts, is_ticking
 from replay.evidence.target import Regex, Target, Text
 
 TIME, NUMBER, ANY = "{time}", "{number}", "{any}"
@@ -15,7 +15,8 @@ _MONTH = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|mon|tue|wed|thu|fri|sat|sun"
 _UNIT = r"st|nd|rd|th|[ap]\.?m\b|[shdwy]|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?"
 _TIME_WORD = rf"""(?:
-      \d+(?:[:：./-]\d+)* (?:\s?[年月日時分秒] | \.?\s?(?:{_UNIT})\b\.? | \.(?=\ [a-z]))?
+      {LONG_DATE}
+    | \d+(?:[:：./-]\d+)* (?:\s?[年月日時分秒] | \.?\s?(?:{_UNIT})\b\.? | \.(?=\ [a-z]))?
     | \b(?:{_MONTH}|nov(?:ember)?|dec(?:ember)?|{_DAY}|ago|just\ now|good\ (?:morning|afternoon|evening|night))\b
 )"""
 _TIME_PHRASE = rf"{_TIME_WORD}(?:(?:,?\ |,?\ at\ |(?<=[年月日時分])){_TIME_WORD})*"

@@ -4,10 +4,13 @@ import re
 from functools import lru_cache
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+LONG_DATE = r"\b\d\d?\.?\ (?:de\ )?[^\W\d]{3,12}\.?,?\ (?:de\ )?(?:19|20)\d\d\b"
+"""A day, a month in any language, and a year."""
 _TICKING = re.compile(
     rf"""
       \d[:：]\d\d | \d\s?[ap]\.?m\b                                          # a time
     | \d[./-]\d\d?[./-]\d | \d\s?[年月日秒] | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b   # a date
+    | {LONG_DATE}
     | \b\d+\s?(?:s|h|d|w|y|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?)\b
     | \bjust\ now\b | \bago$ | \b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b
     | \bgood\ (?:morning|afternoon|evening|night)\b

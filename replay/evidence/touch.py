@@ -2,6 +2,7 @@
 
 from replay.evidence.controls import Control, control_of, controls, shown_boxes
 from replay.evidence.rows import scrollers
+from replay.evidence.system import is_system
 from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Point, Rect, Screen
 
@@ -47,6 +48,12 @@ def is_surface(control: Control, screen: Screen) -> bool:
         return control.box.area > thresholds.GAP_SHARE * screen.bounds.area
     share = thresholds.BACKDROP_SHARE if control.node.role in ("button", "image") else 2 * thresholds.GAP_SHARE
     return control.box.area > share * screen.bounds.area
+
+
+def canvases(screen: Screen) -> list[Control]:
+    """The app's surfaces that may draw words, and not only a picture."""
+    surfaces = (one for one in controls(screen) if one.node.role in ("view", "web") and is_surface(one, screen))
+    return [one for one in surfaces if not is_system(one.node, screen)]
 
 
 def clear_point(control: Control, wanted: Point, screen: Screen) -> Point:

@@ -63,9 +63,11 @@ def _narrowing(event: StepFinished) -> Narrowing | None:
     varied = "effect" in result.drift or (result.failure is not None and result.failure.kind == "Unverified")
     if not (varied and result.acted and result.number.isdigit() and screens.before and screens.after):
         return None
-    if not (isinstance(step, ActionStep) and step.expect and step.expect.recording):
+    if not (isinstance(step, ActionStep) and step.effect.recording):
         return None
     take = Transition(screens.mask(screens.before), screens.mask(screens.after), result.point)
-    learnt = learn(step.expect, take)
-    learnt = learnt and without(learnt, lambda text: MASK in text)
-    return Narrowing(int(result.number) - 1, step.expect, learnt) if learnt and learnt != step.expect else None
+    if (learnt := learn(step.effect, take)) is None:
+        return None
+    learnt = without(learnt, lambda text: MASK in text)
+    is_usable = learnt != step.effect and (learnt or not step.effect)
+    return Narrowing(int(result.number) - 1, step.effect, learnt) if is_usable else None

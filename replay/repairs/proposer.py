@@ -190,12 +190,12 @@ class Proposer:
     def _offer_varying(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
         """Only a person can say that a failed run was a second take, so this too is accepted by its number."""
         screens, failure = event.screens, event.result.failure
-        if not (failure and taken.expect and taken.expect.recording and event.result.acted and screens.after):
+        if not (failure and taken.effect.recording and event.result.acted and screens.after):
             return
         written = _as_written(taken)
         take = Transition(screens.mask(live), screens.mask(screens.after), event.result.point)
-        learnt = None if names_in(written.expect) else learn(taken.expect, take)
-        if learnt and learnt.varies != taken.expect.varies:
+        learnt = None if names_in(written.expect) else learn(taken.effect, take)
+        if learnt is not None and learnt.varies != taken.effect.varies:
             new = fields_of(replace(written, expect=escape(replace(learnt, recording=None))))
             if MASK not in new["expect"] and screens.scrub(new["expect"]) == new["expect"]:
                 blank = replace(self._blank(event, written), drift=("effect",), why=failure.reason)

@@ -6,7 +6,8 @@ from replay.base.errors import Unverified
 from replay.base.text import normalise
 from replay.evidence.effects.changes import changed
 from replay.evidence.effects.conditions import typed_at
-from replay.evidence.effects.effect import Effect, Transition, Verdict
+from replay.evidence.effects.effect import Transition, Verdict
+from replay.evidence.effects.surfaces import recorded_surface
 from replay.evidence.effects.verify import ErrorShown, verify_step
 from replay.run.context import StepContext
 from replay.run.retry import Retry
@@ -31,19 +32,20 @@ def await_effect(context: StepContext, state: StepState, step: ActionStep, befor
 
 
 def await_stated_effect(context: StepContext, state: StepState, step: ActionStep, before: Screen) -> bool:
-    """False if the step states nothing that can be looked for."""
-    effect = step.expect or Effect()
+    """False if the step states nothing that can be looked for. Its recording may still show that it went wrong."""
+    effect = step.effect
     if effect.pixels and before.pixels is None:
         state.note("the effect in the pixels was not checked, since no screenshot may be taken")
         effect, state.outcome = replace(effect, pixels=False), "unchecked"
-    if not effect:
+    if not effect and effect.recording is None:
         return False
     drifted, errors = False, list[ErrorShown]()
+    is_drawn = effect.pixels or recorded_surface(effect) is not None
 
     def shows(screen: Screen) -> Verdict:
         nonlocal drifted
         was_drifted, drifted = drifted, False
-        if effect.pixels and screen.pixels is None and context.screens.can_capture(screen):
+        if is_drawn and screen.pixels is None and context.screens.can_capture(screen):
             raise Retry("the effect is in the pixels", Unverified("no screenshot could be taken"), pixels=True)
         point, between = state.match.point if state.match else None, context.screens.since_action(screen).between
         try:
@@ -60,9 +62,11 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
             raise Retry("the effect shows, with drift", unsteady, pixels=screen.pixels is not None)
         return verdict
 
-    if effect.pixels and context.screens.latest is None:
+    if is_drawn and context.screens.latest is None:
         context.screens.read(pixels=True)
     verdict = context.poller.until(state, shows)
+    if not effect:
+        return False
     if verdict.unchecked:
         state.outcome = "unchecked"
     state.effect = "; ".join(filter(None, (state.effect, verdict.explanation)))
@@ -83,7 +87,7 @@ def note_typing(context: StepContext, step: Type) -> None:
 
 
 def leave_unchecked(context: StepContext, state: StepState) -> None:
-    state.after = context.screens.read(pixels=False)
+    state.after = context.screens.current()
     context.health.examine(state.after)
     state.outcome = "unchecked"
 

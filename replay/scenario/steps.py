@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, ClassVar, Literal
 
 from replay.base.errors import Place
-from replay.evidence.effects.effect import Effect
+from replay.evidence.effects.effect import Effect, Transition
 from replay.evidence.show import show, show_text
 from replay.evidence.target import Regex, Target, Text
 from replay.scenario.values import (
@@ -174,6 +174,14 @@ class ActionStep(Step):
     """Why the recorder doubts this step. Delete the key once you have looked."""
     snapshot: SnapshotName | None = None
     """The recorded screens that back the step's target and effect."""
+
+    @property
+    def effect(self) -> Effect:
+        """`expect`, or else an effect that names nothing and is backed by the screens of the step's target."""
+        if self.expect is not None:
+            return self.expect
+        known = next((target.recording for target in self.targets.values() if target.recording), None)
+        return Effect(recording=Transition(known.screen, known.after, known.point) if known and known.after else None)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -99,6 +99,21 @@ def test_a_switch_that_is_drawn_in_the_other_state_is_not_believed(device, recor
     assert "is on in the tree, but is drawn off" in play(step, using={"pixels": "check"}).failure.reason
 
 
+@pytest.mark.parametrize(
+    ("total", "varies", "status"), [("$7", "", "passed"), ("$304", "", "failed"), ("$304", "{id: total}", "passed")]
+)
+def test_a_recorded_switch_must_change_the_total_as_it_did(device, record, play, total, varies, status):
+    def wrap(price):
+        switch.checked, shown.text = True, f"Total {price}"
+
+    switch, shown = Control("", "wrap", "Switch", checked=False), label("Total $4", "total")
+    device.show(switch, shown, label("Rye bread"), label("Ready at the counter"))
+    snapshot = record("set", lambda: wrap("$7"))
+    switch.checked, shown.text, switch.on_tap = False, "Total $4", lambda: wrap(total)
+    expect = f"\n  expect: {{varies: {varies}}}" if varies else ""
+    assert play(f"- set: {{id: wrap}}\n  to: on{expect}\n  snapshot: {snapshot}").status == status
+
+
 @pytest.mark.parametrize(("takes_focus", "status"), [(True, "passed"), (False, "failed")])
 def test_a_tap_on_a_field_must_give_it_focus(device, play, takes_focus, status):
     device.show(name := field("name", on_tap=lambda: setattr(name, "focused", takes_focus)))

@@ -1,6 +1,6 @@
 """How a live step's screens differ from the recorded ones for reasons that have nothing to do with the step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from replay.evidence.effects.comparison import names
@@ -55,16 +55,12 @@ class Conditions:
     @cached_property
     def revised(self) -> bool:
         """It is another version or layout of the app: even before the step, the controls were not the same."""
-        was, now = self.recorded.before, self.live.before
-        lost = [one for one in self.pairs.lost if not is_out_of_view(one, self.pairs, was, now)]
-        added = [one for one in self.pairs.added if not is_out_of_view(one, self.pairs.reversed(), now, was)]
-        return any(_is_frame(one) for one in (*lost, *added, *self.pairs.replaced) if self.can_compare(one))
+        return any(_is_frame(one) for one in self._differing if self.can_compare(one))
 
     @cached_property
     def other_data(self) -> bool:
         """The app showed other data before the step, so that it may show other data after it."""
-        differing = (*self.pairs.lost, *self.pairs.added, *self.pairs.replaced)
-        said = (one for one in differing if one.says_something and one.node.role != "field")
+        said = (one for one in self._differing if one.says_something and one.node.role != "field")
         return bool(self.inputs) or any(map(self.can_compare, said))
 
     @cached_property
@@ -86,6 +82,14 @@ class Conditions:
         """The recorded words are in the live language, so that other words mean something else."""
         known = any(fold(statement.text) in each.known for each in self._translations)
         return not self.translated or known or not (words(statement.text) or statement.is_value)
+
+    @cached_property
+    def _differing(self) -> list[Statement]:
+        """What only one of the screens says, other than because they show different parts of the page."""
+        was, now, agreed = self.recorded.before, self.live.before, replace(self.pairs, replaced={})
+        lost = [one for one in agreed.lost if not is_out_of_view(one, agreed, was, now)]
+        backwards = self.pairs.reversed()
+        return lost + [one for one in self.pairs.added if not is_out_of_view(one, backwards, now, was)]
 
     @cached_property
     def _translations(self) -> tuple[Translated, Translated]:

@@ -67,6 +67,7 @@ def choose(recording: Transition, kind: str, holds: Holds = lambda _: True) -> E
         return Effect(appears=appears[:room], vanishes=vanishes, toast=toast)
     fallbacks = chain(
         (Effect(vanishes=(target,)) for target in _vanished(recording)),
+        (Effect(appears=(target,)) for target in proposals.reordered(before, after)),
         (Effect(appears=(target,)) for target in proposals.focused(before, after)),
         [Effect(app=app)] if app else [],
         _redrawn(recording) if kind != "type" else [],

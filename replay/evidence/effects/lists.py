@@ -6,7 +6,8 @@ from replay.evidence.effects.findings import Fault, Findings
 from replay.evidence.effects.noise import has_keyboard
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.effects.parts import Change, Kind
-from replay.evidence.effects.statements import Statement
+from replay.evidence.effects.statements import Statement, row_order
+from replay.evidence.effects.wording import contains
 
 
 def check_rows(outcome: Outcome, found: Findings) -> None:
@@ -17,6 +18,9 @@ def check_rows(outcome: Outcome, found: Findings) -> None:
         return
     if recorded.same_page:
         _check_departures(outcome, found)
+    _check_named_rows(outcome, found)
+    _check_refill(outcome, found)
+    _check_order(outcome, found)
     if any(one.feed and not one.icon for one in recorded.news) and not any(one.scroller for one in live.pairs.new):
         first = next(one for one in recorded.news if one.feed and not one.icon)
         if not (outcome.varying.excuses(first) or any(one.key == first.key for one in live.pairs.new)):
@@ -41,6 +45,60 @@ def _check_departures(outcome: Outcome, found: Findings) -> None:
         twin = twins.get(one)
         if twin in live_left and not outcome.varying.excuses(recorded.pairs.same[one]):
             found.faults.append(Fault("a row has left that stayed in the recording", one.text))
+
+
+def _check_named_rows(outcome: Outcome, found: Findings) -> None:
+    """In a list that is otherwise as recorded, no row may be left over that the screen before the step named."""
+    pairs, recorded, live = outcome.pairs, outcome.recorded, outcome.live
+    names = [one for one in pairs.old if one.row and one.row_name == one.key]
+    if 2 * sum(one in pairs.same for one in names) <= len(names):
+        return
+    asked = [new for old, new in outcome.conditions.pairs.same.items() if old not in recorded.pairs.same]
+    for one in (*pairs.added, *pairs.replaced.values()):
+        if not (one.row and one.row_name == one.key) or outcome.varying.allows(one):
+            continue
+        if is_out_of_view(one, pairs.reversed(), live.step.after, recorded.step.after):
+            continue
+        if any(old.key == one.key and old.row for old in pairs.old):
+            # Earlier runs may have left such rows, so only a list that was in view all along tells.
+            if recorded.same_page and live.echoed(one) and _gain(live, one.key) > _gain(recorded, one.key):
+                found.faults.append(Fault("a row was added more often than in the recording", "one such row", one.text))
+        elif any(not (old.control or old.feed or old.is_value) and contains(old.text, one.text) for old in asked):
+            found.faults.append(Fault("a row that left in the recording is still there", "", one.text))
+
+
+def _gain(change: Change, key: str) -> int:
+    was, now = (sum(one.key == key and bool(one.row) for one in side) for side in (change.pairs.old, change.pairs.new))
+    return now - was
+
+
+def _orders(outcome: Outcome) -> list[dict[str, str]]:
+    steps = (outcome.recorded.step, outcome.live.step)
+    return [row_order(screen) for step in steps for screen in (step.before, step.after)]
+
+
+def _check_refill(outcome: Outcome, found: Findings) -> None:
+    """A tab or a filter that brought other rows may bring any others now, but not leave the same."""
+    was, now, live_was, live_now = _orders(outcome)
+    has_lost_most = 2 * len(was.keys() & now.keys()) < len(was)
+    began_alike = 2 * len(was.keys() & live_was.keys()) > len(was)
+    if now and has_lost_most and began_alike and list(live_was) == list(live_now):
+        first, seen = (next(iter(order.values())) for order in (now, live_now))
+        found.faults.append(Fault("the list has the same rows as before the step", first, seen))
+
+
+def _check_order(outcome: Outcome, found: Findings) -> None:
+    """Rows that the recorded step sorted, and that began in the same order, must end in the same order."""
+    orders = _orders(outcome)
+    shared = set(orders[0]).intersection(*orders)
+    was, now, live_was, live_now = ([key for key in order if key in shared] for order in orders)
+    if was == now or was != live_was:
+        return
+    if now == live_now:
+        found.came.append("the rows are in the recorded order")
+    else:
+        wanted, seen = next(pair for pair in zip(now, live_now, strict=True) if pair[0] != pair[1])
+        found.faults.append(Fault("the rows are not in the recorded order", orders[1][wanted], orders[3][seen]))
 
 
 def _departed(change: Change) -> list[Statement]:

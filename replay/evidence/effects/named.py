@@ -62,12 +62,10 @@ def check(effect: Effect, live: Transition, outcome: Outcome | None, found: Find
         _app(effect.app, live, not is_written(effect, "app", effect.app), found)
     if effect.toast:
         _toast(effect.toast, live, None if is_written(effect, "toast", effect.toast) else conditions, found)
-    elif conditions and not conditions.original.after.toast:
-        _no_toast(effect, live.after.toast, found)
+    elif conditions:
+        check_no_toast(effect, conditions, found)
     if effect.pixels:
-        from replay.evidence.effects.picture import check_picture
-
-        check_picture(conditions, live, effect.varies, found)
+        _pixels(effect, live, conditions, found)
 
 
 _worked_out = lru_cache(maxsize=8)(candidate_digests)
@@ -182,7 +180,20 @@ def _agrees(recorded: str, seen: str, conditions: Conditions) -> bool | None:
     return False if agrees is None and has_other_numbers(expected, seen) else agrees
 
 
-def _no_toast(effect: Effect, seen: str, found: Findings) -> None:
+def _pixels(effect: Effect, live: Transition, conditions: Conditions | None, found: Findings) -> None:
+    from replay.evidence.effects import drawn, picture
+
+    claim = claims(Effect(pixels=True))
+    if not picture.is_redrawn_as_recorded(conditions.original if conditions else None, live):
+        found.faults.append(Fault("", claim))
+        return
+    found.came.append(claim)
+    if conditions:
+        drawn.check_touched_surface(conditions, effect.varies, found)
+
+
+def check_no_toast(effect: Effect, conditions: Conditions, found: Findings) -> None:
+    seen = "" if conditions.original.after.toast else conditions.live.after.toast
     wanted = (with_patterns(target) for target in (*effect.varies, *effect.appears))
     is_systems = _SYSTEM_TOAST.search(seen) and not tells_of_trouble(seen)
     if seen and not is_systems and not any(fits_message(target, seen) for target in wanted):

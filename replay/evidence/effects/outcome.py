@@ -1,5 +1,6 @@
 """A live step's outcome beside the recorded one: which statements pair up, and what each is to the step."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -55,7 +56,17 @@ class Outcome:
         return not self.recorded.same_page and agreeing > thresholds.TELLING_WORDS and 2 * agreeing > len(news)
 
     def kind_of(self, one: Statement) -> Kind:
-        return self.recorded.kinds[self.expected[one]]
+        kind = self.recorded.kinds[self.expected[one]]
+        return Kind.DETAIL if kind is Kind.MESSAGE and one.row and one.scroller in self._feeds else kind
+
+    @cached_property
+    def _feeds(self) -> set[Node | None]:
+        """A long page that is not marked as a list shows itself to be a feed by having mostly other rows."""
+        shown, agreeing = {one.row_name for one in self.pairs.new}, Counter[Node | None]()
+        for one in self.recorded.pairs.new:
+            if one.row_name == one.key and self.recorded.is_in_long_page(one):
+                agreeing[one.scroller] += 1 if one.key in shown else -1
+        return {scroller for scroller, balance in agreeing.items() if balance < 0}
 
     def is_news(self, one: Statement) -> bool:
         return self.expected[one] in self.recorded.news

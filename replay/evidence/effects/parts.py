@@ -123,11 +123,14 @@ class Change:
             return Kind.DETAIL
         if one in self.altered or (one.row is not None and one.row is self.touched_row and not one.icon):
             return Kind.VALUE
-        if one.icon or (one.text.endswith(":") and not one.control):
+        if one.is_value and not one.feed:
+            return Kind.VALUE
+        is_card = one.control and not one.node.text and len(one.text) > thresholds.LONGEST_CONTROL
+        if one.icon or is_card or (one.text.endswith(":") and not one.control):
             return Kind.DETAIL
         if one in self._headlines:
             return Kind.HEADLINE
-        if one.feed or (self._is_in_long_page(one) and not self._is_data(one)):
+        if one.feed or (self.is_in_long_page(one) and not self._is_data(one)):
             return Kind.DETAIL
         return Kind.CONTROL if one.control else Kind.MESSAGE
 
@@ -135,16 +138,19 @@ class Change:
     def _headlines(self) -> list[Statement]:
         """The first text of a page or a dialog, the largest one, and a question."""
         texts = [one for one in self.news if not (one.icon or one.control) and words(one.key) and one.says_something]
-        fixed = [one for one in texts if not one.feed]
+        fixed = [one for one in texts if not (one.feed or (self.is_in_long_page(one) and self._has_row_mates(one)))]
         short = [one for one in fixed if len(one.text) <= thresholds.LONGEST_LABEL]
         first = sorted(fixed, key=lambda one: (one.box.top, one.box.left))[:1]
         largest = sorted(short, key=lambda one: -one.box.height)[:1]
         questions = [one for one in fixed if asks(one.text)]
         return [] if self.same_page and len(fixed) == 1 else first + largest + questions[:1]
 
-    def _is_in_long_page(self, one: Statement) -> bool:
+    def is_in_long_page(self, one: Statement) -> bool:
         """A form or an article, whose many labels are its template."""
         return one.scroller is not None and self._crowding[one.scroller] > thresholds.SHORT_PAGE
+
+    def _has_row_mates(self, one: Statement) -> bool:
+        return one.row is not None and any(other.row is one.row and other is not one for other in self.news)
 
     @cached_property
     def _crowding(self) -> dict[Node | None, int]:

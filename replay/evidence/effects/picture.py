@@ -1,27 +1,15 @@
 """Changes that only the pixels show, as on a canvas."""
 
-import re
-from collections.abc import Iterable, Sequence
-
 import cv2
 import numpy as np
 
-from replay.base.text import quoted
-from replay.evidence.effects.conditions import Conditions
 from replay.evidence.effects.effect import Transition
-from replay.evidence.effects.findings import Fault, Findings
 from replay.evidence.effects.noise import restless_areas
-from replay.evidence.effects.statements import key_of
-from replay.evidence.masks import masked, unmasked_part, with_patterns
-from replay.evidence.target import Target
 from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at, is_surface
-from replay.evidence.visible import fits_message
 from replay.evidence.vision import foreground
 from replay.evidence.vision.similarity import likeness
 from replay.screen import Point, Rect, Screen
-
-_LINE_DP = 12
 
 
 def changed_box(before: Screen, after: Screen, region: Rect) -> Rect | None:
@@ -71,17 +59,7 @@ def redrawn(before: Screen, after: Screen, point: Point | None) -> Rect | None:
     return near or (changed_box(before, after, surface) if surface else None)
 
 
-def check_picture(conditions: Conditions | None, live: Transition, varies: Sequence[Target], found: Findings) -> None:
-    claim = "the picture changes at the touch"
-    if not _is_redrawn_as_recorded(conditions.original if conditions else None, live):
-        found.faults.append(Fault("", claim))
-        return
-    found.came.append(claim)
-    if conditions:
-        _check_drawn_texts(conditions, varies, found)
-
-
-def _is_redrawn_as_recorded(recorded: Transition | None, live: Transition) -> bool:
+def is_redrawn_as_recorded(recorded: Transition | None, live: Transition) -> bool:
     """A change that answered the recorded touch on the spot must do so again, and must not draw something else."""
     near = changed_box(recorded.before, recorded.after, around(recorded.before, recorded.point)) if recorded else None
     if not (near and recorded and recorded.point and live.point):
@@ -108,52 +86,6 @@ def _is_blank(screen: Screen, box: Rect) -> bool:
     """Two plain areas have nothing to correlate."""
     area = foreground.crop(screen.pixels, box.clip(screen.bounds)) if screen.pixels else None
     return area is not None and area.size > 0 and int(np.ptp(area, axis=(0, 1)).max()) <= thresholds.CHANGED_CONTRAST
-
-
-def _check_drawn_texts(conditions: Conditions, varies: Sequence[Target], found: Findings) -> None:
-    """The words that each step drew on its canvas must be the same."""
-    recorded, live = conditions.original, conditions.live
-    surfaces = surface_at(recorded.before, recorded.point), surface_at(live.before, live.point)
-    if surfaces[0] is None or surfaces[1] is None:
-        return
-    if surfaces[0] == surfaces[1] and changed_box(recorded.after, live.after, surfaces[0]) is None:
-        return
-    mine, theirs = _DrawnTexts(recorded, surfaces[0]), _DrawnTexts(live, surfaces[1])
-    allowed = [with_patterns(target) for target in varies]
-    lost = [text for text in mine.fresh if not _is_among(conditions.with_inputs(text), theirs.after)]
-    added = [text for text in theirs.fresh if not _is_among(text, map(conditions.with_inputs, mine.after))]
-    lost, added = ([text for text in side if not any(fits_message(t, text) for t in allowed)] for side in (lost, added))
-    if conditions.translated and bool(lost) == bool(added):
-        found.skipped += [f"the drawn text {quoted(text, 60)}, which is in another language" for text in lost]
-    elif lost or added:
-        found.faults.append(Fault("the drawn text is not as recorded", " ".join(lost), " ".join(added)))
-
-
-class _DrawnTexts:
-    """What a canvas says where a step redrew it."""
-
-    def __init__(self, step: Transition, surface: Rect) -> None:
-        box = changed_box(step.before, step.after, surface)
-        # A whole line is read, even if one word of it changed.
-        band = surface._replace(top=box.top, bottom=box.bottom).grow(round(_LINE_DP * step.after.dp)) if box else None
-        before, self.after = (
-            _read(screen, band.clip(surface) if band else None) for screen in (step.before, step.after)
-        )
-        self.fresh = [text for text in self.after if not _is_among(text, before)]
-
-
-def _read(screen: Screen, box: Rect | None) -> list[str]:
-    from replay.evidence.vision.ocr import read_region
-
-    lines = read_region(screen.pixels, box) if box and screen.pixels else []
-    sure = (line.text for line in lines if line.confidence >= thresholds.SURE_READING)
-    return [text for text in sure if sum(map(str.isalnum, unmasked_part(masked(text)))) >= thresholds.SHORTEST_DRAWN]
-
-
-def _is_among(text: str, lines: Iterable[str]) -> bool:
-    """Lines break elsewhere on another screen, and a reading may lose a space."""
-    mine, theirs = (re.sub(r"[\W_]+", "", " ".join(map(key_of, side))) for side in ([text], lines))
-    return mine in theirs
 
 
 def _status_strip(screen: Screen) -> Rect:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from replay.base.text import normalise
 from replay.evidence.controls import caption, control_of
 from replay.evidence.effects.comparison import fresh_nodes, names, scroller_of
 from replay.evidence.effects.noise import content, label_of, showing
-from replay.evidence.masks import ANY, masked, unmasked_part
+from replay.evidence.effects.statements import row_order
+from replay.evidence.masks import ANY, has_mask, masked, unmasked_part
 from replay.evidence.naming import is_readable, selector_for
 from replay.evidence.rows import list_of, row_of, row_texts
 from replay.evidence.select import find_all
@@ -28,13 +29,18 @@ _DAY = re.compile(
 )
 
 
-def touched_labels(screen: Screen, point: Point | None) -> list[str]:
-    """What the touched control and its row are called. A label that every row has says nothing of this one."""
+def touched_texts(screen: Screen, point: Point | None) -> list[str]:
+    """All that the touched control and its row say."""
     control = control_at(screen, point) if point else None
     if control is None:
         return []
     in_row = row_of(control.node, screen) or not control.labels
-    labels = control.labels + (row_texts(control.node, screen) if in_row else [])
+    return control.labels + (row_texts(control.node, screen) if in_row else [])
+
+
+def touched_labels(screen: Screen, point: Point | None) -> list[str]:
+    """What the touched control and its row are called. A label that every row has says nothing of this one."""
+    labels = touched_texts(screen, point)
     telling = [label for label in labels if len(label) >= thresholds.SHORTEST_ECHO and not is_volatile(label)]
     return [label for label in telling if len(find_all(Target(text=label), screen)) <= 1]
 
@@ -121,6 +127,14 @@ def new_values(before: Screen, after: Screen, point: Point | None) -> Iterator[T
                 break
 
 
+def reordered(before: Screen, after: Screen) -> Iterator[Target]:
+    """A row that now stands above the one that it followed."""
+    was, now = row_order(before), row_order(after)
+    names = [Target(label=now[key]) for key in now if key in was and not has_mask(key)]
+    targets = (replace(upper, above=lower) for upper, lower in pairwise(names[: thresholds.SHORT_PAGE]))
+    return (target for target in targets if is_new(target, before, after))
+
+
 def focused(before: Screen, after: Screen) -> Iterator[Target]:
     for node in content(after):
         if node.focused and node.role == "field":
@@ -162,10 +176,11 @@ def _naming(node: Node, *, values: bool, screen: Screen | None = None) -> Target
     for field, label in (("text", text), ("desc", normalise(node.desc)), ("hint", normalise(node.hint))):
         if _is_value(label) if values else _is_steady(label, node, screen):
             return Target(id=identifier, **{field: label})  # type: ignore[arg-type]
+    key, text = ("text", text) if text else ("desc", normalise(node.desc))
     message = masked(text)
     is_message = not values and screen is not None and not list_of(node, screen) and ANY not in message
     if is_message and message != text and words(unmasked_part(message)) and len(message) <= thresholds.LONGEST_LABEL:
-        return Target(id=identifier, text=message)
+        return Target(id=identifier, **{key: message})  # type: ignore[arg-type]
     return Target(id=identifier) if identifier and not node.resource_id.startswith("android:") else None
 
 

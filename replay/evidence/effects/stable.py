@@ -11,7 +11,7 @@ from replay.evidence.effects.named import is_written
 from replay.evidence.effects.noise import showing
 from replay.evidence.effects.statements import Statement
 from replay.evidence.effects.unexpected import check_unexpected
-from replay.evidence.effects.verify import outcome_of, verify_step
+from replay.evidence.effects.verify import outcome_of, side_effect_faults, verify_step
 from replay.evidence.masks import common_mask, masked, unmasked_part
 from replay.evidence.target import Target
 from replay.evidence.text import contrary, tells_of_trouble, words
@@ -25,7 +25,8 @@ def learn(effect: Effect, take: Transition) -> Effect | None:
         return None
     check_expected(outcome, found := Findings())
     check_unexpected(outcome, found)
-    differing = [fault.statements for fault in found.faults]
+    faults = found.faults if effect else side_effect_faults(effect, take)
+    differing = [fault.statements for fault in faults if any(fault.statements)]
     toast = "" if effect.toast else take.after.toast
     if len(differing) > thresholds.MOST_VARYING or tells_of_trouble(toast) or any(map(_went_wrong, differing)):
         return None
@@ -40,12 +41,13 @@ def learn(effect: Effect, take: Transition) -> Effect | None:
     varies = tuple(dict.fromkeys((*effect.varies, *learnt)))
     narrowed = replace(effect, appears=tuple(filter(lasts, effect.appears)), varies=varies)
     # Where all that was named varies, its masks are what is left to look for.
-    named = narrowed or replace(narrowed, appears=tuple(one for one in learnt if showing(one, take.after)))
+    masks = tuple(one for one in learnt if showing(one, take.after))
+    named = narrowed if narrowed or not effect else replace(narrowed, appears=masks)
     try:
         verify_step(named, take)
     except Unverified:
         return None
-    return named or None
+    return named if named or not effect else None
 
 
 def _went_wrong(pair: tuple[Statement | None, Statement | None]) -> bool:

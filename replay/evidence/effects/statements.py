@@ -55,6 +55,12 @@ def top_page(screen: Screen) -> list[Statement]:
     return [statement for statement in statements(screen) if not statement.covered]
 
 
+def row_order(screen: Screen) -> dict[str, str]:
+    """The keys and texts of the names of a page's rows, from the top."""
+    names = (one for one in statements(screen) if one.scroller and one.row and one.row_name == one.key)
+    return {one.key: one.text for one in sorted(names, key=lambda one: (one.box.top, one.box.left))}
+
+
 def key_of(text: str) -> str:
     return fold(masked(text))
 
@@ -62,7 +68,14 @@ def key_of(text: str) -> str:
 def _statements(screen: Screen) -> list[Statement]:
     boxes, behind = shown_boxes(screen), {root for root in screen.roots if _is_behind_dialog(root, screen)}
     nodes = content(screen)
-    holders = {holder for node in nodes if node.text or node.desc for holder in node.ancestors()}
+    # A row of Flutter's has its words in its description, and only buttons inside it.
+    holders = {
+        holder
+        for node in nodes
+        if node.text or node.desc
+        for holder in node.ancestors()
+        if node.text or holder is not row_of(node, screen)
+    }
     found = []
     for node in nodes:
         drawn = node.text if node.role == "field" and not node.password else caption(node) and node.text
@@ -78,7 +91,7 @@ def _statements(screen: Screen) -> list[Statement]:
                 text=text,
                 key=key_of(text),
                 id="" if is_generated(node.id) else node.id,
-                control=control is not None and control.interactive,
+                control=control is not None and control.interactive and not _is_sentence_beside(node, text),
                 icon=label == node.desc != drawn and _is_wordless(node, holders, screen),
                 row=row,
                 row_name="",
@@ -97,6 +110,12 @@ def _is_wordless(node: Node, holders: set[Node], screen: Screen) -> bool:
     is_small = node.bounds.width <= thresholds.ICON_DP * screen.dp
     is_square = node.bounds.width < thresholds.ICON_SHAPE * node.bounds.height
     return is_picture or (is_small and is_square) or node.role in ("web", "list") or node in holders
+
+
+def _is_sentence_beside(node: Node, text: str) -> bool:
+    """A message with a link in it is not that link's name."""
+    takes_touches = any(one.clickable or one.checkable for one in (node, *node.ancestors()))
+    return not takes_touches and len(words(text)) > thresholds.HEADLINE_WORDS
 
 
 def _is_carousel(node: Node, screen: Screen) -> bool:

@@ -12,13 +12,14 @@ from replay.evidence.thresholds import effects as thresholds
 
 def check_unexpected(outcome: Outcome, found: Findings) -> None:
     known, backwards = {one.key for one in outcome.pairs.old}, outcome.pairs.reversed()
+    is_known_page = outcome.live.same_page or outcome.is_same_new_page
     for one in outcome.pairs.added:
         if one not in outcome.live.news or one.icon or one.key in known or outcome.varying.allows(one):
             continue
         kind = outcome.live.kinds[one]
         is_error = tells_of_trouble(one.text) and not (one.is_value or one.feed or (one.control and one.scroller))
         is_message = kind in WORDED and not one.control and bool(words(one.key))
-        if not (is_error and (kind is not Kind.DETAIL or outcome.live.same_page)) and not is_message:
+        if not (is_error and (kind is not Kind.DETAIL or is_known_page)) and not is_message:
             continue
         if is_out_of_view(one, backwards, outcome.live.step.after, outcome.recorded.step.after):
             continue

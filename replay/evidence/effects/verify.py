@@ -8,13 +8,17 @@ from replay.evidence.effects.conditions import Conditions
 from replay.evidence.effects.effect import Effect, Transition, Verdict
 from replay.evidence.effects.expected import check_expected
 from replay.evidence.effects.findings import Fault, Findings
+from replay.evidence.effects.given import check_given_numbers
 from replay.evidence.effects.lists import check_rows
 from replay.evidence.effects.outcome import Outcome
+from replay.evidence.effects.parts import Kind
 from replay.evidence.effects.resemblance import Resemblance
 from replay.evidence.effects.states import check_other_switches
+from replay.evidence.effects.surfaces import check_surface
 from replay.evidence.effects.unexpected import check_unexpected
 from replay.evidence.effects.varying import Varying
 from replay.evidence.masks import masked
+from replay.evidence.text import words
 from replay.screen import Point, Screen
 
 _TOLD = 4
@@ -32,6 +36,8 @@ def verify(effect: Effect, before: Screen, after: Screen, *, point: Point | None
 
 def verify_step(effect: Effect, live: Transition) -> Verdict:
     if not effect:
+        if faults := side_effect_faults(effect, live):
+            raise _refusal(effect, faults, live, had_effect=True)
         return Verdict("there is no effect to look for", unchecked=True)
     found = Findings()
     outcome = outcome_of(effect, live)
@@ -39,6 +45,7 @@ def verify_step(effect: Effect, live: Transition) -> Verdict:
     # Another app is the device's own, and so is what it shows.
     if outcome and not effect.app:
         _check_whole(outcome, found)
+    compared_pixels = bool(outcome and not found.faults and check_surface(effect, outcome.conditions, found))
     if found.faults:
         raise _refusal(effect, found.faults, live, had_effect=bool(found.came or found.details))
     if not found.came:
@@ -49,7 +56,25 @@ def verify_step(effect: Effect, live: Transition) -> Verdict:
         explanation += "; out of view: " + ", ".join(found.out_of_view[:_TOLD])
     if found.skipped:
         explanation += "; not checked: " + "; ".join(found.skipped[:_TOLD])
-    return Verdict(explanation, bool(found.drifted), bool(found.skipped), effect.pixels)
+    return Verdict(explanation, bool(found.drifted), bool(found.skipped), effect.pixels or compared_pixels)
+
+
+def side_effect_faults(effect: Effect, live: Transition) -> list[Fault]:
+    """For a step that names no effect: errors that the recording lacks, and amounts that it changed otherwise."""
+    if (outcome := outcome_of(effect, live)) is None:
+        return []
+    check_expected(outcome, found := Findings())
+    check_unexpected(outcome, found)
+    named.check_no_toast(effect, outcome.conditions, found)
+
+    def counts(fault: Fault) -> bool:
+        one, other = fault.statements
+        if fault.lasting:
+            return not outcome.conditions.inputs  # Other input may be meant to be refused.
+        is_value = one and other and outcome.kind_of(one) is Kind.VALUE and not one.is_value
+        return bool(is_value) and words(fault.recorded) == words(fault.seen)
+
+    return list(filter(counts, found.faults))
 
 
 def outcome_of(effect: Effect, live: Transition) -> Outcome | None:
@@ -63,6 +88,7 @@ def _check_whole(outcome: Outcome, found: Findings) -> None:
     recorded, live = outcome.recorded.step, outcome.live.step
     check_expected(outcome, found)
     check_unexpected(outcome, found)
+    check_given_numbers(outcome, found)
     check_rows(outcome, found)
     if outcome.recorded.same_page and not outcome.recorded.scrolled:
         check_other_switches(recorded, live, found)

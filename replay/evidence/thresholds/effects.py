@@ -35,6 +35,8 @@ TELLING_WORDS = 2
 """One label in common, such as Undo or OK, goes with any page."""
 SHORT_PAGE = 8
 """A scrolling page with more new texts than this is a form or an article, and most of them are its template."""
+LONGEST_CONTROL = 80
+"""A longer description of something to touch sums up a card of data. It is not the name of a button."""
 TOP_BAR = 0.15
 """A toolbar ends within this share of the screen's height."""
 SNACKBAR_TOP = 0.7

@@ -30,7 +30,7 @@ def problem_with(record: object) -> str | None:
     match record:
         case Target() if _says_nothing(record):
             return "this selector is empty; give a text, an id or another key"
-        case Effect() if not record:
+        case Effect() if not (record or record.varies):
             return "this expectation is empty; name what appears or vanishes, or write `expect: nothing`"
         case steps.Condition() if replace(record, wait=0) == steps.Condition():
             return "this condition is empty; give `visible`, `not_visible`, `device` or `variables`"

@@ -6,7 +6,8 @@ import pytest
 from PIL import ImageFont
 
 from replay import Target, Unverified, describe_effect, verify
-from replay.evidence.effects.effect import Act, Transition
+from replay.evidence.absence import sightings
+from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.stable import learn
 from replay.evidence.effects.verify import ErrorShown, verify_step
 from replay.evidence.show import show
@@ -65,6 +66,8 @@ def test_another_message_under_the_same_title_and_button_fails_and_shows_both(re
         ("Backup finished at 10:42", "Backup finished at 9:05 PM"),
         ("Sent on Mon, May 4, 2026", "Sent on Tue, Dec 29, 2026"),
         ("Updated 5 min ago", "Updated yesterday"),
+        ("Gesendet am 4. Mai 2026", "Gesendet am 29. Dezember 2026"),
+        ("Enviado el 4 de mayo de 2026", "Enviado el 29 de diciembre de 2026"),
         ("Order #412 placed", "Order #413 placed"),
         ("Your code is K7Q-92X", "Your code is A11-B22"),
         ("Saved as 3f9a12c4e07b", "Saved as 77b0e1d2aa93"),
@@ -206,3 +209,70 @@ def test_drawn_words_are_compared_on_a_canvas():
 def test_a_drawn_button_may_leave_plain_background():
     gone = canvas("Thank you", has_button=False)
     assert replays(canvas("Tell us"), gone, gone).used_pixels
+
+
+def web_page(title, *lines):
+    def draw(pen):
+        for at, line in enumerate(lines):
+            pen.text((40, 320 + 80 * at), line, "#202020", ImageFont.load_default(36))
+
+    view = node("WebView", (0, 160, 720, 1280), id="web")
+    return repainted(screen(text(title, (40, 40, 680, 120)), view, drawn=True), draw)
+
+
+@pytest.mark.parametrize("seen", ["Payment failed", "You paid $48.00", ""])
+def test_drawn_words_are_compared_where_the_tree_changed_too(seen):
+    before, after = BASKET.with_pixels(web_page("").pixels), web_page("Receipt", "Tea shop", "You paid $12.00")
+    assert replays(before, after, web_page("Receipt", "Tea shop", "", "You paid $12.00")).used_pixels
+    with pytest.raises(Unverified, match="drawn text"):
+        replays(before, after, web_page("Receipt", "Tea shop", seen))
+
+
+@pytest.mark.parametrize(
+    ("touched", "recorded", "seen"),
+    [
+        ("Invoice 48213", "Invoice 48213 is paid", "Invoice 90417 is paid"),
+        ("10:30", "Booked for 10:30", "Booked for 11:00"),
+        ("5 minutes", "The timer ends in 5 minutes", "The timer ends in 5 hours"),
+    ],
+)
+def test_a_mask_does_not_hide_the_number_that_was_touched(touched, recorded, seen):
+    before = page("Choose", action=touched)
+    replays(before, page("Done", recorded), page("Done", recorded))
+    with pytest.raises(Unverified, match="input"):
+        replays(before, page("Done", recorded), page("Done", seen))
+
+
+def test_a_touched_number_may_be_another_in_this_run():
+    recorded, live = ((page("Choose", action=name), page("Done", f"{name} is paid")) for name in ("No 4821", "No 9041"))
+    replays(*recorded, live[1], live[0])
+
+
+def test_a_short_typed_amount_must_come_back():
+    def orders(shown):
+        recorded, live = (page("Loaves", action="Save", extra=[field(count)]) for count in "27")
+        return replays(recorded, page("Basket", "You have 2 loaves"), page("Basket", f"You have {shown} loaves"), live)
+
+    assert not orders(7).unchecked
+    assert orders(2).unchecked
+    with pytest.raises(Unverified, match="input"):
+        orders(9)
+
+
+def test_a_step_that_names_no_effect_may_bring_no_error_and_no_other_amount():
+    def basket(total, **facts):
+        return page("Basket", "Rye bread", "Ready at the counter", f"Total {total}", **facts)
+
+    unnamed = Effect(recording=Transition(basket("$4"), basket("$7"), TAP.point))
+    assert verify(unnamed, basket("$4"), basket("$7")).unchecked
+    verify(unnamed, basket("$5"), basket("$8"))
+    for wrong in (basket("$4"), basket("$304"), basket("$7", toast="Oops"), basket("$7", extra=[snackbar("Error")])):
+        with pytest.raises(Unverified):
+            verify(unnamed, basket("$4"), wrong)
+    learnt = learn(unnamed, Transition(basket("$4"), basket("$9")))
+    assert [target.text for target in learnt.varies] == ["Total ${number}"]
+
+
+def test_a_row_of_flutters_is_not_absent_because_its_labels_are_joined():
+    shown = screen(node("View", (0, 200, 720, 320), desc="Green tea\nSold out"))
+    assert sightings(Target(text="Sold out"), shown) and not sightings(Target(text="Sold"), shown)

@@ -1,0 +1,112 @@
+"""What a step did to the rows of a list, with a case on either side of each rule."""
+
+import pytest
+
+from replay import Unverified
+from replay.evidence.effects.effect import Act
+from tests.evidence.drawing import ROW, SIZE, button, node, rows, screen, text
+from tests.evidence.effects.test_outcomes import BASKET, TEAS, page, replays
+
+OTHERS = ["Assam", "Sencha", "Matcha", "Darjeeling"]
+TOOLBAR = Act("tap", (600, 60))
+
+
+def without(name):
+    return [tea for tea in TEAS if tea != name]
+
+
+def flutter(names):
+    def row(at, name):
+        top = (at + 1) * ROW
+        remove = node("Button", (600, top + 20, 700, top + 100), desc="Remove", clickable=True)
+        return node("View", (0, top, 720, top + ROW), remove, desc=f"{name}\nLoose leaf")
+
+    holder = node("View", (0, ROW, *SIZE), *(row(*one) for one in enumerate(names)))
+    made = screen(node("View", (20, 30, 700, 90), desc="Tea shop"), holder)
+    for one in made.nodes:
+        one.class_name = one.class_name.replace("widget.View", "view.View")
+    return made
+
+
+def with_bar(names, *bar, kind="ListView", price=lambda name: ""):
+    def row(at, name):
+        top = (at + 1) * 100 + 20
+        parts = [text(name, (20, top, 480, top + 50)), text(price(name) or "In stock", (20, top + 50, 480, top + 90))]
+        return node("ViewGroup", (0, top, 720, top + 100), *parts)
+
+    items = [row(*one) for one in enumerate(names)]
+    items = [node("ViewGroup", (0, ROW, *SIZE), *items)] if kind == "ScrollView" else items
+    return screen(text("Tea shop", (20, 30, 300, 70)), *bar, node(kind, (0, ROW, *SIZE), *items, scrollable=True))
+
+
+def tab(label, selected):
+    return button(label, (500, 20, 700, 100), selected=selected)
+
+
+@pytest.mark.parametrize("left", [TEAS, without("Green tea")])
+def test_a_row_that_is_only_a_description_must_be_the_one_that_leaves(left):
+    def removed(names):
+        shown = flutter(names)
+        return screen(*shown.roots[0].children, text("Removed", (0, 1200, 720, 1280), id="snackbar_text"))
+
+    remove = Act("tap", (650, 3 * ROW + 60))
+    replays(flutter(TEAS), removed(without("Oolong")), removed(without("Oolong")), act=remove)
+    with pytest.raises(Unverified):
+        replays(flutter(TEAS), removed(without("Oolong")), removed(left), act=remove)
+
+
+@pytest.mark.parametrize("asking", [page("Delete Oolong?", action="Delete"), page("Oolong", action="Delete")])
+def test_the_row_that_the_page_before_named_must_be_gone(asking):
+    replays(asking, rows(without("Oolong")), rows(without("Oolong")))
+    with pytest.raises(Unverified, match="still there"):
+        replays(asking, rows(without("Oolong")), rows(TEAS))
+
+
+def test_a_feed_may_happen_to_show_what_the_page_before_named():
+    replays(page("Oolong", action="Back"), rows(OTHERS), rows(TEAS))
+
+
+def test_a_row_that_is_saved_twice_fails():
+    def form(names, value):
+        return with_bar(names, node("EditText", (320, 20, 480, 100), text=value, clickable=True), tab("Add", False))
+
+    saved = form([*TEAS, "Assam"], "")
+    replays(form(TEAS, "Assam"), saved, saved, act=TOOLBAR)
+    with pytest.raises(Unverified, match="more often"):
+        replays(form(TEAS, "Assam"), saved, form([*TEAS, "Assam", "Assam"], ""), act=TOOLBAR)
+
+
+def test_a_tab_that_filled_the_list_anew_must_do_so_again():
+    before, after = with_bar(TEAS, tab("Sold", False)), with_bar(OTHERS, tab("Sold", True))
+    replays(before, after, with_bar(["Pu-erh", "Mate"], tab("Sold", True)), act=TOOLBAR)
+    with pytest.raises(Unverified, match="same rows"):
+        replays(before, after, with_bar(TEAS, tab("Sold", True)), act=TOOLBAR)
+
+
+@pytest.mark.parametrize("order", [TEAS, sorted(TEAS, reverse=True), ["Black tea", "Oolong", "Green tea", "Rooibos"]])
+def test_rows_must_be_sorted_as_recorded(order):
+    before, after = (with_bar(names, tab("Sort", False)) for names in (TEAS, sorted(TEAS)))
+    assert not replays(before, after, after, act=TOOLBAR).unchecked
+    with pytest.raises(Unverified):
+        replays(before, after, with_bar(order, tab("Sort", False)), act=TOOLBAR)
+
+
+@pytest.mark.parametrize("kind", ["ListView", "ScrollView"])
+def test_a_feed_with_no_ids_may_show_other_items_at_other_prices(kind):
+    def shop(names):
+        return with_bar([f"{name} {size}" for name in names for size in "SL"], kind=kind, price=lambda n: f"${len(n)}")
+
+    replays(BASKET, shop(TEAS), shop(OTHERS))
+
+
+def test_a_long_bill_must_have_the_recorded_amounts():
+    def bill(fee):
+        return with_bar([*TEAS, *OTHERS, "Fee"], kind="ScrollView", price=lambda name: fee if name == "Fee" else "$4")
+
+    with pytest.raises(Unverified):
+        replays(BASKET, bill("$2"), bill("$20"))
+
+
+def test_a_feed_under_a_title_that_stays_may_show_other_rows():
+    empty = screen(text("Tea shop", (20, 30, 300, 70)), button("Show all", (40, 1100, 680, 1200)))
+    replays(empty, with_bar(TEAS), with_bar(OTHERS))
