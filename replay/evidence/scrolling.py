@@ -53,7 +53,8 @@ def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     for node in _for_homes(found, homes, recording.screen, screen):
         axis = axis_of(node, screen)
         plan.append(Scroll(node, boxes[node], axis, _lies_ahead(touched, node, axis, screens)))
-    return plan
+    # A table is searched for the row first, and then for the column.
+    return sorted(plan, key=lambda scroll: is_wide_block(scroll.node) and not _shows_row(touched, scroll.node, screens))
 
 
 def axis_of(container: Node, screen: Screen) -> Axis:
@@ -146,8 +147,18 @@ def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Scr
 def _lies_ahead(touched: Node, container: Node, axis: Axis, screens: ScreenPair) -> bool:
     """Rows that both screens show tell on which side of them the control was."""
     place = _span(touched.bounds, axis)[0]
-    marks = [old for old, new in screens.landmarks.items() if container in new.control.node.ancestors()]
-    return 2 * sum(_span(mark.control.box, axis)[0] <= place for mark in marks) >= len(marks)
+    marks = _landmarks_in(container, screens)
+    ahead = 2 * sum(_span(mark, axis)[0] <= place for mark in marks) >= len(marks)
+    return ahead != (axis == "horizontal" and screens.mirrored)
+
+
+def _shows_row(touched: Node, container: Node, screens: ScreenPair) -> bool:
+    return any(mark.top <= touched.bounds.centre[1] < mark.bottom for mark in _landmarks_in(container, screens))
+
+
+def _landmarks_in(container: Node, screens: ScreenPair) -> list[Rect]:
+    """The recorded places of the controls that the live container shows."""
+    return [old.control.box for old, new in screens.landmarks.items() if container in new.control.node.ancestors()]
 
 
 def _span(box: Rect, axis: Axis) -> tuple[int, int]:

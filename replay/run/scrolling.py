@@ -1,7 +1,6 @@
 """Scroll a missing or clipped target into view."""
 
 import time
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 from replay.base.errors import Conflict, NotFound, Refusal
@@ -33,6 +32,7 @@ _MOST_NUDGES = 3
 _BOUNCE_DP = 32
 
 _Identity = tuple[str, str, tuple[int, ...]]
+_Key = tuple[_Identity, Direction]
 _Content = list[tuple[str, tuple[int, int, int]]]
 
 
@@ -45,14 +45,14 @@ class _Way:
     direction: Direction
 
     @property
-    def key(self) -> Hashable:
+    def key(self) -> _Key:
         return _identity(self.node), self.direction
 
 
 @dataclass(frozen=True)
 class _Sent:
     container: _Identity
-    way: Hashable
+    way: _Key
     content: _Content
     time: float
 
@@ -77,9 +77,9 @@ class ScrollSearch:
         self._container = container
         self._readings = Settling[Screen]()
         self._sent: _Sent | None = None
-        self._moving: Hashable = None
-        self._counts: dict[Hashable, int] = {}
-        self._ended: set[Hashable] = set()
+        self._moving: _Key | None = None
+        self._counts: dict[_Key, int] = {}
+        self._ended: set[_Key] = set()
         self._searched_twice = False
         self._nudges = 0
 
@@ -92,6 +92,9 @@ class ScrollSearch:
         if _has_moved(sent.content, _content_of(sent.container, screen), _BOUNCE_DP * screen.dp):
             self._sent, self._moving = None, sent.way
             self._state.doubt = None
+            # Another strip may now stand where one was searched.
+            self._ended = {key for key in self._ended if not _lies_in(key[0], sent.container)}
+            self._counts = {key: count for key, count in self._counts.items() if not _lies_in(key[0], sent.container)}
             if not self._searched_twice:
                 # The deadline is for waiting; a long list would use it up on progress.
                 self._state.deadline.refund(time.monotonic() - sent.time)
@@ -110,8 +113,10 @@ class ScrollSearch:
             # What was still loading may have arrived in a part that has been passed.
             self._searched_twice, self._ended, self._counts = True, set(), {}
             open_ways = ways
-        # The plan is made anew from each page, and must not turn the search round before it has reached an end.
-        for way in sorted(open_ways, key=lambda way: way.key != self._moving):
+        # The plan is made anew from each page. It may put first a strip that has come into view, but must not turn
+        # the search of a container round before that has reached an end.
+        order = [way.node for way in open_ways]
+        for way in sorted(open_ways, key=lambda way: (order.index(way.node), way.key not in self._counts)):
             self._swipe(screen, way, _PAGE, refusal)
 
     def bring_in(self, screen: Screen, match: Match) -> None:
@@ -180,6 +185,10 @@ def _identity(container: Node) -> _Identity:
     """Bounds will not do, since a collapsing toolbar changes them."""
     path = tuple(part.index for part in (container, *container.ancestors()))
     return container.resource_id, container.class_name, path
+
+
+def _lies_in(inner: _Identity, outer: _Identity) -> bool:
+    return len(inner[2]) > len(outer[2]) and inner[2][-len(outer[2]) :] == outer[2]
 
 
 def _content_of(container: _Identity, screen: Screen) -> _Content:

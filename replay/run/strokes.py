@@ -1,6 +1,7 @@
 """Where a finger can travel without meeting the keyboard or starting one of the system's edge gestures."""
 
 from replay.base.errors import Conflict
+from replay.evidence.scrolling import axis_of
 from replay.scenario.steps import Direction
 from replay.screen import Node, Point, Rect, Screen
 
@@ -57,7 +58,8 @@ def stroke_through(
     area = free_area(screen, box, direction)
     start, end = stroke_across(screen, area if not area.empty else box, direction, share)
     vertical = direction in ("up", "down")
-    greedy = [node.bounds for node in container.walk() if node is not container and _takes_strokes(node, vertical)]
+    inner = (node for node in container.walk() if node is not container)
+    greedy = [node.bounds for node in inner if _takes_strokes(node, vertical, screen)]
     for lane in _LANES:
         x, y = area.at(lane, lane)
         stroke = ((x, start[1]), (x, end[1])) if vertical else ((start[0], y), (end[0], y))
@@ -66,7 +68,7 @@ def stroke_through(
     return start, end
 
 
-def _takes_strokes(node: Node, vertical: bool) -> bool:
+def _takes_strokes(node: Node, vertical: bool, screen: Screen) -> bool:
     if node.role == "slider" or node.class_name.endswith(("NumberPicker", "SurfaceView", "TextureView")):
         return True
-    return node.scrollable and vertical == (node.bounds.height * 2 > node.bounds.width)
+    return node.scrollable and vertical == (axis_of(node, screen) == "vertical")

@@ -78,3 +78,20 @@ def test_a_wide_table_scrolls_sideways_in_its_page():
     table = bare((40, 200, 680, 1280), node("GridView", (40, 200, 680, 1280)), scrollable=True)
     page = screen(node("WebView", (0, 0, 720, 1280), table, scrollable=True))
     assert [scroll.axis for scroll in scroll_plan(Target(text="Salary"), page)] == ["vertical", "horizontal"]
+
+
+def table_page(*rows):
+    def row(top, cells):
+        links = (button(cell, (40 + 320 * at, top, 340 + 320 * at, top + 100)) for at, cell in enumerate(cells.split()))
+        return bare((40, top, 680, top + 100), *links)
+
+    grid = node("GridView", (40, 200, 680, 1280), *(row(200 + 100 * at, cells) for at, cells in enumerate(rows)))
+    return screen(
+        node("WebView", (0, 0, 720, 1280), bare((40, 200, 680, 1280), grid, scrollable=True), scrollable=True)
+    )
+
+
+@pytest.mark.parametrize(("shown", "first"), [("Accra Bern", "vertical"), ("Kyoto Lima", "horizontal")])
+def test_a_table_is_searched_for_the_row_and_then_for_the_column(shown, first):
+    target = describe(table_page("Kyoto Japan", "Lima Peru"), 500, 350)
+    assert scroll_plan(target, table_page(*shown.split()))[0].axis == first

@@ -1,7 +1,14 @@
 """The search for a target by scrolling."""
 
+from dataclasses import replace
+
 import pytest
 
+from replay import describe
+from replay.device.actions import Swipe, Tap
+from replay.evidence.touch import node_at
+from replay.run.player import Player
+from replay.scenario import steps
 from tests.evidence.drawing import button, node, screen
 from tests.run.scripted import ScriptedDevice
 
@@ -19,3 +26,33 @@ class Springy(ScriptedDevice):
 def test_a_bounce_is_the_end_of_a_list(device, play):
     assert play("- tap: Z", using={"timeout": 0.3}).failure.kind == "NotFound"
     assert 1 <= len(device.performed) <= 4
+
+
+class Shelves(ScriptedDevice):
+    """A page of strips that scroll sideways. It shows one strip at a time, and one film of each."""
+
+    FILMS = (("Alien", "Brazil"), ("Casablanca", "Dune"), ("Elf", "Fargo"))
+
+    def __init__(self, shelf=0, film=0):
+        super().__init__()
+        self.shelf, self.film = shelf, film
+
+    def read(self, *, pixels):
+        film = button("Playing" if self.tapped else self.FILMS[self.shelf][self.film], (100, 300, 600, 500))
+        strip = node("HorizontalScrollView", (0, 280, 720, 520), film, scrollable=True)
+        return screen(node("ScrollView", (0, 200, 720, 1280), strip, scrollable=True))
+
+    def perform(self, action):
+        if isinstance(action, Tap):
+            self.tapped.append(node_at(self.read(pixels=False), action.point).text)
+        elif isinstance(action, Swipe) and action.start[1] == action.end[1]:
+            self.film = int(action.end[0] < action.start[0])
+        elif isinstance(action, Swipe):
+            self.shelf, self.film = min(max(self.shelf + (1 if action.end[1] < action.start[1] else -1), 0), 2), 0
+
+
+def test_each_strip_is_searched_as_the_page_brings_it_in(settings):
+    device, target = Shelves(), describe(Shelves(1, 1).read(pixels=False), 300, 400)
+    with Player(device, replace(settings, timeout=5)).session("films") as session:
+        session.execute(steps.Tap(target=target))
+    assert device.tapped == ["Dune"]
