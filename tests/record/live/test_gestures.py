@@ -100,3 +100,6 @@ def test_a_recording_replays_with_neither_its_ids_nor_its_language(project):
         project.tap("guest", f"add:{NEAR}", f"add:{FAR}", "open-cart", "checkout")
 
     assert project.replay("compose").cart == {NEAR: 1, FAR: 1}
+    # Only the string table on the phone can make a match in other words exact, and check what each step shows.
+    assert not project.settings.translations
+    assert {step.status for step in project.result.steps} == {"passed"}
