@@ -5,6 +5,7 @@ from replay.evidence.effects.changes import changed
 from replay.run.approver import Approver, Request
 from replay.run.context import StepContext
 from replay.run.state import StepState
+from replay.run.verifying import check_last_step
 from replay.scenario.steps import ActionStep, Call
 from replay.screen import Screen
 
@@ -14,6 +15,7 @@ _MOST_CONTENT_LINES = 25
 def approve(context: StepContext, state: StepState) -> bool:
     """Raise unless the step may act. True if a person was asked, so that the screen must be read again."""
     step, approver = state.step, context.approver
+    check_last_step(context, state)
     drifted = "target" in state.drift
     if drifted and context.settings.strict:
         raise _refusal(state, "the target has drifted, and the run is strict")

@@ -146,6 +146,8 @@ class Flow:
         """It runs after a failure too, but not on a lost device; and its own failure never hides the first."""
         if isinstance(after, DeviceError):
             return
+        if after:
+            self._context.screens.forget()  # What the failed step left behind is not held against these steps.
         try:
             self.execute_all(scenario.teardown, parent, taken)
         except ReplayError:

@@ -42,7 +42,7 @@ class ScreenCache:
         self._recent: deque[Screen] = deque(maxlen=_READINGS_KEPT)
         self._before_action: Screen | None = None
         self._camera = device if policy != "never" and isinstance(device, CameraDevice) else None
-        self._actor: StepState | None = None
+        self.actor: StepState | None = None
         """The step whose own action was the last thing done, if that action leaves nothing gliding."""
         self._spare: Callable[[], Pixels | None] | None = None
         self._readings = 0
@@ -53,13 +53,13 @@ class ScreenCache:
         self._before_action = self._recent[-1] if self._recent else self._before_action
         self._recent.clear()
         self.latest, self.acted_at = None, time.monotonic()
-        self._actor, self._readings = None, 0
+        self.actor, self._readings = None, 0
 
     def read(self, *, pixels: bool) -> Screen:
         self.pause(0)
         self._readings += 1
-        wants_spare = self.policy == "check" and self._actor and self._readings <= _READINGS_WITH_SPARE
-        if self._camera and wants_spare and not pixels and _checks_outcome(self._actor):
+        wants_spare = self.policy == "check" and self.actor and self._readings <= _READINGS_WITH_SPARE
+        if self._camera and wants_spare and not pixels and _checks_outcome(self.actor):
             screen, self._spare = self._camera.read_with_spare()
         else:
             screen, self._spare = self.device.read(pixels=pixels and self.policy != "never"), None
@@ -70,13 +70,13 @@ class ScreenCache:
 
     def shows_outcome(self, screen: Screen) -> bool:
         """The reading is fresh, and the app has done all that the last step expected of it."""
-        actor = self._actor
+        actor = self.actor
         verified = actor and _checks_outcome(actor) and actor.effect and actor.outcome == "passed" and not actor.drift
         return bool(verified) and screen is self.latest and time.monotonic() - self._read_at < _FRESH_SECONDS
 
     def pictured(self, screen: Screen, worth_waiting: Callable[[], bool]) -> Screen:
         """The latest reading, with pixels that are no older than its tree, or else with none."""
-        actor, earlier = self._actor, self.acted_on
+        actor, earlier = self.actor, self.acted_on
         if screen.secure or (screen.pixels and actor and _expects_pixels(actor)):
             return screen
         match = actor.match if actor else None
@@ -118,7 +118,7 @@ class ScreenCache:
             state.acted = acted
             raise
         allow_for_effect(state)
-        self._actor = None if isinstance(action, Swipe | Drag) else state
+        self.actor = None if isinstance(action, Swipe | Drag) else state
 
     def pause(self, seconds: float) -> None:
         # Only the main thread gets Ctrl-C, so it is passed on to those that drive other devices.

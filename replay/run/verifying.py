@@ -8,7 +8,7 @@ from replay.evidence.effects.changes import changed
 from replay.evidence.effects.conditions import typed_at
 from replay.evidence.effects.effect import Transition, Verdict
 from replay.evidence.effects.surfaces import recorded_surface
-from replay.evidence.effects.verify import ErrorShown, verify_step
+from replay.evidence.effects.verify import ErrorShown, refuse_late_error, verify_step
 from replay.run.context import StepContext
 from replay.run.retry import Retry
 from replay.run.state import StepState
@@ -76,6 +76,18 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
     if verdict.used_pixels:
         state.used("pixels")
     return True
+
+
+def check_last_step(context: StepContext, state: StepState) -> None:
+    """An app may show a step's effect at once, and the server's refusal a moment later."""
+    last, now = context.screens.actor, context.screens.latest
+    if not (last and now and isinstance(last.step, ActionStep) and isinstance(state.step, ActionStep)):
+        return
+    is_verified = last.after and (last.after.fingerprint, last.after.toast) == (now.fingerprint, now.toast)
+    if not is_verified and (recording := state.step.effect.recording):
+        point = last.match.point if last.match else None
+        live = replace(context.screens.since_action(now), point=point, typed=context.typed)
+        refuse_late_error(last.step.effect, live, recording.before)
 
 
 def note_typing(context: StepContext, step: Type) -> None:

@@ -114,6 +114,40 @@ def test_a_recorded_switch_must_change_the_total_as_it_did(device, record, play,
     assert play(f"- set: {{id: wrap}}\n  to: on{expect}\n  snapshot: {snapshot}").status == status
 
 
+@pytest.mark.parametrize(
+    ("late", "recorded", "tapped"),
+    [
+        ("Upload failed", False, ["Save note"]),
+        ("Upload failed", True, ["Save note", "Close"]),
+        ("Synced just now", False, ["Save note", "Close"]),
+    ],
+)
+def test_an_error_that_comes_after_a_step_has_passed_stops_the_next(device, record, play, late, recorded, tapped):
+    page = [label("Rye bread"), label("Ready at the counter"), label("Bring a bag")]
+    saved = [device.leads_to("Close", label("All notes")), *page, label("Saved")]
+    device.show(save := device.leads_to("Save note", *saved), *page)
+    first = record("tap", save.on_tap)
+    device.controls += [label(late)] * recorded
+    second = record("tap", saved[0].on_tap)
+    device.show(save, *page)
+    seen_saved = []
+
+    def server_answers_late():
+        if device.tapped == ["Save note"]:
+            device.show(*saved, *[label(late)] * bool(seen_saved))
+            saved[0].enabled = bool(seen_saved)
+            seen_saved.append(True)
+
+    device.on_read = server_answers_late
+    steps = f"""
+    - {{tap: Save note, expect: {{appears: Saved}}, snapshot: {first}}}
+    - {{tap: Close, expect: {{appears: All notes}}, snapshot: {second}}}
+    """
+    result = play(steps)
+    assert device.tapped == tapped
+    assert result.failure is None if "Close" in tapped else late in result.failure.seen
+
+
 @pytest.mark.parametrize(("takes_focus", "status"), [(True, "passed"), (False, "failed")])
 def test_a_tap_on_a_field_must_give_it_focus(device, play, takes_focus, status):
     device.show(name := field("name", on_tap=lambda: setattr(name, "focused", takes_focus)))

@@ -13,12 +13,13 @@ from replay.evidence.effects.lists import check_rows
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.effects.parts import Kind
 from replay.evidence.effects.resemblance import Resemblance
+from replay.evidence.effects.statements import key_of, statements
 from replay.evidence.effects.states import check_other_switches
 from replay.evidence.effects.surfaces import check_surface
 from replay.evidence.effects.unexpected import check_unexpected
 from replay.evidence.effects.varying import Varying
 from replay.evidence.masks import masked
-from replay.evidence.text import words
+from replay.evidence.text import tells_of_trouble, words
 from replay.screen import Point, Screen
 
 _TOLD = 4
@@ -75,6 +76,15 @@ def side_effect_faults(effect: Effect, live: Transition) -> list[Fault]:
         return bool(is_value) and words(fault.recorded) == words(fault.seen)
 
     return list(filter(counts, found.faults))
+
+
+def refuse_late_error(effect: Effect, live: Transition, known: Screen) -> None:
+    """For a reading after the one that verified the step. The next step was recorded on `known`."""
+    recorded = {key_of(known.toast), *(one.key for one in statements(known))}
+    for fault in side_effect_faults(effect, live):
+        if fault.lasting and tells_of_trouble(fault.seen) and key_of(fault.seen) not in recorded:
+            reason = "an error came after the step before this one, and the recording does not have it"
+            raise ErrorShown(reason, expected="no such text", seen=quoted(fault.seen, 200))
 
 
 def outcome_of(effect: Effect, live: Transition) -> Outcome | None:
