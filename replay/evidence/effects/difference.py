@@ -8,7 +8,7 @@ from replay.evidence.effects.statements import Statement
 from replay.evidence.masks import ANY, as_pattern
 from replay.evidence.select import text_fits
 from replay.evidence.thresholds import effects as thresholds
-from replay.screen import Rect, Screen
+from replay.screen import Node, Rect, Screen
 
 Pairs = dict[Statement, Statement]
 
@@ -87,6 +87,8 @@ def is_out_of_view(statement: Statement, pairs: Difference, own: Screen, other: 
     mate = min(earlier or later, key=lambda one: abs(span(one.box)[0] - start))
     twin = placed[mate]
     assert twin.scroller
+    if not sideways and _shows_all_rows(twin.scroller, other):
+        return False
     first, last = span(twin.scroller.bounds)
     growth = max(scale * _growth(own, other), twin.box.height / mate.box.height)
     if later:
@@ -96,6 +98,12 @@ def is_out_of_view(statement: Statement, pairs: Difference, own: Screen, other: 
     rows = (one for one in pairs.added if one.scroller is twin.scroller and one.feed)
     is_pushed = any(span(one.box)[0] > span(twin.box)[0] for one in rows)
     return is_pushed or span(twin.box)[0] + (end - span(mate.box)[0]) * growth > last
+
+
+def _shows_all_rows(view: Node, screen: Screen) -> bool:
+    """As a menu does. Flutter does not say that a list scrolls, but then the list runs to the edge."""
+    scrolls = any(one.scrollable for one in (view, *view.ancestors()))
+    return not (scrolls or screen.keyboard) and view.bounds.bottom < thresholds.SHORT_LIST_END * screen.size[1]
 
 
 def _views(side: Sequence[Statement]) -> set[Rect]:

@@ -7,7 +7,7 @@ from replay.base.text import quoted
 from replay.evidence.effects.conditions import Conditions
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import Fault, Findings
-from replay.evidence.effects.picture import changed_box, surface_at
+from replay.evidence.effects.picture import changed_box, ignored_areas, surface_at
 from replay.evidence.effects.statements import key_of
 from replay.evidence.masks import masked, unmasked_part, with_patterns
 from replay.evidence.target import Target
@@ -81,7 +81,9 @@ def _redrawn_lines(step: Transition, surface: Rect) -> tuple[list[TextLine], lis
 
 
 def _read(screen: Screen, box: Rect) -> list[TextLine]:
-    return read_region(screen.pixels, box) if screen.pixels else []
+    """An app may draw behind the status bar, whose words are not its own."""
+    lines, ignored = read_region(screen.pixels, box) if screen.pixels else [], ignored_areas(screen)
+    return [line for line in lines if not any(area.holds(line.box.centre) for area in ignored)]
 
 
 def _sure(lines: list[TextLine]) -> list[TextLine]:

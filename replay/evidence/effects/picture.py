@@ -26,7 +26,7 @@ def changed_box(before: Screen, after: Screen, region: Rect) -> Rect | None:
         for pixels in (before.pixels, after.pixels)
     )
     mask = foreground.strongest_channel(cv2.absdiff(was, now)) > thresholds.CHANGED_CONTRAST
-    for area in (*restless_areas(before), *restless_areas(after), _status_strip(before)):
+    for area in (*ignored_areas(before), *restless_areas(after)):
         cells = Rect(*(edge // cell for edge in foreground.shifted(area, -region.left, -region.top)))
         foreground.part(mask, cells.grow(2))[:] = False
     extent = foreground.extent(mask)
@@ -88,6 +88,7 @@ def _is_blank(screen: Screen, box: Rect) -> bool:
     return area is not None and area.size > 0 and int(np.ptp(area, axis=(0, 1)).max()) <= thresholds.CHANGED_CONTRAST
 
 
-def _status_strip(screen: Screen) -> Rect:
-    """A saved capture may not say where its status bar is."""
-    return screen.bounds._replace(bottom=0 if screen.windows else round(thresholds.STATUS_BAR * max(screen.size)))
+def ignored_areas(screen: Screen) -> list[Rect]:
+    """What changes by itself. A saved capture may not say where its status bar is."""
+    strip = screen.bounds._replace(bottom=0 if screen.windows else round(thresholds.STATUS_BAR * max(screen.size)))
+    return [*restless_areas(screen), strip]

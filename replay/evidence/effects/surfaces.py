@@ -1,6 +1,7 @@
 """The part of a step's outcome that the tree does not describe."""
 
 import re
+from itertools import islice
 
 from replay.evidence.effects.conditions import Conditions
 from replay.evidence.effects.effect import Effect
@@ -10,8 +11,8 @@ from replay.evidence.effects.statements import top_page
 from replay.evidence.touch import canvases
 from replay.screen import Node, Rect, Screen
 
-# What these draw is live content, like the rows of a feed.
-_LIVE_CONTENT = re.compile("map|video|player|camera|preview|chart|graph", re.IGNORECASE)
+# What these draw is live content, like the rows of a feed, or begins at today's date.
+_LIVE_CONTENT = re.compile("map|video|player|camera|preview|chart|graph|calendar|picker", re.IGNORECASE)
 
 
 def recorded_surface(effect: Effect) -> Rect | None:
@@ -50,4 +51,5 @@ def _surface(screen: Screen, effect: Effect) -> Rect | None:
 
 
 def _shows_live_content(node: Node) -> bool:
-    return any(_LIVE_CONTENT.search(one.id + one.class_name + one.desc) for one in (node, node.parent or node))
+    """The surface is often an inner part of the widget that has the name."""
+    return any(_LIVE_CONTENT.search(one.id + one.class_name + one.desc) for one in (node, *islice(node.ancestors(), 2)))

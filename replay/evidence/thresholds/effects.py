@@ -50,6 +50,8 @@ ICON_SHAPE = 1.6
 """A description in a box that is no wider than this, in dp and in heights, names an icon."""
 SIDEWAYS_SHAPE = 0.3
 """A scroller that is flatter than this is a strip of chips or tabs. How many it shows depends on the screen."""
+SHORT_LIST_END = 0.7
+"""A list that is cut off reaches below this share of the screen's height, even above a tab bar and an advert."""
 REFLOW = 1.4
 """How much longer a page may be on a narrower screen, or with larger text."""
 LARGE_COUNT = 100

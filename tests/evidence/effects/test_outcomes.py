@@ -1,5 +1,6 @@
 """The whole outcome against the whole recording: each rule with a case on either side of it."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -226,6 +227,29 @@ def test_drawn_words_are_compared_where_the_tree_changed_too(seen):
     assert replays(before, after, web_page("Receipt", "Tea shop", "", "You paid $12.00")).used_pixels
     with pytest.raises(Unverified, match="drawn text"):
         replays(before, after, web_page("Receipt", "Tea shop", seen))
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "decides"), [("stage", 300, True), ("stage", 8, False), ("calendar", 300, False)]
+)
+def test_words_in_the_status_bar_or_a_drawn_calendar_are_not_the_steps(name, top, decides):
+    def drawn(words):
+        made = screen(node("View", (0, 0, 720, 900), id=name), text("Alarms", (40, 950, 680, 1030)), drawn=True)
+        return repainted(made, lambda pen: pen.text((300, top), words, "#202020", ImageFont.load_default(34)))
+
+    with pytest.raises(Unverified, match="drawn text") if decides else nullcontext():
+        replays(BASKET, drawn("Roaming"), drawn("Offline"))
+
+
+def test_a_message_with_a_link_in_it_decides_as_a_message():
+    def saved(name):
+        link = text("Open", (560, 300, 680, 370), clickable=True)
+        sentence = text(f"The shelf was saved under the name {name}", (40, 300, 550, 370))
+        return page("Shelves", extra=[node("View", (40, 300, 680, 370), sentence, link)])
+
+    older = page("Basket", "Rye bread", "Try our new app", action="Pay now")
+    with pytest.raises(Unverified, match="not as recorded"):
+        replays(BASKET, saved("Spices"), saved("Tins"), older)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,9 @@
 import pytest
 
 from replay import Unverified
+from replay.evidence.effects.difference import difference, is_out_of_view
 from replay.evidence.effects.effect import Act
+from replay.evidence.effects.statements import statements
 from tests.evidence.drawing import ROW, SIZE, button, node, rows, screen, text
 from tests.evidence.effects.test_outcomes import BASKET, TEAS, page, replays
 
@@ -110,3 +112,15 @@ def test_a_long_bill_must_have_the_recorded_amounts():
 def test_a_feed_under_a_title_that_stays_may_show_other_rows():
     empty = screen(text("Tea shop", (20, 30, 300, 70)), button("Show all", (40, 1100, 680, 1200)))
     replays(empty, with_bar(TEAS), with_bar(OTHERS))
+
+
+@pytest.mark.parametrize("scrolls", [False, True])
+def test_a_last_row_is_out_of_view_only_if_its_list_goes_on(scrolls):
+    def menu(*lines):
+        items = (text(line, (40, 200 + 100 * at, 680, 300 + 100 * at)) for at, line in enumerate(lines))
+        box = (40, 200, 680, 200 + 100 * len(lines))
+        return screen(node("ListView", box, *items, scrollable=scrolls))
+
+    whole, short = menu(*TEAS), menu(*TEAS[:-1])
+    pairs = difference(statements(whole), statements(short))
+    assert is_out_of_view(pairs.lost[0], pairs, whole, short) == scrolls
