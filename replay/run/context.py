@@ -48,8 +48,8 @@ class StepContext:
     """A target may be looked for by scrolling."""
     rotation: int | None = None
     """What the configuration asks for, until a step turns the screen."""
-    has_soft_keyboard: bool = True
-    """Until a focused field fails to bring one up, as on an emulator with a hardware keyboard."""
+    has_soft_keyboard: bool | None = None
+    """Whether a focused field has brought one up, once one has been asked to. An emulator may have none."""
 
     @property
     def traits(self) -> DeviceInfo:

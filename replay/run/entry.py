@@ -89,7 +89,11 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
     secret = context.secrets.found_in(field.text if shortened else text)
     point = resolved.match.point if field.bounds.holds(resolved.match.point) else None
     action, is_right = _edit(step, field, text, point)
-    context.screens.act(state, action)
+    put_away = field.focused and context.has_soft_keyboard and not resolved.screen.keyboard
+    if tapped := bool(put_away and isinstance(step, steps.Type) and step.enter and action.node):
+        # Setting a text brings up no keyboard, and the action key is on it.
+        context.screens.act(state, actions.Tap(point or field.bounds.centre))
+    context.screens.act(state, action, second=tapped)
 
     def holds_text(screen: Screen) -> None:
         now = same_field(field, screen)

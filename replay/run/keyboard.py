@@ -51,11 +51,15 @@ def await_keyboard(context: StepContext, state: StepState) -> None:
     """A field has just taken focus. Let its keyboard come up, so that it cannot rise under the next touch."""
     screens = context.screens
     give_up = time.monotonic() + _RISE_SECONDS
-    while context.has_soft_keyboard:
+    while context.has_soft_keyboard is not False:
         screen = screens.current()
+        if screen.keyboard:
+            context.has_soft_keyboard = True
         if screen.keyboard or not any(node.focused and node.role == "field" for node in screen.nodes):
             return
+        if time.monotonic() > give_up:
+            context.has_soft_keyboard = bool(context.has_soft_keyboard)
+            return
         state.log.add("waiting for the keyboard")
-        context.has_soft_keyboard = time.monotonic() < give_up
         screens.pause(0.02)
         screens.latest = None

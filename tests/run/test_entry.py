@@ -34,3 +34,10 @@ def test_a_code_that_does_not_fit_or_does_not_arrive_fails(on):
 def test_an_app_that_stays_upright_fails_under_a_landscape_configuration(device, play):
     result = play("- launch:", configuration=Configuration(rotation=1))
     assert "does not turn as the configuration asks" in result.failure.reason
+
+
+def test_a_keyboard_that_was_put_away_is_brought_back_for_its_action_key(on):
+    play, phone = on()
+    steps = "- launch:\n- tap: {id: password}\n- hide_keyboard\n- {type: secret, into: {id: password}, enter: true}"
+    result, _ = play(steps)
+    assert (result.failure, phone.actions[-1].target, phone.strays) == (None, "key:action", [])
