@@ -43,7 +43,9 @@ class RepairApplier:
         return proposal.new != proposal.old and bool(self._steps_with(proposal, proposal.new))
 
     def is_outdated(self, proposal: Proposal) -> bool:
-        """Its file is not as the run read it."""
+        """Its file is not as the run read it. A Python step's snapshot is known by its target, whatever its line."""
+        if proposal.is_of_python:
+            return False
         try:
             return revision_of(self._first_texts[self._draft(proposal).path]) != proposal.revision
         except BadFile:

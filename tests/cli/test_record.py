@@ -29,3 +29,13 @@ def test_the_app_in_front_is_recorded_and_a_recording_is_resumed_and_confirmed(r
     assert scenario.app == "com.example.shop"
     assert [step.key for step in scenario.steps] == ["launch", "assert_not_visible", "assert_visible"]
     assert "The recording replays." in capsys.readouterr().out
+
+
+def test_a_recording_starts_with_a_shared_flow_and_replaces_only_steps(record, capsys):
+    record.path.parent.mkdir()
+    head = "# Ours since May.\napp: com.example.shop\ntags: [smoke]  # nightly too\nsetup: [stop]\n"
+    record.path.write_text(f"{head}steps:\n  - launch: clear\n  - tap: Gone\n")
+    record.path.with_name("_guest.yaml").write_text("app: com.example.shop\nsteps: [launch, tap: Continue as guest]")
+    assert record("--start-with", "_guest", "--overwrite", "--no-confirm", typed=["see Desk Lamp"]) == 0
+    assert record.path.read_text() == f"{head}steps:\n  - run: _guest.yaml\n  - assert_visible: Desk Lamp\n"
+    assert "These are kept: tags, setup" in capsys.readouterr().out

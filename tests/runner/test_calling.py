@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import replay
 from replay.cli.main import main
 
 HELPERS = """\
@@ -50,3 +52,9 @@ def test_under_pytest(project):
     command = [sys.executable, "-m", "pytest", "scenarios", "--replay-device=virtual:phone"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0 and "1 passed" in done.stdout, done.stdout
+
+
+def test_under_connect(project, plug_in):
+    with replay.connect(plug_in().address) as android:
+        android.play(Path("scenarios/cart.yaml").absolute())
+        assert android.traits.dark

@@ -35,8 +35,11 @@ def test_a_failed_test_has_a_video_in_the_report_and_in_allure(film, tmp_path, r
     results = [json.loads(path.read_text()) for path in tmp_path.glob("out/*-result.json")]
     attached = [one for result in results for one in result.get("attachments", ()) if one["type"] == "video/mp4"]
     assert [(tmp_path / "out" / one["source"]).read_bytes() for one in attached] == [clip.read_bytes()]
+    assert main(["report", "--merge", str(folder), "--no-open"]) == 0
+    (merged,) = set(tmp_path.glob("replay-results/2*")) - {folder}
+    assert (merged / "screens" / clip.name).read_bytes() == clip.read_bytes()
     tab = request.getfixturevalue("page")
-    tab.goto((folder / "report.html").as_uri())
+    tab.goto((merged / "report.html").as_uri())
     tab.click(".problem h3 a")
     tab.get_by_role("tab", name="Video").click()
     loaded = "v => v.videoWidth || new Promise(done => (v.onloadedmetadata = v.onerror = () => done(v.videoWidth)))"
