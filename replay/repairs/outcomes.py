@@ -8,7 +8,8 @@ from pathlib import Path
 
 from replay.base.errors import Refusal
 from replay.base.text import normalise
-from replay.evidence.effects.effect import Act, Effect
+from replay.evidence.effects.changes import changed
+from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.verify import verify
 from replay.record.effects import effect_of, without
 from replay.repairs.proposal import Proposal, effect_from, snapshots_of
@@ -54,6 +55,16 @@ def outcome_of(
 
 def _shows(value: str, text: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(value)}(?!\w)", text, re.IGNORECASE))
+
+
+def still_shows(effect: Effect, before: Screen, after: Screen, later: Screen, point: Point | None) -> bool:
+    """Whether the outcome that was seen in `after` is on a later screen too. No toast stays, so that is left aside."""
+    if names_in(effect):
+        return not changed(after, later)
+    with suppress(Refusal):
+        lasting = replace(effect, toast=None, pixels=False, recording=Transition(before, after, point))
+        return not (lasting and verify(lasting, before, later, point=point).drift)
+    return False
 
 
 def agreed(run: Path, takes: Sequence[Proposal]) -> Proposal | None:

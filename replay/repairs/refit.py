@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from replay.base.errors import Refusal, ReplayError
+from replay.evidence.authorship import part_digests
 from replay.evidence.describe import describe, written_keys
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.verify import verify
@@ -45,7 +46,11 @@ def repaired_target(written: Target, taken: Target, screen: Screen, point: Point
 
 
 def repaired_effect(written: Effect, taken: Effect, act: Act, before: Screen, after: Screen) -> Effect:
-    """What still shows is kept, since a person may have added it. Each part that is lost makes way for a new one."""
+    """What a person wrote is kept, and so is what still shows. Each other part makes way for a new one."""
+    derived = taken.recording.derived if taken.recording else frozenset()
+
+    def is_persons(part: Effect) -> bool:
+        return derived is not None and not part_digests(part) <= derived
 
     def holds(part: Effect) -> bool:
         try:
@@ -57,7 +62,7 @@ def repaired_effect(written: Effect, taken: Effect, act: Act, before: Screen, af
         return True
 
     pairs = list(zip(_parts(written), _parts(taken), strict=True))
-    kept = [(part, filled) for part, filled in pairs if holds(filled)]
+    kept = [(part, filled) for part, filled in pairs if is_persons(part) or holds(filled)]
     if len(kept) == len(pairs):
         return written
     known = [filled for _, filled in kept]

@@ -18,7 +18,7 @@ def renamed(target: Target, screen: Screen) -> tuple[Target, Match] | None:
     """The selector for the control that the snapshot means, with the person's choice of keys where that still works."""
     with suppress(Refusal):
         match = recorded_match(target, screen) if recorded_control(target) else None
-        if match is None or match.node is None:
+        if match is None or match.node is None or match.other_terms:
             return None
         values = {key: getattr(match.node, key) for key in _NAMES if isinstance(getattr(target, key), str)}
         alike = [replace(target, **values)] if all(values.values()) else []

@@ -81,6 +81,7 @@ class EventEmitter:
             before=state.before,
             after=state.after,
             searched=tuple(state.searched.values()),
+            awaited=state.awaited,
             pictures=state.pictures,
             variables=context.variables,
             mask=context.mask,

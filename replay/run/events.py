@@ -96,6 +96,13 @@ class ScenarioResult:
     """The command that goes on at `next_step`, where one can."""
 
 
+@dataclass(frozen=True)
+class Reading:
+    screen: Screen
+    at: float
+    """By `time.monotonic`."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class StepScreens:
     """What a step saw. Listeners must not keep it: a long run's memory stays flat."""
@@ -109,6 +116,8 @@ class StepScreens:
     after: Screen | None = None
     searched: tuple[Screen, ...] = ()
     """The different screens that it read before it acted or gave up, as while scrolling."""
+    awaited: Reading | None = None
+    """Where the app had got to by itself: the last reading from before the step sent anything."""
     pictures: dict[str, bytes] = field(default_factory=dict)
     """PNGs by name, already masked: screenshots that the scenario asked for, and baseline comparisons."""
     variables: Mapping[str, str] = field(default_factory=dict)

@@ -97,7 +97,7 @@ class ScreenCache:
     def send(self, state: StepState, action: Action) -> None:
         """If no answer comes, the state carries the doubt until fresh state settles it."""
         self.pause(0)
-        self.acted_on = self.latest
+        self.acted_on, state.has_sent = self.latest, True
         self.forget()
         try:
             self.device.perform(action)

@@ -8,6 +8,7 @@ from replay.base.deadline import Deadline
 from replay.base.errors import DeliveryUnknown
 from replay.device.actions import Action
 from replay.evidence.match import Match
+from replay.run.events import Reading
 from replay.scenario.steps import Step
 from replay.screen import Screen
 
@@ -47,6 +48,9 @@ class StepState:
     after: Screen | None = None
     searched: dict[int, Screen] = field(default_factory=dict)
     """By fingerprint, the first few screens from before the action."""
+    awaited: Reading | None = None
+    """The last reading from before it sent anything, even a scroll."""
+    has_sent: bool = False
     match: Match | None = None
     acted: bool = False
     action: Action | None = None
@@ -63,6 +67,8 @@ class StepState:
             self.notes.append(text)
 
     def saw(self, screen: Screen) -> None:
+        if not self.has_sent:
+            self.awaited = Reading(screen, time.monotonic())
         if self.acted:
             self.after = screen
         else:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from replay.repairs.proposal import load_proposals
 from replay.repairs.proposer import Proposer
 from replay.repairs.review import Review
 from replay.run.player import Player
@@ -56,3 +57,16 @@ def test_a_skipped_change_is_asked_again_and_a_rejected_one_is_not(review, capsy
     text = review.path.read_text()
     assert (review("s").ask(), review("r").ask(), review().show()) == (0, 0, 0)
     assert "(rejected)" in capsys.readouterr().out and review.path.read_text() == text
+
+
+def test_a_written_part_of_an_outcome_is_kept_though_it_has_gone_by_the_time_the_screen_rests(tmp_path):
+    (tmp_path / "pyproject.toml").write_text("[tool.android-replay]\n")
+    settings, run = replace(load_settings(tmp_path), pixels="never"), tmp_path / "run"
+    path = start(settings, "Open notes").recorder.path
+    path.write_text(path.read_text().replace("expect: {", "expect: {toast: Synced, "))
+    device = Redesigned()
+    device.around_action = lambda _, carry_out: (carry_out(), setattr(device, "toast", "Synced" * len(device.tapped)))
+    listeners = [lambda _: setattr(device, "toast", ""), Proposer(run, settings)]
+    assert Player(device, settings, listeners=listeners).play(load_scenario(path)).status == "passed"
+    (proposal,) = load_proposals(run)
+    assert proposal.new["target"] == "{id: show}" and "toast: Synced" in proposal.new["expect"]

@@ -1,0 +1,141 @@
+"""The snapshots and outcomes that an update run proposes for the steps that pass."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from replay.base.errors import Place
+from replay.evidence.effects.effect import Effect
+from replay.evidence.recorded import is_recorded
+from replay.record.effects import is_prompted
+from replay.repairs.finished_step import (
+    as_written,
+    blank_proposal,
+    derived_digests,
+    points_of,
+    screen_after,
+    snapshot_of,
+)
+from replay.repairs.outcomes import lacks_outcome, outcome_of, still_shows
+from replay.repairs.proposal import Proposal, fields_of, is_saved, save_proposal
+from replay.repairs.refit import backs
+from replay.run.events import StepFinished
+from replay.scenario.python_steps import can_have_snapshot, listing_of
+from replay.scenario.settings import Settings
+from replay.scenario.steps import ActionStep, Tap
+from replay.scenario.store import SnapshotStore
+from replay.scenario.variables import escape, names_in
+from replay.screen import Point, Screen
+
+# A dialog that closes can show the page behind it for a moment, and the next step may not wait for more.
+_REST_SECONDS = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Take:
+    """One passing of a step. Its screens are masked."""
+
+    proposal: Proposal
+    written: ActionStep
+    taken: ActionStep
+    before: Screen
+    after: Screen | None
+    points: tuple[Point, ...]
+    variables: Mapping[str, str]
+    scrub: Callable[[str], str]
+    deadline: float
+    """Half the step's timeout from its end. A slower replay would not wait for an outcome that shows later."""
+
+    @property
+    def point(self) -> Point | None:
+        return next(iter(self.points), None)
+
+    def outcome(self) -> Effect | None:
+        if self.after is None:
+            return None
+        return outcome_of(self.written, self.taken, self.before, self.after, self.point, self.variables)
+
+
+class Learner:
+    """For one run of one test. A step's outcome stays open until the next step has shown whether it lasted."""
+
+    def __init__(self, run: Path, settings: Settings, store: SnapshotStore) -> None:
+        self._run = run
+        self._settings = settings
+        self._store = store
+        self._open: _Take | None = None
+
+    def learn(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
+        if not (_lacks_snapshot(taken) or lacks_outcome(taken)):
+            return
+        settings, screens, written = self._settings, event.screens, as_written(taken)
+        if written.snapshot and any(map(names_in, written.targets.values())):
+            return  # Each data row would replace the snapshot of the row before.
+        proposal = blank_proposal(event, written, settings)
+        if not lacks_outcome(written) and is_saved(self._run, proposal):
+            return
+        deadline = time.monotonic() + (settings.timeout if taken.timeout is None else taken.timeout) / 2
+        before, points = screens.mask(live), points_of(event, taken, live)
+        backed = all(map(backs, taken.targets.values(), [before] * 2, points))
+        self._open = _Take(
+            proposal=replace(proposal, needs_snapshot=backed and _lacks_snapshot(taken)),
+            written=written,
+            taken=taken,
+            before=before,
+            after=screen_after(event, min(_REST_SECONDS, settings.timeout) if lacks_outcome(written) else 0),
+            points=points if backed else (),
+            variables=dict(screens.variables),
+            scrub=screens.scrub,
+            deadline=deadline,
+        )
+
+    def conclude(self, following: StepFinished | None) -> None:
+        """Propose what the open step has shown."""
+        take, self._open = self._open, None
+        if take is None:
+            return
+        proposal, completed = take.proposal, take.written
+        if lacks_outcome(take.written):
+            take = _lasting(take, following) if following else take
+            completed = replace(take.written, expect=take.outcome())
+            new = fields_of(completed)
+            seen = f"{proposal.scenario} {take.before.fingerprint} {take.after and take.after.fingerprint}"
+            hidden = take.scrub(new.get("expect", "")) != new.get("expect", "")
+            proposal = replace(proposal, new=proposal.old if hidden else new, take=seen)
+        if (proposal.take or proposal.needs_snapshot) and not is_saved(self._run, proposal):
+            derived = derived_digests(take.written, completed, snapshot_of(take.written, self._settings))
+            snapshot = self._store.save(take.taken.key, take.before, take.after, take.points, derived)
+            save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
+
+    def learn_from_python(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
+        """Only the target is backed: what follows a step in Python may depend on any value."""
+        screens, test, number = event.screens, event.scenario, event.result.number
+        listed = test.path and listing_of(self._settings, test.path) and not test.variant.endswith("tear-down")
+        if not (test.path and listed and can_have_snapshot(taken) and event.result.point and number.isdigit()):
+            return
+        (target,), before = taken.targets.values(), screens.mask(live)
+        entry = Tap(target=escape(target), snapshot=taken.snapshot, place=Place(test.path))
+        blank = blank_proposal(event, entry, self._settings)
+        proposal = replace(blank, drift=(), take=f"{test.name} {number}", needs_snapshot=not taken.snapshot)
+        shown = f"{test.name} {proposal.old['target']}"
+        if screens.scrub(shown) == shown and backs(target, before, event.result.point):
+            snapshot = taken.snapshot or self._store.save(taken.key, before, None, [event.result.point], ())
+            save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
+
+
+def _lasting(take: _Take, following: StepFinished) -> _Take:
+    """If the app went on by itself while the following step waited, the first screen was only on the way."""
+    awaited = following.screens.awaited
+    if awaited is None or is_prompted(awaited.screen) or awaited.at > take.deadline:
+        return take
+    first, later = take.outcome(), replace(take, after=following.screens.mask(awaited.screen))
+    assert later.after
+    lasted = first and take.after and still_shows(first, take.before, take.after, later.after, take.point)
+    return later if not lasted and later.outcome() else take
+
+
+def _lacks_snapshot(step: ActionStep) -> bool:
+    """It has a target or an effect, and no snapshot; or a person has edited its target away from its snapshot."""
+    targets = step.targets.values()
+    return bool(targets or step.expect) and (step.snapshot is None or not all(map(is_recorded, targets)))
