@@ -1,6 +1,7 @@
 """Seeded random sessions of a finger on the simulated phones, by a tester who never looks at the terminal.
 
-Each recorded step is held against what the phone really showed and received, and must be right or marked for review.
+Each recorded step is held against what the phone really showed and received, and must be right or marked for review,
+both before and after the confirming replay.
 Each recording with no mark is replayed on another profile, and must pass and leave the shop in the same state.
 """
 
@@ -19,12 +20,14 @@ from pathlib import Path
 import replay
 from replay import virtual
 from replay.device.pool import DevicePool
+from replay.record.filling import confirm_and_fill
 from replay.record.live.recording import LiveRecording
 from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.prepare import attach_snapshot
 from replay.scenario.settings import load_settings
 from replay.scenario.store import SnapshotStore
+from replay.virtual.adb.wire import LATENCIES
 from replay.virtual.shop import data
 
 # Seconds between the phone coming to rest and the next touch, and how long its readings take.
@@ -177,19 +180,24 @@ class Outcome:
     conditions: str
     phones: str
     steps: int
+    at_first: int
     marked: int
+    """After the confirming replay."""
     wrong: int
     replayed: bool = False
     problem: str = ""
 
 
-def run_session(seed, root):
+def run_session(seed, root, dump=None):
     dice, folder = random.Random(seed), Path(root) / f"session-{seed}"
     folder.mkdir(parents=True)
     (folder / "pyproject.toml").write_text("[tool.android-replay]\ntimeout = 30\n")
     settings = load_settings(folder)
     path = settings.scenarios / "session.yaml"
     pace, latency = CONDITIONS[seed % len(CONDITIONS)]
+    dumps = "slow" if latency == "slow" else "usual"
+    if dump:
+        pace, latency, dumps = "human", LATENCIES["slow"] | {"dump": dump}, f"{dump:g} s"
     recorded_on, replayed_on = dice.sample(list(virtual.PROFILES), 2)
     if {recorded_on, replayed_on} == NOTHING_IN_COMMON:
         replayed_on = "phone"
@@ -200,20 +208,30 @@ def run_session(seed, root):
             live.wait_until_ready()
             tester.wander()
         state = state_of(phone)
+        steps = recorded_steps(settings, path)
+        at_first, wrong = sum(bool(step.review) for step in steps), count_wrong(steps, tester.moves, folder)
+        (folder / "unconfirmed.yaml").write_bytes(path.read_bytes())
+        if live.unread:
+            confirm_and_fill(live.session, live.unread)
+            steps = recorded_steps(settings, path)
+            wrong = max(wrong, count_wrong(steps, tester.moves, folder))
 
-    scenario, store = load_scenario(path), SnapshotStore.of(settings, path)
-    steps = [step for step in scenario.steps[1:] if step.key != "scroll_to"]
-    steps = [attach_snapshot(step, store.load(step.snapshot)) if step.snapshot else step for step in steps]
-    marked, wrong = sum(bool(step.review) for step in steps), count_wrong(steps, tester.moves, folder)
-    conditions = f"{pace} pace, {'slow' if latency == 'slow' else 'usual'} dumps"
-    outcome = Outcome(seed, conditions, f"{recorded_on} to {replayed_on}", len(steps), marked, wrong)
+    marked = sum(bool(step.review) for step in steps)
+    conditions = f"{pace} pace, {dumps} dumps"
+    outcome = Outcome(seed, conditions, f"{recorded_on} to {replayed_on}", len(steps), at_first, marked, wrong)
     if wrong:
         made = [(move.kinds[0], move.value, move.box) for move in tester.moves]
         outcome.problem = f"wrong and not marked. The tester made {made}\n{path.read_text(encoding='utf-8')}"
     elif not marked:
-        outcome.problem = replay_problem(scenario, settings, replayed_on, state)
+        outcome.problem = replay_problem(load_scenario(path), settings, replayed_on, state)
         outcome.replayed = not outcome.problem
     return outcome
+
+
+def recorded_steps(settings, path):
+    store = SnapshotStore.of(settings, path)
+    steps = [step for step in load_scenario(path).steps[1:] if step.key != "scroll_to"]
+    return [attach_snapshot(step, store.load(step.snapshot)) if step.snapshot else step for step in steps]
 
 
 def replay_problem(scenario, settings, profile, state):
@@ -229,7 +247,7 @@ def replay_problem(scenario, settings, profile, state):
 def report(outcomes):
     totals = {}
     for outcome in outcomes:
-        counts = f"{outcome.steps} steps, {outcome.marked} marked, {outcome.wrong} wrong"
+        counts = f"{outcome.steps} steps, {outcome.at_first} marked, then {outcome.marked}, {outcome.wrong} wrong"
         print(f"{outcome.seed:>3}  {outcome.conditions}, {outcome.phones}: {counts}", flush=True)
         if outcome.problem:
             print(f"     FAILED: {outcome.problem}", flush=True)
@@ -237,16 +255,17 @@ def report(outcomes):
             totals.setdefault(name, Counter()).update(
                 sessions=1,
                 steps=outcome.steps,
+                at_first=outcome.at_first,
                 marked=outcome.marked,
                 wrong=outcome.wrong,
                 unmarked=not outcome.marked,
                 green=outcome.replayed,
                 failed=bool(outcome.problem),
             )
-    print("\n| Conditions | Sessions | Steps | Marked | Wrong, unmarked | Sessions with no mark | Replayed green |")
-    print("|---|---|---|---|---|---|---|")
+    print("\n| Conditions | Sessions | Steps | Marked | Once confirmed | Wrong, unmarked | With no mark | Green |")
+    print("|---|---|---|---|---|---|---|---|")
     for name, total in sorted(totals.items(), reverse=True):
-        columns = ("sessions", "steps", "marked", "wrong", "unmarked", "green")
+        columns = ("sessions", "steps", "at_first", "marked", "wrong", "unmarked", "green")
         print(f"| {name} | {' | '.join(str(int(total[column])) for column in columns)} |")
     return totals["all"]["failed"]
 
@@ -256,10 +275,12 @@ def main():
     parser.add_argument("seeds", nargs="*", type=int, default=range(50), help="default: 0 to 49")
     parser.add_argument("--jobs", type=int, default=1, help="sessions at once; they mostly wait")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder to keep the recordings in")
+    parser.add_argument("--dump", type=float, metavar="SECONDS", help="all at a human pace, with dumps this slow")
     arguments = parser.parse_args()
     os.environ["PASSWORD"] = data.PASSWORD
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(arguments.jobs) as pool:
-        return bool(report(pool.map(partial(run_session, root=arguments.keep or scratch), arguments.seeds)))
+        session = partial(run_session, root=arguments.keep or scratch, dump=arguments.dump)
+        return bool(report(pool.map(session, arguments.seeds)))
 
 
 if __name__ == "__main__":

@@ -8,17 +8,15 @@ from functools import cached_property
 from replay.agent.outline import Entry, entries
 from replay.base.errors import UsageError
 from replay.base.text import quoted
-from replay.evidence.thresholds.conflicts import SAME_PATCH
-from replay.evidence.vision.similarity import difference
+from replay.record.live.pictures import is_same_at
 from replay.record.live.timeline import TimedScreen
-from replay.screen import Node, Point, Rect, Screen
+from replay.screen import Node, Point, Screen
 
 REFERENCE = re.compile(r"e\d{1,9}")
 
 _LONGEST_SIDE = 1000
 _QUALITY = 80
 _MOST_LINES = 400
-_FINGER_DP = 24
 
 
 class Stale(UsageError):
@@ -99,9 +97,7 @@ class View:
             raise Stale(f"the screen has changed since {reference} was shown")
 
     def require_spot(self, point: Point, now: Screen) -> None:
-        was = self.live
-        if was.pixels is None or now.pixels is None:
+        if self.live.pixels is None or now.pixels is None:
             raise UsageError("a point needs a picture, and this screen gives none")
-        box = Rect(*point, *point).grow(round(_FINGER_DP * was.dp)).clip(was.bounds)
-        if was.size != now.size or difference(was.pixels, box, now.pixels, box) > SAME_PATCH:
+        if not is_same_at(self.live, now.pixels, point):
             raise Stale("the screen has changed at that point since its picture was taken")

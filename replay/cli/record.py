@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from replay.device.protocol import Device
     from replay.record.live.recording import LiveRecording
     from replay.record.recorder import Recorder
-    from replay.record.session import RecordingSession
     from replay.record.terminal import Transcript
     from replay.scenario.model import Scenario
 
@@ -95,7 +94,7 @@ def main(arguments: argparse.Namespace) -> int:
         _summarise(recorder, transcript)
         if interrupted:
             raise KeyboardInterrupt
-        return _confirm(live.session, transcript) if _confirms(arguments, live.session.recorder) else 0
+        return _confirm(live, transcript) if _confirms(arguments, live.session.recorder) else 0
 
 
 def _start(
@@ -196,20 +195,26 @@ def _confirms(arguments: argparse.Namespace, recorder: "Recorder") -> bool:
     return len(recorder.steps) > 1 and _is_attended() and _ask(question, default=not risky)
 
 
-def _confirm(session: "RecordingSession", transcript: "Transcript") -> int:
-    from replay.record.confirm import confirm
+def _confirm(live: "LiveRecording", transcript: "Transcript") -> int:
+    from replay.record.filling import confirm_and_fill
     from replay.run.events import Event, StepStarted
 
     def show(event: Event) -> None:
         if isinstance(event, StepStarted):
             transcript.say(f"{event.number:>3}  {event.title}")
 
+    session = live.session
     session.export_secrets()
     for name in session.recorder.variables:
         if not os.environ.get(name) and _is_attended():
             os.environ[name] = getpass.getpass(f"{name} (not shown, not stored): ")
     transcript.say("\nConfirming:")
-    confirmation = confirm(session.device, session.recorder.settings, session.recorder.path, [show])
+    filling = confirm_and_fill(session, live.unread, [show])
+    for index in filling.filled:
+        transcript.say(
+            f"Step {index + 1} was recorded again, and needs no review: {session.recorder.steps[index].caption}"
+        )
+    confirmation = filling.confirmation
     for narrowing in confirmation.dropped:
         transcript.say(f"Step {narrowing.index + 1} differed between the two runs; see `varies` in the file.")
     result = confirmation.result

@@ -33,7 +33,15 @@ class Confirmation:
     dropped: tuple[Narrowing, ...]
 
 
-def confirm(device: Device, settings: Settings, path: Path, listeners: Sequence[Listener] = ()) -> Confirmation:
+def confirm(
+    device: Device,
+    settings: Settings,
+    path: Path,
+    listeners: Sequence[Listener] = (),
+    *,
+    start: str | None = None,
+    stop_after: str | None = None,
+) -> Confirmation:
     """A step of whose effect nothing showed again has failed, and is left as it is."""
     found: list[Narrowing] = []
 
@@ -48,9 +56,8 @@ def confirm(device: Device, settings: Settings, path: Path, listeners: Sequence[
             found.append(narrowing)
 
     player = Player(device, replace(settings, strict=False), listeners=[compare, *listeners])
-    start = None
     while True:
-        result = player.play(load_scenario(path), start=start)
+        result = player.play(load_scenario(path), start=start, stop_after=stop_after)
         mended = result.status == "failed" and found and result.steps and result.steps[-1].status == "failed"
         if not (mended and result.steps[-1].number == str(found[-1].index + 1)):
             return Confirmation(result, tuple(found))

@@ -234,6 +234,18 @@ class Recorder:
         return entry
 
     @_locked
+    def record_again(self, index: int, action: actions.Action, before: Screen, after: Screen) -> None:
+        """In the place of a step that was made from poorer screens. If these show no effect, it stays as it is."""
+        masked_before, masked_after = self._masked(before, after)
+        intent = intent_of(action, masked_before, masked_after)
+        if intent is None or (isinstance(action, actions.Swipe) and scroll_of(action, before, after)):
+            return
+        step = self._finished(intent, masked_before, masked_after, None)
+        if step.expect != Effect():
+            self.revise(index, step)
+        self.writer.tidy()
+
+    @_locked
     def amend(self, after: Screen, *, review: str | None = None) -> None:
         """The screen went on changing after the last action: this is how it ended up."""
         latest = self._latest

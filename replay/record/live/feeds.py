@@ -1,12 +1,15 @@
-"""The two things that a recording listens to, each on a thread of its own: the input devices and the screen."""
+"""What a recording listens to, each on a thread of its own: the input devices, the screen and its screenshots."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from replay.base.errors import DeviceError
-from replay.device.protocol import Device, shell_of
+from replay.device.protocol import CameraDevice, Device, shell_of
+from replay.record.live.pictures import TimedPicture
 from replay.record.live.timeline import TimedScreen
 from replay.record.live.touches import Touch
 from replay.record.settling import read_timed
@@ -21,6 +24,10 @@ _SHORTEST_PERIOD_SECONDS = 0.12
 # No event is this slow on a working connection. Either that stalled, or the device slept and its clock stood still.
 _LONGEST_DELAY_SECONDS = 3.0
 _BANNER_SECONDS = 2.0
+# With slower readings than this, two of them no longer fit between a person's touches.
+_SLOW_READING_SECONDS = 0.45
+# Android's usual transition. A reading that begins within it is wasted.
+_TRANSITION_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class Contact:
     touching: bool
 
 
-FeedItem = Touch | Contact | TimedScreen | Exception
+FeedItem = Touch | Contact | TimedScreen | TimedPicture | Exception
 Sink = Callable[[FeedItem], None]
 
 
@@ -109,29 +116,53 @@ class TouchFeed:
 
 
 class ScreenFeed:
+    """Where readings are slow, it times each to follow a touch, and takes screenshots between them."""
+
     def __init__(self, device: Device, *, pixels: bool) -> None:
         self._device = device
         self._pixels = pixels
         self._closed = threading.Event()
-        self._thread: threading.Thread | None = None
-
-    def read(self) -> TimedScreen:
-        return read_timed(self._device, pixels=self._pixels)
+        self._threads: list[threading.Thread] = []
+        self._lifted = -math.inf
+        self.latest = read_timed(device, pixels=pixels)
 
     def start(self, sink: Sink) -> None:
-        self._thread = threading.Thread(target=self._pump, args=(sink,), name="replay-screens", daemon=True)
-        self._thread.start()
+        self._threads = [threading.Thread(target=self._pump, args=(sink,), name="replay-screens", daemon=True)]
+        if self._pixels and isinstance(self._device, CameraDevice):
+            arguments = self._device, sink
+            self._threads.append(threading.Thread(target=self._film, args=arguments, name="replay-shots", daemon=True))
+        for thread in self._threads:
+            thread.start()
+
+    def follow(self, contact: Contact) -> None:
+        self._lifted = math.inf if contact.touching else time.monotonic()
 
     def close(self, *, wait: float) -> None:
         self._closed.set()
-        if self._thread:
-            self._thread.join(wait)
+        for thread in self._threads:
+            thread.join(wait)
+
+    @property
+    def _is_slow(self) -> bool:
+        return self.latest.ended - self.latest.began > _SLOW_READING_SECONDS
 
     def _pump(self, sink: Sink) -> None:
         try:
             while not self._closed.is_set():
-                reading = self.read()
+                reading = self.latest = read_timed(self._device, pixels=self._pixels)
                 sink(reading)
                 self._closed.wait(reading.began + _SHORTEST_PERIOD_SECONDS - time.monotonic())
+                # Keys may follow each other for a long time, so the wait is no longer than a reading.
+                limit = 2 * reading.ended - reading.began
+                while self._is_slow and time.monotonic() < min(self._lifted + _TRANSITION_SECONDS, limit):
+                    time.sleep(_SHORTEST_PERIOD_SECONDS / 4)
         except Exception as error:
             sink(error)
+
+    def _film(self, device: CameraDevice, sink: Sink) -> None:
+        while not self._closed.is_set():
+            began = time.monotonic()
+            with suppress(DeviceError):  # The readings mend the connection, or report it.
+                if self._is_slow and self.latest.screen.pixels and (pixels := device.screenshot(self.latest.screen)):
+                    sink(TimedPicture(pixels, began, time.monotonic()))
+            self._closed.wait(began + 2 * _SHORTEST_PERIOD_SECONDS - time.monotonic())

@@ -2,12 +2,14 @@
 
 from collections import deque
 from dataclasses import dataclass, replace
+from typing import cast
 
 from replay.device import actions
 from replay.evidence.touch import control_at
 from replay.record.events import Notice
 from replay.record.fields import field_at
 from replay.record.live.keys import Key, hardware_key, soft_key
+from replay.record.live.pictures import shows
 from replay.record.live.timeline import (
     ANSWER_SECONDS,
     OUTRUN,
@@ -22,7 +24,9 @@ from replay.record.live.typing import Typing
 from replay.record.recorder import Recorder
 from replay.record.touch.display import Display
 from replay.record.touch.gestures import DOUBLE_TAP_GAP_SECONDS, double_tap
+from replay.scenario.steps import ActionStep
 from replay.screen import Screen
+from replay.screen.pixels import Pixels
 
 # Another page after so much quiet, with no spinner to announce it, is not the doing of the last touch.
 _QUIET_SECONDS = 3.0
@@ -36,11 +40,22 @@ _CUT_OFF = "the next touch came before this step's effect had been read, so chec
 _LATE = "its events were held up on the way from the device, so it may be paired with the wrong screen"
 
 
+@dataclass(frozen=True)
+class UnreadTouch:
+    """A step that is marked because a tree came too late for it, and what a replay needs to record it again."""
+
+    step: ActionStep
+    action: actions.Action
+    picture: Pixels
+    """What was under the finger. It is not masked, and is never stored."""
+
+
 @dataclass
 class _PendingAction:
     action: actions.Action
     before: TimedScreen
     doubt: str | None = None
+    picture: Pixels | None = None
     written: bool = False
 
 
@@ -50,6 +65,8 @@ class Interpreter:
         self.ready = False
         self.paused = False
         """Touches are ignored, so that the tester can put the phone back after an undo."""
+        self.unread: dict[int, UnreadTouch] = {}
+        """By their steps' places."""
         self._recorder = recorder
         self._display = display
         self._gesture_navigation = gesture_navigation
@@ -211,7 +228,7 @@ class Interpreter:
         elif self._rest and (doubt or not self._is_same_step(reading)):
             self._close(self._rest, touch.down, None)
         else:
-            is_read = self._rest or (not doubt and self._has_answered(reading))
+            is_read = self._rest or (not doubt and self._has_answered(reading, pairing.held_until))
             self._close(reading, touch.down, None if is_read else _CUT_OFF)
         self._current = None
         try:
@@ -223,7 +240,8 @@ class Interpreter:
             return
         if doubt == OUTRUN and isinstance(action, actions.PressKey):
             doubt = "the key came before the screen had been read, so check what it expects"
-        self._current = _PendingAction(action, reading, _LATE if touch.late else doubt)
+        picture = None if touch.late else self.timeline.picture_before(touch.down)
+        self._current = _PendingAction(action, reading, _LATE if touch.late else doubt, picture)
 
     def _close(self, after: TimedScreen, until: float, review: str | None) -> None:
         current = self._current
@@ -231,11 +249,18 @@ class Interpreter:
             current.finish(after, until, review=self._with_gap(review if current.enter else None))
         elif current and current.written:
             self._recorder.amend(_without_old_toast(after, current.before), review=review)
+            index = self._recorder.position - 1
+            if (known := self.unread.get(index)) and known.action is current.action:
+                self.unread[index] = replace(known, step=cast(ActionStep, self._recorder.steps[index]))
         elif current:
             current.written = True
             screen = _without_old_toast(after, current.before)
             review = current.doubt or review or self._doubt_for_next
-            if self._recorder.record(current.action, current.before.screen, screen, review=review):
+            if entry := self._recorder.record(current.action, current.before.screen, screen, review=review):
+                # A replay cannot bring back a step that may be missing before this one.
+                is_only_late = review and not self._doubt_for_next and getattr(entry.step, "review", None) == review
+                if is_only_late and current.picture and isinstance(entry.step, ActionStep):
+                    self.unread[entry.index] = UnreadTouch(entry.step, current.action, current.picture)
                 self._doubt_for_next = None
             elif current.doubt and not isinstance(current.action, actions.Swipe):
                 self._doubt_for_next = current.doubt
@@ -244,7 +269,7 @@ class Interpreter:
         gap, self._doubt_for_next = self._doubt_for_next, None
         return review or gap
 
-    def _has_answered(self, reading: TimedScreen) -> bool:
+    def _has_answered(self, reading: TimedScreen, held_until: float = 0.0) -> bool:
         """The app has shown what it made of the last touch, or has had the time to."""
         current = self._current
         if isinstance(current, Typing) and not current.enter:
@@ -252,7 +277,12 @@ class Interpreter:
         before = None
         if current is not None:
             before = current.before if isinstance(current, _PendingAction) else self.timeline.before(self._since)
-        return has_answered(before, reading, reading.began - self._since)
+        if held_until and before and reading.screen.pixels and reading.spinners <= before.spinners:
+            # On a canvas only the pixels answer. Two screenshots agree on them, so that is no passing ripple.
+            point = next(iter(actions.points_of(current.action)), None) if isinstance(current, _PendingAction) else None
+            if not shows(before.screen, reading.screen.pixels, point):
+                return True
+        return has_answered(before, reading, max(reading.began, held_until) - self._since)
 
     def _settle(self) -> bool:
         latest = self.timeline.latest

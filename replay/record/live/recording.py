@@ -13,7 +13,8 @@ from replay.base.errors import DeviceError, ReplayError, UsageError
 from replay.device.protocol import Device
 from replay.record.events import Readiness, RecordedStep
 from replay.record.live.feeds import Contact, FeedItem, ScreenFeed, TouchFeed, touch_panels
-from replay.record.live.interpreter import Interpreter
+from replay.record.live.interpreter import Interpreter, UnreadTouch
+from replay.record.live.pictures import TimedPicture
 from replay.record.live.timeline import TimedScreen
 from replay.record.live.touches import Touch
 from replay.record.session import RecordingSession
@@ -40,7 +41,7 @@ class LiveRecording:
         """What ended the recording early. Leaving the `with` block raises it."""
         device, settings = session.device, session.recorder.settings
         self._screens = ScreenFeed(device, pixels=settings.pixels != "never" and settings.privacy.keep != "none")
-        first = self._screens.read()
+        first = self._screens.latest
         self._touches = TouchFeed(device)
         navigation = device.traits.gesture_navigation
         self._interpreter = Interpreter(session.recorder, self._touches.display, first, gesture_navigation=navigation)
@@ -50,7 +51,7 @@ class LiveRecording:
         self._busy = False
         self._beginnings = [first.began] * _READINGS_IN_TRANSIT
         self._worker = threading.Thread(target=self._work, name="replay-recorder", daemon=True)
-        self._touches.start(self._inbox.put)
+        self._touches.start(self._hear)
         self._screens.start(self._inbox.put)
         self._worker.start()
 
@@ -89,6 +90,11 @@ class LiveRecording:
         """The latest reading, unmasked."""
         return self._interpreter.timeline.latest.screen
 
+    @property
+    def unread(self) -> dict[int, UnreadTouch]:
+        """For `confirm_and_fill`, once the recording has ended."""
+        return self._interpreter.unread
+
     def wait_until_ready(self, timeout: float = 60.0) -> None:
         """Until every touch made so far is on disk and the screen has settled."""
         if not self._wait(lambda: self._ready, timeout):
@@ -124,6 +130,11 @@ class LiveRecording:
             self._worker.join()
             self._touches.close()
             self._screens.close(wait=0 if self.error else _READER_SECONDS)
+
+    def _hear(self, item: FeedItem) -> None:
+        if isinstance(item, Contact):
+            self._screens.follow(item)
+        self._inbox.put(item)
 
     def _correct(self, change: Callable[[], str]) -> str:
         done = change()
@@ -171,7 +182,7 @@ class LiveRecording:
                     return False
                 case Exception():
                     raise item
-                case TimedScreen():
+                case TimedScreen() | TimedPicture():
                     self._interpreter.timeline.add(item)
                 case Touch():
                     if self._interpreter.paused:

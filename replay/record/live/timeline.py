@@ -11,7 +11,9 @@ from replay.evidence.rows import row_texts
 from replay.evidence.system import is_bar, is_keyboard
 from replay.evidence.touch import control_at, node_at
 from replay.record.fields import focused_field
+from replay.record.live.pictures import TimedPicture, shows, tree_fits_picture
 from replay.screen import Node, Point, Screen
+from replay.screen.pixels import Pixels
 
 # How long readings must agree, by what they agree in. A cursor or a video keeps the pixels moving for ever, and a
 # clock the text, so each looser kind of agreement counts after a longer time.
@@ -26,6 +28,8 @@ ANSWER_SECONDS = 1.2
 _LOADING_SECONDS = 8.0
 _DIGITS = re.compile(r"\d+")
 _KEPT = 30
+# A person takes about this long to see that a screen has changed, and to touch it.
+_OLDEST_PICTURE_SECONDS = 0.7
 
 OUTRUN = "the touch came before the screen had been read, so it may have hit something else"
 UNSTEADY = "the screen was still changing under the finger, so the touch may have hit something else"
@@ -98,26 +102,34 @@ class TimedScreen:
 @dataclass(frozen=True)
 class TouchedScreen:
     reading: TimedScreen
-    """The last that was complete before the finger came down."""
-    fresh: bool
-    """It began after the touch before had ended."""
     doubt: str | None
+    held_until: float = 0.0
+    """A later screenshot shows that the screen was still the same at this time."""
 
 
 class Timeline:
     def __init__(self, first: TimedScreen) -> None:
         self._readings = [first]
+        self._pictures: list[TimedPicture] = []
 
     @property
     def latest(self) -> TimedScreen:
         return self._readings[-1]
 
-    def add(self, reading: TimedScreen) -> None:
-        self._readings.append(reading)
+    def add(self, seen: TimedScreen | TimedPicture) -> None:
+        if isinstance(seen, TimedScreen):
+            self._readings.append(seen)
+        else:
+            self._pictures.append(seen)
 
     def trim(self, *, finger_down: bool) -> None:
         """A finger that is still down needs the readings from before it landed."""
-        del self._readings[_KEPT if finger_down else 0 : -_KEPT]
+        for kept in (self._readings, self._pictures):
+            del kept[_KEPT if finger_down else 0 : -_KEPT]
+
+    def picture_before(self, time: float) -> Pixels | None:
+        picture = self._last_picture(time)
+        return picture.pixels if picture and time - picture.ended < _OLDEST_PICTURE_SECONDS else None
 
     def before(self, time: float) -> TimedScreen:
         return next((reading for reading in reversed(self._readings) if reading.ended <= time), self._readings[0])
@@ -145,22 +157,43 @@ class Timeline:
         )
 
     def pair(self, down: float, up: float, since: float, point: Point | None) -> TouchedScreen:
-        """Only the control under the finger must have held still: a second reading has to bear the first out."""
+        """The reading that a touch was made on. A second reading or a later screenshot has to bear it out."""
         reading = self.before(down)
-        if reading.began < since or reading.ended > down:
-            return TouchedScreen(reading, False, OUTRUN)
+        is_fresh = reading.began >= since and reading.ended <= down
         index = self._readings.index(reading)
         earlier = self._readings[index - 1] if index and self._readings[index - 1].began >= since else None
         # The reading that was under way as the finger landed may show the screen before the touch, or its effect.
         during = next((other for other in self._readings[index + 1 : index + 2] if other.began < up), None)
-        hit = reading.under(point)
-        if during and during.under(point) == hit:
-            return TouchedScreen(reading, True, None)
-        # No app answers a touch before the finger lifts. A spinner says that a change was on its way already.
-        changed_first = during is not None and (during.ended <= up or reading.spinners > during.spinners)
-        if earlier and earlier.under(point) == hit and not changed_first:
-            return TouchedScreen(reading, True, None)
-        return TouchedScreen(reading, True, UNSTEADY)
+        is_steady = is_fresh and _has_held_still(earlier, reading, during, up, point)
+        picture = self._last_picture(down)
+        if picture and picture.began >= since and down - picture.ended < _OLDEST_PICTURE_SECONDS:
+            if is_fresh and _is_pictured(reading, picture, point, check_tree=not is_steady):
+                return TouchedScreen(reading, None, picture.began)
+            # Its tree must be from before the touch, so it may not be the tree that the touch led to.
+            is_early = during and since <= during.began <= picture.ended and during.tree != self.first_after(up).tree
+            if during and is_early and _is_pictured(during, picture, point, check_tree=True):
+                return TouchedScreen(during, None, picture.began)
+        return TouchedScreen(reading, None if is_steady else UNSTEADY if is_fresh else OUTRUN)
+
+    def _last_picture(self, time: float) -> TimedPicture | None:
+        return next((picture for picture in reversed(self._pictures) if picture.ended <= time), None)
+
+
+def _has_held_still(
+    earlier: TimedScreen | None, reading: TimedScreen, during: TimedScreen | None, up: float, point: Point | None
+) -> bool:
+    """Only the control under the finger must have."""
+    hit = reading.under(point)
+    if during and during.under(point) == hit:
+        return True
+    # No app answers a touch before the finger lifts. A spinner says that a change was on its way already.
+    changed_first = during is not None and (during.ended <= up or reading.spinners > during.spinners)
+    return earlier is not None and earlier.under(point) == hit and not changed_first
+
+
+def _is_pictured(reading: TimedScreen, picture: TimedPicture, point: Point | None, *, check_tree: bool) -> bool:
+    screen = reading.screen
+    return shows(screen, picture.pixels, point) and (not check_tree or tree_fits_picture(screen, point))
 
 
 def has_answered(before: TimedScreen | None, reading: TimedScreen, waited: float) -> bool:

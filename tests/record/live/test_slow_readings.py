@@ -1,0 +1,69 @@
+"""Real screens of a virtual phone, at times that the test makes up. Each reading takes a second."""
+
+from dataclasses import replace
+
+import pytest
+
+from replay import virtual
+from replay.device import actions
+from replay.record.filling import confirm_and_fill
+from replay.record.live.interpreter import UnreadTouch
+from replay.record.live.pictures import TimedPicture
+from replay.record.live.timeline import OUTRUN, UNSTEADY, TimedScreen, Timeline
+from replay.record.session import RecordingSession
+from replay.record.settling import read_settled
+
+
+@pytest.fixture
+def shop(project, connect):
+    """The session, the phone, the point of an Add button, and the screens from the launch to after that button."""
+    device, phone = connect("small")
+    session = RecordingSession.start(device, project.settings, project.path, virtual.PACKAGE)
+    phone.wait_idle()
+    screens = [read_settled(device, project.settings)]
+    for name in ("guest", "add:Desk Lamp"):
+        point = phone.where(name).centre
+        action = actions.Tap(point)
+        if name == "guest":
+            session.act(action, screens[0])
+        else:
+            device.perform(action)
+        phone.wait_idle()
+        screens.append(device.read(pixels=True))
+    return session, phone, point, screens
+
+
+def test_a_screenshot_from_just_before_the_touch_tells_which_reading_was_under_the_finger(shop):
+    _, _, point, (sign_in, catalog, added) = shop
+
+    def pair(first, second, picture, *, down=2.0):
+        timeline = Timeline(TimedScreen(sign_in, -0.7, 0.3))
+        for place, screen in enumerate((first, second, added, added)):
+            timeline.add(TimedScreen(screen, 0.3 + place, 1.3 + place))
+        if picture:
+            timeline.add(TimedPicture(picture.pixels, down - 0.5, down - 0.1))
+        touched = timeline.pair(down, down + 0.1, 0.0, point)
+        return touched.doubt or touched.reading.screen
+
+    assert pair(catalog, sign_in, None) == UNSTEADY
+    assert pair(catalog, sign_in, catalog) is catalog
+    assert pair(catalog, sign_in, sign_in, down=1.35) == UNSTEADY, "the page had changed again"
+    assert pair(catalog, added, None, down=1.2) == OUTRUN
+    assert pair(catalog, added, catalog, down=1.2) is catalog, "it came late, and shows the screen before the touch"
+    assert pair(added.with_pixels(catalog.pixels), added, catalog, down=1.2) == OUTRUN, "its tree is from afterwards"
+    assert pair(sign_in.with_pixels(catalog.pixels), added, catalog) == UNSTEADY, "its tree is of the page before"
+
+
+@pytest.mark.parametrize("is_same_picture", [True, False])
+def test_the_confirming_replay_records_a_step_again_only_on_the_picture_that_was_touched(shop, is_same_picture):
+    session, phone, point, (sign_in, catalog, added) = shop
+    step = session.recorder.record(actions.Tap(point), sign_in, added, review=OUTRUN).step
+    picture = (catalog if is_same_picture else sign_in).pixels
+    session.recorder.settings = replace(session.recorder.settings, timeout=6 if is_same_picture else 2)
+    filling = confirm_and_fill(session, {2: UnreadTouch(step, actions.Tap(point), picture)})
+    now = session.recorder.steps[2]
+    if is_same_picture:
+        assert (filling.filled, now.review, now.caption) == ((2,), None, "tap {text: Add, row: Desk Lamp}")
+        assert (filling.confirmation.result.status, phone.cart) == ("passed", {"Desk Lamp": 1})
+    else:
+        assert (filling.filled, now, phone.cart) == ((), step, {})
