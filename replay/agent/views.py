@@ -8,6 +8,7 @@ from functools import cached_property
 from replay.agent.outline import Entry, entries
 from replay.base.errors import UsageError
 from replay.base.text import quoted
+from replay.evidence.effects.comparison import is_navigation
 from replay.record.live.pictures import is_same_at
 from replay.record.live.timeline import TimedScreen
 from replay.screen import Node, Point, Screen
@@ -93,7 +94,7 @@ class View:
     def require_node(self, reference: str, now: Screen) -> None:
         """The same page, and the same thing in the same place. A clock elsewhere may have moved on."""
         then, fresh, node = TimedScreen(self.live), TimedScreen(now), self.live_node(reference)
-        if not (fresh.resembles(then) and fresh.still_has(then, node.bounds.clip(now.bounds).centre)):
+        if is_navigation(self.live, now) or not fresh.still_has(then, node.bounds.clip(now.bounds).centre):
             raise Stale(f"the screen has changed since {reference} was shown")
 
     def require_spot(self, point: Point, now: Screen) -> None:

@@ -12,11 +12,11 @@ from replay.base.deadline import Deadline
 from replay.base.errors import AppError, DeliveryUnknown, ReplayError, UsageError
 from replay.device import actions
 from replay.device.protocol import Device
+from replay.evidence.effects.comparison import is_navigation
 from replay.record.alignment import Alignment
 from replay.record.effects import is_prompted
 from replay.record.events import RecordedStep, RecordingListener
 from replay.record.history import History
-from replay.record.live.timeline import TimedScreen
 from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
 from replay.record.settling import perform, read_settled
 from replay.run.cases import cases_of
@@ -112,7 +112,7 @@ class RecordingSession:
         now = self.device.read(pixels=recorder.settings.pixels != "never")
         if last and not self.alignment.problem and now.fingerprint != last.fingerprint:
             expected = getattr(recorder.steps[recorder.position - 1], "expect", None)
-            if (expected is not None and not expected) or not TimedScreen(now).resembles(TimedScreen(last)):
+            if (expected is not None and not expected) or is_navigation(last, now):
                 recorder.amend(now)
         return now
 

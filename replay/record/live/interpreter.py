@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from replay.device import actions
+from replay.evidence.effects.comparison import is_navigation
 from replay.evidence.touch import control_at
 from replay.record.events import Notice
 from replay.record.fields import field_at
@@ -314,7 +315,7 @@ class Interpreter:
     def _is_same_step(self, reading: TimedScreen) -> bool:
         """The screen is still the outcome of the last touch."""
         rest = self._rest
-        if rest is None or rest.spinners or reading.resembles(rest):
+        if rest is None or rest.spinners or not is_navigation(rest.screen, reading.screen):
             return True
         return rest.began - self._changed_at < _QUIET_SECONDS
 

@@ -72,11 +72,6 @@ class TimedScreen:
         boxes = shown_boxes(self.screen)
         return sum(node.role == "progress" and node.text in ("", "0.0") and node in boxes for node in self.nodes)
 
-    def resembles(self, other: "TimedScreen") -> bool:
-        """They are the same page: at least half of what is named on either is on both."""
-        one, two = ({_name(node) for node in reading.nodes} - {("", "")} for reading in (self, other))
-        return 2 * len(one & two) >= len(one | two)
-
     def still_has(self, earlier: "TimedScreen", point: Point) -> bool:
         """A touch at the point would hit what it would have hit then, though its row may have gained a label."""
         was, now = earlier.under(point), self.under(point)
@@ -208,10 +203,6 @@ def has_answered(before: TimedScreen | None, reading: TimedScreen, waited: float
 
 def _wording(text: str) -> str:
     return _DIGITS.sub("0", text)
-
-
-def _name(node: Node) -> tuple[str, str]:
-    return node.resource_id, _wording(node.text or node.desc)
 
 
 def _outline(node: Node) -> Hashable:
