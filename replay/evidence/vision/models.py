@@ -55,8 +55,6 @@ def _session(model: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = _FATAL_ONLY
-    # The higher levels double the time to load and do not shorten a reading.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     # An arena would hold on to the memory of the largest region for the life of the process.
     options.enable_cpu_mem_arena = model == _RECOGNISER
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
