@@ -33,7 +33,9 @@ _STANDS_FOR = {
     phrase.strip(): line.split(",")[0].strip() for line in _SYNONYMS.strip().splitlines() for phrase in line.split(",")
 }
 _SYNONYM = re.compile(rf"\b(?:{'|'.join(sorted(_STANDS_FOR, key=len, reverse=True))})\b")
-# Verbs that do something, unlike those that only lead somewhere, such as "view" or "continue".
+# Verbs that only lead somewhere, and so may stand for each other if they lead to the same thing.
+_LEADING = frozenset({"browse", "continue", "explore", "go", "see", "show", "view", "visit"})
+# Verbs that do something.
 _VERBS = frozenset(
     """
     accept activate add allow apply approve archive block book buy call cancel clear confirm connect copy create
@@ -97,6 +99,8 @@ def other_meaning(one: str, other: str, *, english: bool, button: bool) -> Signa
         return signals.MAYBE_NEGATED
     if mine < theirs or theirs < mine:
         return signals.OTHER_COMMAND if adds_meaning(one, other) else None
+    if mine & theirs and mine ^ theirs <= _LEADING:
+        return None
     if is_order or button:
         return signals.OTHER_COMMAND
     return signals.OTHER_WORD if _differ_in_a_part(mine, theirs) else None

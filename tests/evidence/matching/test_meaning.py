@@ -26,6 +26,8 @@ def found(recorded, live, point=(300, 350)):
         ("Follow", "Unfollow"),
         ("Save draft", "Send draft"),
         ("Borrow", "Return"),
+        ("View map", "Print map"),
+        ("View map", "View list"),
         ("Save", "Save and publish"),
         ("Log out", "Log out everywhere"),
         ("Cancel", "Cancel order"),
@@ -45,7 +47,13 @@ def test_the_same_id_with_another_meaning_is_refused(recorded, live):
 
 @pytest.mark.parametrize(
     ("recorded", "live"),
-    [("Log in", "Sign in"), ("Save", "Save changes"), ("Inbox (3)", "Inbox (4)"), ("Next", "NEXT")],
+    [
+        ("Log in", "Sign in"),
+        ("Save", "Save changes"),
+        ("Inbox (3)", "Inbox (4)"),
+        ("Next", "NEXT"),
+        ("View map", "Show map"),
+    ],
 )
 def test_the_same_id_in_other_words_is_found(recorded, live):
     assert found(with_button(recorded), with_button(live)).node.text == live
