@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from replay.base.text import printable
 
 if TYPE_CHECKING:
+    from replay.device.link import Relay
     from replay.device.pool import DevicePool, Phone
     from replay.device.protocol import Device
 
@@ -24,11 +25,12 @@ def add_device_argument(parser: argparse.ArgumentParser, *, several: bool = Fals
         parser.add_argument("-d", "--device", help=f"{_FORMS} (default: the only attached device)")
 
 
-def device_pool() -> "DevicePool":
+def device_pool(relay: "Relay | None" = None) -> "DevicePool":
     """A pool that can start virtual phones, and says when it waits for a device. Use it in a `with`."""
+    from replay.device.link import directly
     from replay.device.pool import DevicePool
 
-    return DevicePool(_start_virtual, on_wait=_tell)
+    return DevicePool(_start_virtual, on_wait=_tell, relay=relay or directly)
 
 
 @contextmanager

@@ -20,9 +20,10 @@ if TYPE_CHECKING:
     from replay.cli.doctor_checks import CheckResult
     from replay.device.android import AndroidDevice
     from replay.device.pool import DevicePool
+    from replay.device.transcript import Transcript
     from replay.screen import Screen
 
-# What the driver parses. None of these prints a serial number, an account or the text of a notification.
+# What the driver parses.
 _OUTPUTS = {
     "getevent-lp.txt": ("getevent", "-lp"),
     "window-displays.txt": ("dumpsys", "window", "displays"),
@@ -35,6 +36,8 @@ _OUTPUTS = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     connect.add_device_argument(parser)
+    summary = "also try each assumption of the driver, on Settings; this turns the screen and types in its search box"
+    parser.add_argument("--conformance", action="store_true", help=summary)
     summary = "save the findings and the device's own output for a bug report, with no screenshot and no text of apps"
     parser.add_argument("--bundle", type=Path, metavar="ZIP", help=summary)
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
@@ -43,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from importlib.metadata import version
 
+    from replay.device.transcript import Transcript
     from replay.scenario.settings import load_settings
 
     if arguments.bundle and arguments.bundle.exists():
@@ -50,11 +54,14 @@ def main(arguments: argparse.Namespace) -> int:
     spec = arguments.device or next(iter(load_settings(Path.cwd()).devices), "")
     findings: list[CheckResult] = []
     files: dict[str, str] = {}
-    with connect.device_pool() as pool:
-        for result in _examine(pool, spec, files if arguments.bundle else None):
+    transcript = Transcript() if arguments.conformance else None
+    with connect.device_pool(transcript.relay if transcript else None) as pool:
+        for result in _examine(pool, spec, files if arguments.bundle else None, transcript):
             findings.append(result)
             if not arguments.json:
                 _print(result)
+        if transcript and arguments.bundle:
+            files["answers.json"] = transcript.to_json()
     report = json.dumps({"version": version("android-replay"), "findings": list(map(asdict, findings))}, indent=2)
     failed = sum(result.status == "failed" for result in findings)
     if arguments.bundle:
@@ -68,7 +75,10 @@ def main(arguments: argparse.Namespace) -> int:
     return DeviceError.exit_status if failed else 0
 
 
-def _examine(pool: "DevicePool", spec: str, files: dict[str, str] | None) -> "Iterator[CheckResult]":
+def _examine(
+    pool: "DevicePool", spec: str, files: dict[str, str] | None, transcript: "Transcript | None"
+) -> "Iterator[CheckResult]":
+    from replay.cli.conformance import Conformance
     from replay.cli.doctor_checks import CheckResult, DoctorChecks, failure
     from replay.device.android import AndroidDevice
 
@@ -90,23 +100,19 @@ def _examine(pool: "DevicePool", spec: str, files: dict[str, str] | None) -> "It
         if files is not None and checks.screen and not files:
             files |= _evidence(device, checks.screen)
         yield result
+    if transcript:
+        transcript.next_moment()
+        yield from Conformance(device, transcript.next_moment).results()
 
 
 def _evidence(device: "AndroidDevice", screen: "Screen") -> dict[str, str]:
-    from lxml import etree
-
-    from replay.scenario.privacy.personal import without_personal
+    from replay.device.anonymous import anonymous, anonymous_tree
     from replay.screen.hierarchy import write_hierarchy
 
-    # Settings shows the owner's name and network, and nothing in their form gives them away.
-    tree = etree.fromstring(write_hierarchy(screen.roots, screen.rotation))
-    for node in tree.iter():
-        for name in {"text", "content-desc", "hint"}.intersection(node.keys()):
-            node.set(name, "x" * len(node.get(name, "")))
-    files = {"tree.xml": etree.tostring(tree, encoding="unicode")}
+    files = {"tree.xml": anonymous_tree(write_hierarchy(screen.roots, screen.rotation).decode())}
     for name, command in _OUTPUTS.items():
         with suppress(DeviceError):
-            files[name] = without_personal(device.shell(command))
+            files[name] = anonymous(" ".join(command), device.shell(command))
     return files
 
 

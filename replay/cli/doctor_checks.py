@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import median
 from typing import Literal
@@ -25,7 +25,7 @@ _SECONDS_TO_OPEN = 10.0
 _LABELS_COMPARED = 8
 # A scroll this short shows that input arrives, and is too long to be taken for a tap.
 _SCROLLED_SHARE = 0.15
-_REPORT_IT = "Save a bundle with --bundle, and report it"
+REPORT_IT = "Save a bundle with --bundle, and report it"
 _IF_IT_STAYS = "If that is no help, save a bundle with --bundle and report it"
 
 Status = Literal["ok", "warning", "failed"]
@@ -40,7 +40,7 @@ class CheckResult:
     milliseconds: int | None = None
 
 
-class _Problem(Exception):
+class Problem(Exception):
     def __init__(self, detail: str, fix: str, status: Status = "failed") -> None:
         self.detail, self.fix, self.status = detail, fix, status
 
@@ -72,15 +72,9 @@ class DoctorChecks:
 
     def _try(self, name: str, check: Callable[[], str]) -> CheckResult:
         self._seconds = None
-        try:
-            detail = check()
-        except _Problem as problem:
-            return CheckResult(name, problem.status, problem.detail, problem.fix)
-        except ReplayError as error:
-            return failure(name, error)
-        return CheckResult(
-            name, "ok", detail, milliseconds=None if self._seconds is None else round(self._seconds * 1000)
-        )
+        result = result_of(name, check)
+        timed = self._seconds if result.status == "ok" else None
+        return result if timed is None else replace(result, milliseconds=round(timed * 1000))
 
     def _timed(self, work: Callable[[], object], tries: int = _TIMED_TRIES) -> None:
         times = []
@@ -99,13 +93,13 @@ class DoctorChecks:
         self._timed(lambda: self._device.automator.ask(("ping",)))
         if self._device.automator.borrowed:
             fix = "Close the other uiautomator2 script or inspector, or its actions may mix with a replay's"
-            raise _Problem("another program started it, and may still be using it", fix, "warning")
+            raise Problem("another program started it, and may still be using it", fix, "warning")
         return "started, with no rival"
 
     def _settings(self) -> str:
         if refused := self._device.refused_settings:
             detail = f"cannot change {', '.join(refused)}, so replays may be slower and the screen may go off"
-            raise _Problem(detail, InjectionRefused.fix, "warning")
+            raise Problem(detail, InjectionRefused.fix, "warning")
         return "animations can be turned off, and the screen kept on"
 
     def _foreground(self) -> str:
@@ -115,27 +109,27 @@ class DoctorChecks:
             screen = self._device.read(pixels=False)
             late = time.monotonic() > give_up
             # A splash screen holds still too, and has no text.
-            settled = screen.fingerprint == earlier and _has_text(screen)
+            settled = screen.fingerprint == earlier and has_text(screen)
             if screen.package == SETTINGS_APP and (settled or late):
                 self.screen = screen
                 return screen.activity or screen.package
             if late:
                 self.screen = screen
                 seen = screen.package or "no app"
-                raise _Problem(f"Settings was started, and {seen} is reported in front", _REPORT_IT)
+                raise Problem(f"Settings was started, and {seen} is reported in front", REPORT_IT)
             earlier = screen.fingerprint
 
     def _tree(self) -> str:
         self._timed(self._device.reader.tree)
-        if not _has_text(self._page):
-            raise _Problem("it has no text of the Settings app", f"Restart the device. {_IF_IT_STAYS}")
+        if not has_text(self._page):
+            raise Problem("it has no text of the Settings app", f"Restart the device. {_IF_IT_STAYS}")
         return f"{len(self._page.nodes)} nodes in {len(self._page.roots)} windows"
 
     def _windows(self) -> str:
         self._timed(self._device.reader.windows)
         if not any(window.package == SETTINGS_APP for window in self._page.windows):
             detail = "`dumpsys window` was not understood, so only the tree and the pixels can show a cover"
-            raise _Problem(detail, _REPORT_IT, "warning")
+            raise Problem(detail, REPORT_IT, "warning")
         return ", ".join(dict.fromkeys(window.kind for window in self._page.windows))
 
     def _screenshot(self) -> str:
@@ -144,40 +138,52 @@ class DoctorChecks:
         if screen.pixels is None or is_blank(screen.pixels, screen.bounds):
             self.screen = screen.with_pixels(None)
             fix = 'Lift the device policy that forbids screenshots, or set pixels = "never"'
-            raise _Problem("it is blank or forbidden", fix)
+            raise Problem("it is blank or forbidden", fix)
         return "{} × {}".format(*screen.size)
 
     def _agreement(self) -> str:
         labelled = list(islice((item for item in inventory(self._page) if item.control.label), _LABELS_COMPARED))
         if self._page.pixels is None or not labelled:
-            raise _Problem("not tried, since one of the two is missing", "", "warning")
+            raise Problem("not tried, since one of the two is missing", "", "warning")
         conflicts = [item.conflict for item in labelled if item.conflict]
         if 2 * len(conflicts) > len(labelled):
             detail = f"{len(conflicts)} of {len(labelled)} controls would be refused; one {conflicts[0].reason}"
-            raise _Problem(detail, f"Close any overlay or screen filter, and undo `wm size`. {_IF_IT_STAYS}")
+            raise Problem(detail, f"Close any overlay or screen filter, and undo `wm size`. {_IF_IT_STAYS}")
         return f"{len(labelled) - len(conflicts)} of {len(labelled)} controls are drawn where the tree has them"
 
     def _injection(self) -> str:
-        screen = self._device.read(pixels=False)
-        swipe = actions.Swipe(*stroke_across(screen, screen.bounds, "up", _SCROLLED_SHARE), fling=False)
+        swipe = short_scroll(self._device.read(pixels=False))
         self._timed(lambda: self._device.perform(swipe), tries=1)
         return "Android accepted a short scroll"
 
     def _log(self) -> str:
         if not self._device.shell(["logcat", "-d", "-t", "1"]).strip():
             fix = "In Developer options, set the logger buffer size to anything but Off"
-            raise _Problem("logcat is empty, so a crash shows only by its dialog", fix, "warning")
+            raise Problem("logcat is empty, so a crash shows only by its dialog", fix, "warning")
         return "logcat can be read"
 
     def _panel(self) -> str:
         try:
             panels = touch_panels(self._device)
         except ReplayError as error:
-            raise _Problem(str(error), "", "warning") from None
+            raise Problem(str(error), "", "warning") from None
         return "; ".join(f"{one.name}, {one.ranges[0].span} × {one.ranges[1].span}" for one in panels)
 
 
-def _has_text(screen: Screen) -> bool:
+def result_of(name: str, check: Callable[[], str]) -> CheckResult:
+    try:
+        return CheckResult(name, "ok", check())
+    except Problem as problem:
+        return CheckResult(name, problem.status, problem.detail, problem.fix)
+    except ReplayError as error:
+        return failure(name, error)
+
+
+def short_scroll(screen: Screen) -> actions.Swipe:
+    return actions.Swipe(*stroke_across(screen, screen.bounds, "up", _SCROLLED_SHARE), fling=False)
+
+
+def has_text(screen: Screen) -> bool:
     return any(node.text for node in screen.nodes if node.package == SETTINGS_APP)
 
 

@@ -16,7 +16,7 @@ from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.device.failures import NoAnswer, NotSent, Silence, Unreachable
 from replay.device.http import Http
-from replay.device.link import Lines, Link
+from replay.device.link import Lines, Link, Output
 
 T = TypeVar("T")
 Call = tuple[Any, ...]
@@ -116,6 +116,9 @@ class Automator:
             self._up = False
             self._link.insist(self._evict)
 
+    def process_ids(self) -> list[str]:
+        return re.findall(r"(?m)^\d+", self._link.run_once(["pgrep", "-f", _COMMAND_LINE]).text)
+
     def call(self, *calls: Call, seconds: float | None = None) -> list[Any]:
         """Send one request, once. The server runs its calls in order, so several cost one round trip."""
         return self._request(calls, lambda body: self._http.once(_POST, body, seconds))
@@ -132,7 +135,7 @@ class Automator:
             for number, (method, *params) in enumerate(calls, 1)
         ]
         try:
-            body = post(json.dumps(requests if len(calls) > 1 else requests[0]))
+            body = self._relayed(json.dumps(requests if len(calls) > 1 else requests[0]), post)
         except Silence:
             self.distrust()
             raise
@@ -140,6 +143,9 @@ class Automator:
             self._up = False
             raise
         return [self._result(answer) for answer in _answers(body, len(calls))]
+
+    def _relayed(self, request: str, send: Callable[[str], bytes]) -> bytes:
+        return self._link.relay(request, lambda: Output(send(request), "", 0)).content
 
     def _result(self, answer: dict[str, Any]) -> Any:
         if "error" not in answer:
@@ -157,7 +163,7 @@ class Automator:
 
     def _answers(self) -> bool:
         try:
-            return self._http.once("GET /ping") == b"pong"
+            return self._relayed("GET /ping", self._http.once) == b"pong"
         except Unreachable:
             raise
         except NoAnswer:
@@ -193,7 +199,7 @@ class Automator:
         self._http.drop_idle()
         # Hanging up does not reach one that we did not start, or whose stream was lost with the network.
         deadline = Deadline(_STOP_SECONDS)
-        while pids := re.findall(r"(?m)^\d+", self._link.run_once(["pgrep", "-f", _COMMAND_LINE]).text):
+        while pids := self.process_ids():
             if deadline.passed:
                 raise NoAnswer("the automation server cannot be stopped")
             self._link.run_once(["kill", "-9", *pids])

@@ -42,6 +42,14 @@ class Output(NamedTuple):
         return (self.text + self.errors).strip()
 
 
+Relay = Callable[[str, Callable[[], Output]], Output]
+"""Is given each request and the way to get its answer, and returns the answer."""
+
+
+def directly(_request: str, ask: Callable[[], Output]) -> Output:
+    return ask()
+
+
 class Lines:
     """The output of a command that runs until it is closed. Any thread may close it, which ends the iteration."""
 
@@ -59,7 +67,8 @@ class Lines:
 
 
 class Link:
-    def __init__(self, server: AdbServer, serial: str, name: str, timeouts: Timeouts) -> None:
+    def __init__(self, server: AdbServer, serial: str, name: str, timeouts: Timeouts, relay: Relay = directly) -> None:
+        self.relay = relay
         self.server = server
         self.serial = serial
         self.name = name
@@ -98,6 +107,9 @@ class Link:
     def run_once(self, *commands: Words, seconds: float | None = None) -> Output:
         """Run the commands in turn until one fails. The shell protocol's exit packet proves the output whole."""
         line = " && ".join(map(_quote, commands))
+        return self.relay(line, lambda: self._shell(line, seconds))
+
+    def _shell(self, line: str, seconds: float | None) -> Output:
         streams: dict[int, list[bytes]] = {_STDOUT: [], _STDERR: []}
         with self.channel(seconds) as channel:
             channel.request(f"shell,v2,raw:{line}")

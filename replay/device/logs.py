@@ -10,7 +10,7 @@ from replay.device.automator import LOG_TAGS
 from replay.device.link import Link
 from replay.device.protocol import Trouble
 
-_LOGCAT = ("logcat", "-d", "-v", "epoch", "-b", "main", "-b", "system", "-b", "crash")
+LOGCAT = ("logcat", "-d", "-v", "epoch", "-b", "main", "-b", "system", "-b", "crash")
 _TROUBLE_FILTER = ("AndroidRuntime:E", "ActivityManager:E", "DEBUG:F", "*:S")
 _LINE = re.compile(r" *(\d{1,12}\.\d{3})\d* +(\d+) +\d+ [VDIWEF] (.*?) *: ?(.*)")
 # These repeat our own requests, and so whatever was typed or passed to a launch.
@@ -41,19 +41,19 @@ class Logcat:
         self._since = "0.000"
 
     def watch(self, package: str) -> None:
-        stamps = [entry.stamp for entry in parse_log(self._link.run(*_LOGCAT, "-t", "1").text)]
+        stamps = [entry.stamp for entry in parse_log(self._link.run(*LOGCAT, "-t", "1").text)]
         self._since = max(stamps, key=float, default=self._since)
         self._package = package
 
     def trouble(self) -> Trouble | None:
         if not self._package:
             return None
-        text = self._link.run(*_LOGCAT, "-T", self._since, *_TROUBLE_FILTER).text
+        text = self._link.run(*LOGCAT, "-T", self._since, *_TROUBLE_FILTER).text
         return find_trouble(self._recent(text), self._package)
 
     def tail(self) -> str:
         try:
-            text = self._link.run_once([*_LOGCAT, "-t", str(_KEPT_LINES)]).text
+            text = self._link.run_once([*LOGCAT, "-t", str(_KEPT_LINES)]).text
         except DeviceError:
             return ""
         return "\n".join(entry.line for entry in self._recent(text) if entry.tag not in _ECHOING_TAGS)

@@ -21,7 +21,7 @@ from replay.device.adb import AdbServer, server_at
 from replay.device.android import AndroidDevice
 from replay.device.identity import await_boot, identity_of
 from replay.device.leases import Lease
-from replay.device.link import Link
+from replay.device.link import Link, Relay, directly
 from replay.device.local_server import shared_server
 from replay.device.outputs import Listed
 from replay.device.protocol import Device
@@ -74,11 +74,13 @@ class DevicePool:
         *,
         timeouts: Timeouts | None = None,
         on_wait: Callable[[str], None] | None = None,
+        relay: Relay = directly,
     ) -> None:
         """`on_wait` is told who holds a device that `open` has to wait for."""
         self._start_virtual = start_virtual
         self._timeouts = timeouts or Timeouts()
         self._on_wait = on_wait
+        self._relay = relay
         self._lock = threading.Lock()
         self._open: dict[Device, Phone | None] = {}
         self._servers = ExitStack()
@@ -132,7 +134,7 @@ class DevicePool:
             parsed = parse_spec(name)
             seconds = self._timeouts.lease if wait is None else wait
             stack.enter_context(Lease(parsed.server, parsed.serial).hold(name, seconds, self._on_wait))
-            link = stack.enter_context(closing(Link(server_at(parsed.server), parsed.serial, name, self._timeouts)))
+            link = stack.enter_context(self._link(server_at(parsed.server), parsed.serial, name))
             await_boot(link)
             # The phone may have other serials, now or the next time.
             lease = Lease(None, identity_of(link))
@@ -220,9 +222,12 @@ class DevicePool:
         if state != READY:
             raise DeviceError(_not_ready(Attached(name, state)))
         # Nobody else can reach it and it ends with this process, so it needs neither lease nor backup.
-        link = stack.enter_context(closing(Link(server, phone.address, name, self._timeouts)))
+        link = stack.enter_context(self._link(server, phone.address, name))
         await_boot(link)
         return self._open_link(stack, link, None, steady, phone)
+
+    def _link(self, server: AdbServer, serial: str, name: str) -> AbstractContextManager[Link]:
+        return closing(Link(server, serial, name, self._timeouts, self._relay))
 
     def _open_link(
         self, stack: ExitStack, link: Link, backup: Path | None, steady: bool, phone: Phone | None

@@ -189,4 +189,7 @@ class SettingsApp(App):
             for title, summary in self.sections.items()
         ]
         heading = kit.label("Settings", 32, id="homepage_title", pad=(8, 40, 8, 16))
-        return column(heading, *entries, cls="android.widget.ScrollView", scroll="settings", pad=even(16), gap=8)
+        search = self.field(kit, "Search settings", Editor("search-settings", action="search"))
+        return column(
+            heading, search, *entries, cls="android.widget.ScrollView", scroll="settings", pad=even(16), gap=8
+        )

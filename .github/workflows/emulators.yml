@@ -1,0 +1,40 @@
+# This workflow has never run, on GitHub or with an emulator. The tests run its two `replay` lines on a simulated phone.
+name: emulators
+on:
+  workflow_dispatch:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+jobs:
+  emulator:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        api-level: [28, 33, 35]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: {python-version: "3.12"}
+      - run: pip install .
+      - name: Let the emulator use KVM
+        run: sudo chmod 666 /dev/kvm
+      - uses: reactivecircus/android-emulator-runner@v2
+        with:
+          api-level: ${{ matrix.api-level }}
+          arch: x86_64
+          profile: pixel_2
+          # The driver must turn them off by itself.
+          disable-animations: false
+          script: |
+            replay doctor --conformance --bundle conformance.zip
+            replay run .github/settings.yaml
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: api-${{ matrix.api-level }}
+          path: |
+            conformance.zip
+            replay-results
