@@ -85,11 +85,15 @@ def test_a_restricted_shell_is_the_phones_fault_and_names_the_switch(connect, la
         device.perform(launch)
 
 
-def test_a_language_may_be_spelt_in_any_way_and_set_before_its_app_is_installed(connect):
+def test_a_language_may_be_spelt_in_any_way(connect):
     device, phone = connect()
     for written, printed in [("pt_BR", "pt-BR"), ("iw", "he"), ("ZH-hant-tw", "zh-Hant-TW")]:
         device.configure(Configuration(language=written), PACKAGE)
         assert (phone.shop.locales, device.traits.locale) == (printed, printed)
+
+
+def test_a_language_may_be_set_before_its_app_is_installed(connect):
+    device, phone = connect()
     device.shell(["pm", "uninstall", PACKAGE])
     device.configure(Configuration(language="id"), PACKAGE)
     phone.shop.installed = True

@@ -42,6 +42,8 @@ def action_of(touch: Touch, display: Display, screen: Screen, *, gesture_navigat
         if gesture.key not in KEY_CODES:
             raise Unreplayable(f"a scenario cannot press the key {gesture.key if not gesture.text else 'typed'}")
         return actions.PressKey(gesture.key)
+    if sorted(screen.size) != sorted(display.size):
+        raise Unreplayable("the screen has changed its size, as a fold does; put it back, or start a new recording")
     starts, ends = touch.starts(display, screen), touch.ends(display, screen)
     if gesture.kind in ("cancelled", "unfinished"):
         raise Unreplayable("a touch was cut short, by a palm or by lost events")

@@ -103,3 +103,14 @@ def test_a_recording_replays_with_neither_its_ids_nor_its_language(project):
     # Only the string table on the phone can make a match in other words exact, and check what each step shows.
     assert not project.settings.translations
     assert {step.status for step in project.result.steps} == {"passed"}
+
+
+def test_a_touch_after_a_fold_is_not_placed_by_the_old_size(project):
+    with project.recording() as do:
+        with project.phone.shop.system as system:
+            system.config.size_override = (1400, 1600)
+            system.changed()
+        do(project.device.read, pixels=False)
+        project.tap("guest")
+    assert project.kinds == ["launch"]
+    assert any("changed its size" in notice for notice in project.notices)
