@@ -94,14 +94,15 @@ class Catalogue:
         return set(filter(is_shown, texts))
 
     def usages(self, text: str, locale: str) -> list[Usage]:
-        """The strings that the text may have been made from. Of templates, those that explain the most of it."""
+        """The strings that the text may have been made from. Of templates, those that explain the most words."""
         plain = list(self._entries(key, locale)) if (key := comparable(text)) else []
         fits = []
         for name, quantity, template in plain or self._entries("", locale):
             if (values := template.match(text)) is not None:
                 numbers = (comparable(value) for value in values.values() if value.isdecimal())
                 number = next(numbers, _IMPLIED_NUMBER.get(quantity, "")) if quantity else None
-                fits.append((sum(map(len, values.values())), Usage(name, values, number)))
+                unexplained = sum(len(value) for value in values.values() if not value.isdecimal())
+                fits.append((unexplained, Usage(name, values, number)))
         least = min((unexplained for unexplained, _ in fits), default=0)
         return [usage for unexplained, usage in fits if unexplained == least]
 

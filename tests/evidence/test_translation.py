@@ -46,3 +46,16 @@ def test_a_message_must_have_the_recorded_values_in_their_places():
     assert translator.agrees("Saved Tea for Kim", "Für Kim: Tea gespeichert") is True
     assert translator.agrees("Saved Tea for Kim", "Für Tea: Kim gespeichert") is False
     assert translator.agrees("Not in the dictionary", "Nicht im Wörterbuch") is None
+
+
+def test_a_text_that_two_strings_could_have_made_may_read_as_either():
+    catalogue = Catalogue()
+    catalogue.add("", {"none": {"": "0 of %d chosen"}, "some": {"other": "%1$d of %2$d chosen"}}.copy)
+    catalogue.add("de", {"none": {"": "0 von %d"}, "some": {"zero": "Nichts gewählt", "other": "%1$d/%2$d"}}.copy)
+
+    def readings(text):
+        usages = catalogue.usages(text, "")
+        return {form.fill(values) for usage in usages for form, values in catalogue.renderings(usage, "de")}
+
+    assert readings("0 of 4 chosen") == {"0 von 4", "Nichts gewählt", "0/4"}
+    assert readings("1 of 4 chosen") == {"1/4"}
