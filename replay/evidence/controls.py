@@ -47,8 +47,9 @@ class Control:
     @property
     def summary(self) -> str:
         """What it is, for a person."""
-        if self.label:
-            return f"{self.role} {quoted(self.label, 40)}"
+        # An icon font's glyph would print as nothing.
+        if label := next(filter(str.isprintable, self.labels), self.label):
+            return f"{self.role} {quoted(label, 40)}"
         return f"{self.role} with id {self.node.id}" if self.node.id else f"unlabelled {self.role}"
 
 

@@ -137,3 +137,12 @@ def test_a_switch_that_is_drawn_in_the_other_state_is_a_conflict():
     assert "pixels" in check(wifi(True, True)).evidence
     with pytest.raises(Conflict, match="is on in the tree, but is drawn off"):
         check(wifi(True, False))
+
+
+def test_a_label_that_its_neighbour_runs_into_is_no_other_label():
+    def footer(*more, label="Clear all"):
+        return screen(text(label, (300, 300, 560, 360), id="clear", clickable=True), *more, drawn=True)
+
+    assert locate(Target(id="clear"), footer(text("Finished", (210, 300, 340, 360)))).node.id == "clear"
+    with pytest.raises(Conflict, match="other text"):
+        locate(Target(id="clear"), footer().with_pixels(footer(label="Dear all").pixels))

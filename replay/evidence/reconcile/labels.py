@@ -64,6 +64,14 @@ def is_cut_sideways(label: Node, screen: Screen) -> bool:
     return any((label.bounds.left <= edge.left) != (label.bounds.right >= edge.right) for edge in edges)
 
 
+def is_run_into(pixels: Pixels, label: Node) -> bool:
+    """Another label is drawn over one end of it, as on too narrow a screen, and their letters read as one."""
+    shared = ((other, other.bounds.clip(label.bounds)) for other in label.root.walk() if draws_text(other))
+    at_end = (other for other, part in shared if not part.empty and 3 * part.width < label.bounds.width)
+    beside = (other for other in at_end if not label.bounds.contains(other.bounds))
+    return any(read_label(pixels, other, other.bounds).drawn is Drawn.SAME for other in beside)
+
+
 def read_label(pixels: Pixels, node: Node, box: Rect) -> DrawnLabel:
     """What stands in the box, compared with the node's text, or against its description if it has no text."""
     if foreground.is_blank(pixels, box):

@@ -4,7 +4,15 @@ from dataclasses import replace
 
 from replay.base.text import quoted
 from replay.evidence.reconcile import measures
-from replay.evidence.reconcile.labels import Drawn, is_cut_off, is_cut_sideways, other_number, other_sense, read_label
+from replay.evidence.reconcile.labels import (
+    Drawn,
+    is_cut_off,
+    is_cut_sideways,
+    is_run_into,
+    other_number,
+    other_sense,
+    read_label,
+)
 from replay.evidence.reconcile.neighbours import NeighbourCheck, check_neighbours, has_bright_neighbour
 from replay.evidence.reconcile.shown import PixelCheck, ShownControl
 from replay.evidence.reconcile.windows import is_tinted
@@ -86,7 +94,7 @@ def _check_labels(live: ShownControl, recorded: ShownControl | None, labels: lis
         if label_read.drawn is Drawn.SAME:
             if other_number(label.text, label_read) and not is_ticking(label.text):
                 return _other_text(label, label_read.text)
-            if other_sense(label.text, label_read) and not is_cut_sideways(label, live.screen):
+            if other_sense(label.text, label_read) and not _has_spoilt_end(live, label):
                 return _other_text(label, label_read.text)
             return PixelCheck(read=True)
         labels_read.append(label_read)
@@ -112,6 +120,10 @@ def _check_labels(live: ShownControl, recorded: ShownControl | None, labels: lis
     if measures.crossings(live.pixels, label.bounds) or not _check_neighbours(live, recorded).confirmed:
         return PixelCheck(_SOMETHING_ELSE, f"nothing that reads as {quoted(label.text)}", True)
     return PixelCheck(read=True)
+
+
+def _has_spoilt_end(live: ShownControl, label: Node) -> bool:
+    return is_cut_sideways(label, live.screen) or is_run_into(live.pixels, label)
 
 
 def _check_description(live: ShownControl, recorded: ShownControl | None) -> PixelCheck | None:
