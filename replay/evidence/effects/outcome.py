@@ -17,6 +17,8 @@ from replay.screen import Node
 class Outcome:
     conditions: Conditions
     varying: Varying
+    other_row: bool = False
+    """The step asks for another row than it was recorded on, as by a variable."""
 
     @cached_property
     def recorded(self) -> Change:
@@ -34,8 +36,15 @@ class Outcome:
         for one in self.recorded.pairs.new:
             text = self.conditions.with_inputs(one.text)
             is_rewritten = text != one.text and (self.recorded.echoed(one) or one.key not in shown)
-            expected[replace(one, text=text, key=key_of(text)) if is_rewritten else one] = one
+            expected[self._in_live_row(replace(one, text=text, key=key_of(text)) if is_rewritten else one, one)] = one
         return expected
+
+    def _in_live_row(self, one: Statement, original: Statement) -> Statement:
+        """What the step brought to the recorded row must come to the row that this run touched."""
+        if not (self.other_row and one.row and one.row is self.recorded.touched_row and original in self.recorded.news):
+            return one
+        names = (new.row_name for new in self.live.pairs.new if new.row and new.row is self.live.touched_row)
+        return replace(one, row_name=next(names, one.row_name))
 
     @cached_property
     def pairs(self) -> Difference:

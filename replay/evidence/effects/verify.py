@@ -10,6 +10,7 @@ from replay.evidence.effects.expected import check_expected
 from replay.evidence.effects.findings import Fault, Findings
 from replay.evidence.effects.given import check_given_numbers
 from replay.evidence.effects.lists import check_rows
+from replay.evidence.effects.noise import showing
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.effects.parts import Kind
 from replay.evidence.effects.resemblance import Resemblance
@@ -18,7 +19,7 @@ from replay.evidence.effects.states import check_other_switches
 from replay.evidence.effects.surfaces import check_surface
 from replay.evidence.effects.unexpected import check_unexpected
 from replay.evidence.effects.varying import Varying
-from replay.evidence.masks import masked
+from replay.evidence.masks import masked, with_patterns
 from replay.evidence.text import tells_of_trouble, words
 from replay.screen import Point, Screen
 
@@ -91,7 +92,10 @@ def outcome_of(effect: Effect, live: Transition) -> Outcome | None:
     if effect.recording is None:
         return None
     varying = Varying.of((*effect.varies, *named.written_texts(effect)), effect.recording.after, live.after)
-    return Outcome(Conditions(effect.recording, live), varying)
+    other_row = any(
+        target.row and not showing(with_patterns(target), effect.recording.after) for target in effect.appears
+    )
+    return Outcome(Conditions(effect.recording, live), varying, other_row)
 
 
 def _check_whole(outcome: Outcome, found: Findings) -> None:

@@ -8,6 +8,7 @@ from PIL import ImageFont
 
 from replay import Target, Unverified, describe_effect, verify
 from replay.evidence.absence import sightings
+from replay.evidence.authorship import part_digests
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.stable import learn
 from replay.evidence.effects.verify import ErrorShown, verify_step
@@ -141,6 +142,20 @@ def test_only_the_recorded_row_may_leave():
     replays(rows(TEAS), left, left, act=remove)
     with pytest.raises(Unverified, match="a row has left"):
         replays(rows(TEAS), left, rows(["Black tea", "Rooibos"]), act=remove)
+
+
+@pytest.mark.parametrize(
+    ("asked", "changed", "passes"),
+    [("Oolong", "Oolong", True), ("Oolong", "Black tea", False), ("Black tea", "Oolong", False)],
+)
+def test_a_step_with_a_variable_changes_the_row_that_it_asks_for(asked, changed, passes):
+    recorded, live = (rows(TEAS, notes={name: "1 in cart"}) for name in ("Black tea", changed))
+    effect = describe_effect(rows(TEAS), recorded, step=Act("tap", button_of_row(1)))
+    (written,) = effect.appears
+    filled = replace(written, row=asked)
+    derived = replace(effect.recording, derived=part_digests(effect))
+    with nullcontext() if passes else pytest.raises(Unverified):
+        verify(replace(effect, appears=(filled,), recording=derived), rows(TEAS), live, point=button_of_row(2))
 
 
 def test_a_total_that_the_step_left_alone_must_stay():
