@@ -1,7 +1,7 @@
 """The end of an update run: the one time that a replay writes to scenarios."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -14,12 +14,17 @@ from replay.run.events import ScenarioResult
 from replay.scenario.settings import Settings
 
 
-def attach_snapshots(run: Path, settings: Settings, results: Iterable[ScenarioResult]) -> list[str]:
+def attach_snapshots(run: Path, settings: Settings, results: Sequence[ScenarioResult]) -> list[str]:
     """Give the steps of scenarios that passed the snapshots and outcomes that this run saw, and say what was done.
 
     Drift is left for a review. Where several devices ran a step, the snapshot is that of the first in `results`.
     """
-    passed = [(result.name, result.device) for result in results if result.status == "passed"]
+    # An outcome that only some rows of a scenario have shown may not fit the others.
+    unfinished = {(one.path, one.device) for one in results if one.status not in ("passed", "skipped")}
+    unfinished -= {(one.path, one.device) for one in results if one.path and one.path.suffix == ".py"}
+    passed = [
+        (one.name, one.device) for one in results if one.status == "passed" and (one.path, one.device) not in unfinished
+    ]
     applier = RepairApplier(run, settings)
     wanted = [one for one in applier.proposals if not one.drift and (one.scenario, one.device) in passed]
     # Steps without a snapshot can be alike, so only their lines tell them apart.

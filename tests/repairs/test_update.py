@@ -128,3 +128,10 @@ def test_the_outcome_that_an_update_wrote_may_change_its_form_and_a_written_one_
         assert tap.snapshot and tap.expect.appears[0].text == "Your notes"
         device._second_page = lambda: (second_page(), setattr(device.controls[0], "text", "YOUR NOTES"))
         assert again().exit_status == exit_status
+
+
+def test_a_scenario_with_a_failed_row_gains_nothing(run):  # noqa: F811
+    rows = "data: [item: milk, item: tea]\nsteps:\n- launch\n- tap: Open notes\n- tap: Add ${item}"
+    updated = run(rows, update=True)
+    assert [result.status for result in updated.results] == ["passed", "failed"]
+    assert [(step.snapshot, step.expect) for step in steps_of(updated)] == [(None, None)] * 3
