@@ -18,7 +18,7 @@ from replay.run.dictionary import with_resources
 from replay.run.emitter import EventEmitter
 from replay.run.execute import complete_evidence, deadline_for, execute
 from replay.run.interruptions import Interruptions
-from replay.run.lookahead import look_ahead
+from replay.run.lookahead import looking_ahead
 from replay.run.numbering import Number
 from replay.run.state import StepState
 from replay.run.step_range import StepRange, flatten
@@ -78,9 +78,8 @@ class Flow:
         """`taken` is how many steps under this parent came before these."""
         for position, step in enumerate(steps, taken + 1):
             if self.step_range.includes(number := parent.child(position)):
-                for following in steps[position - taken :][:1]:
-                    look_ahead(following, self._context.settings)
-                self.execute(step, number)
+                with looking_ahead(self._context, next(iter(steps[position - taken :]), None)):
+                    self.execute(step, number)
 
     def execute(self, written: Step, number: Number) -> None:
         began = time.monotonic()

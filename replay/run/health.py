@@ -38,8 +38,8 @@ class Health:
         if left_the_app:
             self.confirm()
 
-    def examine_while_waiting(self) -> None:
-        if time.monotonic() - self._log_read >= _LOG_INTERVAL:
+    def examine_while_waiting(self, since: float) -> None:
+        if time.monotonic() - max(self._log_read, since) >= _LOG_INTERVAL:
             self.confirm()
 
     def confirm(self) -> None:

@@ -1,23 +1,37 @@
-"""Decode the next step's recorded screenshot while this step waits for the phone."""
+"""Study the next step's recording while this step waits for the phone."""
 
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from replay.base.errors import ReplayError
-from replay.scenario.settings import Settings
+from replay.run.context import StepContext
+from replay.scenario.authorship import recorders_digests
 from replay.scenario.steps import ActionStep, Step
 from replay.scenario.store import SnapshotStore
 
 
-def look_ahead(step: Step, settings: Settings) -> None:
-    """It only fills the store's caches. What is wrong with the snapshot is reported when the step's turn comes."""
-    if not (isinstance(step, ActionStep) and step.snapshot and step.place) or settings.pixels != "check":
+@contextmanager
+def looking_ahead(context: StepContext, step: Step | None) -> Iterator[None]:
+    """It only fills caches. What is wrong with the snapshot is reported when the step's turn comes."""
+    if not (isinstance(step, ActionStep) and step.snapshot and step.place):
+        yield
         return
     path, reference = step.place.path, step.snapshot
 
-    def decode() -> None:
+    def study() -> None:
         with suppress(ReplayError):
-            if pixels := SnapshotStore.of(settings, path).load(reference).before.pixels:
-                _ = pixels.rgb
+            snapshot = SnapshotStore.of(context.settings, path).load(reference)
+            if context.settings.pixels == "check" and snapshot.before.pixels:
+                _ = snapshot.before.pixels.rgb
+            recorders_digests(step, snapshot)
 
-    threading.Thread(target=decode, name="replay-lookahead").start()
+    thread = threading.Thread(target=study, name="replay-lookahead")
+    # Started any sooner, it would take turns with the search for this step's target.
+    context.screens.before_next_reading = thread.start
+    try:
+        yield
+    finally:
+        context.screens.before_next_reading = None
+        if thread.is_alive():
+            thread.join()

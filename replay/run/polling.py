@@ -64,7 +64,7 @@ class Poller:
                 if late:
                     state.used("tree", *(["pixels"] if screen.pixels else []))
                     raise
-                self._health.examine_while_waiting()
+                self._health.examine_while_waiting(screens.acted_at)
                 pixels = self._wants_pixels(refusal, screen)
                 screens.pause(next(pauses))
             # A slow reading that began in time shows the screen of then, and cannot be the last word.

@@ -38,6 +38,7 @@ class ScreenCache:
         self.acted_at = time.monotonic()
         self.acted_on: Screen | None = None
         """The last reading before the last action."""
+        self.before_next_reading: Callable[[], None] | None = None
         self._stop = stop
         self._recent: deque[Screen] = deque(maxlen=_READINGS_KEPT)
         self._before_action: Screen | None = None
@@ -58,6 +59,9 @@ class ScreenCache:
     def read(self, *, pixels: bool) -> Screen:
         self.pause(0)
         self._readings += 1
+        due, self.before_next_reading = self.before_next_reading, None
+        if due:
+            due()
         wants_spare = self.policy == "check" and self.actor and self._readings <= _READINGS_WITH_SPARE
         if self._camera and wants_spare and not pixels and _checks_outcome(self.actor):
             screen, self._spare = self._camera.read_with_spare()

@@ -28,6 +28,7 @@ from replay.scenario.settings import Keep, Settings
 from replay.scenario.values import SNAPSHOT
 from replay.screen import Point, Rect, Screen
 from replay.screen.hierarchy import parse_hierarchy, write_hierarchy
+from replay.screen.pixels import Pixels
 
 REFERENCE = re.compile(r"[a-z_]+-[0-9a-f]{8}")
 
@@ -248,7 +249,7 @@ class SnapshotStore:
             return screen
         reduced = self._read_part(stored.picture) if stored.picture else None
         crops = tuple((box, self._read_part(name)) for box, name in stored.crops)
-        return screen.with_pixels(pictures.assemble(stored.size, reduced, crops))
+        return _with_pixels(screen, pictures.assemble(stored.size, reduced, crops))
 
     def _rewrite_screen(
         self, stored: StoredScreen, points: Sequence[Point], change: Callable[[Screen], Screen]
@@ -312,3 +313,9 @@ def _parse_screen(xml: bytes, stored: StoredScreen) -> Screen:
         activity=stored.activity,
         toast=stored.toast,
     )
+
+
+# The same object for the same parts, so that what was worked out from a screen is found again.
+@lru_cache(maxsize=4)
+def _with_pixels(screen: Screen, pixels: Pixels) -> Screen:
+    return screen.with_pixels(pixels)
