@@ -5,8 +5,8 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -34,20 +34,32 @@ class RunFile:
     project: str
 
 
-def start_run(settings: Settings, *, keep: Collection[Path] = ()) -> Path:
-    """A new, empty run under `settings.results`. The oldest runs make way for it, but none of `keep`."""
+def start_run(settings: Settings) -> Path:
+    """A new, empty run under `settings.results`."""
+    with drafting_run(settings) as folder:
+        return folder
+
+
+@contextmanager
+def drafting_run(settings: Settings, *, keep: Collection[Path] = ()) -> Iterator[Path]:
+    """A folder that becomes a run only when the block ends. The oldest runs then make way, but none of `keep`."""
     if not settings.results.exists():
         write_whole(settings.results / ".gitignore", b"*\n")
     started = datetime.now(UTC)
     folder = settings.results / f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
     manifest = {"kind": _KIND, "format": FORMAT, "started": started.isoformat(), "project": settings.root.name}
-    write_whole(folder / MANIFEST, json.dumps(manifest, indent=2).encode())
+    try:
+        yield folder
+        write_whole(folder / MANIFEST, json.dumps(manifest, indent=2).encode())
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
     for old in saved_runs(settings.results)[:-KEPT_RUNS]:
         with suppress(OSError):
             ended = (old / REPORT).exists() or time.time() - old.stat().st_mtime > _ABANDONED_AFTER_SECONDS
             if ended and old.resolve() not in keep:
+                (old / MANIFEST).unlink()  # First, so that a kill leaves no run that lacks some of its results.
                 shutil.rmtree(old)
-    return folder
 
 
 def saved_runs(results: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from replay.base.errors import BadFile, Place, UsageError
 from replay.base.files import write_whole
 from replay.repairs.proposal import FOLDER as PROPOSALS
-from replay.report.folders import MANIFEST, read_run_file, start_run
+from replay.report.folders import MANIFEST, drafting_run, read_run_file
 from replay.report.reading import TRIES, SavedRun, read_run
 from replay.report.saving import RunWriter
 from replay.report.screens import SCREENS
@@ -42,13 +42,13 @@ def merge(folders: Sequence[Path], settings: Settings) -> tuple[Path, list[str]]
     latest = {shard.number: folder for folder, shard in shards.items()}
     runs = [read_run(folder) for folder in folders if folder not in shards or folder in latest.values()]
     owners = {_identity(saved.result): run for run in runs for saved in run.tries}
-    merged = start_run(settings, keep=folders)
-    write_whole(merged / _MERGED, b"")
-    for run in runs:
-        _copy(run, [saved.file for saved in run.tries if owners[_identity(saved.result)] is run], merged)
     problems = list(_missing([shards[folder] for folder in latest.values()], {key for key, _ in owners}))
-    for name, problem in problems:
-        _write_off(RunWriter(merged, settings), name, problem)
+    with drafting_run(settings, keep=folders) as merged:
+        write_whole(merged / _MERGED, b"")
+        for run in runs:
+            _copy(run, [saved.file for saved in run.tries if owners[_identity(saved.result)] is run], merged)
+        for name, problem in problems:
+            _write_off(RunWriter(merged, settings, warn=_give_up), name, problem)
     return merged, [f"{name}: {problem}" for name, problem in problems]
 
 
@@ -87,3 +87,8 @@ def _write_off(writer: RunWriter, name: str, problem: str) -> None:
     )
     writer(started)
     writer(ScenarioFinished(scenario=started, result=result))
+
+
+def _give_up(problem: str) -> None:
+    """Without its missing tests, the merged run would look green."""
+    raise UsageError(problem)

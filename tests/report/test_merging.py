@@ -1,13 +1,16 @@
 """Shards on several machines, their one report, and the history of their steps."""
 
+import errno
 import json
 import re
 import shlex
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from replay.base.errors import BadFile
 from replay.cli.main import main
 from replay.report.shards import DURATIONS, durations_json, plan_shard
 from tests.run.scripted import ScriptedDevice, label
@@ -73,6 +76,17 @@ def test_what_a_shard_did_not_deliver_fails_the_merged_run(suite, capsys, lost, 
     next(Path().glob(lost)).unlink()
     status, merged = merge()
     assert (status, merged["passed"]) == (1, False) and told in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("writing", "error"),
+    [("shutil.copyfile", OSError(errno.ENOSPC, "full")), ("replay.report.saving._append", BadFile("the disk is full"))],
+)
+def test_a_merge_that_is_cut_short_leaves_no_run_that_could_look_green(suite, monkeypatch, writing, error):
+    suite(2), run_shard("1/2")
+    monkeypatch.setattr(writing, Mock(side_effect=error))
+    assert main(["report", "--merge", "downloads", "--no-open"]) == 2
+    assert not list(Path("replay-results").glob("2*"))
 
 
 def test_shards_of_different_plans_are_refused(suite, capsys):
