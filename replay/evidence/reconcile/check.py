@@ -121,7 +121,7 @@ def _using(match: Match, *kinds: EvidenceKind) -> Match:
 def _conflict(kind: type[Conflict], target: Target, match: Match, screen: Screen, problem: str, seen: str) -> Conflict:
     if match.node is None:
         return kind(f"{show(target)} {problem}", expected=f"a reachable spot at {list(match.point)}", seen=seen)
-    node = candidate(match.node, screen)
+    node = replace(candidate(match.node, screen), selector="")  # No selector would reach it.
     return kind(
         f"{show(target)} {problem}", expected=f"{node.summary} at {list(node.box)}", seen=seen, candidates=[node]
     )
