@@ -34,7 +34,7 @@ def test_a_live_screen_is_listed_with_its_conflict_and_can_be_kept(plug_in, insp
     assert (status, phone.actions) == (0, [])
     assert [one["selector"] for one in listing["controls"] if one["conflict"]] == ["{id: guest}"]
     status, again = inspect(listing["saved"], "--select", "Continue as guest")
-    assert (status, again["refusal"]) == (1, "conflict")
+    assert (status, again["refusal"]) == (1, "conflict") and "select it with" not in again["message"]
 
 
 def test_a_tie_offers_selectors_that_each_single_out_one(inspect, catalog):
