@@ -151,7 +151,10 @@ def _execute(space: Workspace, step: steps.ActionStep, before: Screen, *, approv
     try:
         with device.approving([""] if approved else []), player.session("agent", app=app) as running:
             running.secrets.adopt(space.secrets)
-            running.execute(step)
+            try:
+                running.execute(step)
+            finally:
+                space.secrets.adopt(running.secrets)  # A field may have cut a secret short.
     except (ReplayError, KeyboardInterrupt):
         acted = device.refused is None and any(isinstance(one, StepFinished) and one.result.acted for one in events)
         if recording and acted:

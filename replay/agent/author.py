@@ -127,7 +127,7 @@ class Author:
                 space.recording.seal()
                 space.recording.alignment.lose("a scenario was run on it")
             with space.device.approving(approved):
-                run = self._last_run = run_scenario(space.device, space.settings, path, space.stop)
+                run = self._last_run = run_scenario(space.device, space.settings, path, space.stop, space.secrets)
                 answer.failed = not run.passed
                 answer.say("Passed:" if run.passed else "Failed. Call `explain` for the evidence.")
                 answer.quote(space.scrub(run.verdicts()))

@@ -18,6 +18,7 @@ from replay.runner.options import RunOptions
 from replay.runner.runner import Runner
 from replay.scenario.load import load_scenario
 from replay.scenario.preflight import preflight
+from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings
 
 _COMPARISONS = {
@@ -76,10 +77,10 @@ class Run:
         return "\n".join(lines)
 
 
-def run_scenario(device: GuardedDevice, settings: Settings, path: Path, stop: threading.Event) -> Run:
+def run_scenario(device: GuardedDevice, settings: Settings, path: Path, stop: threading.Event, secrets: Secrets) -> Run:
     scenario = load_scenario(path)
     with Runner(RunOptions(device=[device.name]), settings.root) as runner:
-        runner.stop, runner.android = stop, Android
+        runner.stop, runner.android, runner.secrets = stop, Android, secrets
         runner.listeners.append(device.follow)
         cases = runner.cases(scenario)
         for case in cases:

@@ -134,8 +134,11 @@ class Workspace:
         return self._opened
 
     def _all_secrets(self) -> Secrets:
+        """What is kept from the agent is kept out of the snapshots too, and the other way round."""
         if self.recording:
-            self.secrets.adopt(self.recording.recorder.registry.secrets)
+            recorded = self.recording.recorder.registry.secrets
+            self.secrets.adopt(recorded)
+            recorded.adopt(self.secrets)
         return self.secrets
 
     def _catch_up(self, answer: Answer) -> None:

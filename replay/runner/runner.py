@@ -59,7 +59,8 @@ class Runner:
         self.shard: Shard | None = None
         self._project = project
         self._warned = False
-        self._secrets = Secrets()
+        self.secrets = Secrets()
+        """What earlier tests have typed, which the app may still show."""
         self._finder = SettingsFinder({key.name: getattr(options, key.name, None) for key in fields(Settings)})
 
     def __enter__(self) -> Self:
@@ -181,7 +182,7 @@ class Runner:
             baselines,
             self.stop,
             rerun,
-            self._secrets,
+            self.secrets,
             self.commit,
             retract,
             self.android,

@@ -1,22 +1,32 @@
-"""A secret goes through every kind of step, and reaches no file, no file's name and no terminal."""
+"""A secret goes through every kind of step, and reaches no file, no file's name, no terminal and no agent."""
 
+import base64
 import gzip
+import io
 import json
+import math
 import random
 import string
+from contextlib import closing, nullcontext
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 from PIL import Image
 
+from replay.agent.author import Author
+from replay.agent.server import build_server
+from replay.agent.workspace import Allowances, Workspace
 from replay.cli.main import main
 from replay.device import actions
 from replay.device.controls import SystemControls
 from replay.device.notifications import Notification
+from replay.report.folders import KEPT_RUNS
 from replay.runner.runner import Runner
+from replay.scenario.settings import load_settings
 from replay.scenario.steps import STEP_KINDS
 from replay.screen.pixels import Pixels
+from tests.agent.client import Agent
 from tests.run.scripted import APP, SIZE, Control, ScriptedDevice, field, label
 from tests.runner.conftest import ScriptedPool
 
@@ -70,6 +80,7 @@ increase: given
 generate: text | into: copy
 call: hooks.py | function: fail | arguments: {token: "$S"}
 call: hooks.py | function: compare | arguments: {token: "$S"}
+group: [{call: hooks.py, function: mint, arguments: {token: "$S"}, into: made, secret: true}, tap: "No ${made.key}"]
 assert_visible: "$S!"
 assert_not_visible: "$S"
 assert_text: {id: greeting} | equals: "$S"
@@ -96,6 +107,9 @@ def fail(token):
 
 def compare(token):
     assert token == "other", token.encode()
+
+def mint(token):
+    return {"key": token[::-1]}
 """
 
 
@@ -128,10 +142,11 @@ class TalkativeDevice(ScriptedDevice):
 
 
 def make_secret(seed):
-    """The secret, and the pieces of it that would give it away."""
+    """The secret, and the pieces that would give away either it or what `mint` makes of it."""
     choose = random.Random(seed)
     words = ["".join(choose.choices(string.ascii_letters + string.digits, k=8)) for _ in range((2, 12, 5)[seed % 3])]
     secret = "".join(word + choose.choice(AWKWARD) * bool(seed % 3) for word in words[:-1]) + words[-1]
+    words += [word[::-1] for word in words]
     return secret, {word[start : start + 6].lower() for word in words for start in range(3)}
 
 
@@ -139,42 +154,46 @@ def test_every_kind_of_step_is_tried():
     assert {step.partition(":")[0] for step in STEPS} == set(STEP_KINDS)
 
 
-@pytest.mark.parametrize(("seed", "pixels"), [(1, "never"), (3, "check")])
-def test_no_piece_of_a_secret_is_written_or_printed(seed, pixels, tmp_path, monkeypatch, capfd):
-    secret, pieces = make_secret(seed)
-    steps = STEPS if pixels == "never" else [step for step in STEPS if step.startswith(WITH_PICTURES)]
-    files = {"hooks.py": HOOKS, "app.apk": "PK", "flows/inner.yaml": 'steps: [tap: "No ${token}"]'}
-    for number, step in enumerate(steps):
-        keys = f'{step} | name: "Step $S"' if number % 2 == seed % 2 else step
-        text = f'app: {APP}\nvariables: {{given: "$S"}}\nsteps:\n  - {keys}\n'
-        files[f"{number}.yaml"] = text.replace(" | ", "\n    ").replace("$S", "${env:TOKEN}")
-    (tmp_path / "scenarios/flows").mkdir(parents=True)
-    for name, text in files.items():
-        (tmp_path / "scenarios" / name).write_text(text)
-    pool = ScriptedPool(None)
-    pool.open = lambda name, wait=None: TalkativeDevice(secret)
-    monkeypatch.setattr(Runner, "pool", pool)
-    system = Mock(SystemControls, **{"clipboard.return_value": secret, "is_running.return_value": False})
-    system.notifications.return_value = [Notification(APP, (f"Your code is {secret}",))]
-    for module in ("controls", "session"):
-        monkeypatch.setattr(f"replay.run.{module}.controls_of", lambda device: system)
-    monkeypatch.setenv("TOKEN", secret)
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """`project(secret, steps)` writes a scenario for each step, named by its position."""
 
-    reporters = [f"--reporter={name}=out/{name}" for name in ("json", "junit", "allure", "html")]
-    assert main(["run", "--timeout=0.01", f"--pixels={pixels}", "--keep-screens", "--update", "-v", *reporters]) != 0
-    for command in (["review", "--list"], ["report", "--no-open"], ["check"]):
-        assert main(command) == 0
+    def write(secret, steps):
+        files = {"hooks.py": HOOKS, "app.apk": "PK", "flows/inner.yaml": 'steps: [tap: "No ${token}"]'}
+        for number, step in enumerate(steps):
+            keys = f'{step} | name: "Step $S"' if number % 2 else step
+            text = f'app: {APP}\nvariables: {{given: "$S"}}\nsteps:\n  - {keys}\n'
+            files[f"{number}.yaml"] = text.replace(" | ", "\n    ").replace("$S", "${env:TOKEN}")
+        (tmp_path / "scenarios/flows").mkdir(parents=True)
+        for name, text in files.items():
+            (tmp_path / "scenarios" / name).write_text(text)
+        pool = ScriptedPool(None)
+        pool.open = lambda name, wait=None: TalkativeDevice(secret)
+        monkeypatch.setattr(Runner, "pool", pool)
+        system = Mock(SystemControls, **{"clipboard.return_value": secret, "is_running.return_value": False})
+        system.notifications.return_value = [Notification(APP, (f"Your code is {secret}",))]
+        system.film.return_value.stop = lambda keep: [secret.encode()] * keep
+        for module in ("run.controls", "run.session", "runner.filming"):
+            monkeypatch.setattr(f"replay.{module}.controls_of", lambda device: system)
+        monkeypatch.setenv("TOKEN", secret)
+        monkeypatch.chdir(tmp_path)
 
-    assert len(json.loads(Path("out/json").read_text())["results"]) == len(steps)
-    outputs = {"the terminal": "".join(capfd.readouterr())}
+    return write
+
+
+def shows_ink(picture):
+    colours = Image.open(io.BytesIO(picture)).convert("RGB").getcolors(1 << 24)
+    return any(math.dist(colour, INK) < 60 for _, colour in colours)
+
+
+def assert_nothing_leaked(pieces, outputs):
+    """Neither into these texts, nor into any file of the project."""
     for path in filter(Path.is_file, Path().rglob("*")):
         content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         if path.suffix in (".png", ".webp"):
-            assert INK not in (colour for _, colour in Image.open(path).convert("RGB").getcolors(1 << 24)), path
+            assert not shows_ink(content), path
             content = b""
         outputs[str(path)] = f"{path}\n{content.decode(errors='replace')}"
-    assert "••••" in outputs["the terminal"]
     leaks = {
         f"{name}: {text[max(0, at - 80) : at + 40]}"
         for name, text in outputs.items()
@@ -182,3 +201,53 @@ def test_no_piece_of_a_secret_is_written_or_printed(seed, pixels, tmp_path, monk
         if at >= 0
     }
     assert not leaks, "\n".join(sorted(leaks))
+
+
+@pytest.mark.parametrize(("seed", "pixels"), [(1, "never"), (3, "check")])
+def test_no_piece_of_a_secret_is_written_or_printed(seed, pixels, project, capfd):
+    secret, pieces = make_secret(seed)
+    steps = STEPS if pixels == "never" else [step for step in STEPS if step.startswith(WITH_PICTURES)]
+    project(secret, steps)
+
+    reporters = [f"--reporter={name}=out/{name}" for name in ("json", "junit", "html", "durations", "allure")]
+    keep_all = ["--keep-screens", "--video=always", "--update", "-v"]
+    assert main(["run", "--timeout=0.01", f"--pixels={pixels}", *keep_all, *reporters]) != 0
+    merge = ["report", "--merge", "replay-results", "--no-open", "--reporter=junit=out/merged"]
+    for command in (["review", "--list"], ["report", "--no-open"], merge, ["report", "--history"], ["check"]):
+        assert main(command) == 0
+
+    assert len(json.loads(Path("out/json").read_text())["results"]) == len(steps)
+    printed = "".join(capfd.readouterr())
+    assert "••••" in printed
+    assert_nothing_leaked(pieces, {"the terminal": printed})
+
+
+@pytest.mark.parametrize(("seed", "pixels"), [(2, "never"), (3, "check")])
+def test_no_piece_of_a_secret_reaches_an_agent(seed, pixels, project, capfd):
+    secret, pieces = make_secret(seed)
+    steps = STEPS if pixels == "never" else ["assert_text: {id: greeting} | equals: Hello"]
+    project(secret, steps)
+    Path("pyproject.toml").write_text(f"[tool.android-replay]\ntimeout = 0.01\npixels = '{pixels}'\nvideo = 'always'")
+    allowed = Allowances(app=APP, secrets=["TOKEN"], risky=True)
+    space = Workspace(lambda: nullcontext(TalkativeDevice(secret)), load_settings(Path.cwd()), allowed)
+    pictures = []
+    with closing(space), Agent().connected(build_server(Author(space))) as agent:
+        for number in range(len(steps)):
+            agent.call("run", name=str(number))
+            agent.call("explain", picture=True)
+            pictures.append(agent.picture)
+        agent.do("start", name="new")
+        agent.do("look", picture=True)
+        pictures.append(agent.picture)
+        for field_id in ("note", "short"):
+            agent.call("act", action="type", target=f"{{id: {field_id}}}", secret="TOKEN")
+        agent.call("act", action="tap", target="{id: twin}")
+        for check, target in (("text", "{id: greeting}"), ("visible", agent.reference("#greeting")), ("toast", None)):
+            agent.call("assert", check=check, target=target)
+        agent.do("save")
+
+    assert "${env:TOKEN}" in Path("scenarios/new.yaml").read_text() and "••••" in "".join(agent.heard)
+    assert len(list(Path().glob("replay-results/*/report.html"))) == min(len(steps), KEPT_RUNS)
+    if pixels == "check":
+        assert not any(shows_ink(base64.b64decode(picture.data)) for picture in pictures)
+    assert_nothing_leaked(pieces, {"the agent": "\n".join(agent.heard), "the terminal": "".join(capfd.readouterr())})
