@@ -13,7 +13,7 @@ from lxml import etree
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes
-from replay.base.text import encoding_of
+from replay.base.text import encoding_of, quoted
 from replay.translations.arsc import add_resources
 from replay.translations.catalogue import DEFAULT, Catalogue, Forms
 
@@ -130,7 +130,10 @@ def _json(content: bytes, path: Path) -> _Found:
             raise BadFile("must hold one JSON object, of names and their texts")
         texts = dict(_flattened(document, ""))
     except json.JSONDecodeError as error:
-        raise BadFile(f"is not valid JSON: {error.msg}", Place(path, error.lineno, error.colno)) from None
+        before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+        is_comma = re.match(r",\s*[\]}]", before[-1:] + rest)
+        cause = "a comma follows the last entry" if is_comma else f"{error.msg}, at {quoted(rest, 20)}"
+        raise BadFile(f"is not valid JSON: {cause}", Place(path, error.lineno, error.colno)) from None
     except RecursionError:
         raise BadFile("is nested too deeply") from None
     locale = _required(str(document.get("@@locale", "")) or _locale_in(path))
@@ -189,6 +192,8 @@ def _locale_in(path: Path) -> str | None:
 def _required(locale: str | None) -> str:
     if not locale:
         raise BadFile("does not tell its language; put that in its name, as in de.json or app_pt_BR.arb")
+    if not re.match(r"[A-Za-z]{2,3}($|[-_@])", locale := locale.strip()):
+        raise BadFile(f"its language {quoted(locale)} is no code such as de or pt_BR")
     return locale
 
 

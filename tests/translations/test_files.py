@@ -61,6 +61,9 @@ def test_placeholders_plurals_and_case(tmp_path, kind, encoding, newline):
     ("name", "content", "cause"),
     [
         ("de.json", '{"a": ', "not valid JSON"),
+        ("de.json", '{"a": "b",\n}', "comma"),
+        ("de.json", '// Ours\n{"a": "b"}', "// Ours"),
+        ("app.arb", '{"@@locale": "German"}', '"German" is no code'),
         ("de.json", "[]", "one JSON object"),
         ("strings.json", "{}", "does not tell its language"),
         ("values-de/strings.xml", "<resources>", "not valid XML"),
