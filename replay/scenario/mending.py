@@ -17,6 +17,7 @@ from replay.scenario.model import Scenario
 from replay.scenario.moved import find_moved
 from replay.scenario.paths import baseline_folder, snapshot_folder
 from replay.scenario.pruning import prune
+from replay.scenario.python_steps import has_lost_its_file
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, AssertScreenshot, RunFlow, walk
 from replay.scenario.store import SnapshotStore
@@ -31,7 +32,9 @@ def mend(paths: Sequence[Path], settings: Settings) -> Iterator[str]:
 
 
 def strays(scenario: Scenario, settings: Settings) -> Iterator[str]:
-    """A note for each other folder that holds files of this scenario."""
+    """A note for each file of this scenario that a rename has left behind."""
+    if has_lost_its_file(settings, scenario.path):
+        yield "its Python file is gone, so no test uses these snapshots; give it that file's new name, or delete it"
     for folder, references in SnapshotStore.of(settings, scenario.path).borrowed(_references(scenario)).items():
         yield f"uses {counted(len(references), 'snapshot')} in {shown_path(folder)}; --fix gathers them in its own"
     for folder in _stray_baselines(scenario, settings).values():

@@ -29,6 +29,15 @@ def listing_of(settings: Settings, test_file: Path) -> Path | None:
     return named or None
 
 
+def has_lost_its_file(settings: Settings, path: Path) -> bool:
+    """It is a listing, and its Python file was renamed or deleted."""
+    listing, folder = path.absolute(), settings.scenarios / _FOLDER
+    if not listing.is_relative_to(folder):
+        return False
+    name = listing.relative_to(folder).with_suffix(".py")
+    return not any((top / name).exists() for top in (settings.scenarios, settings.root))
+
+
 def entry_name(test: str) -> str:
     """Without the file's name, which may change."""
     return escape(test.partition("::")[2])

@@ -45,6 +45,16 @@ def test_a_renamed_control_is_refused_and_offered_as_an_edit_of_the_python_file(
     run(body.replace('"open"', '"show"'), "--replay-strict").assert_outcomes(passed=1)
 
 
+def test_a_renamed_python_file_is_pointed_out_and_can_keep_its_snapshots(run, phones, pytester, capsys):  # noqa: F811
+    run(OPENS, "--replay-update")
+    Path("test_it.py").rename("test_notes.py")
+    assert main(["check"]) == 0 and "its Python file is gone" in capsys.readouterr().out
+    Path("scenarios/_python/test_it.yaml").rename("scenarios/_python/test_notes.yaml")
+    assert main(["check", "--fix", "--prune"]) == 0 and "is gone" not in capsys.readouterr().out
+    phones["a"] = Redesigned()
+    pytester.runpytest_inprocess("--replay-device=a").stdout.fnmatch_lines(["1 change to review*"])
+
+
 def test_a_selector_that_is_computed_is_left_to_a_person(run, phones, capsys):  # noqa: F811
     body = OPENS.replace('"open"', '"OPEN".lower()')
     run(body, "--replay-update")
