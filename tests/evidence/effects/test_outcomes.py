@@ -11,6 +11,7 @@ from replay.evidence.absence import sightings
 from replay.evidence.authorship import part_digests
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.stable import learn
+from replay.evidence.effects.statements import statements
 from replay.evidence.effects.verify import ErrorShown, verify_step
 from replay.evidence.show import show
 from tests.evidence.drawing import button, button_of_row, node, repainted, rows, screen, text
@@ -256,15 +257,11 @@ def test_words_in_the_status_bar_or_a_drawn_calendar_are_not_the_steps(name, top
         replays(BASKET, drawn("Roaming"), drawn("Offline"))
 
 
-def test_a_message_with_a_link_in_it_decides_as_a_message():
-    def saved(name):
-        link = text("Open", (560, 300, 680, 370), clickable=True)
-        sentence = text(f"The shelf was saved under the name {name}", (40, 300, 550, 370))
-        return page("Shelves", extra=[node("View", (40, 300, 680, 370), sentence, link)])
-
-    older = page("Basket", "Rye bread", "Try our new app", action="Pay now")
-    with pytest.raises(Unverified, match="not as recorded"):
-        replays(BASKET, saved("Spices"), saved("Tins"), older)
+@pytest.mark.parametrize(("words", "is_name"), [("The shelf was saved under the name", False), ("Top shelf", True)])
+def test_a_sentence_in_a_list_row_that_takes_no_touch_is_a_message(words, is_name):
+    box = (40, 300, 680, 370)
+    row = node("View", box, text(words, (40, 300, 550, 370)), text("Spices", (560, 300, 680, 370), clickable=True))
+    assert statements(screen(node("ListView", box, row)))[0].control == is_name
 
 
 @pytest.mark.parametrize(
