@@ -1,9 +1,9 @@
 """A tree as lines for people, and what differs between two of them. Positions are ignored: devices differ in those."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from replay.base.text import quoted
+from replay.evidence.tree_diff import tree_diff
 from replay.screen import Node, Screen
 
 _MOST_CHANGES = 80
@@ -28,34 +28,12 @@ def node_line(node: Node) -> str:
     return " ".join(filter(None, words))
 
 
-def tree_changes(before: Screen, after: Screen) -> list[Change]:
-    """A node that kept its id, or else its text, is shown as changed; the others as gone or new."""
-    gone, new = _only_in(before, after), _only_in(after, before)
-    changes: list[Change] = []
-    for attribute in ("id", "text"):
-        new_by_key, gone_by_key = _unique_by(attribute, new), _unique_by(attribute, gone)
-        pairs = {node: new_by_key[key] for key, node in gone_by_key.items() if key in new_by_key}
-        changes += [(node_line(old), node_line(now)) for old, now in pairs.items()]
-        paired = set(pairs.values())
-        gone, new = [node for node in gone if node not in pairs], [node for node in new if node not in paired]
+def changed_lines(before: Screen, after: Screen) -> list[Change]:
+    """The changed nodes, then some of those that went and of those that came."""
+    nodes = tree_diff(telling_nodes(before), telling_nodes(after), says=node_line)
+    lines = [(node_line(old) if old else "", node_line(new) if new else "") for old, new in nodes]
+    changes = [line for line in lines if all(line)][:_MOST_CHANGES]
+    gone, new = ([line for line in lines if not line[side]] for side in (1, 0))
     share = max(_MOST_CHANGES - len(changes), 2) // 2
-    changes = changes[:_MOST_CHANGES] + [(node_line(node), "") for node in gone[:share]]
-    changes += [(f"… and {len(gone) - share} more", "")] if len(gone) > share else []
-    changes += [("", node_line(node)) for node in new[:share]]
-    return changes + ([("", f"… and {len(new) - share} more")] if len(new) > share else [])
-
-
-def _only_in(screen: Screen, other: Screen) -> list[Node]:
-    spare = Counter(map(node_line, telling_nodes(other)))
-    nodes = []
-    for node in telling_nodes(screen):
-        line = node_line(node)
-        spare[line] -= 1
-        if spare[line] < 0:
-            nodes.append(node)
-    return nodes
-
-
-def _unique_by(attribute: str, nodes: list[Node]) -> dict[str, Node]:
-    counts = Counter(getattr(node, attribute) for node in nodes)
-    return {key: node for node in nodes if (key := getattr(node, attribute)) and counts[key] == 1}
+    changes += gone[:share] + [(f"… and {len(gone) - share} more", "")] * (len(gone) > share)
+    return changes + new[:share] + [("", f"… and {len(new) - share} more")] * (len(new) > share)

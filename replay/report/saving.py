@@ -13,7 +13,7 @@ from pathlib import Path
 
 from replay.base.errors import BadFile, Place
 from replay.evidence.show import show
-from replay.report.changes import tree_changes
+from replay.report.changes import changed_lines
 from replay.report.reading import TRIES
 from replay.report.records import Record, to_record
 from replay.report.screens import save_clip, save_picture, save_screen
@@ -97,7 +97,7 @@ class RunWriter:
                 name: {**vars(view), "screen": save_screen(self.folder, view.screen)} for name, view in views.items()
             },
             "changes": {
-                name: tree_changes(views[first].screen, views[second].screen)
+                name: changed_lines(views[first].screen, views[second].screen)
                 for name, (first, second) in _COMPARED.items()
                 if first in views and second in views
             },

@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image, ImageColor
 
-from replay.report.changes import tree_changes
+from replay.report.changes import changed_lines
 from replay.report.views import MarkedScreen, marked_png
 from tests.report.samples import button, screen_of
 
@@ -23,7 +23,7 @@ def test_the_target_touch_and_candidates_are_drawn(with_pixels):
 def test_tree_changes_ignore_position_and_pair_by_id_or_text():
     before = screen_of(button("Same", 0), button("Pay", 100, id="pay"), button("Gift", 200), button("Old", 300))
     after = screen_of(button("Same", 50), button("Buy", 150, id="pay"), button("Gift", 250, enabled="false"))
-    assert tree_changes(before, after) == [
+    assert changed_lines(before, after) == [
         ('button "Pay" #pay', 'button "Buy" #pay'),
         ('button "Gift"', 'button "Gift" (disabled)'),
         ('button "Old"', ""),

@@ -1,12 +1,11 @@
 """Whether a step changed anything at all, and what."""
 
-from collections import Counter, defaultdict
-
 from replay.base.text import quoted
-from replay.evidence.effects.comparison import fresh_nodes, scroll_between, tally
+from replay.evidence.effects.comparison import scroll_between, signature, tally
 from replay.evidence.effects.noise import content, foreground, has_keyboard, label_of
 from replay.evidence.rows import row_texts
 from replay.evidence.thresholds import effects as thresholds
+from replay.evidence.tree_diff import tree_diff
 from replay.screen import Node, Point, Screen
 
 _STATES = (
@@ -46,17 +45,12 @@ def tree_changes(before: Screen, after: Screen) -> list[str]:
         lines.append(f"a toast said {quoted(after.toast)}")
     if direction := scroll_between(before, after):
         return [*lines, f"a list moved {_WAYS[direction]}"]
-    gone: dict[tuple[object, ...], list[Node]] = defaultdict(list)
-    for node in _surplus(after, before):
-        gone[_slot(node)].append(node)
-    came = []
-    for node in _surplus(before, after):
-        if gone[_slot(node)]:
-            lines.append(_alteration(gone[_slot(node)].pop(), node, after))
+    for was, now in tree_diff(_worth_telling(before), _worth_telling(after), says=signature):
+        if was and now:
+            lines.append(_alteration(was, now, after))
         else:
-            came.append(node)
-    lines += [f"{_name(node)} appeared" for node in came]
-    return lines + [f"{_name(node)} vanished" for nodes in gone.values() for node in nodes]
+            lines += [f"{_name(node)} {verb}" for node, verb in ((now, "appeared"), (was, "vanished")) if node]
+    return lines
 
 
 def _place(screen: Screen) -> tuple[object, ...]:
@@ -86,19 +80,8 @@ def _by_window(screen: Screen) -> list[Node]:
     return [node for root in roots for node in root.walk() if node in shown]
 
 
-def _surplus(before: Screen, after: Screen) -> list[Node]:
-    """The fresh nodes worth telling of, without those of their twins that stand where they stood."""
-    stayed = Counter((_slot(node), label_of(node), _states(node)) for node in content(before))
-    fresh = (node for node in fresh_nodes(before, after) if label_of(node) or node.checkable or node.clickable)
-    return [node for node in fresh if not stayed[_slot(node), label_of(node), _states(node)]]
-
-
-def _slot(node: Node) -> tuple[object, ...]:
-    return node.class_name, node.id, node.bounds.top, node.id or node.bounds.left
-
-
-def _states(node: Node) -> tuple[bool, ...]:
-    return tuple(getattr(node, state) for state, _, _ in _STATES)
+def _worth_telling(screen: Screen) -> list[Node]:
+    return [node for node in content(screen) if label_of(node) or node.checkable or node.clickable]
 
 
 def _alteration(was: Node, now: Node, screen: Screen) -> str:
@@ -109,7 +92,7 @@ def _alteration(was: Node, now: Node, screen: Screen) -> str:
     words = [
         on if getattr(now, state) else off for state, on, off in _STATES if getattr(was, state) != getattr(now, state)
     ]
-    return f"{_name(now)}{where} became {' and '.join(words)}"
+    return f"{_name(now)}{where} became {' and '.join(words) or 'another control'}"
 
 
 def _name(node: Node) -> str:
