@@ -55,7 +55,7 @@ weui-opens-the-next-entry:
     - [tap, ".js_category >> nth=2"]
     - [tap, "[data-id=actionsheet]"]
   done: "location.hash == '#actionsheet'"
-  bug: "document.addEventListener('click', e => { e.stopPropagation(); pageManager.go('toast') }, {capture: true, once: true})"
+  bug: "document.querySelector('[data-id=actionsheet]').dataset.id = 'toast'"
 admin-opens-another-user:
   server: admin
   steps:
@@ -134,3 +134,119 @@ ionic-applies-another-value:
     - [tap, ".apply"]
   done: "document.title.startsWith('Dock true')"
   bug: "one('.apply').addEventListener('click', () => one('ion-toggle').checked = false, true)"
+todo-adds-nothing-back:
+  page: node_modules/todomvc/examples/vanillajs/index.html
+  steps:
+    - [enter, "#new-todo", Wash the car]
+    - [enter, "#new-todo", Wax the car]
+    - [tap, "#todo-list li:has-text('Wax the car') .toggle"]
+    - [tap, "a[href='#/active']"]
+    - [tap, "a[href='#/']"]
+  done: "document.querySelectorAll('#todo-list li').length == 2"
+  bug: "addEventListener('hashchange', () => document.querySelector('#todo-list li.completed').remove())"
+todo-forgets-a-tick:
+  page: node_modules/todomvc/examples/vanillajs/index.html
+  steps:
+    - [enter, "#new-todo", Wash the car]
+    - [enter, "#new-todo", Mow the lawn]
+    - [tap, "#todo-list li:has-text('Wash the car') .toggle"]
+    - [tap, "#todo-list li:has-text('Mow the lawn') .toggle"]
+  done: "document.querySelectorAll('#todo-list .completed').length == 2"
+  bug: "document.addEventListener('click', () => document.querySelector('#todo-list .toggle').checked = false)"
+dashboard-asks-to-delete:
+  page: node_modules/startbootstrap-sb-admin-2/blank.html
+  steps:
+    - [tap, "#userDropdown"]
+    - [tap, "a[data-target='#logoutModal']"]
+  done: "document.querySelector('#logoutModal.show')"
+  bug: "document.querySelector('#logoutModal .modal-body').textContent = 'Select Logout below if you are ready to delete your account.'"
+dashboard-menu-lacks-an-entry:
+  page: node_modules/startbootstrap-sb-admin-2/blank.html
+  steps:
+    - [tap, "#userDropdown"]
+  done: "document.querySelector('.dropdown-menu.show')"
+  bug: "document.querySelectorAll('[aria-labelledby=userDropdown] a')[1].remove()"
+dashboard-alert-has-another-sum:
+  page: node_modules/startbootstrap-sb-admin-2/blank.html
+  steps:
+    - [tap, "#alertsDropdown"]
+  done: "document.querySelector('.dropdown-menu.show')"
+  bug: "(menu => menu.innerHTML = menu.innerHTML.replace('290.29', '29.03'))(document.querySelector('[aria-labelledby=alertsDropdown]'))"
+weui-sheet-stays-half:
+  page: node_modules/weui/dist/example/index.html
+  steps:
+    - [tap, ".js_category >> nth=2"]
+    - [tap, "[data-id=dialog]"]
+    - [tap, "#showIOSDialog1"]
+    - [tap, "#iosDialog1 .weui-dialog__btn_primary"]
+  done: "getComputedStyle(document.querySelector('#iosDialog1')).display == 'none'"
+  bug: "document.addEventListener('click', () => document.querySelector('#showIOSDialog2').click(), {once: true})"
+admin-deletes-another-group:
+  server: admin
+  steps:
+    - [type, "#id_username", admin]
+    - [enter, "#id_password", open-sesame-7]
+    - [tap, "#content .model-group th a"]
+    - [tap, "#result_list a:text-is('Editors')"]
+    - [tap, "a.deletelink"]
+    - [tap, "#content input[type=submit]"]
+  done: "document.querySelector('.success')?.textContent.includes('Editors')"
+  bug: "document.querySelector('#content form').action = '/admin/auth/group/3/delete/'"
+admin-loses-a-tick:
+  server: admin
+  steps:
+    - [type, "#id_username", admin]
+    - [enter, "#id_password", open-sesame-7]
+    - [tap, "#content .model-user th a"]
+    - [tap, "#result_list a:text-is('user01')"]
+    - [type, "#id_first_name", Test]
+    - [tap, "input[name=_continue]"]
+  done: "document.querySelector('#id_first_name').value == 'Test' && document.querySelector('.success')"
+  bug: "document.querySelector('#id_first_name').value = ''"
+admin-refuses-the-password:
+  server: admin
+  steps:
+    - [type, "#id_username", admin]
+    - [type, "#id_password", open-sesame-7]
+    - [tap, "input[type=submit]"]
+  done: "document.querySelector('#content .model-user')"
+  bug: "document.querySelector('#id_password').value = 'other'"
+ionic-sheet-names-another-row:
+  page: ionic.html
+  steps:
+    - [tap, "[data-name=Drum] ion-item"]
+  done: "document.querySelector('ion-action-sheet')?.header == 'Drum'"
+  bug: "one('[data-name=Drum] ion-item').onclick = one('[data-name=Easel] ion-item').onclick"
+ionic-picks-another-day:
+  page: ionic.html
+  steps:
+    - [tap, "ion-menu-button"]
+    - [tap, "[data-page=options]"]
+    - [tap, "ion-datetime [data-day='12'][data-month='3']"]
+  done: "document.querySelector('ion-datetime').value.startsWith('2030-03-12')"
+  bug: "one('ion-datetime').addEventListener('ionChange', e => e.target.value = '2030-03-11')"
+ionic-applies-another-day:
+  page: ionic.html
+  steps:
+    - [tap, "ion-menu-button"]
+    - [tap, "[data-page=options]"]
+    - [tap, "ion-datetime [data-day='12'][data-month='3']"]
+    - [tap, ".apply"]
+  done: "document.title.endsWith('2030-03-12')"
+  bug: "one('.apply').addEventListener('click', () => one('ion-datetime').value = '2030-03-11', true)"
+ionic-creates-twice:
+  page: ionic.html
+  steps:
+    - [type, "ion-searchbar input", oar]
+    - [tap, "ion-fab-button"]
+    - [type, "ion-alert input", Board]
+    - [tap, "ion-alert button:has-text('Create')"]
+  done: "document.title == 'Created Board'"
+  bug: "one('ion-alert').addEventListener('willDismiss', () => add('Board'))"
+ionic-menu-opens-an-empty-page:
+  page: ionic.html
+  steps:
+    - [tap, "ion-menu-button"]
+    - [tap, "[data-page=options]"]
+  done: "!document.querySelector('[data-shows=options]').hidden"
+  bug: "one('[data-shows=options]').replaceChildren()"

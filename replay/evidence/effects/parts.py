@@ -68,7 +68,13 @@ class Change:
         if not self.same_page or self.scrolled:
             return {}
         stayed = {new.row for new in self.pairs.same.values() if not new.icon and not self._is_common(new)}
-        return {new: old for old, new in self.pairs.replaced.items() if not new.feed or new.row in stayed}
+        kept, others = Counter(new.feed for new in self.pairs.same.values()), Counter(new.feed for new in self.news)
+
+        def is_edited(old: Statement, new: Statement) -> bool:
+            """A feed that is filled anew has other rows in the same places, but not amid rows that stay."""
+            return new.row in stayed or (old.box.top == new.box.top and kept[new.feed] > 2 * others[new.feed])
+
+        return {new: old for old, new in self.pairs.replaced.items() if not new.feed or is_edited(old, new)}
 
     @cached_property
     def inputs(self) -> list[str]:

@@ -90,5 +90,6 @@ def _is_blank(screen: Screen, box: Rect) -> bool:
 
 def ignored_areas(screen: Screen) -> list[Rect]:
     """What changes by itself. A saved capture may not say where its status bar is."""
-    strip = screen.bounds._replace(bottom=0 if screen.windows else round(thresholds.STATUS_BAR * max(screen.size)))
+    is_listed = any(window.kind == "status bar" for window in screen.windows)
+    strip = screen.bounds._replace(bottom=0 if is_listed else round(thresholds.STATUS_BAR * max(screen.size)))
     return [*restless_areas(screen), strip]

@@ -1,5 +1,7 @@
 """What a step did to the rows of a list, with a case on either side of each rule."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from replay import Unverified
@@ -124,3 +126,35 @@ def test_a_last_row_is_out_of_view_only_if_its_list_goes_on(scrolls):
     whole, short = menu(*TEAS), menu(*TEAS[:-1])
     pairs = difference(statements(whole), statements(short))
     assert is_out_of_view(pairs.lost[0], pairs, whole, short) == scrolls
+
+
+def settings(*lines):
+    items = (
+        node("View", box := (0, ROW * at, 720, ROW * (at + 1)), text(line, box), clickable=True)
+        for at, line in enumerate(lines, 1)
+    )
+    return screen(text("Settings", (20, 30, 300, 70)), node("ListView", (0, ROW, *SIZE), *items, scrollable=True))
+
+
+def test_a_row_of_one_text_that_changes_amid_the_others_decides():
+    def chosen(drink):
+        return settings("Size", "Milk", f"Drink, {drink}", "Sugar", "Lid")
+
+    replays(chosen("none"), chosen("tea"), chosen("tea"), act=TOOLBAR)
+    with pytest.raises(Unverified, match="changed value"):
+        replays(chosen("none"), chosen("tea"), chosen("coffee"), act=TOOLBAR)
+
+
+@pytest.mark.parametrize(("more", "is_data"), [(("Repeat", "Vibrate"), True), ((), False)])
+def test_a_row_that_opens_may_show_other_data_if_the_run_began_with_other_data(more, is_data):
+    def alarms(other, *lines):
+        def row(top, *lines):
+            parts = (text(line, (20, top + 60 * at, 500, top + 60 * at + 50)) for at, line in enumerate(lines))
+            return node("ViewGroup", (0, top, 720, top + 300), *parts, clickable=True)
+
+        items = row(ROW, "Wake up", *lines), row(500, "Lunch"), row(850, other)
+        return screen(text("Alarms", (20, 30, 300, 70)), node("ListView", (0, ROW, *SIZE), *items, scrollable=True))
+
+    recorded, live = (alarms("Gym"), alarms("Gym", "Chimes", *more)), (alarms("Bus", "Drums", *more), alarms("Bus"))
+    with nullcontext() if is_data else pytest.raises(Unverified, match="changed value"):
+        replays(*recorded, *live, act=Act("tap", (600, 150)))
