@@ -3,6 +3,7 @@
 import re
 import time
 
+from replay.base.errors import DeviceError
 from replay.device.automator import Automator
 from replay.device.link import Link
 
@@ -25,10 +26,13 @@ class Dispatch:
 
     def was_lost(self) -> bool:
         """True only if nothing has arrived, and nothing still can."""
-        if not self._is_quiet():
+        try:
+            if not self._is_quiet():
+                return False
+            self._automator.end()
+            return self._is_quiet()
+        except DeviceError:  # In the place of DeliveryUnknown, it would say that nothing was sent.
             return False
-        self._automator.end()
-        return self._is_quiet()
 
     def _is_quiet(self) -> bool:
         return any(no_input_within(self._link.run("dumpsys", "input").text, self._elapsed()) for _ in range(_LOOKS))

@@ -190,3 +190,13 @@ def test_seeded_mishaps_double_no_tap_misplace_none_and_leave_nothing_behind(con
     after = phone.settings
     after["system"]["user_rotation"] = "0"  # the mishap's own doing
     assert (after, phone.server_running) == (before, False)
+
+
+def test_an_action_stays_unknown_when_the_device_never_comes_back_to_be_asked(shop, monkeypatch):
+    device, phone = shop(guest=True, timeouts=Timeouts(recovery=0.3))
+    monkeypatch.setattr(adb, "_HOST_SECONDS", 1)
+    tap = aimed(device, phone)
+    phone.wire.arm("unplug-during", "action", back_after=None)
+    with pytest.raises(DeliveryUnknown):
+        device.perform(tap)
+    phone.wire.plug()
