@@ -31,6 +31,8 @@ def test_a_scenario_is_started_once_and_opened_afterwards(studio, capsys):
     status, state = studio("flow", "--app", APP, "--clear")
     assert (status, state["paused"], state["scenario"]["path"]) == (0, False, "scenarios/flow.yaml")
     assert studio("flow")[1]["paused"]
-    assert studio("flow", "--app", APP)[0] == 2
+    status, state = studio("flow", "--app", APP, "--clear")
+    assert (status, state["paused"]) == (0, True), "the first command works again, and replaces nothing"
+    assert studio("flow", "--app", "com.example.other")[0] == 2
     assert "flow exists" in capsys.readouterr().err
     assert studio()[1]["scenarios"] == ["flow.yaml"]

@@ -1,6 +1,7 @@
 """Mistakes and their corrections, made in a browser on virtual phones."""
 
 import os
+import re
 
 import pytest
 
@@ -40,7 +41,7 @@ def stored_text(settings, path):
     return " ".join([path.read_text(), (settings.root / "pyproject.toml").read_text(), *texts])
 
 
-def test_after_undo_nothing_is_recorded_until_redo_or_a_replay_brings_the_phone_in_step(visit, path):
+def test_after_undo_or_delete_nothing_is_recorded_until_redo_or_a_replay_brings_the_phone_in_step(visit, path):
     person = visit()
     person.begin("flow")
     person.sees("Continue as guest")
@@ -61,6 +62,11 @@ def test_after_undo_nothing_is_recorded_until_redo_or_a_replay_brings_the_phone_
     assert (person.phone.page, person.phone.cart, person.steps.count()) == ("catalog", {}, 2)
     expect(person.steps.last.locator(".ordinal")).to_have_text("2")
     expect(person.steps.last.get_by_role("img", name="passed")).to_be_visible()
+
+    person.press("Delete: step 2")
+    person.expect_notice("Deleted step 2")
+    person.expect_mode("Not recording")
+    expect(person.page.locator(".out-of-step").get_by_role("button", name="Replay to step 1")).to_be_visible()
 
 
 def test_an_opened_scenario_takes_no_step_before_a_replay_and_a_double_click_deletes_one(visit, path):
@@ -92,7 +98,12 @@ def test_letters_and_quick_clicks_all_reach_the_phone_and_none_runs_a_shortcut(v
     keys = person.page.keyboard
     person.begin("flow")
     person.sees("Continue as guest")
+    person.select("{id: open_cart}")
+    person.page.set_viewport_size({"width": 860, "height": 700})
+    person.page.evaluate("scrollTo(0, 0)")
     person.tap("guest")
+    expect(person.page.locator(".tree .matched")).to_have_count(1)
+    assert person.page.evaluate("scrollY") == 0, "neither a new step nor a match moves the phone out of view"
     for spot in [person.spot("add:Desk Lamp")] * 2:
         person.page.mouse.click(*spot)
     person.expect_steps(4)
@@ -106,7 +117,7 @@ def test_letters_and_quick_clicks_all_reach_the_phone_and_none_runs_a_shortcut(v
     keys.type("mug/it\n")
     person.expect_steps(6)
     assert [step.text for step in load_scenario(path).steps[4:]] == ["lamp", "mug/it"]
-    expect(person.page.get_by_label("Selector")).to_have_value("")
+    expect(person.page.get_by_label("Selector")).to_have_value("{id: open_cart}")
 
 
 def test_is_secret_takes_the_value_out_and_a_wrong_password_before_the_right_one_replays(visit, settings, path):
@@ -120,11 +131,15 @@ def test_is_secret_takes_the_value_out_and_a_wrong_password_before_the_right_one
     person.select(f"{{text: {EMAIL}}}")
     person.press("Is secret")
     person.expect_notice("Step 2 now types ${env:SECRET_")
-    for password, count in (("not/the/right/one", 4), (PASSWORD, 6)):
-        person.wait()
-        person.click("password")
-        keys.type(f"{password}\n")
-        person.expect_steps(count - 1)
+    for passwords in (("wrong", "not/the/right/one"), (PASSWORD,)):
+        for password in passwords:
+            person.wait()
+            person.click("password")
+            keys.type(f"{password}\n")
+            expect(person.page.get_by_label("Text for the focused field")).to_have_value("")
+            person.wait()
+            assert person.phone.shop.fields["password"] == password
+        expect(person.page.get_by_label("Selector")).not_to_have_value(re.compile("right"))
         person.tap("sign-in")
     assert person.phone.page == "catalog"
     for secret in (EMAIL, PASSWORD, "right/one"):

@@ -125,3 +125,11 @@ function strength({ strength: level, advice }) {
   const [colour, word] = STRENGTHS[level];
   return html("span", { class: `badge ${colour}`, title: advice }, word);
 }
+
+// In a narrow window the lists are below the phone, and scrollIntoView would move the phone from under the pointer.
+function scrollListTo(row) {
+  if (!row) return;
+  const list = row.closest(".fill");
+  const [box, view] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
+  list.scrollTop += Math.min(0, box.top - view.top) + Math.max(0, box.bottom - view.bottom);
+}

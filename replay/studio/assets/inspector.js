@@ -93,7 +93,7 @@ const findMatches = latestOnly(async () => {
   lastAnswer = answer;
   drawAnswer(answer && { ...answer, selector });
   markMatches();
-  if (document.activeElement !== tree) tree.querySelector(".matched")?.scrollIntoView({ block: "nearest" });
+  if (document.activeElement !== tree) scrollListTo(tree.querySelector(".matched"));
 });
 
 const drawClashes = redrawn(clashList, (found) =>

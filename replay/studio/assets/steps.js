@@ -125,7 +125,7 @@ function drawScenario({ scenario, scenarios, suggested, statuses, paused, busy, 
   drawScenarioFoot({ uses, missing, personal, hidden });
   const items = scenarioBody.querySelectorAll(".recorded > li");
   const current = scenarioBody.querySelector(".running") ?? (count > before ? items[scenario.position - 1] : null);
-  current?.scrollIntoView({ block: "nearest" });
+  scrollListTo(current);
 }
 
 on("state", drawScenario);
