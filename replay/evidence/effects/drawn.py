@@ -96,6 +96,6 @@ def _sure(lines: list[TextLine]) -> list[TextLine]:
 
 
 def _is_among(text: str, lines: Iterable[str]) -> bool:
-    """Lines break elsewhere on another screen, and a reading may lose a space."""
+    """Lines break elsewhere on another screen, and a reading may lose a space or take an i for an l."""
     mine, theirs = (re.sub(r"[\W_]+", "", " ".join(map(key_of, side))) for side in ([text], lines))
-    return mine in theirs
+    return mine.replace("l", "i") in theirs.replace("l", "i")

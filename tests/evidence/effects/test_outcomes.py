@@ -219,6 +219,7 @@ def canvas(message="", *, has_button=True):
 
 def test_drawn_words_are_compared_on_a_canvas():
     replays(canvas(), canvas("Saved at 10:42"), canvas("Saved at 11:07"))
+    replays(canvas(), canvas("Clty Park"), canvas("City Park"))
     with pytest.raises(Unverified, match="drawn text"):
         replays(canvas(), canvas("Address saved"), canvas("Could not reach the server"))
 
