@@ -21,7 +21,7 @@ def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[
     if signals.SAME_CAPTION in found:
         return [signal for signal in found if signal is not signals.LABEL_ON_ONE]
     found += _parts(old, new, screens)
-    if signals.SAME_LABEL not in found and screens.elsewhere:
+    if signals.SAME_LABEL not in found and screens.has_other_words:
         found.append(signals.OTHER_SCREEN)
     return found
 

@@ -70,8 +70,8 @@ class ScreenPair:
         return _overlap(_names(self.old), _names(self.new))
 
     @cached_property
-    def elsewhere(self) -> bool:
-        """The live screen is another page: few of its names are the recorded ones, nor are their words."""
+    def has_other_words(self) -> bool:
+        """Few names are the recorded ones, nor are their words. It may still be the same page, with other data."""
         if self.kept >= thresholds.FEW_NAMES_KEPT or self.translated:
             return False
         mine, theirs = ({word for name in _names(index) for word in words(name)} for index in (self.old, self.new))

@@ -49,7 +49,7 @@ CONTROL_SHIFT = 16
 SIZE_TOLERANCE = 0.1
 """The share by which a side may differ, from rounding and fonts."""
 MOST_NAMES_KEPT = 0.7
-"""With this share of the names in common, two screens are the same page."""
+"""With this share of their words in common, two screens say the same, however their names are put together."""
 FEW_NAMES_KEPT = 0.35
 """Below this share of the names in common, it is another page or another language."""
 SAME_ICON = 0.8
