@@ -56,7 +56,11 @@ class TextInput:
 
     def _focus_and_set(self, field: Node, point: Point, text: str) -> None:
         # Flutter drops text, and still reports success, until its field has the focus. A key must go there too.
-        self._touch.perform(Tap(point))
+        doubt = None
+        try:
+            self._touch.perform(Tap(point))
+        except DeliveryUnknown as unknown:
+            doubt = unknown  # The focus will show whether the tap arrived.
         unique = bool(field.resource_id) and len(lookalikes(field)) == 1
         if unique and self._set_once_focused(field, text):
             return None
@@ -66,7 +70,7 @@ class TextInput:
             screen = self._reader.read(pixels=False).screen
             now = next((node for node in screen.nodes if _is_now(field, node)), None)
             late = deadline.passed and readings >= _FEWEST_READINGS
-            if now is None and unique and late:  # Some web views never report the focus.
+            if now is None and unique and late and not doubt:  # Some web views never report the focus.
                 now = next((node for node in screen.nodes if is_like(field, node)), None)
             with suppress(NotSent):
                 if now:
@@ -74,7 +78,7 @@ class TextInput:
             if late:
                 break
             time.sleep(0.02)
-        raise Unverified("the field did not take the focus when tapped, so nothing was typed")
+        raise doubt or Unverified("the field did not take the focus when tapped, so nothing was typed")
 
     def _set_once_focused(self, field: Node, text: str) -> bool:
         """Until the field has the focus the selector matches nothing, so the call does nothing."""

@@ -200,3 +200,12 @@ def test_an_action_stays_unknown_when_the_device_never_comes_back_to_be_asked(sh
     with pytest.raises(DeliveryUnknown):
         device.perform(tap)
     phone.wire.plug()
+
+
+@pytest.mark.parametrize("profile", ["phone", "compose"])
+def test_text_follows_an_unconfirmed_tap_once_the_field_shows_the_focus(shop, profile):
+    device, phone = shop(profile)
+    field = next(node for node in device.read(pixels=False).nodes if node.password)
+    phone.wire.arm("server-dies-after", "action")
+    device.perform(SetText(field, "text"))
+    assert [(action.kind, action.target) for action in phone.actions] == [("tap", "password"), ("text", "password")]
