@@ -19,6 +19,8 @@ cv2.setNumThreads(1)
 FLAT = 1e-3
 """Keeps a blank crop from dividing by zero."""
 _COLOUR_SAMPLES = 20_000
+# In pixels: a 64 dp control at the highest density.
+_LARGEST_ICON = 256
 
 
 def on_image(pixels: Pixels, box: Rect) -> Rect:
@@ -45,7 +47,11 @@ def commonest_colour(rgb: Array) -> Colour:
 
 def border_colour(rgb: Array) -> Colour:
     """The ground around a drawing, even one that fills most of its crop."""
-    return commonest_colour(np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]]))
+    return commonest_colour(_border(rgb))
+
+
+def _border(image: Array) -> Array:
+    return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
 
 
 def strongest_channel(rgb: Array) -> Array:
@@ -57,6 +63,17 @@ def contrast(rgb: Array, ground: Colour) -> Array:
     """How far each pixel is from the ground, in the channel where it is farthest."""
     distances = np.abs(np.arange(256).reshape(1, 256, 1) - np.array(ground)).astype(np.uint8)
     return strongest_channel(cv2.LUT(rgb, distances))
+
+
+def icon_contrast(rgb: Array) -> Array:
+    """How far each pixel of a control is from its ground. On a photo or a gradient, that is what lies near it."""
+    strength = contrast(rgb, border_colour(rgb))
+    border = _border(ink_mask(strength))
+    shorter, longer = sorted(strength.shape)
+    if 4 * np.count_nonzero(border) < len(border) or longer > min(2 * shorter, _LARGEST_ICON):
+        return strength
+    # An icon takes half of its control's side, and so less than half of this window.
+    return strongest_channel(cv2.absdiff(rgb, cv2.medianBlur(rgb, 3 * shorter // 4 | 1)))
 
 
 def ink_mask(strength: Array) -> Array:

@@ -47,13 +47,16 @@ def likeness(pixels_a: Pixels, box_a: Rect, pixels_b: Pixels, box_b: Rect) -> fl
 
 def shape_of(pixels: Pixels, box: Rect) -> Shape | None:
     """What `likeness` compares, for a caller that holds one crop against many. None if the crop is blank."""
-    return shape_of_crop(foreground.crop(pixels, box))
+    rgb = foreground.crop(pixels, box)
+    return _shape(foreground.icon_contrast(rgb)) if rgb.size else None
 
 
 def shape_of_crop(rgb: Array) -> Shape | None:
-    if not rgb.size:
-        return None
-    strength = foreground.contrast(rgb, foreground.border_colour(rgb))
+    """For a crop that is already trimmed to its drawing."""
+    return _shape(foreground.contrast(rgb, foreground.border_colour(rgb))) if rgb.size else None
+
+
+def _shape(strength: Array) -> Shape | None:
     mask = foreground.ink_mask(strength)
     if np.count_nonzero(mask) < thresholds.BLANK_PIXELS:
         return None

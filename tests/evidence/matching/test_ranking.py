@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from PIL import Image, ImageChops
 
 from replay import Ambiguous, NotFound, describe, locate
+from replay.screen.pixels import Pixels
 from tests.evidence.drawing import button, icon, node, screen, text, toolbar
 
 TITLE = (40, 100, 680, 200)
@@ -64,3 +66,17 @@ def test_icons_without_names_are_told_apart_by_their_pictures():
     target = describe(toolbar("triangle", "bolt", "flag"), *icon(1).centre)
     match = locate(target, toolbar("flag", "triangle", "arrow", "bolt"))
     assert (match.box, match.evidence[:2]) == (icon(3), ("tree", "pixels"))
+
+
+def test_an_icon_is_compared_without_the_gradient_behind_it():
+    def at_sunset(*shapes):
+        made = toolbar(*shapes)
+        ramp = Image.linear_gradient("L").resize((720, 100)).point(lambda level: 255 - level // 2).convert("RGB")
+        light = Image.new("RGB", made.size, "white")
+        light.paste(ramp, (0, icon(0).top))
+        return made.with_pixels(Pixels.of(ImageChops.multiply(made.pixels.image, light)))
+
+    target = describe(toolbar("triangle", "bolt"), *icon(1).centre)
+    assert locate(target, at_sunset("bolt", "flag", "triangle")).box == icon(0)
+    with pytest.raises(NotFound):
+        locate(target, at_sunset("flag", "arrow", "triangle"))
