@@ -56,7 +56,7 @@ def new_gaps(recorded: Screen, live: Screen) -> list[Control]:
 
 
 def _gaps(screen: Screen) -> list[Control]:
-    least = thresholds.NEW_GAP_SHARE * screen.bounds.area
+    least = thresholds.CANVAS_SHARE * screen.bounds.area
     # A backdrop has the page's controls over it.
     return [
         gap

@@ -21,7 +21,6 @@ from replay.evidence.select import STATES, find_choices, state_of
 from replay.evidence.show import show
 from replay.evidence.target import Recording, Regex, Target
 from replay.evidence.text import fold
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.evidence.touch import control_at
 from replay.evidence.written import at_point
@@ -108,7 +107,8 @@ def _match(recording: Recording, old: Features, new: Features, screens: ScreenPa
 def _explained(
     target: Target, recording: Recording, scored: ScoredCandidate, others: list[ScoredCandidate], screens: ScreenPair
 ) -> Match:
-    rivals = _candidates(others[: thresholds.RIVALS_SHOWN], screens.new.screen)
+    # Only the runner-up is named, since each selector to paste takes time to find.
+    rivals = _candidates(others[:1], screens.new.screen)
     runner_up = f"the runner-up, {rivals[0].summary}, has {rivals[0].evidence}" if rivals else "there is no runner-up"
     explanation = f"{scored.new.control.summary} has {scored}; {runner_up}"
     match = _match(recording, scored.old, scored.new, screens, explanation)

@@ -22,7 +22,7 @@ def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[
         return [signal for signal in found if signal is not signals.LABEL_ON_ONE]
     found += _parts(old, new, screens)
     if signals.SAME_LABEL not in found and screens.has_other_words:
-        found.append(signals.OTHER_SCREEN)
+        found.append(signals.OTHER_PAGE)
     return found
 
 

@@ -83,9 +83,9 @@ class _Ranker:
             misses = nlargest(thresholds.SHORTLIST, everyone, key=lambda scored: scored.score_without_vetoes)
             return Ranking([self._with_icons(scored) for scored in misses])
         best, *rest = ranked
-        rivals = [scored for scored in rest if _rivals(scored, best) and not self._better_owner(scored, signals.MARGIN)]
-        better_owner = self._better_owner(best, -signals.MARGIN / 2)
-        if rivals and not self._better_owner(best, signals.MARGIN):
+        rivals = [scored for scored in rest if _rivals(scored, best) and not self._better_owner(scored, signals.LEAD)]
+        better_owner = self._better_owner(best, -signals.LEAD / 2)
+        if rivals and not self._better_owner(best, signals.LEAD):
             return Ranking([best, *rivals], tied=True)
         return Ranking(ranked, better_owner=better_owner) if better_owner else Ranking(rest, found=best)
 
@@ -95,7 +95,7 @@ class _Ranker:
         for claim in claims:
             if claim.score <= scored.score + lead:
                 break
-            if claim.score > scored.score or self._candidates(claim.old)[0].score < claim.score + signals.MARGIN:
+            if claim.score > scored.score or self._candidates(claim.old)[0].score < claim.score + signals.LEAD:
                 return claim.old
         return None
 
@@ -125,14 +125,15 @@ class _Ranker:
         return self._scored[old, new]
 
     def _with_icons(self, scored: ScoredCandidate) -> ScoredCandidate:
-        if self.icons is None or scored.score < signals.WORTH_A_LOOK:
+        # Where more speaks against it than for it, the same picture cannot make a match.
+        if self.icons is None or scored.score < 0:
             return scored
         return replace(scored, signals=(*scored.signals, *self.icons.signals(scored.old, scored.new)))
 
 
 def _rivals(scored: ScoredCandidate, best: ScoredCandidate) -> bool:
     """It is nearly as likely, or is a copy that the recording did not have: standing nearer proves nothing then."""
-    if scored.score > best.score - signals.MARGIN:
+    if scored.score > best.score - signals.LEAD:
         return True
     copy = (
         scored.new.signature == best.new.signature and len(best.old.twins) == 1 and bool(best.new.id or best.new.labels)

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from replay.evidence.text import contrary
 from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.thresholds.vision import LEGIBLE_CONFIDENCE
 from replay.evidence.vision import foreground, ocr
 from replay.evidence.vision.lines import line_boxes
 from replay.screen import Node, Rect, Screen
@@ -116,7 +117,7 @@ def _slower_readings(pixels: Pixels, box: Rect) -> Iterator[ocr.TextLine]:
 def is_legible(reading: ocr.TextLine) -> bool:
     """Icons read as a character or two, often with confidence, so it takes a few to be text."""
     weight = sum(1 if letter.isascii() else 1.5 for letter in reading.text if letter.isalnum())
-    return reading.confidence >= thresholds.LEGIBLE_CONFIDENCE and weight >= thresholds.LEGIBLE_LETTERS
+    return reading.confidence >= LEGIBLE_CONFIDENCE and weight >= thresholds.LEGIBLE_LETTERS
 
 
 def says(claimed: str, read: str) -> bool:

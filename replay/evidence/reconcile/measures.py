@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.thresholds.vision import EDGE_CONTRAST
 from replay.evidence.vision import foreground
 from replay.evidence.vision.foreground import Array
 from replay.screen import Rect
@@ -111,4 +112,4 @@ def _sides(box: Rect) -> tuple[Rect, ...]:
 def _steps(line: Array) -> Array:
     """Where the colour changes sharply along a line of pixels."""
     colours = line.astype(np.int16)
-    return np.asarray(np.abs(colours[2:] - colours[:-2]).max(axis=1) > thresholds.OUTLINE_CONTRAST)
+    return np.asarray(np.abs(colours[2:] - colours[:-2]).max(axis=1) > EDGE_CONTRAST)

@@ -57,11 +57,11 @@ def _nearest_labels(node: Node, box: Rect, display: Rect) -> list[Node]:
     for parent in node.ancestors():
         others = (other for child in parent.children if child is not branch for other in child.walk())
         labels = [other for other in others if _is_readable_neighbour(other, box, display)]
-        found += sorted(labels, key=lambda label: _distance(box, label.bounds))[: thresholds.NEIGHBOURS_READ]
-        if len(found) >= thresholds.NEIGHBOURS_READ:
+        found += sorted(labels, key=lambda label: _distance(box, label.bounds))[: thresholds.LABELS_READ]
+        if len(found) >= thresholds.LABELS_READ:
             break
         branch = parent
-    return found[: thresholds.NEIGHBOURS_READ]
+    return found[: thresholds.LABELS_READ]
 
 
 def _is_readable_neighbour(label: Node, box: Rect, display: Rect) -> bool:

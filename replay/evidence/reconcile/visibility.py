@@ -18,6 +18,7 @@ from replay.evidence.reconcile.shown import PixelCheck, ShownControl
 from replay.evidence.reconcile.windows import is_tinted
 from replay.evidence.stability import is_ticking
 from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.thresholds.locating import CANVAS_SHARE, LOOKED_AT
 from replay.evidence.vision import foreground
 from replay.evidence.vision.similarity import compare_shapes, difference, likeness, same_proportions, shape_of
 from replay.screen import Node, Rect
@@ -83,7 +84,7 @@ def _is_pale_by_design(control: ShownControl) -> bool:
 
 
 def _is_backdrop(control: ShownControl) -> bool:
-    large = control.node.bounds.area >= thresholds.CANVAS_SHARE * control.screen.bounds.area
+    large = control.node.bounds.area >= CANVAS_SHARE * control.screen.bounds.area
     return large and not control.node.text and not control.node.children
 
 
@@ -283,7 +284,7 @@ def _look_alike(control: ShownControl, recorded: ShownControl) -> Rect | None:
         if node.clickable and node.role == control.node.role and not node.bounds.overlaps(control.box)
     ]
     boxes.sort(key=lambda box: abs(box.centre[0] - x) + abs(box.centre[1] - y))
-    for box in boxes[: thresholds.RIVALS_COMPARED]:
+    for box in boxes[:LOOKED_AT]:
         if compare_shapes(wanted, shape_of(control.pixels, box)) >= thresholds.AS_RECORDED:
             return box
     return None

@@ -14,7 +14,7 @@ STAND_IN_SHARE = 0.3
 # Text
 
 LABELS_READ = 3
-"""One drawn label shows that a row is there. Its others may be meant for screen readers alone."""
+"""How many labels are read in or around a control. One alone may be meant only for screen readers."""
 SURE_OF_DIGITS = 0.97
 """Only a reading this confident is compared with the tree over a single digit."""
 LINES_READ = 3
@@ -31,8 +31,6 @@ EXCERPT_LETTERS = 6
 """A shorter reading turns up inside a long text by chance, so it counts only as the text's beginning."""
 STRAY_LETTERS = 2
 """An icon on either side of a label reads as one more character each."""
-LEGIBLE_CONFIDENCE = 0.85
-"""Drawn text reads above 0.9; pictures and unknown scripts mostly read below this."""
 LEGIBLE_LETTERS = 3
 """Icons read as one or two characters."""
 
@@ -46,12 +44,8 @@ LIKE_RECORDED = 0.6
 """Likeness to the recorded drawing. On real screens a control scores above it, and what covers one below 0.5."""
 AS_RECORDED = 0.9
 """A likeness that only the same drawing reaches."""
-RIVALS_COMPARED = 12
-"""How many neighbours are searched for the recorded drawing: more than any bar of icons holds."""
 EDGE_REACH = 2
 """Pixels to either side of a box's edge that are compared, to get past anti-aliasing."""
-OUTLINE_CONTRAST = 20
-"""A step in colour over two pixels that is an outline, not a gradient or a shadow."""
 SHAPE_CONTRAST = 6
 """A card differs from its page by as little as this."""
 STRAY_CROSSINGS = 4
@@ -66,8 +60,6 @@ SWITCH_LOOKS_APART = 60
 """A switch's two looks must differ by this much in some patch for the pixels to tell its state."""
 WIDE_BOX = 2.0
 """A box this much wider than high may align its content to one side."""
-CANVAS_SHARE = 0.25
-"""A control this large may be an empty surface: a page to draw on, or the area outside a sheet."""
 
 # Scrims
 
@@ -82,8 +74,6 @@ SCRIM_LIGHT_LEFT = 0.75
 
 # Neighbours
 
-NEIGHBOURS_READ = 3
-"""How many nearby labels are read for a control that cannot speak for itself. One alone may be hidden by design."""
 NEIGHBOUR_REACH = 0.035
 """A label this near above or below, as a share of the screen's longer side, is under the same cover or none."""
 SIDEWAYS_WEIGHT = 0.2

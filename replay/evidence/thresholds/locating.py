@@ -8,8 +8,8 @@ SAME_OFFSET = 2
 """Pixels by which two copies of one row layout may differ, from rounding dp."""
 GAP_SHARE = 0.06
 """A leaf with no label above this share of the screen is a surface to draw on. A 96 dp button is under half of it."""
-NEW_GAP_SHARE = 0.25
-"""A surface above this share of the screen that the recording did not have may hold controls that were nodes."""
+CANVAS_SHARE = 0.25
+"""A surface above this share of the screen is a page to draw on, or the area outside a sheet. It may be empty."""
 EDGE_SHARE = 0.15
 """A touch that is carried to a control of another size keeps this far from its edges."""
 TRACK_INSET = 16
@@ -27,8 +27,6 @@ LONGEST_SELECTOR = 80
 """Longer text is content, which changes and makes a selector hard to read."""
 NAMES_TRIED = 4
 """How many of a control's labels, row texts or containers are tried in a selector. Later ones read badly."""
-RIVALS_SHOWN = 1
-"""A match names only its runner-up: each selector to paste takes time to find."""
 CANDIDATES_SHOWN = 5
 """More candidates than this do not help a person to choose."""
 

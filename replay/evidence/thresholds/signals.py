@@ -16,10 +16,8 @@ class Signal(NamedTuple):
 
 ENOUGH = 4.0
 """The least that a match needs."""
-MARGIN = 1.5
+LEAD = 1.5
 """The least lead over the runner-up. It is more than position gives, so that position alone breaks no tie."""
-WORTH_A_LOOK = 0.0
-"""Below this the same picture cannot make a match, so the pixels are not compared."""
 WORTH_SHOWING = 1.0
 """A control with less in its favour is no help as a candidate."""
 VETO = -30.0
@@ -57,7 +55,7 @@ OTHER_LABEL = Signal(-3, "another label", drift=True)
 SAME_DETAILS = Signal(2, "the same details")
 OTHER_DETAILS = Signal(-1, "other details")
 OTHER_PARTS = Signal(-3, "other controls inside it")
-OTHER_SCREEN = Signal(-2, "most of the screen is different")
+OTHER_PAGE = Signal(-2, "most of the screen is different")
 SAME_CAPTION = Signal(4, "the same caption")
 SAME_PARTS = Signal(1.5, "the same controls inside it")
 

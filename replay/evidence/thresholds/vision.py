@@ -63,8 +63,6 @@ TABLET_WIDTH = 800
 """The shorter side that is assumed when a capture has no density. Phones run from 360 to 430."""
 EDGE_CONTRAST = 20
 """The weakest step in colour that is an edge: text behind a dialog's shade has more, a card's shadow less."""
-EDGE_SHARE_OF_PEAK = 0.3
-"""An edge this much weaker than one beside it is ringing, or the ground that an icon lies on."""
 RULE_LENGTH = 60
 """A straight edge this long is a divider, an underline or a frame. Icons stop at 56, the size of a floating button."""
 LARGEST_REGION = 130
@@ -82,7 +80,7 @@ FINGER_REACH = 24
 """Half of Android's smallest touch target: a finger this near to a region may have meant it."""
 PATCH = 56
 """The side of the square that stands for a touch on a picture, where no region can be cut out."""
-SURE_READING = 0.85
+LEGIBLE_CONFIDENCE = 0.85
 """Drawn words are read with more confidence than this. Icons and unknown scripts mostly get less."""
 
 # Whether two regions show the same thing
@@ -91,7 +89,7 @@ LIKE_THUMBNAIL = 0.55
 """Regions whose thumbnails are less alike than this are not compared closely."""
 LOOK_WEIGHT = 0.3
 """The share of an icon's likeness that comes from its hashed look. The rest is close correlation."""
-SAME_PICTURE = 0.9
+SAME_DRAWING = 0.9
 """One drawing at two densities, in two themes or through JPEG is at least this alike."""
 UNMISTAKABLE = 0.97
 """A likeness that needs neither the recorded place nor the recorded neighbours."""

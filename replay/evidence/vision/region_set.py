@@ -58,7 +58,7 @@ class RegionSimilarity:
 
     @property
     def same(self) -> bool:
-        return self.picture >= thresholds.SAME_PICTURE if self.same_words is None else self.same_words
+        return self.picture >= thresholds.SAME_DRAWING if self.same_words is None else self.same_words
 
     def __str__(self) -> str:
         words = {None: "", True: ", the same text", False: ", other text"}[self.same_words]

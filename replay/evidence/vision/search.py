@@ -94,7 +94,7 @@ class _Choice:
         similar = [
             index
             for index, likeness in search.seen.items()
-            if likeness.same_words is None and thresholds.SIMILAR_PICTURE <= likeness.picture < thresholds.SAME_PICTURE
+            if likeness.same_words is None and thresholds.SIMILAR_PICTURE <= likeness.picture < thresholds.SAME_DRAWING
         ]
         if search.touched.patch:
             return []  # Most of a patch is background, which stays when the thing on it goes.

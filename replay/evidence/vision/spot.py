@@ -47,7 +47,7 @@ def words_in(screen: Screen, region: Rect) -> str:
     reading = ocr.read_ink(pixels_of(screen), segment(screen).to_screen(region))
     # The recogniser finds some one character in nearly any icon.
     enough = sum(letter.isalnum() for letter in reading.text) >= 2
-    return reading.text if enough and reading.confidence >= thresholds.SURE_READING else ""
+    return reading.text if enough and reading.confidence >= thresholds.LEGIBLE_CONFIDENCE else ""
 
 
 def touched_region(segments: Segmentation, point: Point, control: Rect | None = None) -> Touched:

@@ -52,7 +52,7 @@ class Template:
         ]
         trials.sort(key=lambda place: -self._fit(screen, place))
         best = max((self._settled(screen, place) for place in trials[:6]), key=lambda pair: pair[1], default=None)
-        if best is None or best[1] < thresholds.SAME_PICTURE:
+        if best is None or best[1] < thresholds.SAME_DRAWING:
             return []
         return self._places_at(best[0].width / self.box.width, screen, area)
 
@@ -62,7 +62,7 @@ class Template:
         return [
             (place, fit)
             for place, fit in settled
-            if fit >= thresholds.SAME_PICTURE and not colours_clash(wanted, foreground.part(screen, place.grow(2)))
+            if fit >= thresholds.SAME_DRAWING and not colours_clash(wanted, foreground.part(screen, place.grow(2)))
         ]
 
     def _scales(self, area: Rect) -> list[float]:
