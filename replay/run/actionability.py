@@ -9,7 +9,7 @@ from replay.base.settling import Settling
 from replay.evidence.effects.effect import Transition
 from replay.evidence.locate import locate, show
 from replay.evidence.match import Match
-from replay.evidence.reconcile.check import reconcile
+from replay.evidence.reconcile.check import reconcile, uncovered_part
 from replay.evidence.select import state_of
 from replay.evidence.target import Target
 from replay.run.approval import approve, require_unchanged
@@ -49,11 +49,14 @@ class ActionabilityCheck:
         search: ScrollSearch | None = None,
         scroll: bool = True,
         looks: Transition | None = None,
+        whole: bool = False,
     ) -> None:
+        """`whole` asks that no part of the target lie under a floating button, if scrolling can see to that."""
         self._context = context
         self._state = state
         self._target = target
         self._looks = looks
+        self._whole = whole
         # An optional target is often missing, and a search would run through the whole list each time.
         self._search = search or (
             ScrollSearch(context, state, target) if scroll and context.scrolls and not state.step.optional else None
@@ -75,6 +78,8 @@ class ActionabilityCheck:
             raise
         if match.cut and self._search:
             self._search.bring_in(screen, match)
+        if self._whole and self._search and uncovered_part(match) != match.box:
+            self._search.uncover(screen, Conflict(f"{show(self._target)} is partly covered"))
         return Resolved(screen, match)
 
     def seen(self, screen: Screen) -> Resolved:
@@ -153,10 +158,11 @@ def wait_for_target(
     target: Target,
     *,
     looks: Transition | None = None,
+    whole: bool = False,
     accept: Callable[[Resolved], None] = lambda _: None,
 ) -> Resolved:
     """The target, ready to be touched. `accept` may refuse what was found, which is then waited out."""
-    actionability = ActionabilityCheck(context, state, target, looks=looks)
+    actionability = ActionabilityCheck(context, state, target, looks=looks, whole=whole)
 
     def ready(screen: Screen) -> Resolved:
         resolved = actionability.steady(screen)
@@ -169,9 +175,9 @@ def wait_for_target(
 
 
 def wait_for_approved_target(
-    context: StepContext, state: StepState, target: Target, *, looks: Transition | None = None
+    context: StepContext, state: StepState, target: Target, *, looks: Transition | None = None, whole: bool = False
 ) -> Resolved:
-    resolved = wait_for_target(context, state, target, looks=looks)
+    resolved = wait_for_target(context, state, target, looks=looks, whole=whole)
     if not approve(context, state):
         return resolved
     again = wait_for_target(context, state, target, looks=looks)

@@ -45,7 +45,8 @@ def touch(
 @handles(steps.Swipe)
 def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
     if step.target:
-        resolved = wait_for_approved_target(context, state, step.target)
+        # What a swiped row reveals is at its end, where floating buttons stand.
+        resolved = wait_for_approved_target(context, state, step.target, whole=step.direction in ("left", "right"))
         screen, box, free = resolved.screen, resolved.match.box, uncovered_part(resolved.match)
     else:
         screen = settled_approved(context, state)

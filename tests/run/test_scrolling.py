@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from replay import describe
+from replay import Target, describe
 from replay.device.actions import Swipe, Tap
+from replay.evidence.effects.effect import Effect
 from replay.evidence.touch import node_at
 from replay.run.player import Player
 from replay.scenario import steps
@@ -56,3 +57,31 @@ def test_each_strip_is_searched_as_the_page_brings_it_in(settings):
     with Player(device, replace(settings, timeout=5)).session("films") as session:
         session.execute(steps.Tap(target=target))
     assert device.tapped == ["Dune"]
+
+
+class Inbox(ScriptedDevice):
+    """A list with a floating button over the end of its last row."""
+
+    def __init__(self):
+        super().__init__()
+        self.top = 0
+
+    def read(self, *, pixels):
+        tops = {f"Mail {letter}": self.top + 160 * at for at, letter in enumerate("ABCDEFGH")}
+        rows = (button(name, (0, top, 720, top + 160)) for name, top in tops.items() if top >= 0)
+        return screen(
+            node("ListView", (0, 0, 720, 1280), *rows, scrollable=True), button("New", (580, 1140, 700, 1260))
+        )
+
+    def perform(self, action):
+        self.performed.append(action)
+        self.top += action.end[1] - action.start[1]
+
+
+@pytest.mark.parametrize(("row", "strokes"), [("Mail H", 2), ("Mail G", 1)])
+def test_a_row_is_scrolled_clear_of_a_floating_button_before_it_is_swiped_open(settings, row, strokes):
+    device = Inbox()
+    with Player(device, replace(settings, timeout=5)).session("mail") as session:
+        session.execute(steps.Swipe(direction="left", target=Target(text=row), expect=Effect()))
+    assert len(device.performed) == strokes
+    assert node_at(device.read(pixels=False), device.performed[-1].start).text == row
