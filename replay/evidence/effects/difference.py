@@ -66,6 +66,8 @@ def difference(old: Sequence[Statement], new: Sequence[Statement]) -> Difference
 def is_out_of_view(statement: Statement, pairs: Difference, own: Screen, other: Screen) -> bool:
     """An old statement may be missing from the other screen only because that shows less of the page."""
     scale = other.dp / own.dp if own.density and other.density else min(other.size) / min(own.size)
+    if _is_below_the_fold(statement, pairs, other, scale):
+        return True
     if statement.scroller is None:
         from_bottom = (own.size[1] - statement.box.top) * scale
         return other.keyboard is not None and own.keyboard is None and from_bottom <= other.keyboard.height
@@ -98,6 +100,19 @@ def is_out_of_view(statement: Statement, pairs: Difference, own: Screen, other: 
     rows = (one for one in pairs.added if one.scroller is twin.scroller and one.feed)
     is_pushed = any(span(one.box)[0] > span(twin.box)[0] for one in rows)
     return is_pushed or span(twin.box)[0] + (end - span(mate.box)[0]) * growth > last
+
+
+def _is_below_the_fold(statement: Statement, pairs: Difference, other: Screen, scale: float) -> bool:
+    """A web page is marked as scrolling only where it does not fit. What floats at its foot follows no text."""
+    page = next((node for node in other.nodes if node.role == "web" and node.scrollable), None)
+    box = statement.box
+    if page is None or statement.scroller or not any(node.role == "web" for node in statement.node.ancestors()):
+        return False
+    follows = any(0 <= box.top - one.box.bottom <= box.height for one in pairs.old)
+    last = max(pairs.same, key=lambda one: one.box.top, default=None)
+    if not follows or last is None or last.box.top > box.top:
+        return False
+    return pairs.same[last].box.top + (box.bottom - last.box.top) * scale > page.bounds.bottom
 
 
 def _shows_all_rows(view: Node, screen: Screen) -> bool:

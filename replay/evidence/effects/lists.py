@@ -113,7 +113,14 @@ def _departed(change: Change) -> list[Statement]:
         and not one.covered
         and not change.kept_row(one)
         and not (_is_last(one, change) and is_out_of_view(one, pairs, step.before, step.after))
+        and not (_is_last(one, change) and _is_pushed_out(one, change))
     ]
+
+
+def _is_pushed_out(one: Statement, change: Change) -> bool:
+    """Something has unfolded into the row's place, and fills the screen down to its edge."""
+    came = [new.box for new in change.news if new.scroller] if one.scroller else []
+    return any(box.top <= one.box.top for box in came) and any(box.bottom >= change.step.after.size[1] for box in came)
 
 
 def _is_last(one: Statement, change: Change) -> bool:

@@ -1,0 +1,44 @@
+"""What a smaller screen has no room for is not missing."""
+
+import pytest
+
+from replay import Unverified, describe_effect, verify
+from tests.evidence.drawing import button, node, screen, text
+
+
+def web_page(height, *lines, foot=""):
+    boxes = [(20, 100 * at, 700, 100 * at + 80) for at in range(1, len(lines) + 1)]
+    shown = [text(line, box) for line, box in zip(lines, boxes, strict=True) if box[3] <= height]
+    floating = [text(foot, (20, height - 100, 700, height - 20))] if foot else []
+    page = node("WebView", (0, 0, 720, height), *shown, *floating, scrollable=len(shown) < len(lines))
+    return screen(page, size=(720, height))
+
+
+FORM = ("New team", "Name of the team")
+TEAMS = ("All teams", "The team was added", "Sorted by name", "Archery", "Bowling", "Curling", "Darts", "4 teams")
+
+
+def test_the_end_of_a_web_page_may_be_below_the_fold():
+    effect = describe_effect(web_page(1280, *FORM), web_page(1280, *TEAMS))
+    assert verify(effect, web_page(760, *FORM), web_page(760, *TEAMS))
+    with pytest.raises(Unverified):
+        verify(effect, web_page(760, *FORM), web_page(760, *TEAMS[:6]))
+
+
+def test_a_message_that_floats_at_the_foot_of_a_web_page_must_show():
+    effect = describe_effect(web_page(1280, *FORM), web_page(1280, *TEAMS, foot="Invitations were sent"))
+    with pytest.raises(Unverified, match="Invitations"):
+        verify(effect, web_page(760, *FORM), web_page(760, *TEAMS))
+
+
+def menu(height, *names):
+    rows = (button(name, (0, 100 * at, 720, 100 * at + 100)) for at, name in enumerate(names) if 100 * at < height)
+    return screen(node("ScrollView", (0, 0, 720, height), *rows, scrollable=True), size=(720, height))
+
+
+def test_a_section_that_unfolds_may_push_a_row_over_the_edge():
+    closed, opened = ("Fruit", "Bread", "Drinks", "Sweets"), ("Fruit", "Bread", "Drinks", "Tea", "Juice", "Sweets")
+    effect = describe_effect(menu(1280, *closed), menu(1280, *opened))
+    assert verify(effect, menu(400, *closed), menu(400, *opened))
+    with pytest.raises(Unverified):
+        verify(effect, menu(1280, *closed), menu(1280, *opened[:-1]))
