@@ -1,8 +1,9 @@
 """How the statements of two screens pair up: the same, one in the place of another, lost or added."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from replay.evidence.effects.statements import Statement
 from replay.evidence.masks import ANY, as_pattern
@@ -76,17 +77,24 @@ def is_out_of_view(statement: Statement, pairs: Difference, own: Screen, other: 
     def span(box: Rect) -> tuple[int, int]:
         return (box.left, box.right) if sideways else (box.top, box.bottom)
 
-    start, end = span(statement.box)
     placed = pairs.same | {old: new for old, new in pairs.replaced.items() if not old.feed}
     mates = [one for one in placed if one.scroller is statement.scroller and placed[one].scroller]
-    earlier = [one for one in mates if span(one.box)[0] <= start]
-    later = [one for one in mates if span(one.box)[0] > start]
+    cells = _cells(pairs.old, {statement.scroller})
+    is_unfolded = not sideways and own.size != other.size and _is_grid(cells)
+    is_unfolded &= not _is_grid(_cells(pairs.new, {placed[one].scroller for one in mates}))
+
+    def place(one: Statement) -> tuple[int, int]:
+        return _span_in_one_column(one, cells) if is_unfolded else span(one.box)
+
+    start, end = place(statement)
+    earlier = [one for one in mates if place(one)[0] <= start]
+    later = [one for one in mates if place(one)[0] > start]
     if earlier and later:
         return False
     if not mates:
         room = max((span(view)[1] - span(view)[0] for view in _views(pairs.new)), default=None)
         return room is not None and (end - span(statement.scroller.bounds)[0]) * scale * _growth(own, other) > room
-    mate = min(earlier or later, key=lambda one: abs(span(one.box)[0] - start))
+    mate = min(earlier or later, key=lambda one: abs(place(one)[0] - start))
     twin = placed[mate]
     assert twin.scroller
     if not sideways and _shows_all_rows(twin.scroller, other):
@@ -94,12 +102,12 @@ def is_out_of_view(statement: Statement, pairs: Difference, own: Screen, other: 
     first, last = span(twin.scroller.bounds)
     growth = max(scale * _growth(own, other), twin.box.height / mate.box.height)
     if later:
-        return span(twin.box)[0] - (span(mate.box)[0] - start) * growth < first
+        return span(twin.box)[0] - (place(mate)[0] - start) * growth < first
     if other.keyboard and not sideways:
         last = min(last, other.keyboard.top)
     rows = (one for one in pairs.added if one.scroller is twin.scroller and one.feed)
     is_pushed = any(span(one.box)[0] > span(twin.box)[0] for one in rows)
-    return is_pushed or span(twin.box)[0] + (end - span(mate.box)[0]) * growth > last
+    return is_pushed or span(twin.box)[0] + (end - place(mate)[0]) * growth > last
 
 
 def _is_below_the_fold(statement: Statement, pairs: Difference, other: Screen, scale: float) -> bool:
@@ -113,6 +121,25 @@ def _is_below_the_fold(statement: Statement, pairs: Difference, other: Screen, s
     if not follows or last is None or last.box.top > box.top:
         return False
     return pairs.same[last].box.top + (box.bottom - last.box.top) * scale > page.bounds.bottom
+
+
+def _cells(side: Sequence[Statement], views: Container[Node | None]) -> list[Rect]:
+    return list(dict.fromkeys(one.row.bounds for one in side if one.row and one.scroller in views))
+
+
+def _is_grid(cells: Sequence[Rect]) -> bool:
+    return any(one.top == other.top and one.right <= other.left for one, other in pairwise(cells))
+
+
+def _span_in_one_column(one: Statement, cells: Sequence[Rect]) -> tuple[int, int]:
+    """Where it would stand if the cells of its grid were a list, as on a narrower screen."""
+    own = one.row.bounds if one.row else one.box
+    above = [cell for cell in cells if (cell.top, cell.left) < (own.top, own.left)]
+    # Each cell that stood beside another now has a line of its own.
+    pushed = sum(cell.height for cell in above) - sum(
+        {cell.top: cell.height for cell in above if cell.top < own.top}.values()
+    )
+    return one.box.top + pushed, one.box.bottom + pushed
 
 
 def _shows_all_rows(view: Node, screen: Screen) -> bool:

@@ -158,3 +158,19 @@ def test_a_row_that_opens_may_show_other_data_if_the_run_began_with_other_data(m
     recorded, live = (alarms("Gym"), alarms("Gym", "Chimes", *more)), (alarms("Bus", "Drums", *more), alarms("Bus"))
     with nullcontext() if is_data else pytest.raises(Unverified, match="changed value"):
         replays(*recorded, *live, act=Act("tap", (600, 150)))
+
+
+@pytest.mark.parametrize(("bottom", "is_cut_off"), [(410, True), (1200, False)])
+def test_a_cell_of_a_grid_is_out_of_view_if_it_would_be_below_the_end_of_a_list(bottom, is_cut_off):
+    def shelf(names, columns, bottom, size):
+        def cell(at, name):
+            x, y = 700 * (at % columns), 200 + 100 * (at // columns)
+            label = text(name, (x + 20, y + 20, x + 400, y + 80))
+            return node("LinearLayout", (x, y, x + 700, y + 100), label, id="cell", clickable=True)
+
+        cells = (cell(at, name) for at, name in enumerate(names))
+        return screen(node("GridView", (0, 200, size[0], bottom), *cells, scrollable=True), size=size)
+
+    grid, column = shelf(TEAS, 3, 1300, (2100, 1400)), shelf(TEAS[:2], 1, bottom, (720, 1280))
+    pairs = difference(statements(grid), statements(column))
+    assert [is_out_of_view(one, pairs, grid, column) for one in pairs.lost] == [is_cut_off] * 2
