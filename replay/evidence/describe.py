@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from replay.base.collector import collector_paused
 from replay.base.errors import NotFound
 from replay.evidence.authorship import key_digests
 from replay.evidence.controls import Control
@@ -11,6 +12,7 @@ from replay.evidence.touch import control_at, is_surface, node_at
 from replay.screen import Point, Screen
 
 
+@collector_paused()
 def describe(screen: Screen, x: int, y: int) -> Target:
     """The shortest readable selector that is unique on the screen, backed by the screen itself."""
     point = x, y

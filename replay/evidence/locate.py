@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from replay.base.collector import collector_paused
 from replay.base.errors import Ambiguous, Conflict, NotFound, Refusal
 from replay.evidence.authorship import key_digests
 from replay.evidence.controls import control_of
@@ -45,6 +46,7 @@ def resolve(target: Target, screen: Screen) -> Match:
     return matches[0]
 
 
+@collector_paused()
 def _matches(target: Target, screen: Screen) -> list[Match]:
     if not is_recorded(target):
         return written_matches(target, screen)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+from replay.base.collector import collector_paused
 from replay.base.text import normalise
 from replay.evidence.authorship import part_digests
 from replay.evidence.effects import proposals
@@ -22,6 +23,7 @@ from replay.screen import Screen
 Holds = Callable[[Effect], bool]
 
 
+@collector_paused()
 def describe_effect(before: Screen, after: Screen, *, step: Act | None = None) -> Effect:
     """Up to three short selectors that tell this outcome from others, backed by the two screens."""
     recording = Transition(before, after, step.point if step else None)

@@ -1,5 +1,6 @@
 """Whether a live step had its effect."""
 
+from replay.base.collector import collector_paused
 from replay.base.errors import Unverified
 from replay.base.text import quoted
 from replay.evidence.effects import named
@@ -36,6 +37,7 @@ def verify(effect: Effect, before: Screen, after: Screen, *, point: Point | None
     return verify_step(effect, Transition(before, after, point))
 
 
+@collector_paused()
 def verify_step(effect: Effect, live: Transition) -> Verdict:
     if not effect:
         if faults := side_effect_faults(effect, live):

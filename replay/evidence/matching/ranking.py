@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
 
-from replay.base.collector import collector_paused
 from replay.evidence.matching.context import context_signals
 from replay.evidence.matching.features import Features
 from replay.evidence.matching.icons import IconComparer
@@ -58,7 +57,6 @@ class Ranking:
     """The other recorded control that explains the likeliest live one at least as well."""
 
 
-@collector_paused()
 def rank(old: Features, screens: ScreenPair) -> Ranking:
     """By the trees if an id or a label settles it, and else with the controls' pictures as well."""
     ranker = _Ranker(screens)
