@@ -34,12 +34,12 @@ ROW_HEIGHT = 100
 NODES_A_ROW = 4
 
 
-def median_seconds(work: Callable[[], object], rounds: int) -> float:
+def median_seconds(work: Callable[[], object], rounds: int, clock: Callable[[], float] = time.perf_counter) -> float:
     times = []
     for _ in range(1 + rounds):
-        began = time.perf_counter()
+        began = clock()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return statistics.median(times[1:])
 
 
@@ -86,7 +86,7 @@ def trees() -> None:
             variants = [(offset, added) for offset in (0, ROW_HEIGHT) for added in (None, row)]
             for number, (offset, added) in enumerate(variants):
                 Path(name, f"{number}.xml").write_text(long_list(rows, offset=offset, added=added))
-            seconds = median_seconds(lambda name=name, row=row: one_step(Path(name), row), 3)
+            seconds = median_seconds(lambda name=name, row=row: one_step(Path(name), row), 3, time.process_time)
         print(f"{nodes:6} nodes: {seconds:.2f} s to load four trees, describe, locate, derive the effect and verify")
 
 
