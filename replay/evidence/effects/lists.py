@@ -42,8 +42,8 @@ def _check_departures(outcome: Outcome, found: Findings) -> None:
         elif twin in live.pairs.same and one.key not in {new.key for new in recorded.pairs.new}:
             found.faults.append(Fault("a row that left in the recording is still there", "", twin.text))
     for one in () if is_refilled or has_keyboard(live.step.before) != has_keyboard(live.step.after) else stayed:
-        twin = twins.get(one)
-        if twin in live_left and not outcome.varying.excuses(recorded.pairs.same[one]):
+        kept = recorded.pairs.same[one]
+        if twins.get(one) in live_left and not (outcome.varying.excuses(kept) or outcome.is_out_of_view(kept)):
             found.faults.append(Fault("a row has left that stayed in the recording", one.text))
 
 

@@ -174,3 +174,17 @@ def test_a_cell_of_a_grid_is_out_of_view_if_it_would_be_below_the_end_of_a_list(
     grid, column = shelf(TEAS, 3, 1300, (2100, 1400)), shelf(TEAS[:2], 1, bottom, (720, 1280))
     pairs = difference(statements(grid), statements(column))
     assert [is_out_of_view(one, pairs, grid, column) for one in pairs.lost] == [is_cut_off] * 2
+
+
+def test_a_row_that_stays_may_move_below_the_fold_of_a_shorter_screen():
+    def shelf(names, selected, room=11):
+        made = with_bar(names[:room], tab("All", selected))
+        view = made.roots[0].children[-1]
+        view.bounds = view.bounds._replace(bottom=ROW + 100 * room)
+        return made
+
+    every = [*TEAS[:2], "Assam", *TEAS[2:]]
+    recorded = shelf(TEAS, False), shelf(every, True)
+    replays(*recorded, shelf(every, True, room=4), shelf(TEAS, False, room=4), act=TOOLBAR)
+    with pytest.raises(Unverified, match="has left"):
+        replays(*recorded, shelf(every[:-1], True), act=TOOLBAR)
