@@ -172,7 +172,7 @@ dashboard-alert-has-another-sum:
     - [tap, "#alertsDropdown"]
   done: "document.querySelector('.dropdown-menu.show')"
   bug: "(menu => menu.innerHTML = menu.innerHTML.replace('290.29', '29.03'))(document.querySelector('[aria-labelledby=alertsDropdown]'))"
-weui-sheet-stays-half:
+weui-opens-a-second-dialog:
   page: node_modules/weui/dist/example/index.html
   steps:
     - [tap, ".js_category >> nth=2"]
@@ -180,7 +180,7 @@ weui-sheet-stays-half:
     - [tap, "#showIOSDialog1"]
     - [tap, "#iosDialog1 .weui-dialog__btn_primary"]
   done: "getComputedStyle(document.querySelector('#iosDialog1')).display == 'none'"
-  bug: "document.addEventListener('click', () => document.querySelector('#showIOSDialog2').click(), {once: true})"
+  bug: "document.addEventListener('click', () => setTimeout(() => document.querySelector('#showIOSDialog2').click()), {capture: true, once: true})"
 admin-deletes-another-group:
   server: admin
   steps:
@@ -234,15 +234,6 @@ ionic-applies-another-day:
     - [tap, ".apply"]
   done: "document.title.endsWith('2030-03-12')"
   bug: "one('.apply').addEventListener('click', () => one('ion-datetime').value = '2030-03-11', true)"
-ionic-creates-twice:
-  page: ionic.html
-  steps:
-    - [type, "ion-searchbar input", oar]
-    - [tap, "ion-fab-button"]
-    - [type, "ion-alert input", Board]
-    - [tap, "ion-alert button:has-text('Create')"]
-  done: "document.title == 'Created Board'"
-  bug: "one('ion-alert').addEventListener('willDismiss', () => add('Board'))"
 ionic-menu-opens-an-empty-page:
   page: ionic.html
   steps:

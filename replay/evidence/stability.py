@@ -6,14 +6,17 @@ from functools import lru_cache
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 LONG_DATE = r"\b\d\d?\.?\ (?:de\ )?[^\W\d]{3,12}\.?,?\ (?:de\ )?(?:19|20)\d\d\b"
 """A day, a month in any language, and a year."""
-_TICKING = re.compile(
-    rf"""
-      \d[:：]\d\d | \d\s?[ap]\.?m\b                                          # a time
-    | \d[./-]\d\d?[./-]\d | \d\s?[年月日秒] | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b   # a date
-    | {LONG_DATE}
+_RUNNING = re.compile(
+    r"""
+      \d[:：]\d\d | \d\s?(?:[ap]\.?m\b|秒) | \bjust\ now\b | \bago$
     | \b\d+\s?(?:s|h|d|w|y|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?)\b
-    | \bjust\ now\b | \bago$ | \b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b
-    | \bgood\ (?:morning|afternoon|evening|night)\b
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_DATED = re.compile(
+    rf"""
+      \d[./-]\d\d?[./-]\d | \d\s?[年月日] | \b{_MONTH}\ \d | \d\.?\ {_MONTH}\b | {LONG_DATE}
+    | \b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b | \bgood\ (?:morning|afternoon|evening|night)\b
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -55,7 +58,12 @@ def is_passing(text: str) -> bool:
 @lru_cache(maxsize=16384)
 def is_ticking(text: str) -> bool:
     """The text follows the clock or the calendar. Counts and amounts do not: a step may well change those."""
-    return _TICKING.search(text) is not None
+    return is_running(text) or _DATED.search(text) is not None
+
+
+def is_running(text: str) -> bool:
+    """A time or a duration, which may change within one step. A date does not."""
+    return _RUNNING.search(text) is not None
 
 
 @lru_cache(maxsize=16384)

@@ -114,6 +114,18 @@ def test_a_recorded_switch_must_change_the_total_as_it_did(device, record, play,
     assert play(f"- set: {{id: wrap}}\n  to: on{expect}\n  snapshot: {snapshot}").status == status
 
 
+@pytest.mark.parametrize(("other_stays", "status"), [(True, "passed"), (False, "failed")])
+def test_a_recorded_switch_must_leave_the_others_as_it_did(device, record, play, other_stays, status):
+    def wrap(keeps_card):
+        switch.checked, card.checked = True, keeps_card
+
+    switch, card = Control("Wrap", "wrap", "Switch", checked=False), Control("Card", "card", "Switch", checked=True)
+    device.show(switch, card, label("Rye bread"))
+    snapshot = record("set", lambda: wrap(True))
+    switch.checked, switch.on_tap = False, lambda: wrap(other_stays)
+    assert play(f"- set: {{id: wrap}}\n  to: on\n  snapshot: {snapshot}").status == status
+
+
 @pytest.mark.parametrize(
     ("late", "recorded", "tapped"),
     [

@@ -7,7 +7,7 @@ from replay.evidence.controls import shown_boxes
 from replay.evidence.masks import TIME, unmasked_part, with_patterns, without_times
 from replay.evidence.reconcile.layers import open_drawer
 from replay.evidence.select import find_exact
-from replay.evidence.stability import is_ticking
+from replay.evidence.stability import is_running
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.target import Target
 from replay.evidence.text import words
@@ -77,7 +77,7 @@ def _sort(screen: Screen) -> tuple[list[Node], list[Rect]]:
             areas.append(node.bounds)
         elif node in boxes:
             kept.append(node)
-            if not node.children and is_ticking(node.text or node.desc):
+            if not node.children and is_running(node.text or node.desc):
                 areas.append(node.bounds)
     return kept, areas
 

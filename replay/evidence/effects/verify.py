@@ -64,7 +64,7 @@ def verify_step(effect: Effect, live: Transition) -> Verdict:
 
 
 def side_effect_faults(effect: Effect, live: Transition) -> list[Fault]:
-    """For a step that names no effect: errors that the recording lacks, and amounts that it changed otherwise."""
+    """For a step that names no effect: new errors, and amounts or switches that it changed otherwise."""
     if (outcome := outcome_of(effect, live)) is None:
         return []
     check_expected(outcome, found := Findings())
@@ -78,7 +78,8 @@ def side_effect_faults(effect: Effect, live: Transition) -> list[Fault]:
         is_value = one and other and outcome.kind_of(one) is Kind.VALUE and not one.is_value
         return bool(is_value) and words(fault.recorded) == words(fault.seen)
 
-    return list(filter(counts, found.faults))
+    _check_switches(outcome, switches := Findings())
+    return [*filter(counts, found.faults), *switches.faults]
 
 
 def refuse_late_error(effect: Effect, live: Transition, known: Screen) -> None:
@@ -101,13 +102,11 @@ def outcome_of(effect: Effect, live: Transition) -> Outcome | None:
 
 
 def _check_whole(outcome: Outcome, found: Findings) -> None:
-    recorded, live = outcome.recorded.step, outcome.live.step
     check_expected(outcome, found)
     check_unexpected(outcome, found)
     check_given_numbers(outcome, found)
     check_rows(outcome, found)
-    if outcome.recorded.same_page and not outcome.recorded.scrolled:
-        check_other_switches(recorded, live, found)
+    _check_switches(outcome, found)
     if found.faults:
         return
     steps = Resemblance(outcome.conditions)
@@ -120,6 +119,11 @@ def _check_whole(outcome: Outcome, found: Findings) -> None:
             found.drifted += ["it shows other content"] * (not found.details and not found.lacking)
         else:
             found.faults += [Fault("", claim) for claim in found.lacking]
+
+
+def _check_switches(outcome: Outcome, found: Findings) -> None:
+    if outcome.recorded.same_page and not outcome.recorded.scrolled:
+        check_other_switches(outcome.recorded.step, outcome.live.step, found)
 
 
 def _refusal(effect: Effect, faults: list[Fault], live: Transition, *, had_effect: bool) -> Unverified:

@@ -229,6 +229,13 @@ def test_a_drawn_button_may_leave_plain_background():
     assert replays(canvas("Tell us"), gone, gone).used_pixels
 
 
+@pytest.mark.parametrize(("label", "is_effect"), [("Tuesday, March 12", True), ("Resend in 0:29", False)])
+def test_a_day_that_is_drawn_as_chosen_is_an_effect_and_a_countdown_is_not(label, is_effect):
+    before = page("Pick", action=label, drawn=True)
+    after = repainted(before, lambda pen: pen.ellipse((320, 1110, 400, 1190), "#2050e0"))
+    assert describe_effect(before, after, step=TAP).pixels == is_effect
+
+
 def web_page(title, *lines):
     def draw(pen):
         for at, line in enumerate(lines):
