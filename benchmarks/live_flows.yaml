@@ -74,7 +74,7 @@ tuned-flutter-keep:
     - [tap, "role=button[name='Remove']"]
   done: "document.title == 'Removed Vigo'"
 unseen-todo-clear:
-  page: node_modules/todomvc/examples/jquery/index.html
+  page: node_modules/todomvc/examples/knockoutjs/index.html
   steps:
     - [enter, "#new-todo", Water the ferns]
     - [enter, "#new-todo", Fix the gate]

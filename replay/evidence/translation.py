@@ -131,9 +131,10 @@ class Translator:
         if not self._render(text):
             return None
         shown = {live: nodes for live, nodes in _texts(self._live).items() if self.agrees(text, live)}
-        if len(shown) > 1:  # Two strings are alike in one language, and differ in the other.
-            shown = {live: nodes for live, nodes in shown.items() if node.id and node.id in (n.id for n in nodes)}
-            return next(iter(shown)) if len(shown) == 1 else None
+        if len(shown) > 1:  # Two strings are alike in one language and differ in the other, or one was not translated.
+            by_id = [live for live, nodes in shown.items() if node.id and node.id in (n.id for n in nodes)]
+            by_role = [live for live, nodes in shown.items() if node.role in (n.role for n in nodes)]
+            return next((found[0] for found in (by_id, by_role) if len(found) == 1), None)
         return next(iter(shown), self.translations(text)[0])
 
     def _sentences(self) -> dict[Node, str]:

@@ -7,7 +7,7 @@ import pytest
 from replay import NotFound, describe, locate
 from replay.evidence.translation import translator_for
 from replay.translations.catalogue import Catalogue, Dictionary
-from tests.evidence.drawing import button, screen, text
+from tests.evidence.drawing import button, node, screen, text
 
 WORDS = {
     "": ["Your basket", "Keep", "Empty", "Help", "Saved %1$s for %2$s"],
@@ -59,3 +59,12 @@ def test_a_text_that_two_strings_could_have_made_may_read_as_either():
 
     assert readings("0 of 4 chosen") == {"0 von 4", "Nichts gewählt", "0/4"}
     assert readings("1 of 4 chosen") == {"1/4"}
+
+
+def test_a_word_may_be_translated_in_one_place_and_not_in_another():
+    def with_picture(made):
+        picture = node("ImageView", (40, 600, 140, 700), desc="Help")
+        return replace(screen(*made.roots[0].children, picture), dictionary=made.dictionary)
+
+    shown = translator_for(with_picture(page("", 1, 3)), with_picture(page("de", 1, 3))).translated.screen
+    assert [part.text or part.desc for part in shown.nodes[-2:]] == ["Hilfe", "Help"]
