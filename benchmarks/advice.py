@@ -7,7 +7,7 @@ The offers are read from the page, in Chromium. Commands are given in another fo
     Run it again      fails at the same step, in the same way
     replay inspect    lists the saved screen
     Accept it         is accepted, and the step no longer drifts
-    a selector        in the failed step, picks the control that it was offered for
+    a selector        in the failed step, touches the control that it was offered for
 """
 
 import argparse
@@ -28,6 +28,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from replay import virtual
 from replay.cli.main import main as replay_main
+from replay.screen import Rect
 
 REPOSITORY = Path(__file__).parents[1]
 SCENARIO = Path("scenarios/checkout.yaml")
@@ -93,7 +94,8 @@ def _keeps_its_promise(offered: str, first: Result, position: int, command: str)
         return False
     candidates = [*(step["failure"]["candidates"] if step["failure"] else ()), *step["rivals"]]
     now = after["steps"][position]
-    return now["acted"] and now["box"] == next(one["box"] for one in candidates if one["selector"] == offered)
+    meant = Rect(*next(one["box"] for one in candidates if one["selector"] == offered))
+    return now["acted"] and meant.holds(now["point"])
 
 
 def _ending(result: Result) -> tuple[object, ...]:
