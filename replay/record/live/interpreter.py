@@ -1,5 +1,6 @@
 """Touches and readings in, calls on the recorder out. It has no threads and no clock: all times come with its input."""
 
+import math
 from collections import deque
 from dataclasses import dataclass, replace
 from typing import cast
@@ -85,6 +86,10 @@ class Interpreter:
         """A touch has not been written yet."""
         return bool(self._touches) or (self._current is not None and self._rest is None)
 
+    @property
+    def _next_down(self) -> float:
+        return self._touches[0].down if self._touches else math.inf
+
     def add_touch(self, touch: Touch) -> None:
         if self.paused:
             self._since, self._rest, self._rest_until = touch.up, None, touch.up
@@ -155,7 +160,7 @@ class Interpreter:
     def _take(self, touch: Touch) -> None:
         screen = self.timeline.before(touch.down).screen
         points = touch.starts(self._display, screen)
-        pairing = self.timeline.pair(touch.down, touch.up, self._since, next(iter(points), None))
+        pairing = self.timeline.pair(touch.down, touch.up, self._since, next(iter(points), None), self._next_down)
         self._notice_rotation(pairing.reading)
         if not self._take_keys(touch, pairing):
             if self._touches and (both := self._as_double_tap(touch, self._touches[0], pairing.reading)):
@@ -221,7 +226,7 @@ class Interpreter:
         if isinstance(self._current, Typing) and not self._current.enter:
             # Keys change little but their field, so the reading from before the last of them may still hold.
             point = next(iter(touch.starts(self._display, reading.screen)), None)
-            doubt = self.timeline.pair(touch.down, touch.up, self._current.began, point).doubt
+            doubt = self.timeline.pair(touch.down, touch.up, self._current.began, point, self._next_down).doubt
             # With a keyboard that came up since, the old reading is not even the screen that was touched.
             newest = self._current.newest(reading)
             doubt, reading = doubt if newest is reading else OUTRUN, newest

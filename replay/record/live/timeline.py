@@ -1,11 +1,13 @@
 """The recent readings of the screen: when it had settled, and which reading a touch was made on."""
 
+import math
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
 from replay.evidence.controls import shown_boxes
+from replay.evidence.describe import touched_control
 from replay.evidence.effects.comparison import fresh_nodes
 from replay.evidence.rows import row_texts
 from replay.evidence.system import is_bar, is_keyboard
@@ -151,7 +153,9 @@ class Timeline:
             or agreed_for(lambda reading: reading.layout) >= _STILL_LAYOUT_SECONDS
         )
 
-    def pair(self, down: float, up: float, since: float, point: Point | None) -> TouchedScreen:
+    def pair(
+        self, down: float, up: float, since: float, point: Point | None, next_down: float = math.inf
+    ) -> TouchedScreen:
         """The reading that a touch was made on. A second reading or a later screenshot has to bear it out."""
         reading = self.before(down)
         is_fresh = reading.began >= since and reading.ended <= down
@@ -159,13 +163,16 @@ class Timeline:
         earlier = self._readings[index - 1] if index and self._readings[index - 1].began >= since else None
         # The reading that was under way as the finger landed may show the screen before the touch, or its effect.
         during = next((other for other in self._readings[index + 1 : index + 2] if other.began < up), None)
-        is_steady = is_fresh and _has_held_still(earlier, reading, during, up, point)
+        is_steady = is_fresh and _has_held_still(earlier, reading, during, up, point) and not _awaits(reading, point)
         picture = self._last_picture(down)
         if picture and picture.began >= since and down - picture.ended < _OLDEST_PICTURE_SECONDS:
             if is_fresh and _is_pictured(reading, picture, point, check_tree=not is_steady):
                 return TouchedScreen(reading, None, picture.began)
             # Its tree must be from before the touch, so it may not be the tree that the touch led to.
-            is_early = during and since <= during.began <= picture.ended and during.tree != self.first_after(up).tree
+            # A reading that the next touch may have changed does not tell what that is.
+            led_to = self.first_after(up)
+            is_early = during and since <= during.began <= picture.ended and during.tree != led_to.tree
+            is_early = is_early and led_to.ended <= next_down
             if during and is_early and _is_pictured(during, picture, point, check_tree=True):
                 return TouchedScreen(during, None, picture.began)
         return TouchedScreen(reading, None if is_steady else UNSTEADY if is_fresh else OUTRUN)
@@ -188,7 +195,14 @@ def _has_held_still(
 
 def _is_pictured(reading: TimedScreen, picture: TimedPicture, point: Point | None, *, check_tree: bool) -> bool:
     screen = reading.screen
+    if _awaits(reading, point):
+        return False
     return shows(screen, picture.pixels, point) and (not check_tree or tree_fits_picture(screen, point))
+
+
+def _awaits(reading: TimedScreen, point: Point | None) -> bool:
+    """It is loading, and has no control at the point yet. One may have come just before the touch."""
+    return bool(reading.spinners) and point is not None and touched_control(reading.screen, point) is None
 
 
 def has_answered(before: TimedScreen | None, reading: TimedScreen, waited: float) -> bool:

@@ -12,6 +12,7 @@ from replay.record.live.pictures import TimedPicture
 from replay.record.live.timeline import OUTRUN, UNSTEADY, TimedScreen, Timeline
 from replay.record.session import RecordingSession
 from replay.record.settling import read_settled
+from tests.evidence.drawing import button, node, screen
 
 
 @pytest.fixture
@@ -36,13 +37,13 @@ def shop(project, connect):
 def test_a_screenshot_from_just_before_the_touch_tells_which_reading_was_under_the_finger(shop):
     _, _, point, (sign_in, catalog, added) = shop
 
-    def pair(first, second, picture, *, down=2.0):
+    def pair(first, second, picture, *, down=2.0, next_down=9.0):
         timeline = Timeline(TimedScreen(sign_in, -0.7, 0.3))
-        for place, screen in enumerate((first, second, added, added)):
-            timeline.add(TimedScreen(screen, 0.3 + place, 1.3 + place))
+        for place, shown in enumerate((first, second, added, added)):
+            timeline.add(TimedScreen(shown, 0.3 + place, 1.3 + place))
         if picture:
             timeline.add(TimedPicture(picture.pixels, down - 0.5, down - 0.1))
-        touched = timeline.pair(down, down + 0.1, 0.0, point)
+        touched = timeline.pair(down, down + 0.1, 0.0, point, next_down)
         return touched.doubt or touched.reading.screen
 
     assert pair(catalog, sign_in, None) == UNSTEADY
@@ -50,8 +51,18 @@ def test_a_screenshot_from_just_before_the_touch_tells_which_reading_was_under_t
     assert pair(catalog, sign_in, sign_in, down=1.35) == UNSTEADY, "the page had changed again"
     assert pair(catalog, added, None, down=1.2) == OUTRUN
     assert pair(catalog, added, catalog, down=1.2) is catalog, "it came late, and shows the screen before the touch"
+    assert pair(catalog, added, catalog, down=1.2, next_down=1.8) == OUTRUN, "the next touch may be what changed it"
     assert pair(added.with_pixels(catalog.pixels), added, catalog, down=1.2) == OUTRUN, "its tree is from afterwards"
     assert pair(sign_in.with_pixels(catalog.pixels), added, catalog) == UNSTEADY, "its tree is of the page before"
+
+
+@pytest.mark.parametrize(("point", "doubt"), [((360, 400), UNSTEADY), ((360, 80), None)])
+def test_nothing_vouches_for_a_touch_on_the_empty_part_of_a_page_that_is_loading(point, doubt):
+    loading = screen(button("Cart", (40, 40, 680, 120)), node("ProgressBar", (320, 600, 400, 680)), drawn=True)
+    timeline = Timeline(TimedScreen(loading, 0.3, 1.3))
+    timeline.add(TimedScreen(loading, 1.3, 2.3))
+    timeline.add(TimedPicture(loading.pixels, 1.5, 1.9))
+    assert timeline.pair(2.0, 2.1, 0.0, point).doubt == doubt
 
 
 @pytest.mark.parametrize("is_same_picture", [True, False])
