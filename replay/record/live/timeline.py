@@ -172,7 +172,8 @@ class Timeline:
             # A reading that the next touch may have changed does not tell what that is.
             led_to = self.first_after(up)
             is_early = during and since <= during.began <= picture.ended and during.tree != led_to.tree
-            is_early = is_early and led_to.ended <= next_down
+            # A key has no control whose drawing would give a later tree away.
+            is_early = is_early and led_to.ended <= next_down and point is not None
             if during and is_early and _is_pictured(during, picture, point, check_tree=True):
                 return TouchedScreen(during, None, picture.began)
         return TouchedScreen(reading, None if is_steady else UNSTEADY if is_fresh else OUTRUN)

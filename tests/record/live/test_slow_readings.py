@@ -37,7 +37,7 @@ def shop(project, connect):
 def test_a_screenshot_from_just_before_the_touch_tells_which_reading_was_under_the_finger(shop):
     _, _, point, (sign_in, catalog, added) = shop
 
-    def pair(first, second, picture, *, down=2.0, next_down=9.0):
+    def pair(first, second, picture, *, down=2.0, next_down=9.0, point=point):
         timeline = Timeline(TimedScreen(sign_in, -0.7, 0.3))
         for place, shown in enumerate((first, second, added, added)):
             timeline.add(TimedScreen(shown, 0.3 + place, 1.3 + place))
@@ -52,6 +52,7 @@ def test_a_screenshot_from_just_before_the_touch_tells_which_reading_was_under_t
     assert pair(catalog, added, None, down=1.2) == OUTRUN
     assert pair(catalog, added, catalog, down=1.2) is catalog, "it came late, and shows the screen before the touch"
     assert pair(catalog, added, catalog, down=1.2, next_down=1.8) == OUTRUN, "the next touch may be what changed it"
+    assert pair(catalog, added, catalog, down=1.2, point=None) == OUTRUN, "a key"
     assert pair(added.with_pixels(catalog.pixels), added, catalog, down=1.2) == OUTRUN, "its tree is from afterwards"
     assert pair(sign_in.with_pixels(catalog.pixels), added, catalog) == UNSTEADY, "its tree is of the page before"
 
