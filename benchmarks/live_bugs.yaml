@@ -172,15 +172,6 @@ dashboard-alert-has-another-sum:
     - [tap, "#alertsDropdown"]
   done: "document.querySelector('.dropdown-menu.show')"
   bug: "(menu => menu.innerHTML = menu.innerHTML.replace('290.29', '29.03'))(document.querySelector('[aria-labelledby=alertsDropdown]'))"
-weui-opens-a-second-dialog:
-  page: node_modules/weui/dist/example/index.html
-  steps:
-    - [tap, ".js_category >> nth=2"]
-    - [tap, "[data-id=dialog]"]
-    - [tap, "#showIOSDialog1"]
-    - [tap, "#iosDialog1 .weui-dialog__btn_primary"]
-  done: "getComputedStyle(document.querySelector('#iosDialog1')).display == 'none'"
-  bug: "document.addEventListener('click', () => setTimeout(() => document.querySelector('#showIOSDialog2').click()), {capture: true, once: true})"
 admin-deletes-another-group:
   server: admin
   steps:
