@@ -146,3 +146,17 @@ def test_a_label_that_its_neighbour_runs_into_is_no_other_label():
     assert locate(Target(id="clear"), footer(text("Finished", (210, 300, 340, 360)))).node.id == "clear"
     with pytest.raises(Conflict, match="other text"):
         locate(Target(id="clear"), footer().with_pixels(footer(label="Dear all").pixels))
+
+
+def test_an_icon_of_which_only_something_along_its_edge_shows_is_a_conflict():
+    def bar(top):
+        box = icon(0)
+        return repainted(
+            screen(node("ImageView", box, id="less", clickable=True), drawn=True),
+            lambda pen: pen.rectangle((box.left + 30, top, box.right - 30, top + 8), "#303030"),
+        )
+
+    target = describe(bar(346), *icon(0).centre)
+    assert locate(target, bar(340)).box == icon(0)
+    with pytest.raises(Conflict, match="not drawn"):
+        locate(target, bar(305))

@@ -175,6 +175,8 @@ def _check_script(live: ShownControl, label: Node) -> PixelCheck:
 def _check_picture(live: ShownControl, recorded: ShownControl | None) -> PixelCheck:
     if foreground.is_blank(live.pixels, live.box):
         return _check_blank(live, recorded)
+    if recorded and _has_lost_its_middle(live, recorded):
+        return PixelCheck(_NOT_DRAWN, f"a flat {_colour(live, live.box)} where its picture was")
     alike = _likeness(live, recorded) if recorded else 0.0
     if alike >= thresholds.AS_RECORDED:
         return PixelCheck()
@@ -199,6 +201,14 @@ def _check_picture(live: ShownControl, recorded: ShownControl | None) -> PixelCh
     if not plausible and not _shows_its_description(live):
         return PixelCheck(_SOMETHING_ELSE, "shapes that do not keep to its bounds", True)
     return PixelCheck(read=nearby.confirmed)
+
+
+def _has_lost_its_middle(live: ShownControl, recorded: ShownControl) -> bool:
+    """What is drawn only along the box's edges belongs to something else. A field or a cut control may look so."""
+    if live.node.role == "field" or _is_backdrop(live) or _is_cut(live, recorded):
+        return False
+    cores = ((each.pixels, each.box.grow(-min(each.box.width, each.box.height) // 4)) for each in (live, recorded))
+    return [foreground.is_blank(*core) for core in cores] == [True, False]
 
 
 def _is_same_plate(live: ShownControl, recorded: ShownControl) -> bool:
