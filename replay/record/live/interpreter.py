@@ -246,7 +246,9 @@ class Interpreter:
             return
         if doubt == OUTRUN and isinstance(action, actions.PressKey):
             doubt = "the key came before the screen had been read, so check what it expects"
-        picture = None if touch.late else self.timeline.picture_before(touch.down)
+        # On a tree that came late, two taps on two controls can pass for a double tap. No replay would tell.
+        is_repeatable = not (touch.late or isinstance(action, actions.DoubleTap))
+        picture = self.timeline.picture_before(touch.down) if is_repeatable else None
         self._current = _PendingAction(action, reading, _LATE if touch.late else doubt, picture)
 
     def _close(self, after: TimedScreen, until: float, review: str | None) -> None:
