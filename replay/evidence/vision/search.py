@@ -120,7 +120,9 @@ class _Choice:
             if turn is not None and scores[turn] > scores[best] - 2 * thresholds.CLEAR_MARGIN:
                 self._by_turn = True
                 return turn
-            if count != len(search.twins) + 1 and not self._is_unmoved(best):
+            # On a screen of another height, a place may be tied to either edge, and so may be any row's.
+            is_unsure = count <= len(search.twins) and search.recorded.screen.size != search.live.screen.size
+            if is_unsure or (count != len(search.twins) + 1 and not self._is_unmoved(best)):
                 raise self._tie([best, *rest], f"where the recording had {len(search.twins) + 1}")
         if tied := [index for index in rest if scores[best] - scores[index] < thresholds.CLEAR_MARGIN]:
             raise self._tie([best, *tied], "and their surroundings do not tell them apart")

@@ -118,3 +118,10 @@ def test_words_that_moved_are_found_unless_they_are_a_piece_of_the_phrase_that_s
     assert row_of(locate(describe(page("Mountains", "Lakes"), 200, 200), page("", "Mountains"))) == 6
     with pytest.raises(NotFound):
         locate(describe(page("Mountains", "Mountains and lakes"), 200, 200), page("", "Mountains"))
+
+
+def test_place_does_not_choose_among_fewer_look_alikes_on_a_screen_of_another_size():
+    target = describe(canvas([("flag", "")] * 5), 80, 460)
+    assert row_of(locate(target, canvas([("flag", "")] * 5, scale=1.5)), scale=1.5) == 2
+    with pytest.raises(Ambiguous, match="where the recording had 5"):
+        locate(target, canvas([("flag", "")] * 4, scale=1.5))
