@@ -1,5 +1,5 @@
 # More flows for ../shared/live, in the form of its flows.yaml. Its finger records them, and knows these selectors.
-# Faults found by the flows named `tuned-` were fixed. Those named `unseen-` were only counted.
+# Faults found by the flows named `tuned-` were fixed. Those named `unseen-` were counted before any fix.
 tuned-todo-undo:
   page: node_modules/todomvc/examples/backbone/index.html
   steps:
