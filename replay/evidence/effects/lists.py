@@ -42,8 +42,11 @@ def _check_departures(outcome: Outcome, found: Findings) -> None:
         elif twin in live.pairs.same and one.key not in {new.key for new in recorded.pairs.new}:
             found.faults.append(Fault("a row that left in the recording is still there", "", twin.text))
     for one in () if is_refilled or has_keyboard(live.step.before) != has_keyboard(live.step.after) else stayed:
-        kept = recorded.pairs.same[one]
-        if twins.get(one) in live_left and not (outcome.varying.excuses(kept) or outcome.is_out_of_view(kept)):
+        kept, twin = recorded.pairs.same[one], twins.get(one)
+        if twin is None or twin not in live_left or outcome.varying.excuses(kept):
+            continue
+        mates = (other for other in live.pairs.same if other.scroller is twin.scroller and live.names_row(other))
+        if not (any(other.box.top < twin.box.top for other in mates) and outcome.is_out_of_view(kept)):
             found.faults.append(Fault("a row has left that stayed in the recording", one.text))
 
 
