@@ -11,7 +11,7 @@ from replay.evidence.matching.captions import wheel_of
 from replay.evidence.naming import selector_for
 from replay.evidence.risk import is_risky
 from replay.evidence.select import find_all
-from replay.evidence.system import is_bar
+from replay.evidence.system import is_bar, is_keyboard
 from replay.evidence.target import Target
 from replay.evidence.touch import node_at
 from replay.evidence.values import chooser_of, same_chooser, value_of
@@ -114,9 +114,15 @@ def _touch(step: steps.ActionStep, point: Point, screen: Screen, *, checks_itsel
 
 def _press(key: str, before: Screen, after: Screen) -> Intent:
     # Where no keyboard shows, as on most emulators, the same key would leave the page.
-    if key == "back" and before.keyboard and not after.keyboard and before.activity == after.activity:
+    if key == "back" and _closed_keyboard(before, after) and before.activity == after.activity:
         return _plain(steps.HideKeyboard())
     return Intent(steps.Press(button=key))
+
+
+def _closed_keyboard(before: Screen, after: Screen) -> bool:
+    """By the windows or by the tree: in a slow reading, the two may be of different moments."""
+    was, now = (any(is_keyboard(root, screen) for root in screen.roots) for screen in (before, after))
+    return (was and not now) or bool(before.keyboard and not after.keyboard)
 
 
 def _tap(point: Point, before: Screen, after: Screen) -> Intent | None:
