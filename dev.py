@@ -16,7 +16,8 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 # Each task: the extras that it needs, and its commands. Arguments go to the first command.
 TASKS = {
     "demo": ("", [["replay", "demo"]]),
-    "test": ("[dev]", [["pytest", "-n", "auto"]]),
+    # Most of a test's time is spent waiting for a simulated phone, so two cores keep six workers busy.
+    "test": ("[dev]", [["pytest", "-n", "6", "--dist", "worksteal"]]),
     "lint": ("[dev]", [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"]]),
 }
 

@@ -29,6 +29,7 @@ def test_one_device_gets_a_plain_line_for_every_step(settings):
         "  drift       2  tap Pay  0.5s",
         "                 same place",
         "DRIFT  checkout on phone  1.5s",
+        "1 verified, 1 drifted",
         "",
     ]
 
@@ -80,7 +81,7 @@ def test_the_closing_table_and_its_lists(result):
         "Drift (found by other evidence than what was recorded; see `replay review`)",
         "  scenarios/checkout.yaml:3 tap Pay: same place  (phone, tablet)",
         "",
-        "Unchecked (no effect to look for)",
+        "Unchecked (the outcome could not be compared)",
         "  scenarios/checkout.yaml:4 tap Pay  (phone)",
         "",
         "Manual (done by a person)",
