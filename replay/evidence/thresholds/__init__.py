@@ -1,1 +1,1 @@
-"""Every number that a verdict depends on, each with its reason."""
+"""The thresholds of `evidence`, each with its reason."""
