@@ -59,7 +59,8 @@ def _press_action_key(context: StepContext, state: StepState) -> Screen:
     def press(screen: Screen) -> Screen:
         key = action_key(screen)
         keyboards.add(screen.keyboard)
-        if key and not keyboards.is_settled():
+        # The windows may list a keyboard before the tree has its keys.
+        if screen.keyboard and not keyboards.is_settled():
             raise Retry("the keyboard is coming up", Conflict("the keyboard does not hold still"))
         context.screens.act(state, actions.Tap(key.bounds.centre) if key else actions.PressKey("enter"), second=True)
         return screen
