@@ -20,7 +20,7 @@ from replay.evidence.effects.states import check_other_switches
 from replay.evidence.effects.surfaces import check_surface
 from replay.evidence.effects.unexpected import check_unexpected
 from replay.evidence.effects.varying import Varying
-from replay.evidence.masks import masked, with_patterns
+from replay.evidence.masks import masked
 from replay.evidence.text import tells_of_trouble, words
 from replay.screen import Point, Screen
 
@@ -95,9 +95,7 @@ def outcome_of(effect: Effect, live: Transition) -> Outcome | None:
     if effect.recording is None:
         return None
     varying = Varying.of((*effect.varies, *named.written_texts(effect)), effect.recording.after, live.after)
-    other_row = any(
-        target.row and not showing(with_patterns(target), effect.recording.after) for target in effect.appears
-    )
+    other_row = any(target.row and not showing(target, effect.recording.after) for target in effect.appears)
     return Outcome(Conditions(effect.recording, live), varying, other_row)
 
 
