@@ -1,9 +1,7 @@
 """An Android phone or emulator, behind the Device protocol. `pool.DevicePool` opens one."""
 
 import threading
-import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -29,13 +27,10 @@ from replay.device.settings import DeviceSettings
 from replay.device.staleness import still_applies
 from replay.device.text_input import TextInput
 from replay.device.touch import TouchInput
-from replay.device.windows import Glance
 from replay.screen import Screen
 from replay.screen.pixels import Pixels
 
 _SENDS = 4
-# A glance that came back this long ago is about as old as a new one would be on arrival.
-_GLANCE_KEEPS = 0.05
 
 
 class AndroidDevice:
@@ -47,7 +42,6 @@ class AndroidDevice:
         self.automator = Automator(link)
         self._log = Logcat(link)
         self._latest: Reading | None = None
-        self._early_glance: Future[tuple[Glance, float]] | None = None
         self._uiautomator: Any = None
         self._closing = threading.Lock()
         self._undo = ExitStack()
@@ -91,10 +85,10 @@ class AndroidDevice:
 
     def read_with_spare(self) -> tuple[Screen, Callable[[], Pixels | None]]:
         screen, _, spare = self._read(pixels=False, spare=True)
-        return screen, lambda: self._picture(screen, spare) if spare else None
+        return screen, lambda: _if_it_comes(lambda: self.reader.picture(screen.size, spare)) if spare else None
 
     def screenshot(self, screen: Screen) -> Pixels | None:
-        return self._picture(screen, None)
+        return _if_it_comes(lambda: self.reader.picture_before_touch(screen.size))
 
     def perform(self, action: Action) -> None:
         chosen_on, self._latest = self._latest, None
@@ -185,25 +179,13 @@ class AndroidDevice:
         reading = self.reader.read(pixels=pixels, spare=spare)
         if self._configurator.follow(reading.screen, reading.windows.natural_size):
             reading = self.reader.read(pixels=pixels, spare=spare)
-        self._latest, self._early_glance = reading, None
+        self._latest = reading
         return reading
-
-    def _picture(self, screen: Screen, pending: "Future[Pixels | None] | None") -> Pixels | None:
-        try:
-            picture = self.reader.picture(screen.size, pending)
-        except NoAnswer:
-            return None
-        if latest := self._latest:  # A touch is likely to follow, once the host has looked at the pixels.
-            self._early_glance = self.link.beside(lambda: (self.reader.glance(latest.windows), time.monotonic()))
-        return picture
 
     def _require_same(self, reading: Reading) -> None:
         """The screen can lock, turn, or get a dialog or a keyboard while a target is being located."""
-        early, self._early_glance = self._early_glance, None
         try:
-            glance, came = early.result() if early else (None, 0.0)
-            if glance is None or time.monotonic() - came > _GLANCE_KEEPS:
-                glance = self.reader.glance(reading.windows)
+            glance = self.reader.glance(reading.windows)
         except NoAnswer as failure:
             raise NotSent(str(failure)) from None
         if glance != reading.windows.glance:
@@ -226,6 +208,13 @@ class AndroidDevice:
                 self._configurator.rotate(rotation)
             case _:
                 self._touch.perform(action)
+
+
+def _if_it_comes(picture: Callable[[], Pixels]) -> Pixels | None:
+    try:
+        return picture()
+    except NoAnswer:
+        return None
 
 
 def _if_reachable(tidy: Callable[[], None]) -> None:

@@ -28,8 +28,10 @@ _DEPTH = 10_000
 _SYSTEM_UI = "com.android.systemui"
 # A server can stay up yet see no windows. This many tries take about three seconds, longer than any transition.
 _TRIES_BEFORE_RESTART = 10
-# What goes beside the tree is timed to end at this share of a dump's usual time: late, yet seldom waited for.
-_ENDS_AT = {"windows": 0.75, "screenshot": 0.95}
+# An early glance keeps for as long as a new one would take, and never longer than this.
+_GLANCE_KEEPS = 0.05
+# What goes beside a longer call is timed to end at this share of that call's usual time: late, yet seldom waited for.
+_ENDS_AT = {"windows": 0.75, "screenshot": 0.95, "glance": 1.1}
 
 
 class Reading(NamedTuple):
@@ -46,9 +48,12 @@ class Reader:
         self._camera = camera
         self._usual_seconds: dict[str, float] = {}
         self._natural_size: tuple[int, int] | None = None
-        self._spare: Future[Pixels | None] | None = None
+        self._taking_spare = threading.Lock()
+        self._early_glance: Future[tuple[Glance, float]] | None = None
+        self._latest_windows: WindowState | None = None
 
     def read(self, *, pixels: bool, spare: bool = False) -> Reading:
+        """With `spare` a touch is likely to follow, so its screenshot and its glance are begun unasked."""
         tries = count(1)
 
         def attempt() -> Reading:
@@ -61,7 +66,12 @@ class Reader:
 
     def glance(self, earlier: WindowState) -> Glance:
         """The server's `deviceInfo` would tell less, can stall for seconds, and throws on Android 17."""
-        return parse_glance(self._link.run_once(*WINDOW_DUMPS[: 1 + earlier.glance_needs_windows]).text)
+        early, self._early_glance = self._early_glance, None
+        if early:
+            glance, came = early.result()
+            if time.monotonic() - came <= min(self._usual_seconds["glance"], _GLANCE_KEEPS):
+                return glance
+        return self._timed("glance", lambda: self._glance(earlier))[0]
 
     def windows(self) -> WindowState:
         output = self._link.run_once(*WINDOW_DUMPS)
@@ -89,19 +99,28 @@ class Reader:
             raise NoAnswer("the screen keeps turning")
         return fit(picture, size)
 
+    def picture_before_touch(self, size: tuple[int, int]) -> Pixels:
+        picture_is_in = threading.Event()
+        self._glance_early("screenshot", picture_is_in)
+        try:
+            return self.picture(size)
+        finally:
+            picture_is_in.set()
+
     def _read_once(self, pixels: bool, spare: bool) -> Reading:
         tree_is_in = threading.Event()
-        pending_windows = self._towards_the_end("windows", self.windows, tree_is_in)
-        pending_picture = None
+        pending_windows = self._towards_the_end("windows", self.windows, "tree", tree_is_in)
+        pending_picture = self._early_glance = None
         if pixels:
             pending_picture = self._link.beside(lambda: self._timed("screenshot", self._camera.quick))
-        elif spare and (self._spare is None or self._spare.done()):
-            self._spare = pending_picture = self._towards_the_end("screenshot", self._camera.quick, tree_is_in)
+        elif spare:
+            pending_picture = self._towards_the_end("screenshot", self._spare, "tree", tree_is_in)
+            self._glance_early("tree", tree_is_in)
         try:
             roots, rotation, toast = self._timed("tree", self.tree)
         finally:
             tree_is_in.set()
-        state = pending_windows.result()
+        state = self._latest_windows = pending_windows.result()
         # The screen may have locked between the two answers.
         appless = all(root.package == _SYSTEM_UI for root in roots)
         if (state.may_be_locked or appless) and unlock(self._link):
@@ -133,13 +152,30 @@ class Reader:
             self._camera.aim()
             raise NoAnswer("the screen keeps changing its size")
 
-    def _towards_the_end(self, name: str, work: Callable[[], T], tree_is_in: threading.Event) -> Future[T]:
-        """Started with the dump, it would show an earlier moment than the tree does, often one before the effect."""
+    def _glance(self, earlier: WindowState) -> tuple[Glance, float]:
+        dump = self._link.run_once(*WINDOW_DUMPS[: 1 + earlier.glance_needs_windows]).text
+        return parse_glance(dump), time.monotonic()
+
+    def _glance_early(self, longer: str, is_in: threading.Event) -> None:
+        if earlier := self._latest_windows:
+            self._early_glance = self._towards_the_end("glance", lambda: self._glance(earlier), longer, is_in)
+
+    def _spare(self) -> Pixels | None:
+        """One at a time, or they would pile up on a phone whose screenshots are slower than its dumps."""
+        if not self._taking_spare.acquire(blocking=False):
+            raise NoAnswer("the last screenshot is still being taken")
+        try:
+            return self._camera.quick()
+        finally:
+            self._taking_spare.release()
+
+    def _towards_the_end(self, name: str, work: Callable[[], T], longer: str, is_in: threading.Event) -> Future[T]:
+        """Started with the longer call, it would show an earlier moment than that does, often one before the effect."""
         usual = self._usual_seconds
-        delay = usual.get("tree", 0) * _ENDS_AT[name] - usual.get(name, 0)
+        delay = usual.get(longer, 0) * _ENDS_AT[name] - usual.get(name, 0)
 
         def late() -> T:
-            tree_is_in.wait(max(delay, 0))
+            is_in.wait(max(delay, 0))
             return self._timed(name, work)
 
         return self._link.beside(late)

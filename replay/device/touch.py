@@ -49,7 +49,7 @@ class TouchInput:
             case Swipe(start, end, fling=True):
                 self.send(("swipe", *start, *end, _FLING_STEPS))
             case Swipe(start, end):
-                self.send(_path(start, end, end))
+                self.send(_path(start, end, end, end, steps=_SLOW_STEPS // 2))
             case Drag(start, end):
                 # The server's own `drag` knows only the default long-press timeout, and lets go short of the end.
                 rests = math.ceil(self._hold / ((_SLOW_STEPS - 1) * _STEP_SECONDS))
@@ -86,8 +86,8 @@ def _click(point: Point, milliseconds: int) -> Call:
     return "click", *point, milliseconds
 
 
-def _path(*points: Point) -> Call:
-    return "swipePoints", [coordinate for point in points for coordinate in point], _SLOW_STEPS
+def _path(*points: Point, steps: int = _SLOW_STEPS) -> Call:
+    return "swipePoints", [coordinate for point in points for coordinate in point], steps
 
 
 def _pinch(pinch: Pinch) -> Call:

@@ -22,8 +22,11 @@ def looking_ahead(context: StepContext, step: Step | None) -> Iterator[None]:
     def study() -> None:
         with suppress(ReplayError):
             snapshot = SnapshotStore.of(context.settings, path).load(reference)
-            if context.settings.pixels == "check" and snapshot.before.pixels:
+            is_drawn = bool(step.expect and step.expect.pixels)
+            if (is_drawn or context.settings.pixels == "check") and snapshot.before.pixels:
                 _ = snapshot.before.pixels.rgb
+            if is_drawn and snapshot.after and snapshot.after.pixels:
+                _ = snapshot.after.pixels.rgb
             recorders_digests(step, snapshot)
 
     thread = threading.Thread(target=study, name="replay-lookahead")

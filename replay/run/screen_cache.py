@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from replay.base.errors import DeliveryUnknown
-from replay.device.actions import Action, Drag, Swipe
+from replay.device.actions import Action, Drag, SetText, Swipe
 from replay.device.protocol import CameraDevice, Device, ScreenChanged
 from replay.evidence.effects.effect import Transition
 from replay.run.state import StepState
@@ -46,6 +46,7 @@ class ScreenCache:
         self.actor: StepState | None = None
         """The step whose own action was the last thing done, if that action leaves nothing gliding."""
         self._spare: Callable[[], Pixels | None] | None = None
+        self._typed = False
         self._readings = 0
         self._read_at = 0.0
 
@@ -86,7 +87,7 @@ class ScreenCache:
         match = actor.match if actor else None
         touched = (match.taker.bounds if match.taker else match.box) if match else None
         pixels = screen.pixels or (self._spare() if self._spare else None)
-        if not (pixels and earlier and shows_the_news(pixels, screen, earlier, touched)):
+        if not (pixels and earlier and shows_the_news(pixels, screen, earlier, touched, typed=self._typed)):
             pixels = self._camera.screenshot(screen) if self._camera and worth_waiting() else None
         self.latest, self._spare = screen.with_pixels(pixels), None
         return self.latest
@@ -123,6 +124,7 @@ class ScreenCache:
             raise
         allow_for_effect(state)
         self.actor = None if isinstance(action, Swipe | Drag) else state
+        self._typed = isinstance(action, SetText) and action.node is not None and not state.doubt
 
     def pause(self, seconds: float) -> None:
         # Only the main thread gets Ctrl-C, so it is passed on to those that drive other devices.

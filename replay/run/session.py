@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import count
 
@@ -187,7 +188,9 @@ class Session:
             context.screens.device.configure(configuration, context.app or "")
             context.rotation = configuration.rotation
         if context.app:
-            context.health.watch(context.app)
+            with ThreadPoolExecutor(1) as beside:  # The first step would wait for it.
+                beside.submit(context.under_test.version_of, context.app)
+                context.health.watch(context.app)
 
     def _resume(self, scenario: Scenario, variables: Mapping[str, str]) -> Number:
         """The caller has had control: it may have caught a failure, waited, or driven the device itself."""

@@ -28,10 +28,13 @@ def is_where_it_rested(target: Target, match: Match, screen: Screen, earlier: Sc
     return difference(now, match.box, then, match.box) <= thresholds.SAME_PATCH
 
 
-def shows_the_news(pixels: Pixels, screen: Screen, earlier: Screen, touched: Rect | None) -> bool:
+def shows_the_news(
+    pixels: Pixels, screen: Screen, earlier: Screen, touched: Rect | None, *, typed: bool = False
+) -> bool:
     """The screenshot is not older than the tree: each text that is new in the tree has been drawn anew.
 
-    The touched control proves nothing, since it lights up before its effect comes; nor does a clock.
+    The touched control proves nothing, since it lights up before its effect comes; nor does a clock. A text that
+    was `typed` into it needs no proof: Android had set it before the screenshot was asked for.
     """
     from PIL import ImageChops
 
@@ -45,7 +48,7 @@ def shows_the_news(pixels: Pixels, screen: Screen, earlier: Screen, touched: Rec
         difference = ImageChops.difference(pixels.image.crop(box), earlier.pixels.image.crop(box))
         if not any(difference.convert("L").histogram()[_REDRAWN:]):
             return False
-    return bool(news)
+    return bool(news) or typed
 
 
 def _has_in_place(witness: Screen, node: Node, screen: Screen) -> bool:

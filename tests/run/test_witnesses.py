@@ -31,6 +31,12 @@ def test_the_touched_control_and_a_clock_prove_nothing():
         assert not shows_the_news(after.pixels, after, before, BUTTON)
 
 
+def test_a_typed_text_is_in_any_later_screenshot_but_the_apps_answer_to_it_may_not_be():
+    before, typed, answered = page("", "Empty"), page("Ada", "Empty"), page("Ada", "Taken")
+    assert shows_the_news(typed.pixels, typed, before, BUTTON, typed=True)
+    assert not shows_the_news(typed.pixels, answered, before, BUTTON, typed=True)
+
+
 def readings_for(device, play, first_step, *, shift=0):
     send = Control("Send", on_tap=lambda: device.controls.append(label("Sent")))
 
