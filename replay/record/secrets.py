@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from replay.evidence.effects.comparison import is_navigation, names
 from replay.evidence.target import Target
 from replay.record.fields import content, counterpart, fields_of
 from replay.scenario.privacy.fields import is_secret_field, picked, secret_fields, variable_name
@@ -42,7 +43,8 @@ class SecretRegistry:
         """Goes up with each new value, which may also be on screens that are already stored."""
         self.privacy = privacy
         self._variables: dict[str, Variable] = {}
-        self._fields: list[tuple[Node, str]] = []
+        self._fields: list[tuple[Node, Screen]] = []
+        """Password fields, each with the screen that it was last seen on."""
         self._values: set[str] = set()
         self._guesses: set[str] = set()
 
@@ -99,8 +101,9 @@ class SecretRegistry:
         """Note its secret fields, and any secret that it shows in the clear."""
         named = secret_fields(screen, self.privacy)
         for node in named:
-            if node.password and not any(counterpart(known, screen) is node for known, _ in self._fields):
-                self._fields = [*self._fields[-_REMEMBERED_FIELDS:], (node, screen.activity)]
+            if node.password:
+                others = [(known, page) for known, page in self._fields if counterpart(known, screen) is not node]
+                self._fields = [*others[-_REMEMBERED_FIELDS:], (node, screen.with_pixels(None))]
         for node in (named | self._revealed(screen)).intersection(fields_of(screen)):
             # Without the hint attribute, the text of an empty field cannot be told from a value.
             if node.hint or node.focused:
@@ -125,11 +128,12 @@ class SecretRegistry:
     def _revealed(self, screen: Screen) -> set[Node]:
         """A "show password" toggle takes away what may have been the only sign that a field is secret."""
         found = set()
-        for known, activity in self._fields:
+        for known, page in self._fields:
             node = counterpart(known, screen)
-            if node is None or node.password or activity != screen.activity:
+            if node is None or node.password or page.activity != screen.activity:
                 continue
-            if known.resource_id or known.hint or (node.bounds.left, node.index) == (known.bounds.left, known.index):
+            is_in_place = (node.bounds.left, node.index) == (known.bounds.left, known.index)
+            if known.resource_id or known.hint or (is_in_place and not _has_left(page, screen)):
                 found.add(node)
         return found
 
@@ -139,6 +143,12 @@ class SecretRegistry:
                 same = sum(one == other for one, other in zip(candidate.casefold(), guess, strict=False))
                 if len(candidate) == len(guess) and same >= _SHARE_OF_GUESS * len(guess):
                     self.learn(candidate)
+
+
+def _has_left(page: Screen, screen: Screen) -> bool:
+    """In Compose all pages share an activity. A keyboard may hide most of a page too, but it brings no new labels."""
+    was, now = names(page).labels, names(screen).labels
+    return is_navigation(page, screen) and len(now - was) > len(now & was)
 
 
 def _may_be_equal(one: Variable, other: Variable) -> bool:
