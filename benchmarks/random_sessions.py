@@ -35,8 +35,6 @@ PACES = {"human": (1.0, 2.5), "hurried": (0.1, 0.9)}
 CONDITIONS = (("human", "phone"), ("hurried", "slow"), ("human", "phone"), ("human", "slow"), ("hurried", "phone"))
 FAULTS = ("", "", "", "+slow", "+spinner")
 MOVES = 9
-# These two share neither an id nor a word, so a replay from one to the other is refused.
-NOTHING_IN_COMMON = {"translated", "compose"}
 
 
 @dataclass
@@ -199,8 +197,6 @@ def run_session(seed, root, dump=None):
     if dump:
         pace, latency, dumps = "human", LATENCIES["slow"] | {"dump": dump}, f"{dump:g} s"
     recorded_on, replayed_on = dice.sample(list(virtual.PROFILES), 2)
-    if {recorded_on, replayed_on} == NOTHING_IN_COMMON:
-        replayed_on = "phone"
     recorded_on += dice.choice(FAULTS)
     with virtual.start(recorded_on, seed=seed, latency=latency) as phone, DevicePool() as pool:
         tester = Tester(phone, dice, pace)
