@@ -7,9 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.device.protocol import CameraDevice, Device, shell_of
-from replay.record.live.pictures import TimedPicture
+from replay.record.live.pictures import TimedPicture, is_identical
 from replay.record.live.timeline import TimedScreen
 from replay.record.live.touches import Touch
 from replay.record.settling import read_timed
@@ -18,6 +19,7 @@ from replay.record.touch.display import Display, add_dumpsys_input
 from replay.record.touch.events import parse_event
 from replay.record.touch.gestures import Gesture
 from replay.record.touch.listing import InputDevice, panels, parse_listing
+from replay.screen.pixels import Pixels
 
 # Faster than this gains nothing on a finger, and takes the processor from the app.
 _SHORTEST_PERIOD_SECONDS = 0.12
@@ -28,6 +30,8 @@ _BANNER_SECONDS = 2.0
 _SLOW_READING_SECONDS = 0.45
 # Android's usual transition. A reading that begins within it is wasted.
 _TRANSITION_SECONDS = 0.3
+# A tree can change with no pixel changing, as when a web page hands over its nodes. So a rest lasts this many readings.
+_LONGEST_REST = 2
 
 
 @dataclass(frozen=True)
@@ -115,12 +119,25 @@ class TouchFeed:
             sink(error)
 
 
-class ScreenFeed:
-    """Where readings are slow, it times each to follow a touch, and takes screenshots between them."""
+def is_current(reading: TimedScreen, earlier: TimedScreen, picture: Pixels | None, lifted: float) -> bool:
+    """Another reading would tell nothing new."""
+    # A new picture with the old tree is a canvas, or a tree from just before the change. Only another reading tells.
+    may_lag = reading.tree == earlier.tree and reading.picture != earlier.picture
+    return lifted <= reading.began and is_identical(picture, reading.screen.pixels) and not may_lag
 
-    def __init__(self, device: Device, *, pixels: bool) -> None:
+
+class ScreenFeed:
+    """Where readings are slow, it takes screenshots beside them, and rests while those show nothing new.
+
+    A reading cannot be called off, so one that is under way as a finger lifts delays the one that shows the effect.
+    """
+
+    def __init__(self, device: Device, *, pixels: bool, is_awaited: Callable[[], bool]) -> None:
+        """There is no rest while a reading `is_awaited`."""
         self._device = device
         self._pixels = pixels
+        self._is_awaited = is_awaited
+        self._picture: Pixels | None = None
         self._closed = threading.Event()
         self._threads: list[threading.Thread] = []
         self._lifted = -math.inf
@@ -149,20 +166,33 @@ class ScreenFeed:
     def _pump(self, sink: Sink) -> None:
         try:
             while not self._closed.is_set():
-                reading = self.latest = read_timed(self._device, pixels=self._pixels)
-                sink(reading)
-                self._closed.wait(reading.began + _SHORTEST_PERIOD_SECONDS - time.monotonic())
-                # Keys may follow each other for a long time, so the wait is no longer than a reading.
-                limit = 2 * reading.ended - reading.began
-                while self._is_slow and time.monotonic() < min(self._lifted + _TRANSITION_SECONDS, limit):
-                    time.sleep(_SHORTEST_PERIOD_SECONDS / 4)
+                earlier, self.latest = self.latest, read_timed(self._device, pixels=self._pixels)
+                sink(self.latest)
+                self._closed.wait(self.latest.began + _SHORTEST_PERIOD_SECONDS - time.monotonic())
+                if self._is_slow:
+                    self._rest(earlier, self.latest)
         except Exception as error:
             sink(error)
+
+    def _rest(self, earlier: TimedScreen, reading: TimedScreen) -> None:
+        def may_rest() -> bool:
+            return is_current(reading, earlier, self._picture, self._lifted) and not self._is_awaited()
+
+        seconds = reading.ended - reading.began
+        self._wait_while(may_rest, _LONGEST_REST * seconds)
+        # Keys may follow each other for a long time, so this wait is no longer than a reading.
+        self._wait_while(lambda: time.monotonic() < self._lifted + _TRANSITION_SECONDS, seconds)
+
+    def _wait_while(self, condition: Callable[[], bool], seconds: float) -> None:
+        deadline = Deadline(seconds)
+        while condition() and not (deadline.passed or self._closed.is_set()):
+            time.sleep(_SHORTEST_PERIOD_SECONDS / 4)
 
     def _film(self, device: CameraDevice, sink: Sink) -> None:
         while not self._closed.is_set():
             began = time.monotonic()
             with suppress(DeviceError):  # The readings mend the connection, or report it.
                 if self._is_slow and self.latest.screen.pixels and (pixels := device.screenshot(self.latest.screen)):
+                    self._picture = pixels
                     sink(TimedPicture(pixels, began, time.monotonic()))
             self._closed.wait(began + 2 * _SHORTEST_PERIOD_SECONDS - time.monotonic())

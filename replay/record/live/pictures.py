@@ -15,6 +15,7 @@ _CELLS_ACROSS = 45
 _RESTLESS_SHARE = 0.02
 _FINGER_DP = 24
 _NEIGHBOURS = 2
+_SAMPLES = 6
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,16 @@ class TimedPicture:
     ended: float
 
 
+def is_identical(one: Pixels | None, other: Pixels | None) -> bool:
+    return bool(one and other and one.encoded and one.encoded == other.encoded)
+
+
 def shows(screen: Screen, picture: Pixels, point: Point | None) -> bool:
     """The screen's own screenshot is this picture: nearly everywhere, and exactly around the point."""
     own = screen.pixels
     if own is None or own.size != picture.size:
         return False
-    if own.encoded and own.encoded == picture.encoded:
+    if is_identical(own, picture):
         return True
     import numpy as np
 
@@ -52,9 +57,18 @@ def is_same_at(screen: Screen, picture: Pixels, point: Point) -> bool:
 
 
 def tree_fits_picture(screen: Screen, point: Point | None) -> bool:
-    """A tree and its screenshot are of two moments. The controls nearest the point are drawn where the tree says."""
+    """A tree and its screenshot are of two moments. The controls are drawn where the tree says.
+
+    Reading them all would take too long. Those nearest the point tell what was touched, and a few from all over the
+    screen tell a page that is sliding in or out.
+    """
     centre = point or screen.bounds.centre
     labelled = [item for item in inventory(screen) if item.control.labels]
     nearest = nsmallest(_NEIGHBOURS, labelled, key=lambda item: math.dist(item.control.box.centre, centre))
     touched = touched_control(screen, point) if point else None
-    return not any(item.conflict for item in (*([Item(touched, screen)] if touched else []), *nearest))
+    if touched and Item(touched, screen).conflict:
+        return False
+    spread = labelled[:: math.ceil(len(labelled) / _SAMPLES) or 1]
+    # What the tree itself puts under a keyboard or a dialog says nothing of the picture.
+    bare = screen.with_pixels(None)
+    return not any(item.conflict and not Item(item.control, bare).conflict for item in (*nearest, *spread))

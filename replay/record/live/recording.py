@@ -40,7 +40,8 @@ class LiveRecording:
         self.error: Exception | None = None
         """What ended the recording early. Leaving the `with` block raises it."""
         device, settings = session.device, session.recorder.settings
-        self._screens = ScreenFeed(device, pixels=settings.pixels != "never" and settings.privacy.keep != "none")
+        pixels = settings.pixels != "never" and settings.privacy.keep != "none"
+        self._screens = ScreenFeed(device, pixels=pixels, is_awaited=self._is_awaited)
         first = self._screens.latest
         self._touches = TouchFeed(device)
         navigation = device.traits.gesture_navigation
@@ -49,6 +50,9 @@ class LiveRecording:
         self._changed = threading.Condition()
         self._ready = self._ended = self._touching = False
         self._busy = False
+        self._callers = 0
+        self._waits_in_a_row = 0
+        """How many of the last touches came after `ready`."""
         self._beginnings = [first.began] * _READINGS_IN_TRANSIT
         self._worker = threading.Thread(target=self._work, name="replay-recorder", daemon=True)
         self._touches.start(self._hear)
@@ -134,7 +138,13 @@ class LiveRecording:
     def _hear(self, item: FeedItem) -> None:
         if isinstance(item, Contact):
             self._screens.follow(item)
+            if item.touching:
+                self._waits_in_a_row = self._waits_in_a_row + 1 if self._ready else 0
         self._inbox.put(item)
+
+    def _is_awaited(self) -> bool:
+        """Everybody waits for `ready` before the first touch. Whoever does so again is likely to go on waiting."""
+        return bool(self._callers) or (self._waits_in_a_row > 1 and not self._ready)
 
     def _correct(self, change: Callable[[], str]) -> str:
         done = change()
@@ -144,9 +154,13 @@ class LiveRecording:
     def _wait(self, condition: Callable[[], bool], timeout: float) -> bool:
         called = time.monotonic()
         with self._changed:
-            return self._changed.wait_for(
-                lambda: self._ended or (self._beginnings[0] >= called and condition()), timeout
-            )
+            self._callers += 1
+            try:
+                return self._changed.wait_for(
+                    lambda: self._ended or (self._beginnings[0] >= called and condition()), timeout
+                )
+            finally:
+                self._callers -= 1
 
     def _between_steps(self, change: Callable[[], T]) -> T:
         self._wait(lambda: not self._busy, _LAST_STEP_SECONDS)

@@ -3,16 +3,19 @@
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from replay import virtual
 from replay.device import actions
 from replay.record.filling import confirm_and_fill
+from replay.record.live.feeds import is_current
 from replay.record.live.interpreter import UnreadTouch
 from replay.record.live.pictures import TimedPicture
 from replay.record.live.timeline import OUTRUN, UNSTEADY, TimedScreen, Timeline
 from replay.record.session import RecordingSession
 from replay.record.settling import read_settled
-from tests.evidence.drawing import button, node, screen
+from replay.screen.pixels import Pixels
+from tests.evidence.drawing import SIZE, button, node, screen
 
 
 @pytest.fixture
@@ -55,6 +58,21 @@ def test_a_screenshot_from_just_before_the_touch_tells_which_reading_was_under_t
     assert pair(catalog, added, catalog, down=1.2, point=None) == OUTRUN, "a key"
     assert pair(added.with_pixels(catalog.pixels), added, catalog, down=1.2) == OUTRUN, "its tree is from afterwards"
     assert pair(sign_in.with_pixels(catalog.pixels), added, catalog) == UNSTEADY, "its tree is of the page before"
+
+
+def test_the_readings_rest_only_while_the_latest_is_current():
+    sign_in, catalog, added = (
+        screen(button(label, (40, 40, 680, 120))).with_pixels(Pixels(SIZE, Image.Image, label.encode()))
+        for label in ("Sign in", "Add", "Added")
+    )
+
+    def rests(earlier, latest, picture, lifted=0.9):
+        return is_current(TimedScreen(latest, 1, 2), TimedScreen(earlier, 0, 1), picture.pixels, lifted)
+
+    assert rests(sign_in, catalog, catalog) and rests(catalog, catalog, catalog)
+    assert not rests(sign_in, catalog, added), "a later screenshot differs"
+    assert not rests(sign_in, catalog, catalog, lifted=1.5), "a touch came since it began"
+    assert not rests(catalog, catalog.with_pixels(added.pixels), added), "its tree may be older than its picture"
 
 
 @pytest.mark.parametrize(("point", "doubt"), [((360, 400), UNSTEADY), ((360, 80), None)])
