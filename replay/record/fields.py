@@ -21,6 +21,11 @@ def field_at(screen: Screen, point: Point) -> Node | None:
     return control.node if control and control.node.role == "field" else None
 
 
+def has_keyboard_nodes(screen: Screen) -> bool:
+    """What the tree says of the keyboard. `screen.keyboard` is what the windows say, at another moment."""
+    return any(is_keyboard(root, screen) for root in screen.roots)
+
+
 def counterpart(field: Node, screen: Screen) -> Node | None:
     """The same field on another screen. A lone field with another hint is another page's."""
     if field.order < len(screen.nodes) and screen.nodes[field.order] is field:

@@ -11,11 +11,11 @@ from replay.evidence.matching.captions import wheel_of
 from replay.evidence.naming import selector_for
 from replay.evidence.risk import is_risky
 from replay.evidence.select import find_all
-from replay.evidence.system import is_bar, is_keyboard
+from replay.evidence.system import is_bar
 from replay.evidence.target import Target
 from replay.evidence.touch import node_at
 from replay.evidence.values import chooser_of, same_chooser, value_of
-from replay.record.fields import counterpart, field_at
+from replay.record.fields import counterpart, field_at, has_keyboard_nodes
 from replay.record.touch.log import direction
 from replay.run import prompts
 from replay.scenario import steps
@@ -121,7 +121,7 @@ def _press(key: str, before: Screen, after: Screen) -> Intent:
 
 def _closed_keyboard(before: Screen, after: Screen) -> bool:
     """By the windows or by the tree: in a slow reading, the two may be of different moments."""
-    was, now = (any(is_keyboard(root, screen) for root in screen.roots) for screen in (before, after))
+    was, now = map(has_keyboard_nodes, (before, after))
     return (was and not now) or bool(before.keyboard and not after.keyboard)
 
 

@@ -206,7 +206,7 @@ class Recorder:
         latest = self._latest
         if latest and latest.field and latest.index == index - 1 and field is counterpart(latest.field, before):
             index, field, before = latest.index, latest.field, latest.before
-            review = review or (None if isinstance(latest.action, actions.SetText) else latest.review)
+            review = review or latest.review
             reuse = next((name.removeprefix(ENVIRONMENT) for name in names_in(self.steps[index])), None)
         template, warnings = escape(text), []
         if text and (secret or self.registry.secrets.found_in(text)):

@@ -170,25 +170,36 @@ class Interpreter:
         self._since, self._rest, self._rest_until = touch.up, None, touch.up
 
     def _take_keys(self, touch: Touch, pairing: TouchedScreen) -> bool:
-        typing = self._current if isinstance(self._current, Typing) and not self._current.enter else None
-        reading = typing.newest(pairing.reading) if typing else pairing.reading
-        keys = self._keys(touch, reading.screen)
-        # The keyboard may have opened, or focus moved on, since the last reading.
-        if not typing and self._current and self._rest is None and (pairing.doubt or not keys):
-            later = self._reading_with_keys(touch, pairing)
-            if later and (pairing.doubt or self._follows_tap_on_field()):
-                reading, keys = later, self._keys(touch, later.screen)
-        if not keys:
-            return False
+        current = self._current
+        typing = current if isinstance(current, Typing) and not current.enter else self._begin_typing(touch, pairing)
         if typing is None:
-            is_read = reading is pairing.reading or self._follows_tap_on_field() or isinstance(self._current, Typing)
-            self._close(reading, touch.down, None if is_read else _CUT_OFF)
-            if not is_read:
-                self._doubt_for_next = OUTRUN
-            typing = self._current = Typing(self._recorder, self.timeline, reading, clean=reading is pairing.reading)
+            return False
+        screen = typing.newest(pairing.reading).screen
+        keys = self._keys(touch, screen)
         for key in keys:
-            typing.press(key, touch, reading.screen)
-        return True
+            typing.press(key, touch, screen)
+        return bool(keys)
+
+    def _begin_typing(self, touch: Touch, pairing: TouchedScreen) -> Typing | None:
+        """None if the touch is on no key."""
+        current, reading = self._current, pairing.reading
+        is_key = bool(self._keys(touch, reading.screen))
+        is_expected = self._follows_tap_on_field() or isinstance(current, Typing)
+        is_sure = True
+        # The keyboard may have opened or closed, or focus moved on, since the last reading.
+        if current and self._rest is None and (pairing.doubt or (not is_key and self._follows_tap_on_field())):
+            later = self._reading_with_keys(touch, pairing)
+            reading, is_key = later or reading, bool(later) or (is_key and is_expected)
+            is_sure = bool(later) and is_expected
+        if not is_key:
+            return None
+        self._close(reading, touch.down, None if is_sure else _CUT_OFF)
+        # What is in doubt about the touch or the key that led here is in doubt about the keys.
+        doubt = (current.doubt if current and is_expected else None) or (None if is_sure else OUTRUN)
+        self._current = Typing(
+            self._recorder, self.timeline, reading, clean=reading is pairing.reading, doubt=self._with_gap(doubt)
+        )
+        return self._current
 
     def _reading_with_keys(self, touch: Touch, pairing: TouchedScreen) -> TimedScreen | None:
         """A later reading that has a key under the touch, unless the touch is what brought the keyboard up."""
@@ -226,7 +237,8 @@ class Interpreter:
         if isinstance(self._current, Typing) and not self._current.enter:
             # Keys change little but their field, so the reading from before the last of them may still hold.
             point = next(iter(touch.starts(self._display, reading.screen)), None)
-            doubt = self.timeline.pair(touch.down, touch.up, self._current.began, point, self._next_down).doubt
+            times = touch.down, touch.up, self._since
+            doubt = self.timeline.pair(*times, point, self._next_down, oldest=self._current.began).doubt
             # With a keyboard that came up since, the old reading is not even the screen that was touched.
             newest = self._current.newest(reading)
             doubt, reading = doubt if newest is reading else OUTRUN, newest
@@ -254,7 +266,9 @@ class Interpreter:
     def _close(self, after: TimedScreen, until: float, review: str | None) -> None:
         current = self._current
         if isinstance(current, Typing):
-            current.finish(after, until, review=self._with_gap(review if current.enter else None))
+            current.finish(after, until, review=review if current.enter else None)
+            if not current.written:
+                self._doubt_for_next = self._doubt_for_next or current.doubt
         elif current and current.written:
             self._recorder.amend(_without_old_toast(after, current.before), review=review)
             index = self._recorder.position - 1

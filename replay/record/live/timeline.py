@@ -12,8 +12,8 @@ from replay.evidence.effects.comparison import fresh_nodes
 from replay.evidence.rows import row_texts
 from replay.evidence.system import is_bar, is_keyboard
 from replay.evidence.touch import control_at, node_at
-from replay.record.fields import focused_field
-from replay.record.live.pictures import TimedPicture, shows, tree_fits_picture
+from replay.record.fields import focused_field, has_keyboard_nodes
+from replay.record.live.pictures import TimedPicture, is_same_at, shows, tree_fits_picture
 from replay.screen import Node, Point, Screen
 from replay.screen.pixels import Pixels
 
@@ -54,11 +54,14 @@ class TimedScreen:
         return [node for root in kept for node in root.walk()]
 
     @cached_property
+    def outline(self) -> int:
+        """Equal for trees that differ only in their numbers."""
+        return hash(tuple(map(_outline, self.nodes)))
+
+    @cached_property
     def layout(self) -> int:
-        """Equal for readings that differ only in their numbers."""
         screen = self.screen
-        place = screen.package, screen.activity, screen.rotation, screen.keyboard
-        return hash((place, *map(_outline, self.nodes)))
+        return hash((screen.package, screen.activity, screen.rotation, screen.keyboard, self.outline))
 
     @cached_property
     def tree(self) -> int:
@@ -126,7 +129,7 @@ class Timeline:
 
     def picture_before(self, time: float) -> Pixels | None:
         picture = self._last_picture(time)
-        return picture.pixels if picture and time - picture.ended < _OLDEST_PICTURE_SECONDS else None
+        return picture.pixels if picture else None
 
     def before(self, time: float) -> TimedScreen:
         return next((reading for reading in reversed(self._readings) if reading.ended <= time), self._readings[0])
@@ -154,44 +157,71 @@ class Timeline:
         )
 
     def pair(
-        self, down: float, up: float, since: float, point: Point | None, next_down: float = math.inf
+        self,
+        down: float,
+        up: float,
+        since: float,
+        point: Point | None,
+        next_down: float = math.inf,
+        *,
+        oldest: float = math.inf,
     ) -> TouchedScreen:
-        """The reading that a touch was made on. A second reading or a later screenshot has to bear it out."""
+        """The reading that a touch was made on. A second reading or a later screenshot has to bear it out.
+
+        All of these must have begun `since` the last touch. The reading itself may be as old as `oldest`.
+        """
         reading = self.before(down)
-        is_fresh = reading.began >= since and reading.ended <= down
+        is_fresh = reading.began >= min(since, oldest) and reading.ended <= down
         index = self._readings.index(reading)
         earlier = self._readings[index - 1] if index and self._readings[index - 1].began >= since else None
         # The reading that was under way as the finger landed may show the screen before the touch, or its effect.
-        during = next((other for other in self._readings[index + 1 : index + 2] if other.began < up), None)
-        is_steady = is_fresh and _has_held_still(earlier, reading, during, up, point) and not _awaits(reading, point)
+        during = next((other for other in self._readings[index + 1 : index + 2] if since <= other.began < up), None)
         picture = self._last_picture(down)
-        if picture and picture.began >= since and down - picture.ended < _OLDEST_PICTURE_SECONDS:
-            if is_fresh and _is_pictured(reading, picture, point, check_tree=not is_steady):
-                return TouchedScreen(reading, None, picture.began)
-            # Its tree must be from before the touch, so it may not be the tree that the touch led to.
-            # A reading that the next touch may have changed does not tell what that is.
+        picture = picture if picture and picture.began >= since else None
+        is_steady = is_fresh and _has_held_still(earlier, reading, during, picture, up, point)
+        if picture and is_fresh and _is_pictured(reading, picture, point, check_tree=not is_steady):
+            return TouchedScreen(reading, None, picture.began)
+        # A key has no control whose drawing would give a later tree away.
+        if picture and during and point and during.began <= picture.ended:
+            # A reading that the next touch may have changed does not tell what this one led to.
             led_to = self.first_after(up)
-            is_early = during and since <= during.began <= picture.ended and during.tree != led_to.tree
-            # A key has no control whose drawing would give a later tree away.
-            is_early = is_early and led_to.ended <= next_down and point is not None
-            if during and is_early and _is_pictured(during, picture, point, check_tree=True):
+            is_early = led_to.ended <= next_down and _precedes(during, led_to)
+            if is_early and _is_pictured(during, picture, point, check_tree=True):
                 return TouchedScreen(during, None, picture.began)
         return TouchedScreen(reading, None if is_steady else UNSTEADY if is_fresh else OUTRUN)
 
     def _last_picture(self, time: float) -> TimedPicture | None:
-        return next((picture for picture in reversed(self._pictures) if picture.ended <= time), None)
+        picture = next((picture for picture in reversed(self._pictures) if picture.ended <= time), None)
+        return picture if picture and time - picture.ended < _OLDEST_PICTURE_SECONDS else None
 
 
 def _has_held_still(
-    earlier: TimedScreen | None, reading: TimedScreen, during: TimedScreen | None, up: float, point: Point | None
+    earlier: TimedScreen | None,
+    reading: TimedScreen,
+    during: TimedScreen | None,
+    picture: TimedPicture | None,
+    up: float,
+    point: Point | None,
 ) -> bool:
     """Only the control under the finger must have."""
+    if _awaits(reading, point):
+        return False
     hit = reading.under(point)
     if during and during.under(point) == hit:
         return True
     # No app answers a touch before the finger lifts. A spinner says that a change was on its way already.
-    changed_first = during is not None and (during.ended <= up or reading.spinners > during.spinners)
-    return earlier is not None and earlier.under(point) == hit and not changed_first
+    if during and (during.ended <= up or reading.spinners > during.spinners):
+        return False
+    if picture and point and not is_same_at(reading.screen, picture.pixels, point):
+        return False
+    return earlier is not None and earlier.under(point) == hit
+
+
+def _precedes(reading: TimedScreen, led_to: TimedScreen) -> bool:
+    """It does not show what a touch led to. Its tree and its windows are of two moments, so each is asked alone."""
+    if has_keyboard_nodes(reading.screen) != has_keyboard_nodes(led_to.screen):
+        return reading.screen.keyboard != led_to.screen.keyboard
+    return reading.outline != led_to.outline
 
 
 def _is_pictured(reading: TimedScreen, picture: TimedPicture, point: Point | None, *, check_tree: bool) -> bool:

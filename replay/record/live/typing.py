@@ -17,9 +17,13 @@ _START_OF_CARD = re.compile(r"[2-6][\d -]{2,}")
 
 
 class Typing:
-    def __init__(self, recorder: Recorder, timeline: Timeline, before: TimedScreen, *, clean: bool) -> None:
-        """Unless it is `clean`, the first reading may already show some of the keys."""
+    def __init__(
+        self, recorder: Recorder, timeline: Timeline, before: TimedScreen, *, clean: bool, doubt: str | None
+    ) -> None:
+        """Unless it is `clean`, the first reading may already show some of the keys. A `doubt` marks every step."""
         self.enter: Key | None = None
+        self.doubt = doubt
+        self.written = False
         self.began = before.began
         self._first = before
         self._recorder = recorder
@@ -33,7 +37,7 @@ class Typing:
         self._focused = {self._field}
         self._last_key = before.began
         self._enter_time = 0.0
-        self._unwritten = self._written = False
+        self._unwritten = False
 
     def newest(self, reading: TimedScreen) -> TimedScreen:
         """Slow readings lag behind the keys, but none from before the keyboard came up can tell about them."""
@@ -64,7 +68,7 @@ class Typing:
         if not self._unwritten:
             self._recorder.amend(after.screen, review=review)
             return
-        self._unwritten = False
+        self._unwritten, review = False, review or self.doubt
         typed = self.newest(self._timeline.before(self._enter_time if self.enter else until))
         self._glance(typed.screen)
         is_final = typed.began >= self._last_key
@@ -88,8 +92,8 @@ class Typing:
         if not changes and entered:
             self._recorder.record(PressKey("enter"), typed.screen, entered, review=review)
         elif not changes and self._before.keyboard and not after.screen.keyboard:
-            self._recorder.record(PressKey("back"), self._before, after.screen)
-        self._written |= bool(changes)
+            self._recorder.record(PressKey("back"), self._before, after.screen, review=review)
+        self.written |= bool(changes)
         self._before, self._clean = typed.screen, True
         self._field = focused_field(self._before)
         self._focused = {self._field}
@@ -133,7 +137,7 @@ class Typing:
             # The boxes of a code pass focus on too fast for every one to be seen with it.
             if was is None or not (was in self._focused or now.focused or len(content(now)) == 1):
                 continue
-            again = was is self._field and bool(self._keys) and (not self._clean or (entered and self._written))
+            again = was is self._field and bool(self._keys) and (not self._clean or (entered and self.written))
             if content(now) != content(was) or again:
                 changes.append((was, content(now), None))
         return changes

@@ -1,0 +1,142 @@
+"""Touches and readings at times that the test makes up, and the steps that they leave marked for review."""
+
+from dataclasses import replace
+
+import pytest
+
+from replay.record.live.interpreter import Interpreter
+from replay.record.live.pictures import TimedPicture
+from replay.record.live.timeline import OUTRUN, UNSTEADY, TimedScreen, Timeline
+from replay.record.live.touches import Touch
+from replay.record.recorder import Recorder
+from replay.record.touch import codes
+from replay.record.touch.display import Display
+from replay.record.touch.gestures import Gesture
+from replay.record.touch.listing import Axis, InputDevice
+from replay.scenario.steps import Launch
+from replay.screen import Node, Rect, Screen
+from tests.evidence.drawing import SIZE, button, button_of_row, node, rows, screen, text
+
+PANEL = InputDevice(axes={codes.MT_X: Axis(0, SIZE[0] - 1), codes.MT_Y: Axis(0, SIZE[1] - 1)})
+KEYBOARD = Rect(0, 800, *SIZE)
+NAME, CITY, KEY, BACK = (360, 240), (360, 440), (360, 900), None
+"""The key lies over the button."""
+
+
+def form(name="", city="", *, focus=None, keyboard=False):
+    fields = (
+        node("EditText", (40, top, 680, top + 80), id=id, text=words, clickable=True, focused=focus == id)
+        for id, words, top in (("name", name, 200), ("city", city, 400))
+    )
+    page = screen(*fields, button("Next", (40, 860, 680, 940), id="next"), drawn=True)
+    keys = Node(KEYBOARD, "android.widget.FrameLayout", "com.example.inputmethod")
+    keys.children.append(Node(Rect(320, 860, 400, 940), "android.view.View", keys.package, desc="a", parent=keys))
+    return Screen([*page.roots, keys], SIZE, pixels=page.pixels, density=320, keyboard=KEYBOARD) if keyboard else page
+
+
+def touch(point, down):
+    if point is BACK:
+        gesture = Gesture(kind="key", key="back", device=PANEL)
+    else:
+        gesture = Gesture(kind="tap", device=PANEL, began=down, ended=down + 0.05, starts=(point,), ends=(point,))
+    return Touch(gesture, down, down + 0.05)
+
+
+def interpret(project, readings, touches, pictures=()):
+    """Each reading takes one second, and the first begins at 0."""
+    recorder = Recorder.begin(project.settings, project.path, "app", Launch())
+    first, *later = (TimedScreen(shown, began, began + 1) for began, shown in enumerate(readings))
+    interpreter = Interpreter(recorder, Display(SIZE, 320), first, gesture_navigation=False)
+    made = [touch(point, down) for down, point in touches.items()]
+    for item in sorted([*later, *made, *pictures], key=lambda item: item.up if isinstance(item, Touch) else item.ended):
+        (interpreter.add_touch if isinstance(item, Touch) else interpreter.timeline.add)(item)
+        interpreter.advance(touching=False)
+    interpreter.finish()
+    return interpreter
+
+
+def test_a_touch_where_back_has_just_closed_the_keyboard_is_no_key(project):
+    typing, sent = form("jo", focus="name", keyboard=True), screen(text("Thank you", (40, 40, 680, 120)))
+    interpret(project, [typing] * 4 + [sent] * 4, {3.1: BACK, 3.8: KEY})
+    assert (project.kinds, project.marked) == (["launch", "press", "tap"], [2, 3])
+
+
+def test_keys_that_came_before_their_field_was_read_mark_every_step_that_they_make(project):
+    before = form("jo", focus="name")
+    typed = [form("jo", city, focus="city", keyboard=True) for city in ("a", "aa")]
+    readings = [before] * 4 + [form("jo", focus="name", keyboard=True)] + [typed[0]] * 3 + [typed[1]] * 3
+    interpret(project, readings, {3.1: BACK, 3.8: KEY, 5.1: KEY, 7.9: KEY})
+    assert project.kinds.count("type") == 2
+    assert project.marked == [2, 3, 4]
+
+
+def test_typing_on_after_a_pause_keeps_the_mark_of_the_touch_on_the_field(project):
+    typed = [form(name, focus="name", keyboard=True) for name in ("", "a", "aa")]
+    readings = [form()] * 4 + [typed[0]] * 3 + [typed[1]] * 3 + [typed[2]] * 3
+    interpret(project, readings, {2.9: (360, 640), 3.5: NAME, 6.9: KEY, 9.9: KEY})
+    assert (project.steps[-1].text, project.steps[-1].review) == ("aa", OUTRUN)
+
+
+@pytest.mark.parametrize(("second", "kind", "is_repeated"), [({}, "tap", True), ({3.75: NAME}, "double_tap", False)])
+def test_a_double_tap_that_outran_the_tree_may_be_two_taps_so_no_replay_repeats_it(project, second, kind, is_repeated):
+    pages = [rows([name], drawn=True) for name in ("Assam", "Sencha")]
+    pictures = [TimedPicture(pages[1].pixels, 3.2, 3.5)]
+    interpreter = interpret(
+        project, [pages[0]] * 4 + [pages[1]] * 4, {3.1: button_of_row(0), 3.6: NAME} | second, pictures
+    )
+    assert (project.kinds[2], project.steps[2].review) == (kind, OUTRUN)
+    assert (2 in interpreter.unread) == is_repeated
+
+
+def timeline_of(*readings, picture):
+    first, *later = (TimedScreen(shown, began, began + 1) for began, shown in enumerate(readings))
+    timeline = Timeline(first)
+    for item in (*later, picture):
+        timeline.add(item)
+    return timeline
+
+
+def test_two_readings_do_not_vouch_for_a_control_that_a_later_screenshot_shows_changed():
+    old, new, after = (rows(["Assam"], label=label, drawn=True) for label in ("Add", "Remove", "Undo"))
+    for picture, doubt in ((old, None), (new, UNSTEADY)):
+        timeline = timeline_of(old, old, after, after, picture=TimedPicture(picture.pixels, 2.1, 2.5))
+        assert timeline.pair(2.6, 2.7, 0, button_of_row(0)).doubt == doubt
+
+
+def test_a_reading_from_among_the_keys_needs_a_witness_from_after_the_last():
+    some, all_ = (rows([name], drawn=True) for name in ("Assam", "Sencha"))
+    timeline = timeline_of(some, some, all_, all_, picture=TimedPicture(some.pixels, 1.8, 2.1))
+    assert timeline.pair(2.6, 2.7, 1.7, button_of_row(0), oldest=0).doubt is None
+    assert timeline.pair(2.6, 2.7, 2.2, button_of_row(0), oldest=0).doubt == UNSTEADY
+
+
+@pytest.mark.parametrize(
+    ("in_tree", "in_windows", "doubt"), [(False, False, None), (True, False, OUTRUN), (False, True, OUTRUN)]
+)
+def test_a_late_reading_serves_only_if_both_its_tree_and_its_windows_precede_the_touch(in_tree, in_windows, doubt):
+    before, after = form(), form(focus="name", keyboard=True)
+    late = replace(after if in_tree else before, keyboard=KEYBOARD if in_windows else None)
+    timeline = timeline_of(rows([]), late, after, picture=TimedPicture(before.pixels, 1.1, 1.5))
+    assert timeline.pair(1.6, 1.7, 0.9, NAME).doubt == doubt
+
+
+def test_a_clock_does_not_make_a_late_tree_look_older_than_the_touch():
+    before, late, after = (
+        rows(["Assam"], title=f"Ends in {left}", notes=notes, drawn=True)
+        for left, notes in ((9, {}), (8, {"Assam": "."}), (7, {"Assam": "."}))
+    )
+    picture = TimedPicture(before.pixels, 1.1, 1.5)
+    timeline = timeline_of(rows([]), late.with_pixels(before.pixels), after, picture=picture)
+    assert timeline.pair(1.6, 1.7, 0.9, (360, 900)).doubt == OUTRUN
+
+
+def test_a_tree_of_a_page_that_is_sliding_in_does_not_pass_for_the_page_that_was_touched():
+    def page(*lower):
+        near = (button(label, (40, top, 680, top + 80)) for label, top in (("Tea", 100), ("Milk", 200)))
+        return screen(*near, *lower, drawn=True)
+
+    touched, after = page(), screen(button("Brew", (40, 900, 680, 980)))
+    for late, doubt in ((touched, None), (page(button("Brew", (400, 900, 720, 980))), OUTRUN)):
+        picture = TimedPicture(touched.pixels, 1.1, 1.5)
+        timeline = timeline_of(rows([]), late.with_pixels(touched.pixels), after, picture=picture)
+        assert timeline.pair(1.6, 1.7, 0.9, (360, 140)).doubt == doubt
