@@ -6,9 +6,10 @@ from functools import lru_cache
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 LONG_DATE = r"\b\d\d?\.?\ (?:de\ )?[^\W\d]{3,12}\.?,?\ (?:de\ )?(?:19|20)\d\d\b"
 """A day, a month in any language, and a year."""
-_RUNNING = re.compile(
+_CLOCK = re.compile(r"\d[:：]\d\d | \d\s?[ap]\.?m\b", re.VERBOSE | re.IGNORECASE)
+_DURATION = re.compile(
     r"""
-      \d[:：]\d\d | \d\s?(?:[ap]\.?m\b|秒) | \bjust\ now\b | \bago$
+      \d\s?秒 | \bjust\ now\b | \bago$
     | \b\d+\s?(?:s|h|d|w|y|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?)\b
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -63,7 +64,11 @@ def is_ticking(text: str) -> bool:
 
 def is_running(text: str) -> bool:
     """A time or a duration, which may change within one step. A date does not."""
-    return _RUNNING.search(text) is not None
+    return _CLOCK.search(text) is not None or is_duration(text)
+
+
+def is_duration(text: str) -> bool:
+    return _DURATION.search(text) is not None
 
 
 @lru_cache(maxsize=16384)

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from replay.evidence.stability import is_duration
 from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision.candidates import VisualSearch
 from replay.evidence.vision.region_set import RegionSet, resemblance
@@ -21,22 +22,28 @@ class Anchors:
         search, regions = self._search, self._search.recorded.regions
         if not search.twins:
             return {}
-        own = Surroundings(search.recorded, search.recorded)
-        labels: dict[int, float] = {}
-        for index, distance in zip(*(each.tolist() for each in search.around.neighbours(search.region)), strict=True):
-            if distance > thresholds.LABEL_REACH or len(labels) == thresholds.LABELS_ASKED:
-                break
-            shared = (self._fit(own, search.recorded, index, twin) > thresholds.LABEL_OF_TWIN for twin in search.twins)
-            if index not in search.twins and not any(shared):
-                labels[index] = float(np.sqrt(regions.sizes[index, 0])) / (distance + thresholds.IN_PLACE)
+        near = zip(*(each.tolist() for each in search.around.neighbours(search.region)), strict=True)
+        distances = {index: dp for index, dp in near if dp <= thresholds.LABEL_REACH and self._tells(index)}
+        words = {index: text for index in distances if (text := search.recorded.words(index))}
+        # In a feed, "4h" is the age of the next card an hour later.
+        if all(map(is_duration, words.values())) and self._heading is not None and self._tells(self._heading):
+            return {self._heading: 1.0}
+        # The pieces of a photograph are not cut alike at two sizes, so words come first.
+        chosen = list(words or distances)
         # Rows are reordered and respaced, so where its own row has a name, the next row's says nothing.
-        level = {index: weight for index, weight in labels.items() if self._is_level(index) and regions.wordlike[index]}
-        return level or labels
+        chosen = [index for index in chosen if self._is_level(index) and regions.wordlike[index]] or chosen
+        return {
+            index: float(np.sqrt(regions.sizes[index, 0])) / (distances[index] + thresholds.IN_PLACE)
+            for index in chosen[: thresholds.LABELS_ASKED]
+        }
 
     @property
     def names_row(self) -> bool:
         """Its labels are the words of its row, which no place can stand in for."""
         return any(self._is_level(index) and self._search.recorded.words(index) for index in self.labels)
+
+    def is_in_another_row(self, look_alike: int) -> bool:
+        return self.names_row and not self._is_level(look_alike)
 
     def labelled_share(self, new: int) -> float:
         """How much of the labels stands beside this live region too."""
@@ -48,7 +55,7 @@ class Anchors:
     def partner(self) -> int | None:
         """For an icon its caption, and for a phrase its icon: right after it in its row, or right under it."""
         search, regions = self._search, self._search.recorded.regions
-        for index in search.around.neighbours(search.region)[0][: thresholds.LABELS_ASKED].tolist():
+        for index in search.around.neighbours(search.region)[0].tolist():
             icon, phrase = (index, search.region) if search.words else (search.region, index)
             placed = is_captioned(search.recorded, icon, phrase) and not regions.wordlike[icon]
             if placed and search.recorded.words(phrase) and not search.recorded.words(icon):
@@ -66,22 +73,63 @@ class Anchors:
         pairs = ((index, new) if self._search.words else (new, index) for index in self.live_partners())
         return any(is_captioned(self._search.live, *pair) for pair in pairs)
 
+    @cached_property
+    def _heading(self) -> int | None:
+        """The line above it, if each of its twins has one of its own too, as the cards of a feed do."""
+        copies = [self._search.region, *self._search.twins]
+        headings = [_line_above(self._search.recorded, index) for index in copies]
+        return headings[0] if all(one is not None and one not in copies for one in headings) else None
+
+    @cached_property
+    def _own_surroundings(self) -> Surroundings:
+        return Surroundings(self._search.recorded, self._search.recorded)
+
+    def _tells(self, label: int) -> bool:
+        recorded, twins = self._search.recorded, self._search.twins
+        fits = (self._fit(self._own_surroundings, recorded, label, twin) for twin in twins)
+        return label not in twins and not any(fit > thresholds.LABEL_OF_TWIN for fit in fits)
+
     def _is_level(self, index: int) -> bool:
         one, other = (self._search.recorded.regions.box(each) for each in (index, self._search.region))
         return one.top < other.bottom and other.top < one.bottom
 
     def _fit(self, around: Surroundings, view: RegionSet, label: int, candidate: int) -> float:
         """How well a region that is this label lies to the candidate as the label did to the recorded region."""
+        recorded = self._search.recorded
+        # A card may be stretched to any height, and its last line still stands under its heading.
+        above = _line_above(view, candidate) if label == self._heading else None
+        if above is not None and _paragraph(view, above) == _paragraph(recorded, label):
+            return 1.0
         fits = around.arrangement(self._search.region, candidate, np.array([label]))[0]
-        for index in np.argsort(-fits)[: thresholds.LABELS_ASKED].tolist():
-            worth = fits[index] >= thresholds.ARRANGED and around.similarity[label, index] >= thresholds.LIKE_THUMBNAIL
-            if worth and resemblance(self._search.recorded, label, view, index).same:
+        arranged = [index for index in np.argsort(-fits).tolist() if fits[index] >= thresholds.ARRANGED]
+        alike = [index for index in arranged if around.similarity[label, index] >= thresholds.LIKE_THUMBNAIL]
+        for index in alike[: thresholds.LABELS_ASKED]:
+            if resemblance(recorded, label, view, index).same:
+                return float(fits[index])
+        for index in arranged[:1] if recorded.words(label) else ():
+            if view.line(index) == recorded.line(label) != "":
                 return float(fits[index])
         return 0.0
 
 
+def _line_above(view: RegionSet, index: int, reach: float = thresholds.LARGEST_REGION * DP) -> int | None:
+    """The first thing that is met straight above the region, if that is text."""
+    box = view.regions.box(index)
+    column = box._replace(top=box.top - round(reach), bottom=box.top)
+    met = (other for other in range(len(view.regions)) if view.regions.box(other).overlaps(column))
+    above = (other for other in met if view.regions.box(other).bottom <= box.top)
+    first = max(above, key=lambda other: view.regions.box(other).bottom, default=None)
+    return first if first is not None and view.words(first) else None
+
+
+def _paragraph(view: RegionSet, last_line: int) -> str:
+    """The same wherever its lines break."""
+    earlier = _line_above(view, last_line, view.regions.box(last_line).height)
+    return ("" if earlier is None else _paragraph(view, earlier)) + view.line(last_line)
+
+
 def is_captioned(view: RegionSet, icon: int, phrase: int) -> bool:
-    picture, text = view.regions.box(icon), view.regions.box(phrase)
+    picture, text = view.plate(icon), view.regions.box(phrase)
     if max(picture.width, picture.height) > thresholds.PATCH * DP or picture.height < text.height * 0.8:
         return False
     level = picture.top <= text.centre[1] <= picture.bottom

@@ -24,7 +24,7 @@ _NOWHERE = Rect(0, 0, 0, 0)
 class TextLine:
     text: str
     confidence: float
-    """The mean over its characters, from 0 to 1; 0 if nothing was read."""
+    """The mean over its letters and digits, from 0 to 1; 0 if nothing was read."""
     box: Rect = _NOWHERE
     """The ink that was read."""
 
@@ -89,8 +89,11 @@ def _decode(line: bytes) -> tuple[str, float]:
     likelihoods = models.recognise(np.frombuffer(line, np.uint8).reshape(_LINE_HEIGHT, -1, 3))
     best = likelihoods.argmax(axis=1)
     columns = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
-    text = "".join(models.alphabet()[index] for index in best[columns]).strip()
-    return (text, float(likelihoods[columns, best[columns]].mean())) if text else ("", 0.0)
+    read = [models.alphabet()[index] for index in best[columns]]
+    # The model wavers between three dots and an ellipsis, and over spaces. That says nothing of the words.
+    telling = columns[[letter.isalnum() for letter in read]] if any(map(str.isalnum, read)) else columns
+    text = "".join(read).strip()
+    return (text, float(likelihoods[telling, best[telling]].mean())) if text else ("", 0.0)
 
 
 def _detect_lines(pixels: Pixels, box: Rect) -> list[Rect]:

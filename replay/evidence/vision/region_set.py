@@ -8,6 +8,7 @@ import numpy as np
 from replay.base.text import normalise
 from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision import foreground
+from replay.evidence.vision.regions import DP
 from replay.evidence.vision.segmentation import segment
 from replay.evidence.vision.similarity import Thumbnails, close_fit, compare_shapes, shape_of_crop
 from replay.evidence.vision.spot import words_in
@@ -42,6 +43,22 @@ class RegionSet:
         if index not in self._words:
             self._words[index] = words_in(self.screen, self.regions.box(index))
         return self._words[index]
+
+    def line(self, index: int) -> str:
+        """The spelling of it and the words close to it. A space that holds on one screen may part them on another."""
+        box, boxes = self.regions.box(index), self.regions.boxes
+        level = (boxes[:, 1] <= box.centre[1]) & (box.centre[1] < boxes[:, 3])
+        words = [Rect(*each) for each in boxes[level & (self.regions.sizes[:, 1] <= 2 * box.height)].tolist()]
+        reach = box.height
+        for word in sorted(words, key=lambda word: abs(word.centre[0] - box.centre[0])):
+            box = box.union(word) if word.overlaps(box.grow(reach)) else box
+        return spelling(words_in(self.screen, box))
+
+    def plate(self, index: int) -> Rect:
+        """The icon that the region is the glyph of, or else the region."""
+        box, side = self.regions.box(index), thresholds.PATCH * DP
+        icons = map(self.regions.box, np.flatnonzero(self.regions.sizes.max(axis=1) <= side).tolist())
+        return max((icon for icon in icons if icon.contains(box)), key=lambda icon: icon.area, default=box)
 
     def crop(self, index: int) -> foreground.Array:
         return foreground.part(self.segments.rgb, self.regions.box(index).grow(2))

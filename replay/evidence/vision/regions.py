@@ -70,7 +70,7 @@ def _same_glyph(pairs: _BoxPairs) -> Array:
     dot = thresholds.DOT * DP
     stacked = -pairs.gap_across >= 0.6 * pairs.narrower
     bars = (pairs.taller <= dot) & (pairs.gap_down <= 4 * DP) & (pairs.wider <= 26 * DP)
-    bars &= (pairs.narrower >= 0.5 * pairs.wider) & (pairs.shorter <= 5 * DP)
+    bars &= pairs.narrower >= 0.5 * pairs.wider
     accent = (pairs.gap_down <= 1.5 * DP) & (pairs.gap_down >= 0) & (pairs.shorter <= 0.4 * pairs.taller)
     accent &= pairs.taller <= 24 * DP
     entwined = (pairs.gap_down < -0.3 * pairs.shorter) & (pairs.taller <= 28 * DP) & (pairs.wider <= 40 * DP)
@@ -81,9 +81,9 @@ def _same_phrase(pairs: _BoxPairs) -> Array:
     level = -pairs.gap_down >= 0.6 * pairs.shorter
     nested = (-pairs.gap_across >= pairs.narrower) & (pairs.taller > 1.4 * pairs.shorter) & (pairs.taller > 22 * DP)
     letters = (pairs.taller <= 1.9 * pairs.shorter) & (pairs.gap_across <= thresholds.WORD_GAP * pairs.shorter)
-    letters &= pairs.gap_across <= 5 * DP + 0.12 * pairs.shorter
+    letters &= pairs.gap_across <= np.maximum(5 * DP + 0.12 * pairs.shorter, pairs.shorter / 3)
     punctuation = (pairs.shorter <= thresholds.DOT * DP) & (pairs.gap_across <= 0.4 * pairs.taller)
-    punctuation &= (pairs.taller <= 22 * DP) & (pairs.gap_down < 0)
+    punctuation &= (pairs.taller <= 40 * DP) & (pairs.gap_down < 0)
     return np.asarray(((level & letters) | punctuation) & ~nested)
 
 

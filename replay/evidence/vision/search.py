@@ -150,7 +150,8 @@ class _Choice:
         for other in search.others_like(best):
             likeness = search.resemblance(other, best)
             outspoken = likeness.same_words is False or (search.seen[best].same_words and not likeness.same)
-            if not (outspoken or (self._by_turn and other in search.twins)) and self._score(other, best) > bar:
+            told_apart = (self._by_turn and other in search.twins) or self._anchors.is_in_another_row(other)
+            if not (outspoken or told_apart) and self._score(other, best) > bar:
                 raise self._absence("only a look-alike, which is another spot of the recorded screen", [best])
 
     def _require_setting(self, best: int) -> None:
@@ -158,7 +159,9 @@ class _Choice:
         search, anchors = self._search, self._anchors
         if search.support(best) >= thresholds.SOME_SUPPORT or search.displacement(best) <= thresholds.NEARBY:
             return
-        if search.words:
+        if anchors.names_row:
+            sure = True  # It has kept its row's name, or it would not have come this far.
+        elif search.words:
             sure = not self._is_part_of_another(best)
         elif anchors.partner is not None:
             sure = anchors.has_partner(best)

@@ -62,15 +62,21 @@ def touched_region(segments: Segmentation, point: Point, control: Rect | None = 
     if nearest and distance <= thresholds.ON_THE_REGION * DP:
         return Touched(_glyph_on(nearest, regions), beside=distance > _EDGE_WIDTH)
     plate = _plate_around(segments, (x, y))
+    # A button's label stands for all of it. A band across the screen may be a toolbar, with many controls.
+    is_band = plate.width >= segments.size[0] - 2 * _EDGE_WIDTH
     if label := _label_of_plate(plate, (x, y), regions):
-        # A button's label stands for all of it. A band across the screen may be a toolbar, with many controls.
-        return Touched(_glyph_on(label, regions), beside=plate.width >= segments.size[0] - 2 * _EDGE_WIDTH)
+        return Touched(_glyph_on(label, regions), beside=is_band)
     if nearest and distance <= thresholds.FINGER_REACH * DP and not is_fenced_off(segments, (x, y), nearest):
         return Touched(_glyph_on(nearest, regions), beside=True)
     patch = Rect(x, y, x, y).grow(round(thresholds.PATCH * DP / 2)).clip(area).clip(segments.bounds)
-    if np.count_nonzero(foreground.part(segments.edges, patch)) < thresholds.PATCH:
+    if np.count_nonzero(foreground.part(segments.edges, patch)) >= thresholds.PATCH:
+        return Touched(patch, patch=True)
+    # A text area has its hint at the top, however tall it is.
+    wordlike = map(segments.regions.box, np.flatnonzero(segments.regions.wordlike).tolist())
+    phrases = list(filter(plate.contains, wordlike))
+    if is_band or len(phrases) != 1:
         raise NotFound(f"nothing is drawn at {point}, so there is no picture to look for")
-    return Touched(patch, patch=True)
+    return Touched(phrases[0])
 
 
 def is_on_edge(segments: Segmentation, point: Point, reach: int = _EDGE_WIDTH) -> bool:
@@ -112,5 +118,8 @@ def _glyph_on(region: Rect, regions: list[Rect]) -> Rect:
 def _plate_around(segments: Segmentation, point: Point) -> Rect:
     """The bounds of the flat area that holds the point: a button, a row, or the whole page."""
     fence = np.pad(segments.edges, 1)
-    left, top, width, height = cv2.floodFill(np.zeros_like(segments.edges), fence, point, (1,))[3]
+    # A filled field differs from its page by less than an edge does.
+    same = (thresholds.CHANGED_LEVELS,) * 3
+    flags = 4 | cv2.FLOODFILL_FIXED_RANGE | cv2.FLOODFILL_MASK_ONLY
+    left, top, width, height = cv2.floodFill(segments.rgb.copy(), fence, point, (0,), same, same, flags)[3]
     return Rect(left, top, left + width, top + height)

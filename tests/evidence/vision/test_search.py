@@ -125,3 +125,83 @@ def test_place_does_not_choose_among_fewer_look_alikes_on_a_screen_of_another_si
     assert row_of(locate(target, canvas([("flag", "")] * 5, scale=1.5)), scale=1.5) == 2
     with pytest.raises(Ambiguous, match="where the recording had 5"):
         locate(target, canvas([("flag", "")] * 4, scale=1.5))
+
+
+def drawing(draw, density=320):
+    image = Image.new("RGB", (720, 1280), "white")
+    draw(ImageDraw.Draw(image))
+    return Screen([node("View", (0, 0, *image.size))], image.size, pixels=Pixels.of(image), density=density)
+
+
+def write(pen, point, words, size=34):
+    pen.text(point, words, "#202020", ImageFont.load_default(size), anchor="lm")
+
+
+def cards(*entries, height=260):
+    """Each has a headline, and at its foot a note and the same link."""
+
+    def draw(pen):
+        for number, (headline, note) in enumerate(entries):
+            write(pen, (60, 100 + number * 400), headline)
+            write(pen, (60, number * 400 + height), note)
+            write(pen, (200, number * 400 + height), "Europe")
+
+    return drawing(draw)
+
+
+def test_a_link_in_a_feed_is_known_by_its_headline_and_not_by_its_age():
+    target = describe(cards(("Storm closes the harbour", "4h"), ("Harvest begins early", "5h")), 250, 660)
+    later = cards(("Storm closes the harbour", "5h"), ("Harvest begins early", "6h"), height=330)
+    assert locate(target, later).point == pytest.approx((250, 730), abs=8)
+    with pytest.raises(NotFound):
+        locate(target, cards(("Storm closes the harbour", "5h"), ("Museum opens a new wing", "6h")))
+
+
+def test_a_time_of_day_and_a_duration_in_a_plain_list_do_name_their_rows():
+    target = describe(cards(("Yoga in the park today", "10:30"), ("Rowing on the lake", "11:30")), 250, 260)
+    with pytest.raises(NotFound):
+        locate(target, cards(("Yoga in the park today", "12:30"), ("Rowing on the lake", "11:30")))
+    options = [("bolt", "15 minutes"), ("bolt", "30 minutes"), ("bolt", "45 minutes")]
+    assert row_of(locate(describe(canvas(options), 80, 200), canvas(options[::-1]))) == 2
+
+
+def test_a_rows_name_holds_when_a_wide_space_parts_it():
+    names = ["Lockdown measures", "Football transfers", "Climate change"]
+    target = describe(canvas([("bolt", name) for name in names]), 80, 200)
+
+    def parted(pen):
+        for number, (first, second) in enumerate(name.split() for name in reversed(names)):
+            y = 200 + number * 130
+            pen.polygon([(80 + across, y + down) for across, down in SHAPES["bolt"]], "#303030")
+            write(pen, (150, y), first)
+            write(pen, (165 + pen.textlength(first, ImageFont.load_default(34)), y), second)
+
+    assert row_of(locate(target, drawing(parted))) == 2
+
+
+def test_a_touch_low_in_a_faint_text_area_is_known_by_its_hint():
+    def form(top, *hints):
+        def draw(pen):
+            pen.rectangle((40, top, 680, top + 320), "#eeeeee")
+            for number, hint in enumerate(hints):
+                write(pen, (60, top + 35 + 60 * number), hint)
+
+        return drawing(draw)
+
+    match = locate(describe(form(200, "Leave a comment"), 400, 450), form(700, "Leave a comment"))
+    assert Rect(40, 700, 680, 1020).holds(match.point)
+    with pytest.raises(Refusal, match="nothing is drawn"):
+        locate(describe(form(200, "First choice", "Second choice"), 400, 450), form(700, "First choice"))
+
+
+def test_the_thick_dots_of_a_menu_icon_are_one_spot():
+    def dots(pen):
+        for y in (90, 105, 120):
+            pen.rectangle((650, y, 659, y + 9), "#303030")
+
+    assert locate(describe(drawing(dots), 655, 95), drawing(dots)).box.height > 35
+
+
+def test_large_digits_are_one_phrase():
+    clock = drawing(lambda pen: write(pen, (60, 300), "12:19", size=84))
+    assert describe(clock, 130, 300).drawn == "12:19"
