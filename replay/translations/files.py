@@ -35,11 +35,14 @@ def read_catalogue(paths: Sequence[Path]) -> Catalogue:
         files = sorted(filter(_is_catalogue, path.rglob("*"))) if path.is_dir() else [path]
         if not files:
             raise BadFile("holds no values/*.xml, .po, .arb or JSON file with a locale in its path", Place(path))
+        has_strings = False
         for file in files:
             try:
-                _add_file(catalogue, file)
+                has_strings |= _add_file(catalogue, file)
             except BadFile as error:
                 raise BadFile(error.problem, error.place or Place(file)) from None
+        if not has_strings:
+            raise BadFile("holds no strings", Place(path))
     return catalogue
 
 
@@ -50,16 +53,19 @@ def _is_catalogue(path: Path) -> bool:
     return suffix in (".po", ".arb") or (suffix == ".json" and _locale_in(path) is not None)
 
 
-def _add_file(catalogue: Catalogue, path: Path) -> None:
+def _add_file(catalogue: Catalogue, path: Path) -> bool:
+    """False if it has no strings, as most files in a `values` folder have not."""
     suffix = path.suffix.lower()
     if suffix == ".apk":
         add_resources(catalogue, _resources_of(path))
-        return
+        return True
     content = read_bytes(path, limits.STRINGS_BYTES)
     if suffix not in _READERS:
         raise BadFile("is no APK, and no .xml, .po, .arb or .json catalogue")
-    for locale, strings in _READERS[suffix](content, path):
+    found = list(_READERS[suffix](content, path))
+    for locale, strings in found:
         catalogue.add(locale, strings.copy)
+    return any(strings for _, strings in found)
 
 
 def _resources_of(path: Path) -> bytes:

@@ -69,6 +69,8 @@ def test_placeholders_plurals_and_case(tmp_path, kind, encoding, newline):
         ("values-de/strings.xml", "<resources>", "not valid XML"),
         ("de.po", "hello", "not a valid .po file"),
         ("app.apk", "hello", "not an APK"),
+        ("de.po", "", "holds no strings"),
+        ("de.json", "{}", "holds no strings"),
         ("de.txt", "hello", "no APK"),
     ],
 )
