@@ -28,7 +28,7 @@ def set_up(extras: str) -> None:
     if stamp.is_file() and stamp.read_text() == wanted:
         return
     print("Installing android-replay and its dependencies into .venv ...", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
+    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     run(["python", "-m", "pip", "install", "--quiet", "--editable", f".{extras}"])
     stamp.write_text(wanted)
 
