@@ -151,13 +151,17 @@ def test_an_error_that_comes_after_a_step_has_passed_stops_the_next(device, reco
             seen_saved.append(True)
 
     device.on_read = server_answers_late
-    steps = f"""
-    - {{tap: Save note, expect: {{appears: Saved}}, snapshot: {first}}}
-    - {{tap: Close, expect: {{appears: All notes}}, snapshot: {second}}}
-    """
-    result = play(steps)
+    saving = f"{{tap: Save note, expect: {{appears: Saved}}, snapshot: {first}}}"
+    closing = f"{{tap: Close, expect: {{appears: All notes}}, snapshot: {second}}}"
+    result = play(f"steps: [{saving}, {closing}]")
     assert device.tapped == tapped
     assert result.failure is None if "Close" in tapped else late in result.failure.seen
+
+    if result.failure:  # The error is reported once, and does not keep the test from tidying up.
+        device.show(save, *page)
+        device.tapped, seen_saved[:] = [], []
+        play(f"steps: [{saving}, {closing}]\nteardown: [{closing}]")
+        assert device.tapped == ["Save note", "Close"]
 
 
 @pytest.mark.parametrize(("takes_focus", "status"), [(True, "passed"), (False, "failed")])

@@ -1,11 +1,13 @@
 """One step: aiming, acting once, and verifying."""
 
+from dataclasses import replace
+
 import pytest
 
 from replay.base.errors import DeliveryUnknown
 from replay.device import actions
 from replay.device.protocol import ScreenChanged, Trouble
-from replay.screen import Rect
+from replay.screen import Node, Rect
 from replay.screen.window import Window
 from tests.run.scripted import APP, Control, field, label
 
@@ -96,6 +98,25 @@ def test_a_key_may_do_no_more_than_close_the_keyboard(device, play):
     device.keyboard = Rect(0, 1200, 1000, 2000)
     result = play("- press: back\n- press: back")
     assert [(step.status, step.effect) for step in result.steps] == [("passed", "the keyboard closed"), ("failed", "")]
+
+
+def test_the_action_key_is_awaited_when_the_keyboard_is_listed_before_its_keys(device, play):
+    area, key = Rect(0, 1200, 1000, 2000), Node(Rect(850, 1850, 1000, 2000), package="keys", desc="Search")
+    device.show(query := field("query", focused=True))
+    read, since_typing = device.read, []
+
+    def with_keyboard(*, pixels):
+        screen = read(pixels=pixels)
+        if not query.text or isinstance(device.performed[-1], actions.Tap | actions.PressKey):
+            return screen
+        since_typing.append(screen)
+        roots = [*screen.roots, *[key] * (len(since_typing) > 1)]
+        return replace(screen, roots=roots, keyboard=area, windows=(Window("Keys", "keys", area, "keyboard"),))
+
+    device.read = with_keyboard
+    device.around_action = lambda action, carry_out: isinstance(action, actions.SetText) and carry_out()
+    assert play("- {type: rye, into: {id: query}, enter: true}").status == "passed"
+    assert device.performed[-1] == actions.Tap(key.bounds.centre)
 
 
 def test_hiding_a_keyboard_that_is_not_shown_sends_no_back(device, play):

@@ -67,6 +67,11 @@ def side_effect_faults(effect: Effect, live: Transition) -> list[Fault]:
     """For a step that names no effect: new errors, and amounts or switches that it changed otherwise."""
     if (outcome := outcome_of(effect, live)) is None:
         return []
+    _check_switches(outcome, switches := Findings())
+    return [*_errors_and_amounts(effect, outcome), *switches.faults]
+
+
+def _errors_and_amounts(effect: Effect, outcome: Outcome) -> list[Fault]:
     check_expected(outcome, found := Findings())
     check_unexpected(outcome, found)
     named.check_no_toast(effect, outcome.conditions, found)
@@ -78,14 +83,14 @@ def side_effect_faults(effect: Effect, live: Transition) -> list[Fault]:
         is_value = one and other and outcome.kind_of(one) is Kind.VALUE and not one.is_value
         return bool(is_value) and words(fault.recorded) == words(fault.seen)
 
-    _check_switches(outcome, switches := Findings())
-    return [*filter(counts, found.faults), *switches.faults]
+    return list(filter(counts, found.faults))
 
 
 def refuse_late_error(effect: Effect, live: Transition, known: Screen) -> None:
     """For a reading after the one that verified the step. The next step was recorded on `known`."""
     recorded = {key_of(known.toast), *(one.key for one in statements(known))}
-    for fault in side_effect_faults(effect, live):
+    outcome = outcome_of(effect, live)
+    for fault in _errors_and_amounts(effect, outcome) if outcome else ():
         if fault.lasting and tells_of_trouble(fault.seen) and key_of(fault.seen) not in recorded:
             reason = "an error came after the step before this one, and the recording does not have it"
             raise ErrorShown(reason, expected="no such text", seen=quoted(fault.seen, 200))
