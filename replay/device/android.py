@@ -42,6 +42,7 @@ class AndroidDevice:
         self.automator = Automator(link)
         self._log = Logcat(link)
         self._latest: Reading | None = None
+        self._just_touched = False
         self._uiautomator: Any = None
         self._closing = threading.Lock()
         self._undo = ExitStack()
@@ -92,7 +93,7 @@ class AndroidDevice:
 
     def perform(self, action: Action) -> None:
         chosen_on, self._latest = self._latest, None
-        known = chosen_on
+        known, self._just_touched = chosen_on, isinstance(action, Input)
         for _ in range(_SENDS):
             try:
                 if known and isinstance(action, Input):
@@ -176,7 +177,8 @@ class AndroidDevice:
         return configurator
 
     def _read(self, *, pixels: bool, spare: bool = False) -> Reading:
-        reading = self.reader.read(pixels=pixels, spare=spare)
+        reading = self.reader.read(pixels=pixels, spare=spare, before_touch=spare or self._just_touched)
+        self._just_touched = False
         if self._configurator.follow(reading.screen, reading.windows.natural_size):
             reading = self.reader.read(pixels=pixels, spare=spare)
         self._latest = reading

@@ -52,15 +52,15 @@ class Reader:
         self._early_glance: Future[tuple[Glance, float]] | None = None
         self._latest_windows: WindowState | None = None
 
-    def read(self, *, pixels: bool, spare: bool = False) -> Reading:
-        """With `spare` a touch is likely to follow, so its screenshot and its glance are begun unasked."""
+    def read(self, *, pixels: bool, spare: bool = False, before_touch: bool = False) -> Reading:
+        """`before_touch` begins the glance that a touch will need beside the end of the reading."""
         tries = count(1)
 
         def attempt() -> Reading:
             if next(tries) % _TRIES_BEFORE_RESTART == 0:
                 self._automator.distrust()
             self._automator.ensure()
-            return self._read_once(pixels, spare)
+            return self._read_once(pixels, spare, before_touch)
 
         return self._link.insist(attempt)
 
@@ -107,7 +107,7 @@ class Reader:
         finally:
             picture_is_in.set()
 
-    def _read_once(self, pixels: bool, spare: bool) -> Reading:
+    def _read_once(self, pixels: bool, spare: bool, before_touch: bool) -> Reading:
         tree_is_in = threading.Event()
         pending_windows = self._towards_the_end("windows", self.windows, "tree", tree_is_in)
         pending_picture = self._early_glance = None
@@ -115,6 +115,7 @@ class Reader:
             pending_picture = self._link.beside(lambda: self._timed("screenshot", self._camera.quick))
         elif spare:
             pending_picture = self._towards_the_end("screenshot", self._spare, "tree", tree_is_in)
+        if before_touch:
             self._glance_early("tree", tree_is_in)
         try:
             roots, rotation, toast = self._timed("tree", self.tree)

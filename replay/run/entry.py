@@ -62,6 +62,8 @@ def _press_action_key(context: StepContext, state: StepState) -> Screen:
         # The windows may list a keyboard before the tree has its keys.
         if screen.keyboard and not keyboards.is_settled():
             raise Retry("the keyboard is coming up", Conflict("the keyboard does not hold still"))
+        # The next step's screenshot is known to be current by how it differs from this one.
+        context.screens.pictured(screen, worth_waiting=lambda: False)
         context.screens.act(state, actions.Tap(key.bounds.centre) if key else actions.PressKey("enter"), second=True)
         return screen
 

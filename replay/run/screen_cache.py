@@ -11,7 +11,7 @@ from replay.device.actions import Action, Drag, SetText, Swipe
 from replay.device.protocol import CameraDevice, Device, ScreenChanged
 from replay.evidence.effects.effect import Transition
 from replay.run.state import StepState
-from replay.run.witnesses import shows_the_news
+from replay.run.witnesses import news, shows_the_news
 from replay.scenario import steps
 from replay.scenario.settings import PixelPolicy
 from replay.screen import Screen
@@ -81,16 +81,23 @@ class ScreenCache:
 
     def pictured(self, screen: Screen, worth_waiting: Callable[[], bool]) -> Screen:
         """The latest reading, with pixels that are no older than its tree, or else with none."""
-        actor, earlier = self.actor, self.acted_on
-        if screen.secure or (screen.pixels and actor and _expects_pixels(actor)):
+        if screen.secure or (screen.pixels and self.actor and _expects_pixels(self.actor)):
             return screen
-        match = actor.match if actor else None
-        touched = (match.taker.bounds if match.taker else match.box) if match else None
-        pixels = screen.pixels or (self._spare() if self._spare else None)
-        if not (pixels and earlier and shows_the_news(pixels, screen, earlier, touched, typed=self._typed)):
-            pixels = self._camera.screenshot(screen) if self._camera and worth_waiting() else None
+        pixels = self._proven_current(screen)
+        if pixels is None and self._camera and worth_waiting():
+            pixels = self._camera.screenshot(screen)
         self.latest, self._spare = screen.with_pixels(pixels), None
         return self.latest
+
+    def _proven_current(self, screen: Screen) -> Pixels | None:
+        """The screenshot that was taken beside the tree, if it shows what the last action brought."""
+        earlier, match = self.acted_on, self.actor.match if self.actor else None
+        if earlier is None or earlier.pixels is None:
+            return None
+        boxes = news(screen, earlier, (match.taker.bounds if match.taker else match.box) if match else None)
+        # A typed text needs no proof: Android had set it before the screenshot was asked for.
+        pixels = (screen.pixels or (self._spare and self._spare())) if boxes or self._typed else None
+        return pixels if pixels and shows_the_news(pixels, earlier.pixels, boxes) else None
 
     def since_action(self, now: Screen) -> Transition:
         return Transition(self._before_action or now, now, between=tuple(self._recent))

@@ -1,5 +1,7 @@
 """What spares a step its second reading: signs that the first shows the target at rest, in pixels of its moment."""
 
+from collections.abc import Callable
+
 from replay.evidence.match import Match
 from replay.evidence.stability import is_ticking
 from replay.evidence.target import Target
@@ -28,27 +30,29 @@ def is_where_it_rested(target: Target, match: Match, screen: Screen, earlier: Sc
     return difference(now, match.box, then, match.box) <= thresholds.SAME_PATCH
 
 
-def shows_the_news(
-    pixels: Pixels, screen: Screen, earlier: Screen, touched: Rect | None, *, typed: bool = False
-) -> bool:
-    """The screenshot is not older than the tree: each text that is new in the tree has been drawn anew.
+def news(screen: Screen, earlier: Screen, touched: Rect | None) -> list[Rect]:
+    """Where the tree has texts that are new or, failing that, where it has lost labels, such as a keyboard's keys.
 
-    The touched control proves nothing, since it lights up before its effect comes; nor does a clock. A text that
-    was `typed` into it needs no proof: Android had set it before the screenshot was asked for.
+    The touched control proves nothing, since it lights up before its effect comes; nor does a clock.
     """
+
+    def only_in(one: Screen, other: Screen, label: Callable[[Node], str]) -> list[Rect]:
+        known = {(label(node), node.bounds) for node in other.nodes}
+        own = (node for node in one.nodes if label(node) and (label(node), node.bounds) not in known)
+        boxes = (node.bounds.clip(screen.bounds) for node in own if not is_ticking(label(node)))
+        return [box for box in boxes if not box.empty and not (touched and touched.overlaps(box))]
+
+    fresh = only_in(screen, earlier, lambda node: node.text)
+    return fresh or only_in(earlier, screen, lambda node: node.text or node.desc)
+
+
+def shows_the_news(pixels: Pixels, earlier: Pixels, boxes: list[Rect]) -> bool:
+    """The screenshot is not older than the tree: each of these places has been drawn anew."""
     from PIL import ImageChops
 
-    if earlier.pixels is None or earlier.size != screen.size:
-        return False
-    known = {(node.text, node.bounds) for node in earlier.nodes}
-    fresh = (node for node in screen.nodes if node.text and (node.text, node.bounds) not in known)
-    boxes = (node.bounds.clip(screen.bounds) for node in fresh if not is_ticking(node.text))
-    news = [box for box in boxes if not box.empty and not (touched and touched.overlaps(box))]
-    for box in news[:: len(news) // _MOST_TEXTS_COMPARED + 1]:
-        difference = ImageChops.difference(pixels.image.crop(box), earlier.pixels.image.crop(box))
-        if not any(difference.convert("L").histogram()[_REDRAWN:]):
-            return False
-    return bool(news) or typed
+    compared = boxes[:: len(boxes) // _MOST_TEXTS_COMPARED + 1]
+    differences = (ImageChops.difference(pixels.image.crop(box), earlier.image.crop(box)) for box in compared)
+    return pixels.size == earlier.size and all(any(each.convert("L").histogram()[_REDRAWN:]) for each in differences)
 
 
 def _has_in_place(witness: Screen, node: Node, screen: Screen) -> bool:

@@ -1,13 +1,38 @@
 """When one reading is enough to touch on, and when it is not."""
 
+import threading
+
+import pytest
 from PIL import Image, ImageDraw
 
-from replay.run.witnesses import shows_the_news
+from replay.base.deadline import Deadline
+from replay.device import actions
+from replay.evidence.match import Match
+from replay.run.screen_cache import ScreenCache
+from replay.run.state import StepState
+from replay.run.witnesses import news, shows_the_news
+from replay.scenario import steps
 from replay.screen import Node, Rect, Screen
 from replay.screen.pixels import Pixels
-from tests.run.scripted import Control, label
+from tests.run.scripted import Control, ScriptedDevice, label
 
 BUTTON, STATUS = Rect(0, 0, 100, 40), Rect(0, 50, 100, 90)
+
+
+class Camera(ScriptedDevice):
+    def __init__(self, screen):
+        super().__init__()
+        self.screen, self.spare = screen, None
+        self.around_action = lambda *_: None
+
+    def read(self, *, pixels):
+        return self.screen
+
+    def read_with_spare(self):
+        return self.screen.with_pixels(None), lambda: self.spare
+
+    def screenshot(self, screen):
+        return self.screen.pixels
 
 
 def page(*texts):
@@ -19,22 +44,35 @@ def page(*texts):
     return Screen(nodes, image.size, pixels=Pixels.of(image))
 
 
-def test_a_screenshot_is_current_only_if_it_has_what_is_new_in_the_tree():
-    before, after = page("Add", "Empty"), page("Add", "1 in cart")
-    assert shows_the_news(after.pixels, after, before, BUTTON)
-    assert not shows_the_news(before.pixels, after, before, BUTTON)
+@pytest.mark.parametrize("status", ["1 in cart", ""], ids=["new", "gone"])
+def test_a_screenshot_is_current_only_if_it_has_what_changed_in_the_tree(status):
+    before, after = page("Add", "Empty"), page("Add", status)
+    assert news(after, before, BUTTON) == [STATUS]
+    assert shows_the_news(after.pixels, before.pixels, [STATUS])
+    assert not shows_the_news(before.pixels, before.pixels, [STATUS])
 
 
 def test_the_touched_control_and_a_clock_prove_nothing():
     before = page("Add", "10:01")
     for after in (page("Added", "10:01"), page("Add", "10:02"), before):
-        assert not shows_the_news(after.pixels, after, before, BUTTON)
+        assert not news(after, before, BUTTON)
 
 
-def test_a_typed_text_is_in_any_later_screenshot_but_the_apps_answer_to_it_may_not_be():
-    before, typed, answered = page("", "Empty"), page("Ada", "Empty"), page("Ada", "Taken")
-    assert shows_the_news(typed.pixels, typed, before, BUTTON, typed=True)
-    assert not shows_the_news(typed.pixels, answered, before, BUTTON, typed=True)
+def test_a_spare_screenshot_serves_after_typing_unless_it_lacks_the_apps_answer():
+    def is_used(action, tree, spare):
+        camera = Camera(page("", "Empty"))
+        screens = ScreenCache(camera, "check", threading.Event())
+        screens.read(pixels=True)
+        state = StepState(steps.Type(text="Ada"), "", Deadline(1))
+        state.match = Match(point=BUTTON.centre, box=BUTTON)
+        screens.act(state, action)
+        camera.screen, camera.spare = tree, spare.pixels
+        return screens.pictured(screens.read(pixels=False), lambda: False).pixels is not None
+
+    typing, typed, answered = actions.SetText(Node(BUTTON), "Ada"), page("Ada", "Empty"), page("Ada", "Taken")
+    assert is_used(typing, typed, typed) and is_used(typing, answered, answered)
+    assert not is_used(typing, answered, typed)
+    assert not is_used(actions.Tap(BUTTON.centre), typed, typed)
 
 
 def readings_for(device, play, first_step, *, shift=0):
