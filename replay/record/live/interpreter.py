@@ -3,13 +3,15 @@
 import math
 from collections import deque
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import cast
 
 from replay.device import actions
 from replay.evidence.effects.comparison import is_navigation
 from replay.evidence.touch import control_at
 from replay.record.events import Notice
-from replay.record.fields import field_at
+from replay.record.fields import counterpart, field_at, focused_field
+from replay.record.intents import navigation_key
 from replay.record.live.keys import Key, hardware_key, soft_key
 from replay.record.live.pictures import shows
 from replay.record.live.timeline import (
@@ -23,11 +25,12 @@ from replay.record.live.timeline import (
 )
 from replay.record.live.touches import Touch, Unreplayable, action_of
 from replay.record.live.typing import Typing
+from replay.record.live.unseen import UnseenKeys, is_on_keyboard_node, is_within_keyboard_reach
 from replay.record.recorder import Recorder
 from replay.record.touch.display import Display
 from replay.record.touch.gestures import DOUBLE_TAP_GAP_SECONDS, double_tap
 from replay.scenario.steps import ActionStep
-from replay.screen import Screen
+from replay.screen import Node, Screen
 from replay.screen.pixels import Pixels
 
 # Another page after so much quiet, with no spinner to announce it, is not the doing of the last touch.
@@ -80,6 +83,8 @@ class Interpreter:
         """The screen at which things have come to rest since then."""
         self._rest_until = self._changed_at = first.began
         self._doubt_for_next: str | None = None
+        self._unseen_until = -math.inf
+        """Until then, a keyboard that no reading saw may have been up."""
 
     @property
     def busy(self) -> bool:
@@ -162,7 +167,11 @@ class Interpreter:
         points = touch.starts(self._display, screen)
         pairing = self.timeline.pair(touch.down, touch.up, self._since, next(iter(points), None), self._next_down)
         self._notice_rotation(pairing.reading)
-        if not self._take_keys(touch, pairing):
+        if self._take_keys(touch, pairing):
+            pass
+        elif last := self._take_unseen_keys(touch, pairing):
+            touch = last
+        else:
             if self._touches and (both := self._as_double_tap(touch, self._touches[0], pairing.reading)):
                 touch = both
                 self._touches.popleft()
@@ -219,20 +228,80 @@ class Interpreter:
         keys = [key for point in touch.starts(self._display, screen) if (key := soft_key(screen, point))]
         if not keys or gesture.kind in ("tap", "multi_finger_tap"):
             return keys
+        # A glide, or a long press for an accent, types something that no key's label tells.
+        return [] if self._is_press(touch, screen) else [Key("character")]
+
+    def _is_press(self, touch: Touch, screen: Screen) -> bool:
+        """Of a hardware key or the navigation bar, or an edge swipe."""
         try:
             action = action_of(touch, self._display, screen, gesture_navigation=self._gesture_navigation)
         except Unreplayable:
-            action = None
-        # A glide, or a long press for an accent, types something that no key's label tells.
-        return [] if isinstance(action, actions.PressKey) else [Key("character")]
+            return touch.gesture.kind == "key"
+        if isinstance(action, actions.Tap):
+            return navigation_key(screen, action.point) is not None
+        return isinstance(action, actions.PressKey)
 
-    def _follows_tap_on_field(self) -> bool:
+    def _take_unseen_keys(self, touch: Touch, pairing: TouchedScreen) -> Touch | None:
+        """The last of the touches, from this one on, that were written as typing because they may spell a secret."""
+        screen, later = pairing.reading.screen, self.timeline.first_after(touch.up)
+        if self._is_press(touch, screen):
+            self._unseen_until = -math.inf
+            return None
+        tapped = self._tapped_field()
+        field = counterpart(tapped, screen) if tapped else None
+        is_on_keys = any(is_on_keyboard_node(point, screen) for point in touch.starts(self._display, screen))
+        is_unproven = pairing.doubt or (field and self._rest is None and not pairing.held_until)
+        if not (is_on_keys or (is_unproven and not self._is_beside_keyboard(touch, screen, later.screen))):
+            return None
+        # Had a key come after the next reading, that reading would have seen the keyboard.
+        until = later.ended if later.began >= touch.up else math.inf
+        unread = [touch, *takewhile(lambda one: one.down < until and not self._is_press(one, screen), self._touches)]
+        is_typing = is_on_keys or isinstance(self._current, Typing)
+        unseen = UnseenKeys(self._recorder, screen, later.screen, focused_field(screen) if is_typing else field)
+
+        def may_be_key(one: Touch) -> bool:
+            # A floating keyboard can be anywhere.
+            if unseen.is_secret and (field or is_on_keys):
+                return True
+            return any(is_within_keyboard_reach(point, screen) for point in one.starts(self._display, screen))
+
+        is_open = unseen.is_secret and (is_on_keys or not self._has_closed_keyboard())
+        is_likely = is_open or touch.down < self._unseen_until or sum(map(may_be_key, unread)) >= unseen.fewest
+        if not (is_likely and (keys := list(takewhile(may_be_key, unread)))):
+            return None
+        self._close_before(touch, pairing)
+        for _ in keys[1:]:
+            self._touches.popleft()
+        unseen.write(len(keys))
+        self.timeline.forget_pixels(touch.down, keys[-1].up)
+        self._unseen_until = until
+        return keys[-1]
+
+    def _is_beside_keyboard(self, touch: Touch, *screens: Screen) -> bool:
+        if isinstance(self._current, Typing) and not self._current.enter:
+            return True
+        return any(screen.keyboard and not self._keys(touch, screen) for screen in screens)
+
+    def _has_closed_keyboard(self) -> bool:
+        """By Back or the action key, after which a field may keep its focus."""
+        current = self._current
+        if isinstance(current, _PendingAction):
+            action = current.action
+            is_on_bar = isinstance(action, actions.Tap) and navigation_key(current.before.screen, action.point)
+            return isinstance(action, actions.PressKey) or bool(is_on_bar)
+        return current is not None and current.enter is not None and current.enter.kind == "action"
+
+    def _tapped_field(self) -> Node | None:
         pending = self._current
         if not (isinstance(pending, _PendingAction) and isinstance(pending.action, actions.Tap)):
-            return False
-        return field_at(pending.before.screen, pending.action.point) is not None
+            return None
+        return field_at(pending.before.screen, pending.action.point)
 
-    def _take_action(self, touch: Touch, pairing: TouchedScreen) -> None:
+    def _follows_tap_on_field(self) -> bool:
+        return self._tapped_field() is not None
+
+    def _close_before(self, touch: Touch, pairing: TouchedScreen) -> tuple[TimedScreen, str | None]:
+        """End the last step. Gives the reading that the touch was made on, and any doubt about that."""
         reading, doubt = pairing.reading, pairing.doubt
         if isinstance(self._current, Typing) and not self._current.enter:
             # Keys change little but their field, so the reading from before the last of them may still hold.
@@ -249,6 +318,10 @@ class Interpreter:
             is_read = self._rest or (not doubt and self._has_answered(reading, pairing.held_until))
             self._close(reading, touch.down, None if is_read else _CUT_OFF)
         self._current = None
+        return reading, doubt
+
+    def _take_action(self, touch: Touch, pairing: TouchedScreen) -> None:
+        reading, doubt = self._close_before(touch, pairing)
         try:
             action = action_of(touch, self._display, reading.screen, gesture_navigation=self._gesture_navigation)
         except Unreplayable as reason:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from replay.evidence.controls import shown_boxes
@@ -126,6 +126,12 @@ class Timeline:
         """A finger that is still down needs the readings from before it landed."""
         for kept in (self._readings, self._pictures):
             del kept[_KEPT if finger_down else 0 : -_KEPT]
+
+    def forget_pixels(self, start: float, end: float) -> None:
+        """Of every reading that may show a moment between these times."""
+        for index, reading in enumerate(self._readings):
+            if reading.ended > start and reading.began < end:
+                self._readings[index] = replace(reading, screen=reading.screen.with_pixels(None))
 
     def picture_before(self, time: float) -> Pixels | None:
         picture = self._last_picture(time)

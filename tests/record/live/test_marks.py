@@ -8,12 +8,14 @@ from replay.record.live.interpreter import Interpreter
 from replay.record.live.pictures import TimedPicture
 from replay.record.live.timeline import OUTRUN, UNSTEADY, TimedScreen, Timeline
 from replay.record.live.touches import Touch
+from replay.record.live.unseen import UNSEEN
 from replay.record.recorder import Recorder
 from replay.record.touch import codes
 from replay.record.touch.display import Display
 from replay.record.touch.gestures import Gesture
 from replay.record.touch.listing import Axis, InputDevice
 from replay.scenario.steps import Launch
+from replay.scenario.store import SnapshotStore
 from replay.screen import Node, Rect, Screen
 from tests.evidence.drawing import SIZE, button, button_of_row, node, rows, screen, text
 
@@ -86,6 +88,60 @@ def test_a_double_tap_that_outran_the_tree_may_be_two_taps_so_no_replay_repeats_
     )
     assert (project.kinds[2], project.steps[2].review) == (kind, OUTRUN)
     assert (2 in interpreter.unread) == is_repeated
+
+
+def login(password="", *, focused=False):
+    field = node(
+        "EditText", (40, 200, 680, 280), id="pw", text=password, clickable=True, password=True, focused=focused
+    )
+    return screen(field, button("Next", (40, 860, 680, 940), id="next"), drawn=True)
+
+
+def keys_from(start, count):
+    return {start + 0.1 * number: (100 + 130 * number, 900 + 70 * number) for number in range(count)}
+
+
+def stored_points(project):
+    store = SnapshotStore.of(project.settings, project.path)
+    return {point for name in store.references() for point in store.load(name).points}
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_keys_of_a_password_whose_keyboard_no_reading_saw_leave_no_places(project, count):
+    readings = [login()] * 4 + [login("•" * count, focused=True)] * 4
+    interpreter = interpret(project, readings, {3.1: NAME, **keys_from(3.6, count), 4.3: BACK})
+    typed = project.steps[1]
+    assert project.kinds == ["launch", "type", "press"]
+    assert typed.into and (typed.text, typed.review) == ("${env:PASSWORD}", UNSEEN)
+    assert stored_points(project) == {NAME} and not interpreter.unread
+
+
+def test_keys_on_a_page_that_no_reading_saw_leave_no_places(project):
+    pages = [rows([name], drawn=True) for name in ("Assam", "Sencha")]
+    interpret(project, [pages[0]] * 4 + [pages[1]] * 4, {3.05: button_of_row(0), 3.5: NAME, **keys_from(3.9, 4)})
+    assert project.kinds == ["launch", "tap", "tap", "type"]
+    assert (project.steps[-1].text, project.steps[-1].review) == ("${env:SECRET}", UNSEEN)
+    assert stored_points(project) == {button_of_row(0), NAME}
+
+
+def test_a_screenshot_from_among_unseen_keys_is_not_stored(project):
+    readings = [login()] * 4 + [login("•••••", focused=True)] * 4
+    interpret(project, readings, {2.6: NAME, **keys_from(3.1, 5), 4.3: BACK})
+    assert SnapshotStore.of(project.settings, project.path).load(project.steps[-1].snapshot).before.pixels is None
+
+
+@pytest.mark.parametrize(("first", "kind"), [(BACK, "press"), (KEY, "tap")])
+def test_an_early_touch_after_a_password_is_still_a_tap(project, first, kind):
+    sent = screen(text("Thank you", (40, 40, 680, 120)))
+    interpret(project, [login("•••", focused=True)] * 4 + [sent] * 4, {3.1: first, 3.8: KEY})
+    assert project.kinds == ["launch", kind, "tap"]
+
+
+def test_an_early_touch_beside_the_keyboard_of_a_password_is_still_a_tap(project):
+    typing = replace(login("•", focused=True), keyboard=KEYBOARD)
+    sent = screen(text("Thank you", (40, 40, 680, 120)))
+    interpret(project, [typing] * 4 + [sent] * 4, {3.1: KEY, 3.8: (360, 700)})
+    assert project.kinds == ["launch", "type", "tap"]
 
 
 def timeline_of(*readings, picture):
