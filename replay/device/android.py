@@ -91,6 +91,10 @@ class AndroidDevice:
     def screenshot(self, screen: Screen) -> Pixels | None:
         return _if_it_comes(lambda: self.reader.picture_before_touch(screen.size))
 
+    def take_toast(self) -> str:
+        toast, _ = self.automator.insist(lambda: self.automator.ask(("getLastToast",), ("clearLastToast",)))
+        return toast if isinstance(toast, str) else ""
+
     def perform(self, action: Action) -> None:
         chosen_on, self._latest = self._latest, None
         known, self._just_touched = chosen_on, isinstance(action, Input)

@@ -73,6 +73,14 @@ class CameraDevice(Device, Protocol):
         """A new one, for this reading. None if it fails: a whole reading would mend that."""
 
 
+@runtime_checkable
+class ToastDevice(Device, Protocol):
+    """A device that keeps the latest toast until its next action, and so needs telling when a finger acts instead."""
+
+    def take_toast(self) -> str:
+        """The latest toast, which readings then no longer give."""
+
+
 class LineStream(Protocol):
     def __iter__(self) -> Iterator[str]: ...
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Self, TypeGuard
+from typing import Self, TypeGuard, cast
 
 from replay.base.deadline import Deadline
 from replay.base.errors import AppError, DeliveryUnknown, ReplayError, UsageError
@@ -30,6 +30,21 @@ from replay.screen import Node, Screen
 _ASSERTION_SECONDS = 1.0
 # What a written step may say that no screen shows.
 _KEPT_KEYS = ("name", "timeout", "optional", "when", "expect", "risky")
+
+
+class _WithToast:
+    """A device whose readings give a toast that it has forgotten."""
+
+    def __init__(self, device: Device, toast: str) -> None:
+        self._device = device
+        self._toast = toast
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._device, name)
+
+    def read(self, *, pixels: bool) -> Screen:
+        screen = self._device.read(pixels=pixels)
+        return replace(screen, toast=screen.toast or self._toast)
 
 
 class RecordingSession:
@@ -156,14 +171,15 @@ class RecordingSession:
             return recorder.revise(recorded.index, replace(recorded.step, **escape(given)))
         return recorded
 
-    def add_assertion(self, step: steps.Step) -> RecordedStep:
-        """It must hold now, or it would fail every replay."""
+    def add_assertion(self, step: steps.Step, *, toast: str = "") -> RecordedStep:
+        """It must hold now, or it would fail every replay. `toast` is one that was taken from the device."""
         if not isinstance(step, steps.Assertion | steps.WaitFor):
             raise UsageError(f"`{step.key}` is neither an assertion nor wait_for; do it on the device")
         recorder = self.recorder
         self.alignment.require()
         self.export_secrets()
-        player = Player(self.device, replace(recorder.settings, timeout=_ASSERTION_SECONDS))
+        device = cast(Device, _WithToast(self.device, toast)) if toast else self.device
+        player = Player(device, replace(recorder.settings, timeout=_ASSERTION_SECONDS))
         with player.session(recorder.path.stem, app=recorder.app, path=recorder.path) as running:
             running.execute(step)
         return recorder.add(step)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
-from replay.device.protocol import CameraDevice, Device, shell_of
+from replay.device.protocol import CameraDevice, Device, ToastDevice, shell_of
 from replay.record.live.pictures import TimedPicture, is_identical
 from replay.record.live.timeline import TimedScreen
 from replay.record.live.touches import Touch
@@ -141,7 +141,9 @@ class ScreenFeed:
         self._closed = threading.Event()
         self._threads: list[threading.Thread] = []
         self._lifted = -math.inf
+        self._unreported_toast = ""
         self.latest = read_timed(device, pixels=pixels)
+        self._forget_toast(self.latest.screen.toast)
 
     def start(self, sink: Sink) -> None:
         self._threads = [threading.Thread(target=self._pump, args=(sink,), name="replay-screens", daemon=True)]
@@ -166,13 +168,28 @@ class ScreenFeed:
     def _pump(self, sink: Sink) -> None:
         try:
             while not self._closed.is_set():
-                earlier, self.latest = self.latest, read_timed(self._device, pixels=self._pixels)
+                reading = read_timed(self._device, pixels=self._pixels)
+                earlier, self.latest = self.latest, self._with_toast(reading)
                 sink(self.latest)
+                self._forget_toast(reading.screen.toast)
                 self._closed.wait(self.latest.began + _SHORTEST_PERIOD_SECONDS - time.monotonic())
                 if self._is_slow:
                     self._rest(earlier, self.latest)
         except Exception as error:
             sink(error)
+
+    def _with_toast(self, reading: TimedScreen) -> TimedScreen:
+        if not isinstance(self._device, ToastDevice):
+            return reading
+        new = reading.screen.toast or self._unreported_toast
+        toast, toasted = (new, reading.ended) if new else (self.latest.screen.toast, self.latest.toasted)
+        screen = reading.screen if toast == reading.screen.toast else replace(reading.screen, toast=toast)
+        return replace(reading, screen=screen, toasted=toasted)
+
+    def _forget_toast(self, seen: str) -> None:
+        """Or the same text again would look like no toast. Another may have come since the reading."""
+        taken = self._device.take_toast() if seen and isinstance(self._device, ToastDevice) else ""
+        self._unreported_toast = "" if taken == seen else taken
 
     def _rest(self, earlier: TimedScreen, reading: TimedScreen) -> None:
         def may_rest() -> bool:

@@ -92,6 +92,12 @@ class Interpreter:
         return bool(self._touches) or (self._current is not None and self._rest is None)
 
     @property
+    def toast(self) -> str:
+        """The latest since the last touch."""
+        latest = self.timeline.latest
+        return latest.screen.toast if latest.toasted >= self._since else ""
+
+    @property
     def _next_down(self) -> float:
         return self._touches[0].down if self._touches else math.inf
 
@@ -343,13 +349,13 @@ class Interpreter:
             if not current.written:
                 self._doubt_for_next = self._doubt_for_next or current.doubt
         elif current and current.written:
-            self._recorder.amend(_without_old_toast(after, current.before), review=review)
+            self._recorder.amend(after.since(current.before), review=review)
             index = self._recorder.position - 1
             if (known := self.unread.get(index)) and known.action is current.action:
                 self.unread[index] = replace(known, step=cast(ActionStep, self._recorder.steps[index]))
         elif current:
             current.written = True
-            screen = _without_old_toast(after, current.before)
+            screen = after.since(current.before)
             review = current.doubt or review or self._doubt_for_next
             if entry := self._recorder.record(current.action, current.before.screen, screen, review=review):
                 # A replay cannot bring back a step that may be missing before this one.
@@ -422,9 +428,3 @@ class Interpreter:
         self._current = _PendingAction(actions.Rotate(reading.screen.rotation), rest)
         self._close(reading, reading.ended, None)
         self._rest, self._changed_at = reading, reading.began
-
-
-def _without_old_toast(after: TimedScreen, before: TimedScreen) -> Screen:
-    """The device keeps the last toast's text until another replaces it."""
-    screen = after.screen
-    return replace(screen, toast="") if screen.toast and screen.toast == before.screen.toast else screen

@@ -107,7 +107,7 @@ class LiveRecording:
             raise self.error or UsageError("the recording has ended")
 
     def add_assertion(self, step: Step) -> RecordedStep:
-        return self._between_steps(lambda: self.session.add_assertion(step))
+        return self._between_steps(lambda: self.session.add_assertion(step, toast=self._interpreter.toast))
 
     def undo(self) -> str:
         """Touches are then ignored until `go_on`: the tester will want to undo the step on the phone too."""

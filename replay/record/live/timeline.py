@@ -44,6 +44,13 @@ class TimedScreen:
     screen: Screen
     began: float = 0.0
     ended: float = 0.0
+    toasted: float = -math.inf
+    """The end of the reading that first saw its toast."""
+
+    def since(self, earlier: "TimedScreen") -> Screen:
+        """Without a toast that had shown by then. A reading keeps the last one's text until another replaces it."""
+        is_old = self.screen.toast and (self.screen.toast, self.toasted) == (earlier.screen.toast, earlier.toasted)
+        return replace(self.screen, toast="") if is_old else self.screen
 
     @cached_property
     def nodes(self) -> list[Node]:

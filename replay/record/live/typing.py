@@ -66,7 +66,7 @@ class Typing:
     def finish(self, after: TimedScreen, until: float, *, review: str | None = None) -> None:
         """Write what has been typed. Something else was touched at `until`, and `after` is the screen before that."""
         if not self._unwritten:
-            self._recorder.amend(after.screen, review=review)
+            self._recorder.amend(after.since(self._first), review=review)
             return
         self._unwritten, review = False, review or self.doubt
         typed = self.newest(self._timeline.before(self._enter_time if self.enter else until))
@@ -74,7 +74,7 @@ class Typing:
         is_final = typed.began >= self._last_key
         if not is_final and self._shows_final_text(later := self._timeline.first_after(self._last_key)):
             typed, is_final = later, True
-        entered = after.screen if self._was_entered(typed.screen, after.screen) else None
+        entered = after.since(self._first) if self._was_entered(typed.screen, after.screen) else None
         if self.enter and entered is None:
             typed, self.enter = after, None
         changes = self._changes(typed.screen, is_final=is_final, entered=entered is not None)
@@ -83,7 +83,7 @@ class Typing:
                 field,
                 text,
                 self._before,
-                typed.screen,
+                typed.since(self._first),
                 entered if number == len(changes) else None,
                 review=doubt or review,
                 keys=self._keys if len(changes) == 1 else "",
