@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import takewhile
 from typing import cast
 
@@ -30,7 +31,7 @@ from replay.record.recorder import Recorder
 from replay.record.touch.display import Display
 from replay.record.touch.gestures import DOUBLE_TAP_GAP_SECONDS, double_tap
 from replay.scenario.steps import ActionStep
-from replay.screen import Node, Screen
+from replay.screen import Node, Point, Screen
 from replay.screen.pixels import Pixels
 
 # Another page after so much quiet, with no spinner to announce it, is not the doing of the last touch.
@@ -169,20 +170,36 @@ class Interpreter:
         return replace(first, gesture=both, up=second.up)
 
     def _take(self, touch: Touch) -> None:
-        screen = self.timeline.before(touch.down).screen
-        points = touch.starts(self._display, screen)
-        pairing = self.timeline.pair(touch.down, touch.up, self._since, next(iter(points), None), self._next_down)
+        pairing = self._pair(touch)
         self._notice_rotation(pairing.reading)
-        if self._take_keys(touch, pairing):
-            pass
-        elif last := self._take_unseen_keys(touch, pairing):
-            touch = last
-        else:
-            if self._touches and (both := self._as_double_tap(touch, self._touches[0], pairing.reading)):
-                touch = both
-                self._touches.popleft()
-            self._take_action(touch, pairing)
+        if not self._take_keys(touch, pairing):
+            touch = self._take_unseen_keys(touch, pairing) or self._take_gesture(touch, pairing)
         self._since, self._rest, self._rest_until = touch.up, None, touch.up
+
+    def _take_gesture(self, touch: Touch, pairing: TouchedScreen) -> Touch:
+        """The touch that was taken, which may be this one and the next."""
+        if self._touches and (both := self._as_double_tap(touch, self._touches[0], pairing.reading)):
+            second = self._touches.popleft()
+            # Only a reading after both taps shows what they led to.
+            again = self._pair(both) if pairing.doubt else pairing
+            if not again.doubt and again.reading.began < touch.up and self._as_double_tap(touch, second, again.reading):
+                pairing = again
+            touch = both
+        self._take_action(touch, pairing)
+        return touch
+
+    def _pair(self, touch: Touch) -> TouchedScreen:
+        times, next_reading = (touch.down, touch.up, self._since), partial(self._next_reading, touch.up)
+        return self.timeline.pair(*times, self._point_of(touch), self._next_down, next_reading=next_reading)
+
+    def _point_of(self, touch: Touch) -> Point | None:
+        return next(iter(touch.starts(self._display, self.timeline.before(touch.down).screen)), None)
+
+    def _next_reading(self, since: float) -> TimedScreen | None:
+        touch, *later = self._touches
+        next_down = later[0].down if later else math.inf
+        pairing = self.timeline.pair(touch.down, touch.up, since, self._point_of(touch), next_down)
+        return None if pairing.doubt or touch.late else pairing.reading
 
     def _take_keys(self, touch: Touch, pairing: TouchedScreen) -> bool:
         current = self._current

@@ -1,6 +1,7 @@
 """Screenshots come faster than slow trees, and so can tell which screen was under a finger."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import nsmallest
 
@@ -16,6 +17,9 @@ _RESTLESS_SHARE = 0.02
 _FINGER_DP = 24
 _NEIGHBOURS = 2
 _SAMPLES = 6
+# Fine enough for a full stop. JPEG smears a change over its block.
+_FINE_CELL = 4
+_JPEG_BLOCK = 16
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,27 @@ def is_same_at(screen: Screen, picture: Pixels, point: Point) -> bool:
     return own is not None and own.size == picture.size and difference(own, box, picture, box) <= SAME_PATCH
 
 
+def differ_only_in(boxes: Iterable[Rect], one: Pixels, other: Pixels) -> bool:
+    if one.size != other.size:
+        return False
+    import numpy as np
+
+    first, second = (np.asarray(pixels.image.reduce(_FINE_CELL), dtype=np.int16) for pixels in (one, other))
+    differs = np.abs(first - second).max(axis=2) > SAME_PATCH
+    for box in boxes:
+        left, top, right, bottom = (max(0, edge) // _FINE_CELL for edge in box.grow(_JPEG_BLOCK))
+        differs[top:bottom, left:right] = False
+    return not differs.any()
+
+
+def is_another_page(screen: Screen, picture: Pixels, later: Pixels) -> bool:
+    """Most of the tree's controls are not drawn in the later picture. A toast or a new label would not do that."""
+    if later.size != picture.size or shows(screen.with_pixels(picture), later, None):
+        return False
+    sample = _spread(_labelled(screen.with_pixels(later)))
+    return 2 * sum(_is_misdrawn(item) for item in sample) > len(sample)
+
+
 def tree_fits_picture(screen: Screen, point: Point | None) -> bool:
     """A tree and its screenshot are of two moments. The controls are drawn where the tree says.
 
@@ -63,12 +88,22 @@ def tree_fits_picture(screen: Screen, point: Point | None) -> bool:
     screen tell a page that is sliding in or out.
     """
     centre = point or screen.bounds.centre
-    labelled = [item for item in inventory(screen) if item.control.labels]
+    labelled = _labelled(screen)
     nearest = nsmallest(_NEIGHBOURS, labelled, key=lambda item: math.dist(item.control.box.centre, centre))
     touched = touched_control(screen, point) if point else None
     if touched and Item(touched, screen).conflict:
         return False
-    spread = labelled[:: math.ceil(len(labelled) / _SAMPLES) or 1]
-    # What the tree itself puts under a keyboard or a dialog says nothing of the picture.
-    bare = screen.with_pixels(None)
-    return not any(item.conflict and not Item(item.control, bare).conflict for item in (*nearest, *spread))
+    return not any(map(_is_misdrawn, (*nearest, *_spread(labelled))))
+
+
+def _labelled(screen: Screen) -> list[Item]:
+    return [item for item in inventory(screen) if item.control.labels]
+
+
+def _spread(items: list[Item]) -> list[Item]:
+    return items[:: math.ceil(len(items) / _SAMPLES) or 1]
+
+
+def _is_misdrawn(item: Item) -> bool:
+    """What the tree itself puts under a keyboard or a dialog says nothing of the picture."""
+    return bool(item.conflict) and not Item(item.control, item.screen.with_pixels(None)).conflict

@@ -13,8 +13,15 @@ from replay.evidence.rows import row_texts
 from replay.evidence.system import is_bar, is_keyboard
 from replay.evidence.touch import control_at, node_at
 from replay.record.fields import focused_field, has_keyboard_nodes
-from replay.record.live.pictures import TimedPicture, is_same_at, shows, tree_fits_picture
-from replay.screen import Node, Point, Screen
+from replay.record.live.pictures import (
+    TimedPicture,
+    differ_only_in,
+    is_another_page,
+    is_same_at,
+    shows,
+    tree_fits_picture,
+)
+from replay.screen import Node, Point, Rect, Screen
 from replay.screen.pixels import Pixels
 
 # How long readings must agree, by what they agree in. A cursor or a video keeps the pixels moving for ever, and a
@@ -32,6 +39,8 @@ _DIGITS = re.compile(r"\d+")
 _KEPT = 30
 # A person takes about this long to see that a screen has changed, and to touch it.
 _OLDEST_PICTURE_SECONDS = 0.7
+# The first screenshot after a touch often shows a transition.
+_PICTURES_AFTER = 2
 
 OUTRUN = "the touch came before the screen had been read, so it may have hit something else"
 UNSTEADY = "the screen was still changing under the finger, so the touch may have hit something else"
@@ -178,10 +187,12 @@ class Timeline:
         next_down: float = math.inf,
         *,
         oldest: float = math.inf,
+        next_reading: Callable[[], TimedScreen | None] = lambda: None,
     ) -> TouchedScreen:
         """The reading that a touch was made on. A second reading or a later screenshot has to bear it out.
 
         All of these must have begun `since` the last touch. The reading itself may be as old as `oldest`.
+        `next_reading` gives the one that the next touch was surely made on, if that is known.
         """
         reading = self.before(down)
         is_fresh = reading.began >= min(since, oldest) and reading.ended <= down
@@ -196,12 +207,19 @@ class Timeline:
             return TouchedScreen(reading, None, picture.began)
         # A key has no control whose drawing would give a later tree away.
         if picture and during and point and during.began <= picture.ended:
-            # A reading that the next touch may have changed does not tell what this one led to.
             led_to = self.first_after(up)
-            is_early = led_to.ended <= next_down and _precedes(during, led_to)
+            is_older = _precedes(during, led_to) or _lacks_whole_effect(during, picture, led_to, point)
+            # A reading that the next touch may have changed does not tell what this one led to.
+            is_early = is_older and (led_to.ended <= next_down or next_reading() is led_to)
+            is_early = is_early or self._has_left(during, picture, up, next_down)
             if is_early and _is_pictured(during, picture, point, check_tree=True):
                 return TouchedScreen(during, None, picture.began)
         return TouchedScreen(reading, None if is_steady else UNSTEADY if is_fresh else OUTRUN)
+
+    def _has_left(self, reading: TimedScreen, picture: TimedPicture, up: float, next_down: float) -> bool:
+        """Screenshots between two touches show that the first led away from the page of this reading's tree."""
+        later = [other for other in self._pictures if up <= other.began and other.ended <= next_down][:_PICTURES_AFTER]
+        return bool(later) and is_another_page(reading.screen, picture.pixels, later[-1].pixels)
 
     def _last_picture(self, time: float) -> TimedPicture | None:
         picture = next((picture for picture in reversed(self._pictures) if picture.ended <= time), None)
@@ -235,6 +253,32 @@ def _precedes(reading: TimedScreen, led_to: TimedScreen) -> bool:
     if has_keyboard_nodes(reading.screen) != has_keyboard_nodes(led_to.screen):
         return reading.screen.keyboard != led_to.screen.keyboard
     return reading.outline != led_to.outline
+
+
+def _lacks_whole_effect(reading: TimedScreen, picture: TimedPicture, led_to: TimedScreen, point: Point) -> bool:
+    """Numbers may be a clock's, and prove nothing alone. Here they, a toast or a canvas are all that was drawn anew."""
+    after, has_toasted = led_to.screen, led_to.toasted > reading.toasted
+    # A toast that this reading was the first to see may be of either touch.
+    is_toast_unclear = reading.toasted == reading.ended and not has_toasted
+    if reading is led_to or reading.layout != led_to.layout or after.pixels is None or is_toast_unclear:
+        return False
+    pairs = zip(reading.nodes, led_to.nodes, strict=True)
+    changed = [node.bounds for was, now in pairs if (was.text, was.desc) != (now.text, now.desc) for node in (was, now)]
+    changed += _canvas_at(reading, point)
+    windows = (*reading.screen.windows, *after.windows)
+    others = [window.frame for window in windows if window.kind in ("toast", "status bar", "navigation bar")]
+    return bool(changed or has_toasted) and differ_only_in([*changed, *others], picture.pixels, after.pixels)
+
+
+def _canvas_at(reading: TimedScreen, point: Point) -> list[Rect]:
+    """The area around the point of which the tree says nothing, whatever is drawn there."""
+    node = node_at(reading.screen, point)
+    if node is None or node.children or touched_control(reading.screen, point):
+        return []
+    others = (
+        other for other in reading.nodes if other is not node and (not other.children or other.text or other.desc)
+    )
+    return [] if any(not other.bounds.clip(node.bounds).empty for other in others) else [node.bounds]
 
 
 def _is_pictured(reading: TimedScreen, picture: TimedPicture, point: Point | None, *, check_tree: bool) -> bool:

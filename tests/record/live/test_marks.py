@@ -17,7 +17,7 @@ from replay.record.touch.listing import Axis, InputDevice
 from replay.scenario.steps import Launch
 from replay.scenario.store import SnapshotStore
 from replay.screen import Node, Rect, Screen
-from tests.evidence.drawing import SIZE, button, button_of_row, node, rows, screen, text
+from tests.evidence.drawing import SIZE, button, button_of_row, node, repainted, rows, screen, text
 
 PANEL = InputDevice(axes={codes.MT_X: Axis(0, SIZE[0] - 1), codes.MT_Y: Axis(0, SIZE[1] - 1)})
 KEYBOARD = Rect(0, 800, *SIZE)
@@ -196,3 +196,62 @@ def test_a_tree_of_a_page_that_is_sliding_in_does_not_pass_for_the_page_that_was
         picture = TimedPicture(touched.pixels, 1.1, 1.5)
         timeline = timeline_of(rows([]), late.with_pixels(touched.pixels), after, picture=picture)
         assert timeline.pair(1.6, 1.7, 0.9, (360, 140)).doubt == doubt
+
+
+def basket(count, *, note=""):
+    parts = text(f"{count} in the basket", (40, 40, 680, 120)), button("Add", (40, 200, 680, 280), id="add")
+    return screen(*parts, text(note, (40, 600, 680, 680)), drawn=True)
+
+
+def doubt_of(late, picture, led_to, *, point=NAME, toasted=(0, 0)):
+    """The late reading's screenshot is of before the touch, whatever its tree is of."""
+    timeline = Timeline(TimedScreen(rows([]), 0, 1))
+    timeline.add(TimedScreen(late.with_pixels(picture.pixels), 1, 2, toasted[0]))
+    timeline.add(TimedScreen(led_to, 2, 3, toasted[1]))
+    timeline.add(TimedPicture(picture.pixels, 1.1, 1.5))
+    return timeline.pair(1.6, 1.7, 0.9, point).doubt
+
+
+def test_a_late_tree_serves_if_a_number_or_a_toast_that_it_lacks_is_all_that_was_drawn_anew():
+    one, two = basket(1), basket(2)
+    assert doubt_of(one, one, two) is None
+    assert doubt_of(two, one, two) == OUTRUN, "it has the new number already"
+    assert doubt_of(one, one, replace(one, toast="Added"), toasted=(0, 3)) is None
+    assert doubt_of(replace(one, toast="Added"), one, replace(two, toast="Added"), toasted=(2, 2)) == OUTRUN
+
+
+def test_a_late_tree_serves_if_only_the_touched_canvas_was_drawn_anew():
+    def chosen(note):
+        page = screen(node("View", (0, 600, 720, 1200), id="map"), text(note, (40, 40, 680, 120)), drawn=True)
+        return repainted(page, lambda pen: pen.ellipse((340, 880, 380, 920), "red"))
+
+    before = screen(node("View", (0, 600, 720, 1200), id="map"), text("Where?", (40, 40, 680, 120)), drawn=True)
+    assert doubt_of(chosen("Where?"), before, chosen("Where?"), point=KEY) is None
+    assert doubt_of(chosen("Where?."), before, chosen("Where?."), point=KEY) == OUTRUN
+
+
+@pytest.mark.parametrize(("is_left", "doubt"), [(True, None), (False, OUTRUN)])
+def test_a_late_tree_serves_if_a_screenshot_shows_that_the_touch_left_its_page(is_left, doubt):
+    page = rows(["Assam", "Sencha"], drawn=True)
+    after = screen(drawn=True) if is_left else repainted(page, lambda pen: pen.rectangle((0, 900, 720, 1100), "black"))
+    timeline = timeline_of(rows([]), page, after, picture=TimedPicture(page.pixels, 1.1, 1.5))
+    timeline.add(TimedPicture(after.pixels, 1.8, 2.2))
+    assert timeline.pair(1.6, 1.7, 0.9, button_of_row(0), next_down=2.6).doubt == doubt
+
+
+@pytest.mark.parametrize(("third", "marked"), [(2, []), (3, [2, 3, 4])])
+def test_early_touches_in_a_row_are_sure_if_the_last_one_is(project, third, marked):
+    counts = [basket(count) for count in range(4)]
+    # The reading that was under way at the third touch has the tree of before it, or of after it.
+    late = counts[third].with_pixels(counts[2].pixels)
+    pictures = [TimedPicture(counts[count].pixels, began, began + 0.3) for count, began in ((1, 4.2), (2, 5.2))]
+    readings = [counts[0]] * 4 + [counts[1], late] + [counts[3]] * 3
+    interpret(project, readings, {3.6: NAME, 4.6: NAME, 5.6: NAME}, pictures)
+    assert project.marked == marked
+
+
+def test_a_double_tap_is_judged_by_what_both_taps_led_to(project):
+    counts = [basket(count) for count in range(3)]
+    readings = [counts[0]] * 4 + [counts[1]] + [counts[2]] * 3
+    interpret(project, readings, {3.6: NAME, 4.6: NAME, 4.75: NAME}, [TimedPicture(counts[1].pixels, 4.2, 4.5)])
+    assert (project.kinds, project.marked) == (["launch", "tap", "double_tap"], [])
