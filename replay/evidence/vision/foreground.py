@@ -76,6 +76,14 @@ def icon_contrast(rgb: Array) -> Array:
     return strongest_channel(cv2.absdiff(rgb, cv2.medianBlur(rgb, 3 * shorter // 4 | 1)))
 
 
+def glyph_contrast(plate: Array) -> Array | None:
+    """How far the middle of a filled button, round or square, is from its fill. None if the crop is no such button."""
+    height, width = plate.shape[:2]
+    middle = part(plate, Rect(0, 0, width, height).grow(-(min(width, height) // 6)))
+    strength = contrast(middle, border_colour(middle))
+    return None if _border(ink_mask(strength)).any() else strength
+
+
 def ink_mask(strength: Array) -> Array:
     """Which pixels of a contrast map are drawn on."""
     return strength > max(thresholds.INK_CONTRAST, thresholds.INK_SHARE_OF_PEAK * int(strength.max()))

@@ -38,6 +38,8 @@ class Shape:
     """How strongly each cell of a small square is inked, with a mean of 0 and a length of 1."""
     hashes: tuple[imagehash.ImageHash, ...]
     aspect: float
+    glyph: "Shape | None" = None
+    """What is drawn on it, if it is a filled button. The fill would outweigh that."""
 
 
 def likeness(pixels_a: Pixels, box_a: Rect, pixels_b: Pixels, box_b: Rect) -> float:
@@ -48,15 +50,15 @@ def likeness(pixels_a: Pixels, box_a: Rect, pixels_b: Pixels, box_b: Rect) -> fl
 def shape_of(pixels: Pixels, box: Rect) -> Shape | None:
     """What `likeness` compares, for a caller that holds one crop against many. None if the crop is blank."""
     rgb = foreground.crop(pixels, box)
-    return _shape(foreground.icon_contrast(rgb)) if rgb.size else None
+    return _shape(foreground.icon_contrast(rgb), rgb) if rgb.size else None
 
 
 def shape_of_crop(rgb: Array) -> Shape | None:
     """For a crop that is already trimmed to its drawing."""
-    return _shape(foreground.contrast(rgb, foreground.border_colour(rgb))) if rgb.size else None
+    return _shape(foreground.contrast(rgb, foreground.border_colour(rgb)), rgb) if rgb.size else None
 
 
-def _shape(strength: Array) -> Shape | None:
+def _shape(strength: Array, rgb: Array | None = None) -> Shape | None:
     mask = foreground.ink_mask(strength)
     if np.count_nonzero(mask) < thresholds.BLANK_PIXELS:
         return None
@@ -65,7 +67,10 @@ def _shape(strength: Array) -> Shape | None:
     cells = cv2.GaussianBlur(np.pad(cells, 2).astype(np.float32), (0, 0), 0.8)
     cells = cells * 255 / max(float(cells.max()), 1.0)
     shape = cells - cells.mean()
-    return Shape(shape / max(float(np.linalg.norm(shape)), 1e-6), _hashes(cells), drawn.width / drawn.height)
+    is_filled = 2 * np.count_nonzero(mask) > drawn.area
+    on_it = foreground.glyph_contrast(foreground.part(rgb, drawn)) if is_filled and rgb is not None else None
+    glyph = None if on_it is None else _shape(on_it)
+    return Shape(shape / max(float(np.linalg.norm(shape)), 1e-6), _hashes(cells), drawn.width / drawn.height, glyph)
 
 
 def compare_shapes(one: Shape | None, other: Shape | None) -> float:
@@ -77,7 +82,8 @@ def compare_shapes(one: Shape | None, other: Shape | None) -> float:
     agreement = max(0.0, 1 - 2 * differing / sum(len(each) for each in one.hashes))
     proportion = min(one.aspect, other.aspect) / max(one.aspect, other.aspect)
     blend = thresholds.HASH_WEIGHT * agreement + (1 - thresholds.HASH_WEIGHT) * correlation
-    return min(1.0, float(blend * min(1.0, proportion / 0.85)))
+    glyphs = compare_shapes(one.glyph, other.glyph) if one.glyph and other.glyph else 1.0
+    return min(glyphs, float(blend * min(1.0, proportion / 0.85)))
 
 
 def colours_clash(one: Array, other: Array) -> bool:
