@@ -26,8 +26,6 @@ from replay.evidence.touch import control_at
 from replay.evidence.written import at_point
 from replay.screen import Screen
 
-_LOOKS = {signals.SAME_LOOK, signals.COMMON_LOOK}
-
 
 def is_recorded(target: Target) -> bool:
     """It has a recording, and its fields have not been edited to pick something else."""
@@ -115,7 +113,7 @@ def _explained(
     return replace(
         match,
         drift=match.drift or not _is_exact(target, scored),
-        evidence=("tree",) if _LOOKS.isdisjoint(scored.signals) else ("tree", "pixels"),
+        evidence=("tree", "pixels") if signals.SAME_LOOK in scored.signals else ("tree",),
         rivals=rivals,
     )
 

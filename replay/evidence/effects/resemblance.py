@@ -59,11 +59,7 @@ class Resemblance:
         if not (ids.recorded or labels.recorded):
             return self._has_same_shape()
         both = Overlap(ids.recorded + labels.recorded, ids.live + labels.live, ids.shared + labels.shared)
-        return both.reaches(thresholds.SAME_CHANGE) or self._has_same_layout()
-
-    def _has_same_layout(self) -> bool:
-        """The same widgets came, whatever they say."""
-        return self.ids.shared >= thresholds.TELLING_MARKS and self.ids.reaches(thresholds.SAME_LAYOUT)
+        return both.reaches(thresholds.SAME_CHANGE)
 
     def is_other_page(self) -> bool:
         """Screens share titles and buttons, so the few named controls may show on one that is nothing like it."""

@@ -24,20 +24,10 @@ def context_signals(old: Features, new: Features, screens: ScreenPair, *, named:
 def _structure(old: Features, new: Features) -> Iterator[Signal]:
     if old.path == new.path and old.shape == new.shape:
         yield signals.SAME_BUILD
-    if old.holder and new.holder and old.holder.id == new.holder.id:
-        yield signals.SAME_HOLDER
+    if old.holder and new.holder and old.holder.id == new.holder.id and old.layout_key == new.layout_key:
         holders = old.peers.holder_ids, new.peers.holder_ids
-        sole = all(len(ids) > 1 and (old.wheel or ids[old.holder.id] == 1) for ids in holders)
-        if sole and old.layout_key == new.layout_key:
+        if all(len(ids) > 1 and (old.wheel or ids[old.holder.id] == 1) for ids in holders):
             yield signals.SOLE_HOLDER
-    elif old.holder and new.holder and old.layout_key == new.layout_key and _swapped(old, new):
-        yield signals.OTHER_HOLDER
-
-
-def _swapped(old: Features, new: Features) -> bool:
-    """Each one's container is on the other screen too, around a control of the same make."""
-    assert old.holder and new.holder
-    return old.holder.id in new.peers.holder_ids and new.holder.id in old.peers.holder_ids
 
 
 def _position(old: Features, new: Features) -> Iterator[Signal]:

@@ -23,15 +23,15 @@ class IconComparer:
             return []
         if likeness < thresholds.OTHER_ICON:
             return [] if _stretched(old, new) else [signals.OTHER_LOOK]
-        if likeness < thresholds.SAME_ICON:
-            return []
         if self._has_better_twin(old, new):
             return [signals.OTHER_LOOK]
+        if likeness < thresholds.SAME_ICON:
+            return []
         # A folder or a default avatar stands in every row, and says nothing of which row it is.
         position = old.peers.positions[old]
         around = (peer for peer in old.peers[max(0, position - 2) : position + 3] if peer is not old)
         common = any((self._likeness(old, peer) or 0) > likeness - thresholds.CLOSER_ICON for peer in around)
-        return [signals.COMMON_LOOK if common or (old.worded and not old.listed) else signals.SAME_LOOK]
+        return [] if common or (old.worded and not old.listed) else [signals.SAME_LOOK]
 
     def differ(self, old: Features, new: Features) -> bool:
         likeness = self._likeness(old, new)
@@ -39,7 +39,7 @@ class IconComparer:
 
     def _has_better_twin(self, old: Features, new: Features) -> bool:
         """Faces and badges share an outline, and so are all alike. One of them is plainly the most alike."""
-        bar = (self._likeness(old, new) or 0) + thresholds.CLOSER_ICON
+        bar = max((self._likeness(old, new) or 0) + thresholds.CLOSER_ICON, thresholds.SAME_ICON)
         twins = new.twins if bar <= 1 and len(new.twins) <= thresholds.LOOKED_AT and not old.row_key else []
         return any((self._likeness(old, twin) or 0) >= bar for twin in twins)
 

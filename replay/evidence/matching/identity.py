@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from replay.evidence.matching.features import Features, is_name
 from replay.evidence.matching.meaning import are_synonyms, follows_the_clock, other_amount, other_meaning
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.stability import is_passing
+from replay.evidence.stability import amounts, is_passing
 from replay.evidence.text import numbers, reworded, words
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
@@ -20,20 +20,18 @@ def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[
     found += _caption(old, new, screens, found)
     if signals.SAME_CAPTION in found:
         return [signal for signal in found if signal is not signals.LABEL_ON_ONE]
-    found += _parts(old, new, screens)
+    found += _parts(old, new)
     if signals.SAME_LABEL not in found and screens.has_other_words:
         found.append(signals.OTHER_PAGE)
     return found
 
 
-def _parts(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
+def _parts(old: Features, new: Features) -> Iterator[Signal]:
     """A card without a name is known by the controls in it."""
-    if old.worded or new.worded or not (old.inner_names and new.inner_names):
+    if old.worded or new.worded or not len(old.peers) == len(new.peers) == 1:
         return
     shared = old.inner_names & new.inner_names
-    if not shared and not screens.translated:
-        yield signals.OTHER_PARTS
-    elif len(old.peers) == len(new.peers) == 1 and 2 * len(shared) >= min(len(old.inner_names), len(new.inner_names)):
+    if shared and 2 * len(shared) >= min(len(old.inner_names), len(new.inner_names)):
         yield signals.SAME_PARTS
 
 
@@ -56,10 +54,6 @@ def _ids(old: Features, new: Features) -> Iterator[Signal]:
     if sole and not (old.listed and new.listed and (old.worded or not old.id)):
         framework = old.control.node.resource_id.startswith("android:")
         yield signals.SOLE_ID if (old.id in sole or new.id in sole) and not framework else signals.LESSER_ID
-    elif (old.id == new.id != "") or (shared and not (old.id and new.id)):
-        yield signals.SHARED_ID
-    elif old.id and new.id:
-        yield signals.OTHER_ID
 
 
 def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
@@ -74,7 +68,7 @@ def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signa
         yield signals.SAME_LABEL if old.worded or len(old.peers) > 1 else signals.SAME_VALUE
         yield from _details(old, new)
     elif old.control.role == new.control.role == "dropdown":
-        yield signals.OTHER_CHOICE
+        pass  # Its label is only the choice that is showing.
     elif old.name in new.labels or (new.name in old.labels and not old.listed):
         yield signals.SHARED_LABEL
     elif veto := _other_meaning(old, new, screens):
@@ -151,7 +145,7 @@ def _other_numbers(old: Features, new: Features) -> Iterator[Signal]:
         # In a list, "Order 17" is not "Order 18", even if no other order shows. A count in brackets is a badge.
         serial = old.listed and old.adapter and numbers(old.name) and numbers(new.name) and "(" not in old.name
         yield signals.OTHER_ITEM if serial else signals.SAME_WORDS
-    elif not numbers(old.name + new.name):
+    elif not numbers(old.name + new.name) or bool(amounts(old.name)) != bool(amounts(new.name)):
         yield signals.OTHER_LABEL
     elif len(numbers(old.name)) == len(numbers(new.name)):
         yield signals.SAME_FORM
@@ -168,9 +162,8 @@ def _details(old: Features, new: Features) -> Iterator[Signal]:
     details = [label for label in old.labels if was[label] < was[old.name] or 0 < now[label] < now[old.name]]
     if details and all(label in new.labels for label in details):
         yield signals.SAME_DETAILS
-    elif details:
-        lasting = [label for label in details if not is_passing(label)] or details
-        yield signals.OTHER_ITEM if old.listed and lasting[0] not in new.labels else signals.OTHER_DETAILS
+    elif details and old.listed and min(details, key=is_passing) not in new.labels:
+        yield signals.OTHER_ITEM
 
 
 def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
@@ -184,8 +177,8 @@ def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
         yield signals.SAME_ROW
     elif is_name(key) and screens.translated and not screens.can_compare(key):
         yield _in_translation(old, new, screens) if bound else signals.TRANSLATED_LABEL
-    elif len(old.twins) > 1 or is_name(key):
-        yield signals.OTHER_ROW if bound else signals.OTHER_TEXT_BESIDE
+    elif bound and (len(old.twins) > 1 or is_name(key)):
+        yield signals.OTHER_ROW
 
 
 def _caption(old: Features, new: Features, screens: ScreenPair, found: list[Signal]) -> list[Signal]:

@@ -16,6 +16,7 @@ from replay.evidence.thresholds.signals import Signal
 
 _NAMING = {signals.SOLE_ID, signals.LESSER_ID, signals.SAME_LABEL, signals.SAME_VALUE, signals.SAME_ROW}
 _NAMING |= {signals.SAME_CAPTION}
+_TELLING = {signals.SAME_ROW, signals.SAME_LOOK, signals.SAME_BUILD, signals.SAME_CONTENT, signals.SAME_CAPTION}
 
 
 @dataclass(frozen=True)
@@ -88,14 +89,9 @@ class _Ranker:
         return Ranking(ranked, better_owner=better_owner) if better_owner else Ranking(rest, found=best)
 
     def _better_owner(self, scored: ScoredCandidate, lead: float) -> Features | None:
-        """Another recorded control that fits the live one better by this lead, and has no better self elsewhere."""
+        """Another recorded control that fits the live one better by this lead."""
         claims = self._ranked((other, scored.new) for other in self.screens.old.members if other is not scored.old)
-        for claim in claims:
-            if claim.score <= scored.score + lead:
-                break
-            if claim.score > scored.score or self._candidates(claim.old)[0].score < claim.score + signals.LEAD:
-                return claim.old
-        return None
+        return claims[0].old if claims and claims[0].score > scored.score + lead else None
 
     def _candidates(self, old: Features) -> list[ScoredCandidate]:
         return self._ranked((old, new) for new in self.screens.new.members)
@@ -136,6 +132,4 @@ def _rivals(scored: ScoredCandidate, best: ScoredCandidate) -> bool:
     copy = (
         scored.new.signature == best.new.signature and len(best.old.twins) == 1 and bool(best.new.id or best.new.labels)
     )
-    telling = {signals.SAME_ROW, signals.SAME_LOOK, signals.SAME_HOLDER, signals.SAME_BUILD, signals.SAME_CONTENT}
-    telling.add(signals.SAME_CAPTION)
-    return copy and scored.score >= signals.ENOUGH and telling & set(best.signals) <= set(scored.signals)
+    return copy and _TELLING & set(best.signals) <= set(scored.signals)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from statistics import median
 
 from replay.evidence.controls import Control, control_of
 from replay.evidence.matching.features import ControlIndex, Features, index_of, is_name
@@ -60,8 +59,6 @@ class ScreenPair:
         old, new = self.old.screen, self.new.screen
         if old.density and new.density:
             return new.density / old.density
-        if len(self.landmarks) >= thresholds.FEWEST_LANDMARKS and sorted(old.size) != sorted(new.size):
-            return median(b.control.box.height / a.control.box.height for a, b in self.landmarks.items())
         return min(new.size) / min(old.size)
 
     @cached_property

@@ -269,8 +269,6 @@ def _check_blank(live: ShownControl, recorded: ShownControl | None) -> PixelChec
 def _likeness(live: ShownControl, recorded: ShownControl) -> float:
     """The better of the whole boxes and their middles, which a divider along one edge does not reach."""
     whole = likeness(live.pixels, live.box, recorded.pixels, recorded.box)
-    if whole >= thresholds.AS_RECORDED:
-        return whole
     return max(whole, likeness(live.pixels, _middle(live.box), recorded.pixels, _middle(recorded.box)))
 
 

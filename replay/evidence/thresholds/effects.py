@@ -27,8 +27,6 @@ SHARED_IDS = 0.3
 """A build that has less than this share of the recorded ids has stripped or renamed them."""
 SAME_CHANGE = 0.5
 """The share of what each step brought that the other must bring too, to vouch for a named control that is absent."""
-SAME_LAYOUT = 0.8
-"""The same for ids alone, where the texts are live content."""
 SAME_SHAPE = 0.6
 """The same, where neither ids nor labels can be compared and only the kinds of widget are left."""
 TELLING_WORDS = 2

@@ -40,8 +40,6 @@ SHORTLIST = 4
 """How many live controls are heard as rivals. Any further one is behind these."""
 LOOKED_AT = 12
 """How many of the likeliest controls have their pictures compared, at about a millisecond each."""
-FEWEST_LANDMARKS = 3
-"""The median of fewer pairs is no measure of the scale between two screens."""
 CONTROL_SHIFT = 16
 """The dp by which a control may shift and still be in its place: one margin of the Material grid."""
 SIZE_TOLERANCE = 0.1

@@ -34,8 +34,6 @@ OTHER_USE = Signal(-3.5, "only one of the two can be touched")
 
 SOLE_ID = Signal(5, "the same id")
 LESSER_ID = Signal(2.5, "the same id on a part, or one of Android's")
-SHARED_ID = Signal(0.5, "an id that other rows may have")
-OTHER_ID = Signal(-1, "another id")
 
 # Its labels
 
@@ -49,12 +47,9 @@ SAME_CONTENT = Signal(1.5, "the same content")
 SAME_FORM = Signal(1, "a value of the same form")
 TRANSLATED_LABEL = Signal(0.5, "words in another language")
 MAYBE_SCROLLED = Signal(-3, "other words in a list that may have scrolled")
-OTHER_CHOICE = Signal(-0.5, "another choice showing")
 LABEL_ON_ONE = Signal(-1.5, "only one of the two has a label")
 OTHER_LABEL = Signal(-3, "another label", drift=True)
 SAME_DETAILS = Signal(2, "the same details")
-OTHER_DETAILS = Signal(-1, "other details")
-OTHER_PARTS = Signal(-3, "other controls inside it")
 OTHER_PAGE = Signal(-2, "most of the screen is different")
 SAME_CAPTION = Signal(4, "the same caption")
 SAME_PARTS = Signal(1.5, "the same controls inside it")
@@ -74,7 +69,6 @@ OTHER_WHEEL = Signal(VETO, "it is on another wheel")
 # Its row
 
 SAME_ROW = Signal(3, "the same row")
-OTHER_TEXT_BESIDE = Signal(-2, "other text beside it")
 OTHER_ROW = Signal(VETO, "it is in another row")
 
 # Its context
@@ -82,9 +76,7 @@ OTHER_ROW = Signal(VETO, "it is in another row")
 SAME_ORDER = Signal(1.25, "the same order among its twins")
 OTHER_ORDER = Signal(-1.5, "another order among its like")
 SAME_BUILD = Signal(1, "the same place in the tree")
-SAME_HOLDER = Signal(0.5, "the same container")
-SOLE_HOLDER = Signal(2, "the container that tells it from its like")
-OTHER_HOLDER = Signal(-4, "it is in the container of another recorded control")
+SOLE_HOLDER = Signal(2.5, "the container that tells it from its like")
 MAYBE_REORDERED = Signal(-3, "another language may put what stands side by side in another order")
 ONE_NEIGHBOUR = Signal(0.75, "one neighbour the same")
 BOTH_NEIGHBOURS = Signal(1.75, "the same neighbours")
@@ -94,5 +86,4 @@ SAME_SIZE = Signal(0.5, "the same size")
 # Its picture
 
 SAME_LOOK = Signal(3, "the same picture")
-COMMON_LOOK = Signal(1, "a like picture")
 OTHER_LOOK = Signal(-2.5, "another picture")

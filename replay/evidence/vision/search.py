@@ -108,7 +108,7 @@ class _Choice:
 
     def _best_of(self, alike: list[int]) -> int:
         search, anchors, count = self._search, self._anchors, len(alike)
-        if anchors.labels and not (count == 1 and self._is_unmoved(alike[0]) and not anchors.names_row):
+        if anchors.labels:
             labelled = [index for index in alike if anchors.labelled_share(index) >= thresholds.LABELLED]
             if not labelled:
                 raise self._absence("its look-alikes, but none with what stood beside it", alike)
@@ -122,15 +122,11 @@ class _Choice:
                 return turn
             # On a screen of another height, a place may be tied to either edge, and so may be any row's.
             is_unsure = count <= len(search.twins) and search.recorded.screen.size != search.live.screen.size
-            if is_unsure or (count != len(search.twins) + 1 and not self._is_unmoved(best)):
+            if is_unsure or count != len(search.twins) + 1:
                 raise self._tie([best, *rest], f"where the recording had {len(search.twins) + 1}")
         if tied := [index for index in rest if scores[best] - scores[index] < thresholds.CLEAR_MARGIN]:
             raise self._tie([best, *tied], "and their surroundings do not tell them apart")
         return best
-
-    def _is_unmoved(self, index: int) -> bool:
-        search = self._search
-        return search.support(index) >= thresholds.GOOD_SUPPORT and search.displacement(index) <= thresholds.IN_PLACE
 
     def _same_turn(self, alike: list[int]) -> int | None:
         """Third of four in a line is a clue while there are still four in a line."""

@@ -87,9 +87,7 @@ def _label_of_plate(plate: Rect, point: Point, regions: list[Rect]) -> Rect | No
     """The nearest region on the button or row that was touched."""
     if plate.height > thresholds.LARGEST_REGION * DP:
         return None
-    # Two plates may be so alike in colour that they are one area, so the label must also be level with the touch.
-    level = (region for region in regions if _distance(region, (region.left, point[1])) <= thresholds.FINGER_REACH * DP)
-    on_plate = (region for region in level if plate.grow(2).contains(region))
+    on_plate = (region for region in regions if plate.grow(2).contains(region))
     return min(on_plate, key=lambda region: _distance(region, point), default=None)
 
 
