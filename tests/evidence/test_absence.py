@@ -1,7 +1,7 @@
 from PIL import ImageFont
 
 from replay import Target
-from replay.evidence.absence import sightings, unready
+from replay.evidence.absence import is_bare, sightings, unready
 from replay.evidence.visible import visible
 from tests.evidence.drawing import button, node, repainted, screen, text
 
@@ -23,3 +23,11 @@ def test_words_are_read_where_the_tree_has_a_gap():
 def test_a_sliver_of_a_control_is_not_visible():
     for height, shows in ((6, False), (40, True)):
         assert bool(visible(Target(text="Book"), screen(text("Book", (40, 300, 680, 300 + height))))) == shows
+
+
+def test_a_page_with_a_few_words_and_nothing_to_touch_may_be_a_splash_screen():
+    lines = [
+        text(words, (40, 300 + 90 * at, 680, 380 + 90 * at)) for at, words in enumerate(["Tea", "Shop", "By", "Us"])
+    ]
+    assert is_bare(screen(*lines[:3]))
+    assert not is_bare(screen(*lines))

@@ -41,3 +41,10 @@ def test_compression_is_not(quality):
 def test_a_cursor_is_excused_only_in_the_focused_field():
     assert not spots(picture(), picture(cursor=True), FIELD)
     assert spots(picture(), picture(cursor=True))
+
+
+@pytest.mark.parametrize("mark", [(60, 120, 90, 165), (60, 140, 63, 152)], ids=["wide", "short"])
+def test_only_a_thin_tall_mark_is_a_cursor(mark):
+    marked = picture().image.copy()
+    ImageDraw.Draw(marked).rectangle(mark, "#2f4fd0")
+    assert spots(picture(), Pixels.of(marked), FIELD)

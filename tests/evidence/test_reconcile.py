@@ -1,5 +1,6 @@
 """A control that the tree offers must also be there for the user."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -122,9 +123,9 @@ def test_text_that_cannot_be_read_must_keep_to_its_bounds():
 
 
 def test_a_switch_that_is_drawn_in_the_other_state_is_a_conflict():
-    def wifi(checked, drawn):
+    def wifi(checked, drawn, theme="#2f4fd0"):
         def draw(pen):
-            pen.rounded_rectangle((510, 320, 630, 380), 30, "#2f4fd0" if drawn else "#909090")
+            pen.rounded_rectangle((510, 320, 630, 380), 30, theme if drawn else "#909090")
             pen.circle((600 if drawn else 540, 350), 22, "white")
 
         switch = node("Switch", (500, 300, 640, 400), id="wifi", checkable=True, checked=checked, clickable=True)
@@ -135,6 +136,7 @@ def test_a_switch_that_is_drawn_in_the_other_state_is_a_conflict():
         return reconcile(Target(id="wifi"), resolve(Target(id="wifi"), live), live, looks=recorded)
 
     assert "pixels" in check(wifi(True, True)).evidence
+    assert "pixels" in check(wifi(True, True, theme="#d04f2f")).evidence
     with pytest.raises(Conflict, match="is on in the tree, but is drawn off"):
         check(wifi(True, False))
 
@@ -160,3 +162,37 @@ def test_an_icon_of_which_only_something_along_its_edge_shows_is_a_conflict():
     assert locate(target, bar(340)).box == icon(0)
     with pytest.raises(Conflict, match="not drawn"):
         locate(target, bar(305))
+
+
+@pytest.mark.parametrize(
+    ("ground", "ink", "is_conflict"),
+    [("#10306b", "#6b6b6b", True), ("#2f4fd0", "#f0f0f0", False), ("#401010", "#6b6b6b", False)],
+    ids=["dimmed", "as bright", "another theme"],
+)
+def test_a_scrim_over_a_coloured_page_shows_by_the_recording(ground, ink, is_conflict):
+    def coloured(ground, ink):
+        def draw(pen):
+            pen.rectangle(WHOLE, ground)
+            pen.text(Rect(*PAY).centre, "Pay 25 now", ink, ImageFont.load_default(32), anchor="mm")
+
+        return repainted(basket(), draw)
+
+    target = describe(coloured("#2672ff", "white"), 300, 950)
+    with pytest.raises(Conflict, match="scrim") if is_conflict else nullcontext():
+        assert locate(target, coloured(ground, ink)).node.id == "pay"
+
+
+@pytest.mark.parametrize(("box", "is_conflict"), [((20, 80, 700, 200), False), (WHOLE, True)], ids=["card", "scrim"])
+def test_a_bare_view_over_a_label_takes_its_touches_unless_it_is_a_scrim(box, is_conflict):
+    live = basket(node("View", box, clickable=True, drawing_order=3))
+    with pytest.raises(Conflict, match="is under") if is_conflict else nullcontext():
+        assert Rect(*box).holds(locate(Target(text="Your basket"), live).point)
+
+
+@pytest.mark.parametrize(("right", "is_conflict"), [(400, False), (640, True)], ids=["half", "a sliver"])
+def test_a_touch_needs_more_than_a_sliver_of_its_control(right, is_conflict):
+    live = basket(
+        node("FrameLayout", (0, 880, right, 1020), text("Tip", (0, 880, 30, 1020)), clickable=True, drawing_order=3)
+    )
+    with pytest.raises(Conflict, match="is under") if is_conflict else nullcontext():
+        assert locate(Target(id="pay"), live.with_pixels(None)).point[0] > right

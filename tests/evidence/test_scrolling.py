@@ -6,7 +6,7 @@ from replay import NotFound, Target, describe
 from replay.device.actions import Swipe
 from replay.evidence.locate import locate
 from replay.evidence.reconcile.check import uncovered_part
-from replay.evidence.scrolling import scroll_plan
+from replay.evidence.scrolling import axis_of, scroll_plan
 from replay.evidence.uncovering import way_out
 from replay.record.scrolls import scroll_of
 from tests.evidence.drawing import button, node, repainted, screen, text
@@ -95,3 +95,16 @@ def table_page(*rows):
 def test_a_table_is_searched_for_the_row_and_then_for_the_column(shown, first):
     target = describe(table_page("Kyoto Japan", "Lima Peru"), 500, 350)
     assert scroll_plan(target, table_page(*shown.split()))[0].axis == first
+
+
+@pytest.mark.parametrize(("bottom", "axis"), [(420, "horizontal"), (1200, "vertical")], ids=["strip", "grid"])
+def test_things_side_by_side_scroll_sideways_only_if_they_fill_their_container(bottom, axis):
+    chips = (button(city, (20 + 230 * at, 310, 230 + 230 * at, 410)) for at, city in enumerate(CITIES[:3]))
+    container = node("RecyclerView", (0, 300, 720, bottom), *chips, scrollable=True)
+    assert axis_of(container, screen(container)) == axis
+
+
+@pytest.mark.parametrize(("top", "step"), [(920, 120), (200, 60)], ids=["a low panel", "overlapping cards"])
+def test_rows_are_no_list_in_a_low_panel_or_in_a_pile(top, step):
+    rows = (bare((0, y, 720, y + 120), desc=f"Card {y}") for y in range(top, 1161, step))
+    assert scroll_plan(Target(desc="Lima"), screen(bare((0, top, 720, 1280), *rows))) == []

@@ -14,6 +14,10 @@ from replay.evidence.text import contrary, reworded
         ("Order placed", "Order deleted", False),
         ("Upload of photos", "Upload of photos failed", False),
         ("Cart", "Wish list", False),
+        ("Go to", "To", False),
+        ("Photos", "Photos from the last summer holiday", False),
+        ("Show recent files", "Show latest files", True),
+        ("Recent files", "Shared files", False),
     ],
 )
 def test_rewording(one, other, expected):

@@ -5,9 +5,12 @@ from dataclasses import replace
 import pytest
 
 from replay import Target, Unverified, describe_effect, verify
-from replay.evidence.effects.effect import Act, Effect
+from replay.evidence.effects.changes import changed
+from replay.evidence.effects.effect import Act, Effect, Transition
+from replay.evidence.effects.messages import has_shown
+from replay.evidence.effects.picture import is_redrawn_as_recorded
 from replay.evidence.locate import show
-from tests.evidence.drawing import button, button_of_row, node, repainted, rows, screen, text
+from tests.evidence.drawing import SHAPES, button, button_of_row, node, repainted, rows, screen, text
 
 TEAS = ["Green tea", "Black tea", "Oolong", "Rooibos"]
 
@@ -126,3 +129,38 @@ def test_another_screen_with_the_same_title_and_button_fails():
             screen(),
             titled(button, "Plan", "Price", "Renewal", "Card", "Bills"),
         )
+
+
+@pytest.mark.parametrize(("shift", "expected"), [(2, False), (40, True)])
+def test_a_text_that_moves_is_a_change_and_one_that_jitters_is_not(shift, expected):
+    before, after = (screen(text("Details", (40, top, 680, top + 80))) for top in (300, 300 + shift))
+    assert changed(before, after) is expected
+
+
+@pytest.mark.parametrize(("top", "expected"), [(1150, True), (600, False)], ids=["low", "in the page"])
+def test_an_unnamed_text_that_came_and_went_is_a_message_only_at_the_foot_of_the_page(top, expected):
+    def notes(*more):
+        return screen(*(text(tea, (40, 100 + 90 * at, 680, 180 + 90 * at)) for at, tea in enumerate(TEAS)), *more)
+
+    meanwhile = notes(text("Copied", (40, top, 680, top + 80)))
+    assert has_shown(Target(text="Copied"), Transition(notes(), notes(), between=(meanwhile,))) is expected
+
+
+@pytest.mark.parametrize(
+    ("recorded_start", "live_start", "live_end", "expected"),
+    [
+        ("triangle", "triangle", "bolt", True),
+        ("triangle", "triangle", "flag", False),
+        (None, None, "flag", False),
+        ("triangle", "arrow", "flag", True),
+        ("triangle", None, "flag", True),
+    ],
+)
+def test_a_spot_that_began_as_recorded_must_be_redrawn_as_recorded(recorded_start, live_start, live_end, expected):
+    def canvas(shape):
+        corners = [(360 + 2 * across, 640 + 2 * down) for across, down in SHAPES.get(shape, ())]
+        bare = screen(node("View", (0, 0, 720, 1280)), drawn=True)
+        return repainted(bare, lambda pen: corners and pen.polygon(corners, "#303030"))
+
+    recorded = Transition(canvas(recorded_start), canvas("bolt"), (360, 640))
+    assert is_redrawn_as_recorded(recorded, Transition(canvas(live_start), canvas(live_end), (360, 640))) is expected

@@ -88,6 +88,16 @@ def test_a_button_belongs_to_its_question():
     assert found(dialog("Delete this photo?"), dialog("Remove this photo?")).other_terms
 
 
+@pytest.mark.parametrize(("bottom", "is_found"), [(800, False), (1280, True)], ids=["dialog", "page"])
+def test_a_statement_is_a_buttons_question_in_a_dialog_but_not_on_a_page(bottom, is_found):
+    def saying(words):
+        made = screen(text(words, TITLE), button("OK", BUTTON, id="go"))
+        made.roots[0].bounds = made.roots[0].bounds._replace(bottom=bottom)
+        return made
+
+    assert bool(found(saying("The photo will be deleted"), saying("The account will be deleted"))) is is_found
+
+
 def test_another_total_beside_a_risky_button_is_drift():
     recorded = with_button("Pay", "Total $12.00")
     assert not found(recorded, with_button("Pay", "Total $12.00")).drift

@@ -205,3 +205,15 @@ def test_the_thick_dots_of_a_menu_icon_are_one_spot():
 def test_large_digits_are_one_phrase():
     clock = drawing(lambda pen: write(pen, (60, 300), "12:19", size=84))
     assert describe(clock, 130, 300).drawn == "12:19"
+
+
+def test_a_spot_that_has_lost_its_place_and_neighbours_must_be_unmistakable():
+    def alone(centre, stretch=1.0):
+        corners = [(centre[0] + 2 * stretch * across, centre[1] + 2 * down) for across, down in SHAPES["flag"]]
+        return drawing(lambda pen: pen.polygon(corners, "#303030"))
+
+    target = describe(alone((150, 300)), 140, 285)
+    assert locate(target, alone((520, 900))).point == pytest.approx((510, 885), abs=8)
+    assert locate(target, alone((150, 300), 1.3))
+    with pytest.raises(NotFound):
+        locate(target, alone((520, 900), 1.3))
