@@ -54,6 +54,8 @@ def _ids(old: Features, new: Features) -> Iterator[Signal]:
     if sole and not (old.listed and new.listed and (old.worded or not old.id)):
         framework = old.control.node.resource_id.startswith("android:")
         yield signals.SOLE_ID if (old.id in sole or new.id in sole) and not framework else signals.LESSER_ID
+    elif old.id and new.id and old.id != new.id:
+        yield signals.OTHER_ID
 
 
 def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:

@@ -34,6 +34,7 @@ OTHER_USE = Signal(-3.5, "only one of the two can be touched")
 
 SOLE_ID = Signal(5, "the same id")
 LESSER_ID = Signal(2.5, "the same id on a part, or one of Android's")
+OTHER_ID = Signal(-1, "another id")
 
 # Its labels
 

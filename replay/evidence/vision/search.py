@@ -108,7 +108,7 @@ class _Choice:
 
     def _best_of(self, alike: list[int]) -> int:
         search, anchors, count = self._search, self._anchors, len(alike)
-        if anchors.labels:
+        if anchors.labels and not (count == 1 and self._is_unmoved(alike[0]) and not anchors.names_row):
             labelled = [index for index in alike if anchors.labelled_share(index) >= thresholds.LABELLED]
             if not labelled:
                 raise self._absence("its look-alikes, but none with what stood beside it", alike)
@@ -127,6 +127,10 @@ class _Choice:
         if tied := [index for index in rest if scores[best] - scores[index] < thresholds.CLEAR_MARGIN]:
             raise self._tie([best, *tied], "and their surroundings do not tell them apart")
         return best
+
+    def _is_unmoved(self, index: int) -> bool:
+        search = self._search
+        return search.support(index) >= thresholds.GOOD_SUPPORT and search.displacement(index) <= thresholds.IN_PLACE
 
     def _same_turn(self, alike: list[int]) -> int | None:
         """Third of four in a line is a clue while there are still four in a line."""

@@ -58,6 +58,14 @@ def test_a_field_under_another_caption_is_another_field():
     assert not found(form("First name"), form("Postcode"))
 
 
+def test_a_nameless_control_with_another_id_needs_more_than_its_place():
+    def with_icon(name, title):
+        return page(node("ImageButton", SPOT, id=name, clickable=True), title=title)
+
+    assert found(with_icon("plus", "Your account"), with_icon("", "Your account now"))
+    assert not found(with_icon("plus", "Your account"), with_icon("minus", "Your account now"))
+
+
 def test_an_id_alone_does_not_hold_on_another_page():
     def with_fab(*lines, box=SPOT):
         texts = (text(line, (40, 700 + 90 * at, 680, 780 + 90 * at)) for at, line in enumerate(lines))
