@@ -48,6 +48,8 @@ def is_other_data(outcome: Outcome, one: Statement, other: Statement) -> bool:
         return conditions.other_data
     if conditions.other_data and (is_large_count(one.text, other.text) or _is_one_of_options(outcome, one)):
         return True
+    if conditions.other_data and _is_unfolded(outcome, one):
+        return True
     if was := outcome.recorded.altered.get(outcome.expected[one]):
         live_was = conditions.pairs.replaced.get(was)
         if live_was and _moves_alike(was, one, live_was, other):
@@ -59,6 +61,13 @@ def _is_one_of_options(outcome: Outcome, one: Statement) -> bool:
     """Chips and filters are made from the data, as rows are."""
     kin = [each for each in outcome.pairs.old if each.control and each.node.parent is one.node.parent]
     return one.control and len(kin) >= thresholds.FEWEST_OPTIONS
+
+
+def _is_unfolded(outcome: Outcome, one: Statement) -> bool:
+    """A row that opens shows what it held all along, as a page of details does."""
+    recorded = outcome.recorded
+    opened = [new for new in recorded.news if new.row is one.row and not new.icon and new not in recorded.altered]
+    return one.row is not None and outcome.expected[one] in opened and len(opened) > thresholds.TELLING_WORDS
 
 
 def _moves_alike(was: Statement, now: Statement, live_was: Statement, live_now: Statement) -> bool:
