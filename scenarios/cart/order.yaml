@@ -39,6 +39,7 @@ steps:
   - tap: {id: place_order}
   - tap: Confirm
     risky: true
+  - assert_visible: Your order is on its way
   - assert_notification: {regex: Order \d+ is being packed}
   - notifications: open
   - tap: Thank you
