@@ -186,7 +186,7 @@ class Outcome:
     problem: str = ""
 
 
-def run_session(seed, root, dump=None):
+def run_session(seed, root, dump=None, blink=False):
     dice, folder = random.Random(seed), Path(root) / f"session-{seed}"
     folder.mkdir(parents=True)
     (folder / "pyproject.toml").write_text("[tool.android-replay]\ntimeout = 30\n")
@@ -198,7 +198,7 @@ def run_session(seed, root, dump=None):
         pace, latency, dumps = "human", LATENCIES["slow"] | {"dump": dump}, f"{dump:g} s"
     recorded_on, replayed_on = dice.sample(list(virtual.PROFILES), 2)
     recorded_on += dice.choice(FAULTS)
-    with virtual.start(recorded_on, seed=seed, latency=latency) as phone, DevicePool() as pool:
+    with virtual.start(recorded_on, seed=seed, latency=latency, blink=blink) as phone, DevicePool() as pool:
         tester = Tester(phone, dice, pace)
         with LiveRecording.start(pool.attach(phone, steady=False), settings, path, virtual.PACKAGE) as live:
             live.wait_until_ready()
@@ -219,7 +219,7 @@ def run_session(seed, root, dump=None):
         made = [(move.kinds[0], move.value, move.box) for move in tester.moves]
         outcome.problem = f"wrong and not marked. The tester made {made}\n{path.read_text(encoding='utf-8')}"
     elif not marked:
-        outcome.problem = replay_problem(load_scenario(path), settings, replayed_on, state)
+        outcome.problem = replay_problem(load_scenario(path), settings, replayed_on, state, blink)
         outcome.replayed = not outcome.problem
     return outcome
 
@@ -230,8 +230,8 @@ def recorded_steps(settings, path):
     return [attach_snapshot(step, store.load(step.snapshot)) if step.snapshot else step for step in steps]
 
 
-def replay_problem(scenario, settings, profile, state):
-    with virtual.start(profile) as phone, DevicePool() as pool:
+def replay_problem(scenario, settings, profile, state, blink):
+    with virtual.start(profile, blink=blink) as phone, DevicePool() as pool:
         result = Player(pool.attach(phone), settings).play(scenario)
         if result.failure:
             return result.failure.message
@@ -272,10 +272,11 @@ def main():
     parser.add_argument("--jobs", type=int, default=1, help="sessions at once; they mostly wait")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder to keep the recordings in")
     parser.add_argument("--dump", type=float, metavar="SECONDS", help="all at a human pace, with dumps this slow")
+    parser.add_argument("--blink", action="store_true", help="the cursor of a focused field blinks")
     arguments = parser.parse_args()
     os.environ["PASSWORD"] = data.PASSWORD
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(arguments.jobs) as pool:
-        session = partial(run_session, root=arguments.keep or scratch, dump=arguments.dump)
+        session = partial(run_session, root=arguments.keep or scratch, dump=arguments.dump, blink=arguments.blink)
         return bool(report(pool.map(session, arguments.seeds)))
 
 

@@ -158,9 +158,13 @@ class VirtualPhone:
         self._system.wait_idle()
 
 
-def start(spec: str, *, seed: int = 0, latency: Latency = None) -> VirtualPhone:
-    """Start a phone with the shop installed, from a spec such as `phone` or `small+permission+slow`."""
+def start(spec: str, *, seed: int = 0, latency: Latency = None, blink: bool = False) -> VirtualPhone:
+    """Start a phone with the shop installed, from a spec such as `phone` or `small+permission+slow`.
+
+    With `blink`, the cursor of a focused field goes on and off every half second, as on Android.
+    """
     system = System(*parse_spec(spec), seed)
+    system.config.cursor_blinks = blink
     return VirtualPhone(system, Shop(system), seed, latency)
 
 

@@ -10,6 +10,7 @@ class Config:
         self.keyboard_id = f"{profile.keyboard}/.LatinIME"
         self.sensor_rotation = 0
         self.upright = False  # the app in front allows only the natural rotation
+        self.cursor_blinks = False
         self.night_mode = "yes" if profile.night else "no"
         self.size_override: tuple[int, int] | None = None
         self.density_override: int | None = None

@@ -13,6 +13,8 @@ from replay.virtual.ui.view import NOWHERE, Node, Point, View, Window
 if TYPE_CHECKING:
     from replay.virtual.android.system import System
 
+BLINK = 0.5
+
 
 class Scene:
     def __init__(self, system: "System") -> None:
@@ -20,6 +22,9 @@ class Scene:
         self.profile, self.awake = system.profile, system.awake
         self.size, self.scale, self.rotation = config.size, config.scale, config.rotation
         self._dumps: dict[tuple[int, bool], str] = {}
+        self._caret = not config.cursor_blinks or system.now % (2 * BLINK) < BLINK
+        if config.cursor_blinks:
+            system.redraw_in(BLINK - system.now % BLINK)
         system.touches.advance_fling()
         self.elsewhere = [bars.second_display(system)] if Habit.SECOND_DISPLAY in self.profile.habits else []
         if system.dreaming:
@@ -83,7 +88,7 @@ class Scene:
         """What a capture shows. Before Android 12, a secure window makes it fail."""
         if self.profile.api < 31 and any(window.secure for window in self.windows):
             return None
-        return paint.compose(self.windows if self.awake else [], self.size, self.scale)
+        return paint.compose(self.windows if self.awake else [], self.size, self.scale, caret=self._caret)
 
 
 def _path(view: View, name: str) -> list[View]:

@@ -30,7 +30,7 @@ class Frame(NamedTuple):
     picture: Path | None = None
 
 
-def compose(windows: list[Window], size: tuple[int, int], scale: float) -> Frame:
+def compose(windows: list[Window], size: tuple[int, int], scale: float, *, caret: bool = True) -> Frame:
     """What a capture of these windows, given bottom first, shows."""
     screen = Box(0, 0, *size)
     strokes: list[Stroke] = []
@@ -40,11 +40,11 @@ def compose(windows: list[Window], size: tuple[int, int], scale: float) -> Frame
         if window.secure:
             strokes.append(Stroke(window.box, screen, "#000000"))
         else:
-            strokes.extend(_strokes(window.root, scale))
+            strokes.extend(_strokes(window.root, scale, caret))
     return Frame(size, tuple(strokes), next((window.picture for window in windows if window.picture), None))
 
 
-def _strokes(view: View, scale: float) -> Iterator[Stroke]:
+def _strokes(view: View, scale: float, caret: bool) -> Iterator[Stroke]:
     if view.visible.empty or not view.painted:
         return
     box, clip, radius, line = view.box, view.visible, round(view.radius * scale), max(1, round(1.3 * scale))
@@ -57,11 +57,11 @@ def _strokes(view: View, scale: float) -> Iterator[Stroke]:
         yield Stroke(_icon_box(view, scale), clip, view.colour, icon=view.icon)
     for text, place in view.lines:
         yield Stroke(place, clip, view.colour if view.text else HINT, text=(text, view.font_size, view.bold))
-        if view.focused:
-            caret = place.right if view.text else place.left - line
-            yield Stroke(Box(caret, place.top, caret + line, place.bottom), clip, view.border)
+        if view.focused and caret:
+            left = place.right if view.text else place.left - line
+            yield Stroke(Box(left, place.top, left + line, place.bottom), clip, view.border)
     for child in view.children:
-        yield from _strokes(child, scale)
+        yield from _strokes(child, scale, caret)
 
 
 def _icon_box(view: View, scale: float) -> Box:
