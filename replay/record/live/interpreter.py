@@ -4,16 +4,13 @@ import math
 from collections import deque
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import takewhile
 from typing import cast
 
 from replay.device import actions
 from replay.evidence.effects.comparison import is_navigation
 from replay.evidence.touch import control_at
 from replay.record.events import Notice
-from replay.record.fields import counterpart, field_at, focused_field
-from replay.record.intents import navigation_key
-from replay.record.live.keys import Key, hardware_key, soft_key
+from replay.record.fields import field_at
 from replay.record.live.pictures import shows
 from replay.record.live.timeline import (
     ANSWER_SECONDS,
@@ -24,14 +21,15 @@ from replay.record.live.timeline import (
     TouchedScreen,
     has_answered,
 )
-from replay.record.live.touches import Touch, Unreplayable, action_of
+from replay.record.live.touch_reader import TouchReader, presses_key
+from replay.record.live.touches import Touch, Unreplayable
 from replay.record.live.typing import Typing
-from replay.record.live.unseen import UnseenKeys, is_on_keyboard_node, is_within_keyboard_reach
+from replay.record.live.unseen import LastStep, UnseenKeys
 from replay.record.recorder import Recorder
 from replay.record.touch.display import Display
 from replay.record.touch.gestures import DOUBLE_TAP_GAP_SECONDS, double_tap
 from replay.scenario.steps import ActionStep
-from replay.screen import Node, Point, Screen
+from replay.screen import Node, Point
 from replay.screen.pixels import Pixels
 
 # Another page after so much quiet, with no spinner to announce it, is not the doing of the last touch.
@@ -75,7 +73,8 @@ class Interpreter:
         """By their steps' places."""
         self._recorder = recorder
         self._display = display
-        self._gesture_navigation = gesture_navigation
+        self._reader = TouchReader(display, gesture_navigation)
+        self._unseen = UnseenKeys(recorder, self.timeline, self._reader)
         self._touches: deque[Touch] = deque()
         self._current: _PendingAction | Typing | None = None
         self._since = first.began
@@ -84,8 +83,6 @@ class Interpreter:
         """The screen at which things have come to rest since then."""
         self._rest_until = self._changed_at = first.began
         self._doubt_for_next: str | None = None
-        self._unseen_until = -math.inf
-        """Until then, a keyboard that no reading saw may have been up."""
 
     @property
     def busy(self) -> bool:
@@ -101,6 +98,11 @@ class Interpreter:
     @property
     def _next_down(self) -> float:
         return self._touches[0].down if self._touches else math.inf
+
+    @property
+    def _open_typing(self) -> Typing | None:
+        """The run of keys under way, unless the action key has ended it."""
+        return self._current if isinstance(self._current, Typing) and not self._current.enter else None
 
     def add_touch(self, touch: Touch) -> None:
         if self.paused:
@@ -202,12 +204,11 @@ class Interpreter:
         return None if pairing.doubt or touch.late else pairing.reading
 
     def _take_keys(self, touch: Touch, pairing: TouchedScreen) -> bool:
-        current = self._current
-        typing = current if isinstance(current, Typing) and not current.enter else self._begin_typing(touch, pairing)
+        typing = self._open_typing or self._begin_typing(touch, pairing)
         if typing is None:
             return False
         screen = typing.newest(pairing.reading).screen
-        keys = self._keys(touch, screen)
+        keys = self._reader.keys(touch, screen)
         for key in keys:
             typing.press(key, touch, screen)
         return bool(keys)
@@ -215,7 +216,7 @@ class Interpreter:
     def _begin_typing(self, touch: Touch, pairing: TouchedScreen) -> Typing | None:
         """None if the touch is on no key."""
         current, reading = self._current, pairing.reading
-        is_key = bool(self._keys(touch, reading.screen))
+        is_key = bool(self._reader.keys(touch, reading.screen))
         is_expected = self._follows_tap_on_field() or isinstance(current, Typing)
         is_sure = True
         # The keyboard may have opened or closed, or focus moved on, since the last reading.
@@ -241,78 +242,34 @@ class Interpreter:
         if self._follows_tap_on_field() or not on_field:
             times.append(touch.up)
         readings = map(self.timeline.first_after, times)
-        return next((reading for reading in readings if self._keys(touch, reading.screen)), None)
-
-    def _keys(self, touch: Touch, screen: Screen) -> list[Key]:
-        gesture = touch.gesture
-        if gesture.kind == "key":
-            return [key] if (key := hardware_key(gesture, screen)) else []
-        # Thumbs overlap, so one gesture may hold several keys.
-        keys = [key for point in touch.starts(self._display, screen) if (key := soft_key(screen, point))]
-        if not keys or gesture.kind in ("tap", "multi_finger_tap"):
-            return keys
-        # A glide, or a long press for an accent, types something that no key's label tells.
-        return [] if self._is_press(touch, screen) else [Key("character")]
-
-    def _is_press(self, touch: Touch, screen: Screen) -> bool:
-        """Of a hardware key or the navigation bar, or an edge swipe."""
-        try:
-            action = action_of(touch, self._display, screen, gesture_navigation=self._gesture_navigation)
-        except Unreplayable:
-            return touch.gesture.kind == "key"
-        if isinstance(action, actions.Tap):
-            return navigation_key(screen, action.point) is not None
-        return isinstance(action, actions.PressKey)
+        return next((reading for reading in readings if self._reader.keys(touch, reading.screen)), None)
 
     def _take_unseen_keys(self, touch: Touch, pairing: TouchedScreen) -> Touch | None:
-        """The last of the touches, from this one on, that were written as typing because they may spell a secret."""
-        screen, later = pairing.reading.screen, self.timeline.first_after(touch.up)
-        if self._is_press(touch, screen):
-            self._unseen_until = -math.inf
+        """The last of the touches, from this one on, that were written as typing."""
+        found = self._unseen.find(touch, self._touches, pairing, self._last_step())
+        if found is None:
             return None
-        tapped = self._tapped_field()
-        field = counterpart(tapped, screen) if tapped else None
-        is_on_keys = any(is_on_keyboard_node(point, screen) for point in touch.starts(self._display, screen))
-        is_unproven = pairing.doubt or (field and self._rest is None and not pairing.held_until)
-        if not (is_on_keys or (is_unproven and not self._is_beside_keyboard(touch, screen, later.screen))):
-            return None
-        # Had a key come after the next reading, that reading would have seen the keyboard.
-        until = later.ended if later.began >= touch.up else math.inf
-        unread = [touch, *takewhile(lambda one: one.down < until and not self._is_press(one, screen), self._touches)]
-        is_typing = is_on_keys or isinstance(self._current, Typing)
-        unseen = UnseenKeys(self._recorder, screen, later.screen, focused_field(screen) if is_typing else field)
-
-        def may_be_key(one: Touch) -> bool:
-            # A floating keyboard can be anywhere.
-            if unseen.is_secret and (field or is_on_keys):
-                return True
-            return any(is_within_keyboard_reach(point, screen) for point in one.starts(self._display, screen))
-
-        is_open = unseen.is_secret and (is_on_keys or not self._has_closed_keyboard())
-        is_likely = is_open or touch.down < self._unseen_until or sum(map(may_be_key, unread)) >= unseen.fewest
-        if not (is_likely and (keys := list(takewhile(may_be_key, unread)))):
-            return None
+        keys, field = found
         self._close_before(touch, pairing)
         for _ in keys[1:]:
             self._touches.popleft()
-        unseen.write(len(keys))
+        field.write(len(keys))
         self.timeline.forget_pixels(touch.down, keys[-1].up)
-        self._unseen_until = until
         return keys[-1]
 
-    def _is_beside_keyboard(self, touch: Touch, *screens: Screen) -> bool:
-        if isinstance(self._current, Typing) and not self._current.enter:
-            return True
-        return any(screen.keyboard and not self._keys(touch, screen) for screen in screens)
-
-    def _has_closed_keyboard(self) -> bool:
-        """By Back or the action key, after which a field may keep its focus."""
+    def _last_step(self) -> LastStep:
         current = self._current
         if isinstance(current, _PendingAction):
-            action = current.action
-            is_on_bar = isinstance(action, actions.Tap) and navigation_key(current.before.screen, action.point)
-            return isinstance(action, actions.PressKey) or bool(is_on_bar)
-        return current is not None and current.enter is not None and current.enter.kind == "action"
+            closed_keyboard = presses_key(current.action, current.before.screen)
+        else:
+            closed_keyboard = bool(current and current.enter and current.enter.kind == "action")
+        return LastStep(
+            tapped_field=self._tapped_field(),
+            typed=isinstance(current, Typing),
+            is_still_typing=self._open_typing is not None,
+            closed_keyboard=closed_keyboard,
+            has_settled=self._rest is not None,
+        )
 
     def _tapped_field(self) -> Node | None:
         pending = self._current
@@ -326,13 +283,13 @@ class Interpreter:
     def _close_before(self, touch: Touch, pairing: TouchedScreen) -> tuple[TimedScreen, str | None]:
         """End the last step. Gives the reading that the touch was made on, and any doubt about that."""
         reading, doubt = pairing.reading, pairing.doubt
-        if isinstance(self._current, Typing) and not self._current.enter:
+        if typing := self._open_typing:
             # Keys change little but their field, so the reading from before the last of them may still hold.
             point = next(iter(touch.starts(self._display, reading.screen)), None)
             times = touch.down, touch.up, self._since
-            doubt = self.timeline.pair(*times, point, self._next_down, oldest=self._current.began).doubt
+            doubt = self.timeline.pair(*times, point, self._next_down, oldest=typing.began).doubt
             # With a keyboard that came up since, the old reading is not even the screen that was touched.
-            newest = self._current.newest(reading)
+            newest = typing.newest(reading)
             doubt, reading = doubt if newest is reading else OUTRUN, newest
             self._close(reading, touch.down, None)
         elif self._rest and (doubt or not self._is_same_step(reading)):
@@ -346,7 +303,7 @@ class Interpreter:
     def _take_action(self, touch: Touch, pairing: TouchedScreen) -> None:
         reading, doubt = self._close_before(touch, pairing)
         try:
-            action = action_of(touch, self._display, reading.screen, gesture_navigation=self._gesture_navigation)
+            action = self._reader.action(touch, reading.screen)
         except Unreplayable as reason:
             self._recorder.emit(Notice(f"Not recorded: {reason}.", "warning"))
             self._doubt_for_next = f"a gesture before this step was not recorded: {reason}"
@@ -389,10 +346,9 @@ class Interpreter:
 
     def _has_answered(self, reading: TimedScreen, held_until: float = 0.0) -> bool:
         """The app has shown what it made of the last touch, or has had the time to."""
-        current = self._current
-        if isinstance(current, Typing) and not current.enter:
+        if self._open_typing:
             return True
-        before = None
+        current, before = self._current, None
         if current is not None:
             before = current.before if isinstance(current, _PendingAction) else self.timeline.before(self._since)
         if held_until and before and reading.screen.pixels and reading.spinners <= before.spinners:

@@ -4,12 +4,17 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import nsmallest
+from typing import TYPE_CHECKING
 
 from replay.evidence.describe import touched_control
 from replay.evidence.inventory import Item, inventory
 from replay.evidence.thresholds.conflicts import SAME_PATCH
 from replay.screen import Point, Rect, Screen
 from replay.screen.pixels import Pixels
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 # A clock, a cursor or a fading scroll bar changes fewer of a picture's cells than this.
 _CELLS_ACROSS = 45
@@ -42,12 +47,8 @@ def shows(screen: Screen, picture: Pixels, point: Point | None) -> bool:
         return False
     if is_identical(own, picture):
         return True
-    import numpy as np
-
-    cell = max(1, min(own.size) // _CELLS_ACROSS)
-    one, other = (np.asarray(pixels.image.reduce(cell), dtype=np.int16) for pixels in (own, picture))
     # A cell is an average, so a change in it shows less than in a patch.
-    if (np.abs(one - other).max(axis=2) > SAME_PATCH / 4).mean() > _RESTLESS_SHARE:
+    if _changed_cells(own, picture, max(1, min(own.size) // _CELLS_ACROSS), SAME_PATCH / 4).mean() > _RESTLESS_SHARE:
         return False
     return point is None or is_same_at(screen, picture, point)
 
@@ -61,12 +62,10 @@ def is_same_at(screen: Screen, picture: Pixels, point: Point) -> bool:
 
 
 def differ_only_in(boxes: Iterable[Rect], one: Pixels, other: Pixels) -> bool:
+    """Unlike `shows`, it lets no change outside them pass, however small."""
     if one.size != other.size:
         return False
-    import numpy as np
-
-    first, second = (np.asarray(pixels.image.reduce(_FINE_CELL), dtype=np.int16) for pixels in (one, other))
-    differs = np.abs(first - second).max(axis=2) > SAME_PATCH
+    differs = _changed_cells(one, other, _FINE_CELL, SAME_PATCH)
     for box in boxes:
         left, top, right, bottom = (max(0, edge) // _FINE_CELL for edge in box.grow(_JPEG_BLOCK))
         differs[top:bottom, left:right] = False
@@ -94,6 +93,13 @@ def tree_fits_picture(screen: Screen, point: Point | None) -> bool:
     if touched and Item(touched, screen).conflict:
         return False
     return not any(map(_is_misdrawn, (*nearest, *_spread(labelled))))
+
+
+def _changed_cells(one: Pixels, other: Pixels, cell: int, contrast: float) -> "NDArray[np.bool_]":
+    import numpy as np
+
+    first, second = (np.asarray(pixels.image.reduce(cell), dtype=np.int16) for pixels in (one, other))
+    return np.asarray(np.abs(first - second).max(axis=2) > contrast)
 
 
 def _labelled(screen: Screen) -> list[Item]:

@@ -1,8 +1,16 @@
 """Touches that may be keys of a keyboard which no reading saw. Their places would spell a secret, so none is kept."""
 
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import takewhile
+
 from replay.evidence.system import is_keyboard
 from replay.evidence.touch import node_at
 from replay.record.fields import content, counterpart, fields_of, focused_field
+from replay.record.live.timeline import Timeline, TouchedScreen
+from replay.record.live.touch_reader import TouchReader
+from replay.record.live.touches import Touch
 from replay.record.recorder import Recorder
 from replay.screen import Node, Point, Screen
 
@@ -17,17 +25,19 @@ _TALLEST_KEYBOARD = 0.55, 0.75
 _FEWEST_KEYS_BESIDE_A_SECRET, _FEWEST_KEYS = 3, 4
 
 
-def is_within_keyboard_reach(point: Point, screen: Screen) -> bool:
-    width, height = screen.size
-    return point[1] >= height * (1 - _TALLEST_KEYBOARD[width > height])
+@dataclass(frozen=True)
+class LastStep:
+    """What the step before a touch says of the keyboard."""
+
+    tapped_field: Node | None
+    typed: bool
+    is_still_typing: bool
+    closed_keyboard: bool
+    """By Back or the action key, after which a field may keep its focus."""
+    has_settled: bool
 
 
-def is_on_keyboard_node(point: Point, screen: Screen) -> bool:
-    node = node_at(screen, point)
-    return node is not None and is_keyboard(node, screen)
-
-
-class UnseenKeys:
+class UnseenField:
     """What the readings on either side of some touches say of the field that these may have typed into."""
 
     def __init__(self, recorder: Recorder, before: Screen, after: Screen, entered: Node | None) -> None:
@@ -44,7 +54,7 @@ class UnseenKeys:
         self._field, self._screen = (secrets or fields)[0] if fields else (None, before)
 
     @property
-    def fewest(self) -> int:
+    def fewest_keys(self) -> int:
         """So many touches between two readings may spell a secret, though no secret field is known to have focus."""
         is_secret = self._recorder.registry.is_secret
         screens = self._before, self._after
@@ -56,3 +66,57 @@ class UnseenKeys:
         shown = content(now) if now else ""
         text, secret = shown or "•" * touches, self.is_secret or not shown
         self._recorder.record_typing(self._field, text, self._screen, self._screen, review=UNSEEN, secret=secret)
+
+
+class UnseenKeys:
+    def __init__(self, recorder: Recorder, timeline: Timeline, reader: TouchReader) -> None:
+        self._recorder = recorder
+        self._timeline = timeline
+        self._reader = reader
+        self._until = -math.inf
+        """Until then, a keyboard that no reading saw may have been up."""
+
+    def find(
+        self, touch: Touch, following: Iterable[Touch], pairing: TouchedScreen, last: LastStep
+    ) -> tuple[list[Touch], UnseenField] | None:
+        """The touches, from this one on, that are taken for typing because they may spell a secret."""
+        reader, screen, later = self._reader, pairing.reading.screen, self._timeline.first_after(touch.up)
+        if reader.is_press(touch, screen):
+            self._until = -math.inf
+            return None
+        tapped = counterpart(last.tapped_field, screen) if last.tapped_field else None
+        is_on_keys = any(_is_on_keyboard_node(point, screen) for point in touch.starts(reader.display, screen))
+        is_unproven = pairing.doubt or (tapped and not (last.has_settled or pairing.held_until))
+        if not (is_on_keys or (is_unproven and not self._is_beside_keyboard(touch, last, screen, later.screen))):
+            return None
+        # Had a key come after the next reading, that reading would have seen the keyboard.
+        until = later.ended if later.began >= touch.up else math.inf
+        unread = [touch, *takewhile(lambda one: one.down < until and not reader.is_press(one, screen), following)]
+        entered = focused_field(screen) if is_on_keys or last.typed else tapped
+        field = UnseenField(self._recorder, screen, later.screen, entered)
+
+        def may_be_key(one: Touch) -> bool:
+            # A floating keyboard can be anywhere.
+            if field.is_secret and (tapped or is_on_keys):
+                return True
+            return any(_is_within_keyboard_reach(point, screen) for point in one.starts(reader.display, screen))
+
+        is_open = field.is_secret and (is_on_keys or not last.closed_keyboard)
+        is_likely = is_open or touch.down < self._until or sum(map(may_be_key, unread)) >= field.fewest_keys
+        if not (is_likely and (keys := list(takewhile(may_be_key, unread)))):
+            return None
+        self._until = until
+        return keys, field
+
+    def _is_beside_keyboard(self, touch: Touch, last: LastStep, *screens: Screen) -> bool:
+        return last.is_still_typing or any(one.keyboard and not self._reader.keys(touch, one) for one in screens)
+
+
+def _is_within_keyboard_reach(point: Point, screen: Screen) -> bool:
+    width, height = screen.size
+    return point[1] >= height * (1 - _TALLEST_KEYBOARD[width > height])
+
+
+def _is_on_keyboard_node(point: Point, screen: Screen) -> bool:
+    node = node_at(screen, point)
+    return node is not None and is_keyboard(node, screen)
