@@ -88,8 +88,9 @@ class AndroidDevice:
         screen, _, spare = self._read(pixels=False, spare=True)
         return screen, lambda: _if_it_comes(lambda: self.reader.picture(screen.size, spare)) if spare else None
 
-    def screenshot(self, screen: Screen) -> Pixels | None:
-        return _if_it_comes(lambda: self.reader.picture_before_touch(screen.size))
+    def screenshot(self, screen: Screen, *, before_touch: bool = True) -> Pixels | None:
+        take = self.reader.picture_before_touch if before_touch else self.reader.picture
+        return _if_it_comes(lambda: take(screen.size))
 
     def take_toast(self) -> str:
         toast, _ = self.automator.insist(lambda: self.automator.ask(("getLastToast",), ("clearLastToast",)))

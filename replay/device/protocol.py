@@ -69,8 +69,11 @@ class CameraDevice(Device, Protocol):
     def read_with_spare(self) -> tuple[Screen, Callable[[], Pixels | None]]:
         """A reading without pixels, and the way to get the screenshot that was taken beside it, if one was."""
 
-    def screenshot(self, screen: Screen) -> Pixels | None:
-        """A new one, for this reading. None if it fails: a whole reading would mend that."""
+    def screenshot(self, screen: Screen, *, before_touch: bool = True) -> Pixels | None:
+        """A new one, for this reading. None if it fails: a whole reading would mend that.
+
+        `before_touch` lets the device begin, beside it, the check that precedes a touch.
+        """
 
 
 @runtime_checkable

@@ -49,6 +49,7 @@ class TouchInput:
             case Swipe(start, end, fling=True):
                 self.send(("swipe", *start, *end, _FLING_STEPS))
             case Swipe(start, end):
+                # One leg moves, and two rest.
                 self.send(_path(start, end, end, end, steps=_SLOW_STEPS // 2))
             case Drag(start, end):
                 # The server's own `drag` knows only the default long-press timeout, and lets go short of the end.

@@ -1,4 +1,5 @@
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 
@@ -6,6 +7,7 @@ from replay.base.errors import UsageError
 from replay.base.keys import KEY_CODES
 from replay.device.actions import DoubleTap, Drag, LongPress, OpenLink, Pinch, PressKey, Swipe, Tap
 from replay.device.automator import InjectionRefused
+from replay.device.touch import TouchInput
 from replay.screen import Rect
 
 
@@ -66,6 +68,19 @@ def test_only_a_fling_moves_a_list_further_than_the_finger(shop, fling):
     device.read(pixels=False)
     moved = phone.shop.offsets["catalog"]
     assert moved > 400 if fling else 250 < moved <= 300
+
+
+def test_a_scroll_moves_briefly_and_then_rests_for_longer_than_android_measures_velocity(shop, monkeypatch):
+    device, _ = shop()
+    sent = []
+    monkeypatch.setattr(TouchInput, "send", lambda _, call: sent.append(call))
+    device.perform(Swipe((360, 1100), (360, 800), fling=False))
+    [(_, numbers, steps)] = sent
+    # Each leg makes one move fewer than it has steps, and a move takes at least 5 ms.
+    legs = [(one == other, 5 * (steps - 1)) for one, other in pairwise(numbers[1::2])]
+    moving, resting = (sum(ms for rests, ms in legs if rests is kind) for kind in (False, True))
+    assert numbers[-4:] == [360, 800, 360, 800]
+    assert moving <= 60 and 100 < resting <= 120
 
 
 def test_a_drag_picks_up_and_lets_go_at_its_end(shop):

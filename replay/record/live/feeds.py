@@ -209,7 +209,8 @@ class ScreenFeed:
         while not self._closed.is_set():
             began = time.monotonic()
             with suppress(DeviceError):  # The readings mend the connection, or report it.
-                if self._is_slow and self.latest.screen.pixels and (pixels := device.screenshot(self.latest.screen)):
+                screen = self.latest.screen
+                if self._is_slow and screen.pixels and (pixels := device.screenshot(screen, before_touch=False)):
                     self._picture = pixels
                     sink(TimedPicture(pixels, began, time.monotonic()))
             self._closed.wait(began + 2 * _SHORTEST_PERIOD_SECONDS - time.monotonic())
