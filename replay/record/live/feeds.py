@@ -1,6 +1,7 @@
 """What a recording listens to, each on a thread of its own: the input devices, the screen and its screenshots."""
 
 import math
+import queue
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from replay.base.errors import DeviceError
 from replay.device.protocol import CameraDevice, Device, ToastDevice, shell_of
 from replay.record.live.pictures import TimedPicture, is_identical
 from replay.record.live.timeline import TimedScreen
+from replay.record.live.toasts import Toasts
 from replay.record.live.touches import Touch
 from replay.record.settling import read_timed
 from replay.record.touch.decoder import Decoder
@@ -141,23 +143,25 @@ class ScreenFeed:
         self._closed = threading.Event()
         self._threads: list[threading.Thread] = []
         self._lifted = -math.inf
-        self._unreported_toast = ""
-        self.latest = read_timed(device, pixels=pixels)
-        self._forget_toast(self.latest.screen.toast)
+        self._landings: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        self._toasts = Toasts(device) if isinstance(device, ToastDevice) else None
+        self.latest = self._read()
 
     def start(self, sink: Sink) -> None:
-        self._threads = [threading.Thread(target=self._pump, args=(sink,), name="replay-screens", daemon=True)]
-        if self._pixels and isinstance(self._device, CameraDevice):
-            arguments = self._device, sink
-            self._threads.append(threading.Thread(target=self._film, args=arguments, name="replay-shots", daemon=True))
-        for thread in self._threads:
-            thread.start()
+        self._begin("screens", lambda: self._pump(sink))
+        if self._pixels and isinstance(camera := self._device, CameraDevice):
+            self._begin("shots", lambda: self._film(camera, sink))
+        if toasts := self._toasts:
+            self._begin("toasts", lambda: self._take_toasts(toasts))
 
     def follow(self, contact: Contact) -> None:
         self._lifted = math.inf if contact.touching else time.monotonic()
+        if contact.touching:
+            self._landings.put(True)
 
     def close(self, *, wait: float) -> None:
         self._closed.set()
+        self._landings.put(False)
         for thread in self._threads:
             thread.join(wait)
 
@@ -165,31 +169,30 @@ class ScreenFeed:
     def _is_slow(self) -> bool:
         return self.latest.ended - self.latest.began > _SLOW_READING_SECONDS
 
+    def _begin(self, name: str, work: Callable[[], None]) -> None:
+        self._threads.append(threading.Thread(target=work, name=f"replay-{name}", daemon=True))
+        self._threads[-1].start()
+
     def _pump(self, sink: Sink) -> None:
         try:
             while not self._closed.is_set():
-                reading = read_timed(self._device, pixels=self._pixels)
-                earlier, self.latest = self.latest, self._with_toast(reading)
+                earlier, self.latest = self.latest, self._read()
                 sink(self.latest)
-                self._forget_toast(reading.screen.toast)
                 self._closed.wait(self.latest.began + _SHORTEST_PERIOD_SECONDS - time.monotonic())
                 if self._is_slow:
                     self._rest(earlier, self.latest)
         except Exception as error:
             sink(error)
 
-    def _with_toast(self, reading: TimedScreen) -> TimedScreen:
-        if not isinstance(self._device, ToastDevice):
-            return reading
-        new = reading.screen.toast or self._unreported_toast
-        toast, toasted = (new, reading.ended) if new else (self.latest.screen.toast, self.latest.toasted)
-        screen = reading.screen if toast == reading.screen.toast else replace(reading.screen, toast=toast)
-        return replace(reading, screen=screen, toasted=toasted)
+    def _read(self) -> TimedScreen:
+        reading = read_timed(self._device, pixels=self._pixels)
+        return self._toasts.add_to(reading) if self._toasts else reading
 
-    def _forget_toast(self, seen: str) -> None:
-        """Or the same text again would look like no toast. Another may have come since the reading."""
-        taken = self._device.take_toast() if seen and isinstance(self._device, ToastDevice) else ""
-        self._unreported_toast = "" if taken == seen else taken
+    def _take_toasts(self, toasts: Toasts) -> None:
+        """A reading cannot be split, and the thread that hears the finger must not wait for the device."""
+        while self._landings.get():
+            with suppress(DeviceError):
+                toasts.take_before_touch()
 
     def _rest(self, earlier: TimedScreen, reading: TimedScreen) -> None:
         def may_rest() -> bool:
