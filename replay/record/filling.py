@@ -12,6 +12,7 @@ from replay.evidence.describe import touched_control
 from replay.evidence.risk import is_risky
 from replay.record.confirm import Confirmation, Narrowing, confirm
 from replay.record.live.interpreter import UnreadTouch
+from replay.record.live.keys import soft_key
 from replay.record.live.pictures import shows
 from replay.record.session import RecordingSession
 from replay.record.settling import read_settled
@@ -57,6 +58,8 @@ def _record_again(session: RecordingSession, index: int, touch: UnreadTouch) -> 
     before = _await_picture(session, touch)
     if before is None or (_is_risky(touch.action, before) and not touch.step.risky):
         return False  # The tester was not warned that this replay would take a risky step here.
+    if any(soft_key(before, point) for point in actions.points_of(touch.action)):
+        return False  # Its place may be part of a secret.
     device.perform(touch.action)
     recorder.record_again(index, touch.action, before, read_settled(device, recorder.settings, before))
     return True

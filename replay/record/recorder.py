@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
@@ -26,6 +26,7 @@ from replay.record.events import RecordedStep, StepRemoved, StepWritten
 from replay.record.fields import counterpart, field_at
 from replay.record.intents import Intent, intent_of
 from replay.record.leaks import Leaks
+from replay.record.pin_pad import pin_pad_warnings
 from replay.record.scrolls import scroll_of
 from replay.record.secrets import SecretRegistry
 from replay.record.writer import ScenarioWriter
@@ -45,6 +46,10 @@ T = TypeVar("T")
 
 LaunchMode = Literal["keep", "restart", "clear"]
 
+# No app has this control, so a replay stops at the step and touches nothing.
+_UNPLACED = steps.Tap(target=Target(id="place_not_kept"))
+_WHY_UNPLACED = "as it may have been a key of a secret, its place is not kept: write the target, or delete the step"
+
 
 @dataclass(frozen=True)
 class _Latest:
@@ -59,6 +64,7 @@ class _Latest:
     """The field that it touched or typed into, on `before`."""
     typed: Screen | None = None
     """For typing that ended with the action key: the screen just before that key."""
+    placed: bool = True
 
 
 def _locked(method: "Callable[Concatenate[Recorder, P], T]") -> "Callable[Concatenate[Recorder, P], T]":
@@ -148,9 +154,18 @@ class Recorder:
 
     @_locked
     def record(
-        self, action: actions.Action, before: Screen, after: Screen, *, review: str | None = None
+        self,
+        action: actions.Action,
+        before: Screen,
+        after: Screen,
+        *,
+        review: str | None = None,
+        may_be_key: bool = False,
     ) -> RecordedStep | None:
-        """None if the action makes no step: a scroll, or a touch on a prompt that replays close by themselves."""
+        """None if the action makes no step: a scroll, or a touch on a prompt that replays close by themselves.
+
+        A touch that `may_be_key` gets a step that says nothing of where it was, not even by the control there.
+        """
         if isinstance(action, actions.SetText):
             return self.record_typing(action.node, action.text, before, after, review=review)
         if isinstance(action, actions.Swipe) and (way := scroll_of(action, before, after)):
@@ -158,6 +173,12 @@ class Recorder:
             return None
         if self._only_moves_the_caret(action, before, after):
             return None
+        touched = isinstance(action, actions.Tap | actions.DoubleTap | actions.LongPress)
+        field = field_at(before, actions.points_of(action)[0]) if touched else None
+        if may_be_key:
+            self._scrolled = None
+            self._latest = _Latest(self.position, action, before, after, review, field, placed=False)
+            return self._write(replace(_UNPLACED, review=f"{review}; {_WHY_UNPLACED}"), self.position)
         masked_before, masked_after = self._masked(before, after)
         intent = intent_of(action, masked_before, masked_after)
         if intent is None or isinstance(intent.step, steps.Permission):
@@ -167,16 +188,15 @@ class Recorder:
         self._reach(getattr(intent.step, "target", None), needed=self._scrolled in ("left", "right"))
         index = self.position
         step = self._finished(intent, masked_before, masked_after, review)
+        warnings = pin_pad_warnings(action, before, after, self.settings.privacy)
         if step.expect == Effect() and intent.points and (conflict := conflict_at(before, intent.points[0])):
             # With this snapshot, a replay would take the cover for the control's own look, and check nothing.
-            entry = self._write(replace(step, expect=None, snapshot=None, review=conflict), index)
+            entry = self._write(replace(step, expect=None, snapshot=None, review=conflict), index, warnings)
             self._latest = None
             self.writer.tidy()
             return entry
-        entry = self._write(step, index)
-        touched = isinstance(action, actions.Tap | actions.DoubleTap | actions.LongPress)
-        field = field_at(before, intent.points[0]) if touched and intent.points else None
-        self._latest = _Latest(index, action, before, after, review, field)
+        entry = self._write(step, index, warnings)
+        self._latest = _Latest(index, action, before, after, review, field if intent.points else None)
         return entry
 
     @_locked
@@ -242,14 +262,14 @@ class Recorder:
             return
         step = self._finished(intent, masked_before, masked_after, None)
         if step.expect != Effect():
-            self.revise(index, step)
+            self.revise(index, step, pin_pad_warnings(action, before, after, self.settings.privacy))
         self.writer.tidy()
 
     @_locked
     def amend(self, after: Screen, *, review: str | None = None) -> None:
         """The screen went on changing after the last action: this is how it ended up."""
         latest = self._latest
-        if latest is None or is_prompted(after):
+        if latest is None or not latest.placed or is_prompted(after):
             return
         old = self.steps[latest.index]
         assert isinstance(old, ActionStep)
@@ -261,7 +281,8 @@ class Recorder:
         step = replace(old if old.expect and not step.expect and step.key == old.key else step, review=review)
         self._latest = replace(latest, after=after, review=review)
         if step != old:
-            self._write(step, latest.index)
+            warnings = pin_pad_warnings(latest.action, latest.before, after, self.settings.privacy)
+            self._write(step, latest.index, warnings)
         elif step is not old:
             self.writer.tidy()
 
@@ -280,11 +301,11 @@ class Recorder:
         self._latest = None
         return self._write(step, self.position)
 
-    def revise(self, index: int, step: Step) -> RecordedStep:
+    def revise(self, index: int, step: Step, warnings: Sequence[str] = ()) -> RecordedStep:
         """Put a changed step in the place of one that is there."""
         self._latest = None
         self.writer.splice(index, 1, [step])
-        entry = RecordedStep(index, self.steps[index], tuple(_warnings(step)))
+        entry = RecordedStep(index, self.steps[index], (*warnings, *_warnings(step)))
         self.emit(StepWritten(entry, revised=True))
         return entry
 

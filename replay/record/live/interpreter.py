@@ -60,6 +60,7 @@ class _PendingAction:
     before: TimedScreen
     doubt: str | None = None
     picture: Pixels | None = None
+    may_be_key: bool = False
     written: bool = False
 
 
@@ -314,7 +315,11 @@ class Interpreter:
         # On a tree that came late, two taps on two controls can pass for a double tap. No replay would tell.
         is_repeatable = not (touch.late or isinstance(action, actions.DoubleTap))
         picture = self.timeline.picture_before(touch.down) if is_repeatable else None
-        self._current = _PendingAction(action, reading, _LATE if touch.late else doubt, picture)
+        doubt = _LATE if touch.late else doubt
+        may_be_key = bool(doubt) and self._unseen.may_be_key(touch, reading)
+        if may_be_key:
+            self.timeline.forget_pixels(touch.down, touch.up)
+        self._current = _PendingAction(action, reading, doubt, picture, may_be_key)
 
     def _close(self, after: TimedScreen, until: float, review: str | None) -> None:
         current = self._current
@@ -331,10 +336,13 @@ class Interpreter:
             current.written = True
             screen = after.since(current.before)
             review = current.doubt or review or self._doubt_for_next
-            if entry := self._recorder.record(current.action, current.before.screen, screen, review=review):
+            entry = self._recorder.record(
+                current.action, current.before.screen, screen, review=review, may_be_key=current.may_be_key
+            )
+            if entry:
+                is_late = current.may_be_key or (review and getattr(entry.step, "review", None) == review)
                 # A replay cannot bring back a step that may be missing before this one.
-                is_only_late = review and not self._doubt_for_next and getattr(entry.step, "review", None) == review
-                if is_only_late and current.picture and isinstance(entry.step, ActionStep):
+                if is_late and not self._doubt_for_next and current.picture and isinstance(entry.step, ActionStep):
                     self.unread[entry.index] = UnreadTouch(entry.step, current.action, current.picture)
                 self._doubt_for_next = None
             elif current.doubt and not isinstance(current.action, actions.Swipe):

@@ -38,7 +38,7 @@ _LOADING_SECONDS = 8.0
 _DIGITS = re.compile(r"\d+")
 _KEPT = 30
 # A person takes about this long to see that a screen has changed, and to touch it.
-_OLDEST_PICTURE_SECONDS = 0.7
+_REACTION_SECONDS = 0.7
 # The first screenshot after a touch often shows a transition.
 _PICTURES_AFTER = 2
 
@@ -153,6 +153,13 @@ class Timeline:
         picture = self._last_picture(time)
         return picture.pixels if picture else None
 
+    def was_just_shown(self, reading: TimedScreen, time: float, point: Point | None) -> bool:
+        """So shortly before the time that nobody could have seen anything else at the point, and aimed at it."""
+        if reading.ended <= time < reading.began + _REACTION_SECONDS:
+            return True
+        picture = self.picture_before(time)
+        return picture is not None and shows(reading.screen, picture, point)
+
     def before(self, time: float) -> TimedScreen:
         return next((reading for reading in reversed(self._readings) if reading.ended <= time), self._readings[0])
 
@@ -223,7 +230,7 @@ class Timeline:
 
     def _last_picture(self, time: float) -> TimedPicture | None:
         picture = next((picture for picture in reversed(self._pictures) if picture.ended <= time), None)
-        return picture if picture and time - picture.ended < _OLDEST_PICTURE_SECONDS else None
+        return picture if picture and time - picture.ended < _REACTION_SECONDS else None
 
 
 def _has_held_still(

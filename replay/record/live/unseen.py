@@ -8,7 +8,7 @@ from itertools import takewhile
 from replay.evidence.system import is_keyboard
 from replay.evidence.touch import node_at
 from replay.record.fields import content, counterpart, fields_of, focused_field
-from replay.record.live.timeline import Timeline, TouchedScreen
+from replay.record.live.timeline import TimedScreen, Timeline, TouchedScreen
 from replay.record.live.touch_reader import TouchReader
 from replay.record.live.touches import Touch
 from replay.record.recorder import Recorder
@@ -95,18 +95,31 @@ class UnseenKeys:
         entered = focused_field(screen) if is_on_keys or last.typed else tapped
         field = UnseenField(self._recorder, screen, later.screen, entered)
 
-        def may_be_key(one: Touch) -> bool:
+        def is_in_reach(one: Touch) -> bool:
             # A floating keyboard can be anywhere.
             if field.is_secret and (tapped or is_on_keys):
                 return True
             return any(_is_within_keyboard_reach(point, screen) for point in one.starts(reader.display, screen))
 
         is_open = field.is_secret and (is_on_keys or not last.closed_keyboard)
-        is_likely = is_open or touch.down < self._until or sum(map(may_be_key, unread)) >= field.fewest_keys
-        if not (is_likely and (keys := list(takewhile(may_be_key, unread)))):
+        is_likely = is_open or touch.down < self._until or sum(map(is_in_reach, unread)) >= field.fewest_keys
+        if not (is_likely and (keys := list(takewhile(is_in_reach, unread)))):
             return None
         self._until = until
         return keys, field
+
+    def may_be_key(self, touch: Touch, reading: TimedScreen) -> bool:
+        """Of a touch that may not have been made on this reading. Even one key is a part of the secret."""
+        reader, screen = self._reader, reading.screen
+        if reader.is_press(touch, screen):
+            return False
+        if touch.late:
+            return True
+        keyboards = [one for one in (screen, self._timeline.first_after(touch.up).screen) if one.keyboard]
+        if keyboards and not any(reader.keys(touch, one) for one in keyboards):
+            return False
+        point = touch.starts(reader.display, screen)[0]
+        return bool(reader.keys(touch, screen)) or not self._timeline.was_just_shown(reading, touch.down, point)
 
     def _is_beside_keyboard(self, touch: Touch, last: LastStep, *screens: Screen) -> bool:
         return last.is_still_typing or any(one.keyboard and not self._reader.keys(touch, one) for one in screens)

@@ -79,14 +79,14 @@ def test_typing_on_after_a_pause_keeps_the_mark_of_the_touch_on_the_field(projec
     assert (project.steps[-1].text, project.steps[-1].review) == ("aa", OUTRUN)
 
 
-@pytest.mark.parametrize(("second", "kind", "is_repeated"), [({}, "tap", True), ({3.75: NAME}, "double_tap", False)])
-def test_a_double_tap_that_outran_the_tree_may_be_two_taps_so_no_replay_repeats_it(project, second, kind, is_repeated):
+@pytest.mark.parametrize(("second", "is_repeated"), [({}, True), ({3.75: NAME}, False)])
+def test_a_double_tap_that_outran_the_tree_may_be_two_taps_so_no_replay_repeats_it(project, second, is_repeated):
     pages = [rows([name], drawn=True) for name in ("Assam", "Sencha")]
     pictures = [TimedPicture(pages[1].pixels, 3.2, 3.5)]
     interpreter = interpret(
         project, [pages[0]] * 4 + [pages[1]] * 4, {3.1: button_of_row(0), 3.6: NAME} | second, pictures
     )
-    assert (project.kinds[2], project.steps[2].review) == (kind, OUTRUN)
+    assert len(project.steps) == 3 and project.steps[2].review.startswith(OUTRUN)
     assert (2 in interpreter.unread) == is_repeated
 
 
@@ -121,7 +121,41 @@ def test_keys_on_a_page_that_no_reading_saw_leave_no_places(project):
     interpret(project, [pages[0]] * 4 + [pages[1]] * 4, {3.05: button_of_row(0), 3.5: NAME, **keys_from(3.9, 4)})
     assert project.kinds == ["launch", "tap", "tap", "type"]
     assert (project.steps[-1].text, project.steps[-1].review) == ("${env:SECRET}", UNSEEN)
-    assert stored_points(project) == {button_of_row(0), NAME}
+    assert stored_points(project) == {button_of_row(0)}
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [keys_from(3.9, 1), keys_from(3.8, 3), {3.6 + 0.1 * n: (100 + 130 * n, 300 + 50 * n) for n in range(5)}],
+    ids=["one", "three", "floating"],
+)
+def test_touches_too_few_or_too_high_to_pass_for_typing_leave_no_places_either(project, keys):
+    pages = [rows([name], drawn=True) for name in ("Assam", "Sencha")]
+    interpret(project, [pages[0]] * 4 + [pages[1]] * 4, {3.05: button_of_row(0), **keys})
+    assert stored_points(project) == {button_of_row(0)}
+    assert set(project.titles[2:]) == {"tap {id: place_not_kept}"}
+    assert all("its place is not kept" in step.review and not step.snapshot for step in project.steps[2:])
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_an_early_touch_keeps_its_place_if_a_screenshot_shows_the_page_that_was_read(project, is_kept):
+    page, after = (rows([name], drawn=True) for name in ("Assam", "Sencha"))
+    picture = TimedPicture((page if is_kept else form(focus="name", keyboard=True)).pixels, 3.3, 3.6)
+    interpreter = interpret(project, [page] * 4 + [after] * 4, {3.05: NAME, 3.9: KEY}, [picture])
+    assert 3 in project.marked and (KEY in stored_points(project)) == is_kept
+    assert interpreter.unread[2].action.point == KEY, "the confirming replay can still record it"
+
+
+@pytest.mark.parametrize(("down", "is_kept"), [(1.6, True), (1.8, False)])
+def test_nobody_hits_a_key_within_a_moment_of_a_reading_that_had_no_keyboard(down, is_kept):
+    reading = TimedScreen(form(), 1.0, 1.3)
+    assert Timeline(reading).was_just_shown(reading, down, KEY) == is_kept
+
+
+def test_an_early_touch_on_a_field_becomes_part_of_the_typing_that_follows(project):
+    typed = [form(name, focus="name", keyboard=True) for name in ("", "a")]
+    interpret(project, [form()] * 4 + [typed[0]] * 3 + [typed[1]] * 3, {2.9: (360, 640), 3.5: NAME, 6.9: KEY})
+    assert project.kinds == ["launch", "tap", "type"] and project.steps[-1].into.id == "name"
 
 
 def test_a_screenshot_from_among_unseen_keys_is_not_stored(project):

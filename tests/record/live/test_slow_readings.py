@@ -7,6 +7,8 @@ from PIL import Image
 
 from replay import virtual
 from replay.device import actions
+from replay.evidence.effects.effect import Effect
+from replay.evidence.target import Target
 from replay.record.filling import confirm_and_fill
 from replay.record.live.feeds import is_current
 from replay.record.live.interpreter import UnreadTouch
@@ -14,6 +16,7 @@ from replay.record.live.pictures import TimedPicture
 from replay.record.live.timeline import OUTRUN, UNSTEADY, TimedScreen, Timeline
 from replay.record.session import RecordingSession
 from replay.record.settling import read_settled
+from replay.scenario.steps import Tap
 from replay.screen.pixels import Pixels
 from tests.evidence.drawing import SIZE, button, node, screen
 
@@ -97,3 +100,16 @@ def test_the_confirming_replay_records_a_step_again_only_on_the_picture_that_was
         assert (filling.confirmation.result.status, phone.cart) == ("passed", {"Desk Lamp": 1})
     else:
         assert (filling.filled, now, phone.cart) == ((), step, {})
+
+
+def test_the_confirming_replay_records_no_touch_again_that_turns_out_to_be_a_key(project, connect):
+    device, phone = connect("small")
+    session = RecordingSession.start(device, project.settings, project.path, virtual.PACKAGE)
+    phone.wait_idle()
+    sign_in = read_settled(device, project.settings)
+    session.act(actions.Tap(phone.where("password").centre), sign_in)
+    key, picture = actions.Tap(phone.where("key:q").centre), device.read(pixels=True).pixels
+    step = session.recorder.add(Tap(target=Target(id="password"), expect=Effect(), review=OUTRUN)).step
+    phone.actions.clear()
+    assert confirm_and_fill(session, {2: UnreadTouch(step, key, picture)}).filled == ()
+    assert [action.target for action in phone.actions] == ["password", "password"]
