@@ -7,10 +7,11 @@ from pathlib import Path
 from replay.base import limits
 from replay.base.errors import BadFile
 from replay.base.text import quoted
-from replay.importer.commands import CONVERTERS, converts, with_patience
+from replay.evidence.target import Target
+from replay.importer.commands import CONVERTERS, converts
 from replay.importer.conditions import Truth, both, negated
 from replay.importer.context import Context
-from replay.importer.selectors import condition
+from replay.importer.selectors import OPTIONAL_SECONDS, condition
 from replay.importer.source import Command, NeedsPython, Options, last_line
 from replay.scenario import steps
 from replay.scenario.language.nodes import YamlList, YamlNode
@@ -70,7 +71,7 @@ def _convert(context: Context) -> list[Step]:
     if context.optional:
         if any(isinstance(step, Block | steps.RunFlow) for step in converted):
             context.note("an optional block is left out if its first step finds nothing; a later failure in it counts")
-        converted = list(map(with_patience, converted))
+        converted = list(map(_with_patience, converted))
     name = label and _title(context, label)
     return [*for_condition, *_under(context.script.before, converted, name, truth)]
 
@@ -118,6 +119,12 @@ def _checked(step: Step, node: YamlNode) -> Step:
     except BadFile as error:
         raise node.error(error.problem) from None
     return replace(step, place=node.place)
+
+
+def _with_patience(step: Step) -> Step:
+    """The step as an optional one, which is looked for as long as Maestro would."""
+    looks = any(isinstance(value, Target) for value in vars(step).values())
+    return replace(step, optional=True, timeout=OPTIONAL_SECONDS if looks and step.timeout is None else step.timeout)
 
 
 def _refuse_a_slip(command: Command) -> None:
