@@ -6,7 +6,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,6 +21,8 @@ MANIFEST = "run.json"
 REPORT = "report.html"
 KEPT_RUNS = 20
 
+# Its writer holds the lock on this file, and the system lets go of that if the writer is killed.
+_DRAFT = "draft.lock"
 _KIND = "android-replay run"
 _NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 # A run with no report may still be going on in another process.
@@ -48,15 +50,17 @@ def drafting_run(settings: Settings, *, keep: Collection[Path] = ()) -> Iterator
     started = datetime.now(UTC)
     folder = settings.results / f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
     manifest = {"kind": _KIND, "format": FORMAT, "started": started.isoformat(), "project": settings.root.name}
+    _clear_dead_drafts(settings.results)
     try:
-        yield folder
-        write_whole(folder / MANIFEST, json.dumps(manifest, indent=2).encode())
+        with _held(folder):
+            yield folder
+            write_whole(folder / MANIFEST, json.dumps(manifest, indent=2).encode())
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
     for old in saved_runs(settings.results)[:-KEPT_RUNS]:
         with suppress(OSError):
-            ended = (old / REPORT).exists() or time.time() - old.stat().st_mtime > _ABANDONED_AFTER_SECONDS
+            ended = (old / REPORT).exists() or _is_abandoned(old)
             if ended and old.resolve() not in keep:
                 (old / MANIFEST).unlink()  # First, so that a kill leaves no run that lacks some of its results.
                 shutil.rmtree(old)
@@ -65,10 +69,9 @@ def drafting_run(settings: Settings, *, keep: Collection[Path] = ()) -> Iterator
 def saved_runs(results: Path) -> list[Path]:
     """Oldest first. A folder counts only if both its name and its manifest are ours."""
     started: dict[Path, str] = {}
-    for folder in results.iterdir() if results.is_dir() else ():
-        if _NAME.fullmatch(folder.name) and not folder.is_symlink():
-            with suppress(BadFile):
-                started[folder] = read_run_file(folder).started
+    for folder in _named_as_runs(results):
+        with suppress(BadFile):
+            started[folder] = read_run_file(folder).started
     return sorted(started, key=started.__getitem__)
 
 
@@ -88,3 +91,40 @@ def find_run(settings: Settings, given: str | None) -> Path:
 
 def read_run_file(folder: Path) -> RunFile:
     return read_document(folder / MANIFEST, RunFile, "run", FORMAT)
+
+
+def _named_as_runs(results: Path) -> list[Path]:
+    folders = results.iterdir() if results.is_dir() else ()
+    return [folder for folder in folders if _NAME.fullmatch(folder.name) and not folder.is_symlink()]
+
+
+def _is_abandoned(folder: Path) -> bool:
+    return time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_SECONDS
+
+
+@contextmanager
+def _held(draft: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    write_whole(draft / _DRAFT, b"")
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):  # With no locks in this file system, nobody clears it either.
+            stack.enter_context(FileLock(draft / _DRAFT, timeout=0))
+        yield
+    with suppress(OSError):
+        (draft / _DRAFT).unlink()
+
+
+def _clear_dead_drafts(results: Path) -> None:
+    from filelock import FileLock
+
+    for folder in _named_as_runs(results):
+        with suppress(OSError, NotImplementedError):  # filelock's Timeout is an OSError.
+            names = {file.name for file in folder.iterdir()}
+            # While the lock's file is alone there, its writer may be about to take it.
+            if _DRAFT not in names or MANIFEST in names or (len(names) == 1 and not _is_abandoned(folder)):
+                continue
+            with FileLock(folder / _DRAFT, timeout=0):
+                is_dead = not (folder / MANIFEST).exists()
+            if is_dead:
+                shutil.rmtree(folder)

@@ -5,14 +5,19 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
 from replay.base.errors import BadFile
+from replay.base.files import write_whole
 from replay.cli.main import main
+from replay.report.folders import drafting_run, start_run
 from replay.report.shards import DURATIONS, durations_json, plan_shard
+from replay.scenario.settings import load_settings
 from tests.run.scripted import ScriptedDevice, label
 
 
@@ -87,6 +92,33 @@ def test_a_merge_that_is_cut_short_leaves_no_run_that_could_look_green(suite, mo
     monkeypatch.setattr(writing, Mock(side_effect=error))
     assert main(["report", "--merge", "downloads", "--no-open"]) == 2
     assert not list(Path("replay-results").glob("2*"))
+
+
+KILLED_MERGE = """
+import os, shutil
+from replay.cli.main import main
+shutil.copyfile = lambda *_: os._exit(9)
+main(["report", "--merge", "downloads", "--no-open"])
+"""
+
+
+@pytest.mark.parametrize("following", [merge, lambda: main(["run"])], ids=["merge", "run"])
+def test_what_a_killed_merge_left_is_cleared_by_the_next_merge_or_run(suite, following):
+    suite(1)
+    run_shard("1/1")
+    assert subprocess.run([sys.executable, "-c", KILLED_MERGE]).returncode == 9
+    [left] = Path("replay-results").glob("2*")
+    (theirs := Path("replay-results/20200101-000000-abcd/notes")).mkdir(parents=True)
+    following()
+    assert not left.exists() and theirs.exists()
+
+
+def test_a_merge_that_is_under_way_is_left_alone(suite):
+    settings = load_settings(Path.cwd())
+    with drafting_run(settings) as draft:
+        write_whole(draft / "result", b"")
+        start_run(settings)
+    assert sorted(file.name for file in draft.iterdir()) == ["result", "run.json"]
 
 
 def test_shards_of_different_plans_are_refused(suite, capsys):
