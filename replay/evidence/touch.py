@@ -29,7 +29,9 @@ def _uppermost(found: list[Control], screen: Screen) -> list[Control]:
         innermost = [control for control in innermost if not is_hidden(pixels, control.parts)] or innermost
     # Content scrolls beneath whatever stays put.
     fixed = [control for control in innermost if scrollers(screen).isdisjoint(control.node.ancestors())]
-    return [control for control in fixed if control.labels] or innermost
+    covers = [control for control in fixed if control.labels]
+    # A sheet comes after the page that it covers, and so does an icon that lies on a field.
+    return [control for control in fixed if any(control.node.order >= one.node.order for one in covers)] or innermost
 
 
 def node_at(screen: Screen, point: Point) -> Node | None:

@@ -112,3 +112,12 @@ def test_the_touched_control_is_the_one_in_the_drawer_and_not_the_one_under_it()
     page = node("FrameLayout", (0, 0, 720, 1280), button("Under", (0, 300, 400, 380)))
     drawer = node("LinearLayout", (0, 0, 560, 1280), button("Settings", (0, 280, 560, 400)))
     assert describe(screen(node("DrawerLayout", (0, 0, 720, 1280), drawer, page)), 100, 340).text == "Settings"
+
+
+def test_an_icon_on_a_field_takes_the_touch_but_one_under_a_sheet_does_not():
+    def icon():
+        return node("ImageView", (600, 310, 680, 390), id="icon", clickable=True)
+
+    field = node("EditText", (40, 300, 680, 400), hint="Search", id="search", clickable=True)
+    assert describe(screen(field, icon()), 640, 350).id == "icon"
+    assert describe(screen(icon(), button("Cancel", (0, 280, 720, 420))), 640, 350).text == "Cancel"
