@@ -11,13 +11,16 @@ from replay.evidence.target import Regex, Target, Text
 TIME, NUMBER, ANY = "{time}", "{number}", "{any}"
 LABELS = ("text", "desc", "hint")
 
-_MONTH = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?"
+MONTH = (
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?"
+    r"|nov(?:ember)?|dec(?:ember)?"
+)
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|mon|tue|wed|thu|fri|sat|sun"
 _UNIT = r"st|nd|rd|th|[ap]\.?m\b|[shdwy]|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?"
 _TIME_WORD = rf"""(?:
       {LONG_DATE}
     | \d+(?:[:：./-]\d+)* (?:\s?[年月日時分秒] | \.?\s?(?:{_UNIT})\b\.? | \.(?=\ [a-z]))?
-    | \b(?:{_MONTH}|nov(?:ember)?|dec(?:ember)?|{_DAY}|ago|just\ now|good\ (?:morning|afternoon|evening|night))\b
+    | \b(?:{MONTH}|{_DAY}|ago|just\ now|good\ (?:morning|afternoon|evening|night))\b
 )"""
 _TIME_PHRASE = rf"{_TIME_WORD}(?:(?:,?\ |,?\ at\ |(?<=[年月日時分])){_TIME_WORD})*"
 _TIMES = re.compile(rf"(?<![\d$€£¥₹.,#]){_TIME_PHRASE}", re.VERBOSE | re.IGNORECASE)

@@ -44,6 +44,8 @@ class StepContext:
     """A step has changed something that is put back at the end."""
     typed: dict[str, str] = field(default_factory=dict)
     """What the recording has typed so far, and what this run typed for it."""
+    days: dict[str, str] = field(default_factory=dict)
+    """The same for the days that were picked from calendars."""
     scrolls: bool = True
     """A target may be looked for by scrolling."""
     rotation: int | None = None

@@ -6,6 +6,7 @@ from replay.base.errors import Unverified
 from replay.base.text import normalise
 from replay.evidence.effects.changes import changed
 from replay.evidence.effects.conditions import typed_at
+from replay.evidence.effects.days import picked_day
 from replay.evidence.effects.effect import Transition, Verdict
 from replay.evidence.effects.surfaces import recorded_surface
 from replay.evidence.effects.verify import ErrorShown, refuse_late_error, verify_step
@@ -39,6 +40,9 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
         effect, state.outcome = replace(effect, pixels=False), "unchecked"
     if not effect and effect.recording is None:
         return False
+    point = state.match.point if state.match else None
+    if effect.recording:
+        context.days.update(picked_day(effect.recording, Transition(before, before, point)))
     drifted, errors = False, list[ErrorShown]()
     is_drawn = effect.pixels or recorded_surface(effect) is not None
 
@@ -47,9 +51,10 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
         was_drifted, drifted = drifted, False
         if is_drawn and screen.pixels is None and context.screens.can_capture(screen):
             raise Retry("the effect is in the pixels", Unverified("no screenshot could be taken"), pixels=True)
-        point, between = state.match.point if state.match else None, context.screens.since_action(screen).between
+        between = context.screens.since_action(screen).between
+        live = Transition(before, screen, point, between=between, typed=context.typed, days=context.days)
         try:
-            verdict = verify_step(effect, Transition(before, screen, point, between=between, typed=context.typed))
+            verdict = verify_step(effect, live)
         except ErrorShown as error:
             errors.append(error)
         if errors:

@@ -180,3 +180,14 @@ def test_a_slow_reading_that_began_in_time_is_not_the_last(device, play):
     device.show(label("Working"))
     device.on_read = third_reading_outlasts_the_deadline
     assert play("- assert_visible: Done", using={"timeout": 0.3}).status == "passed"
+
+
+@pytest.mark.parametrize(("booked", "status"), [("2030-03-14", "passed"), ("2030-03-13", "failed")])
+def test_a_later_step_must_show_the_day_that_was_picked(device, record, play, booked, status):
+    day = device.leads_to("Thursday, March 14", book := device.leads_to("Book", label("Booked for 2030-03-14")))
+    device.show(day)
+    picking = f"{{tap: {{text: '{day.text}'}}, expect: {{appears: Book}}, snapshot: {record('tap', day.on_tap)}}}"
+    booking = f"{{tap: Book, expect: {{appears: 'Booked for {{time}}'}}, snapshot: {record('tap', book.on_tap)}}}"
+    device.show(day)
+    book.on_tap = lambda: device.show(label(f"Booked for {booked}"))
+    assert play(f"steps: [{picking}, {booking}]").status == status

@@ -20,6 +20,8 @@ class Transition:
     """The readings after a live step's action, before the last one."""
     typed: Mapping[str, str] = field(default_factory=dict)
     """What the recording had typed so far, and what this run typed for it."""
+    days: Mapping[str, str] = field(default_factory=dict)
+    """The same for the days that were picked from calendars."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from replay.base.text import quoted
 from replay.evidence.effects import named
 from replay.evidence.effects.changes import tree_changes
 from replay.evidence.effects.conditions import Conditions
+from replay.evidence.effects.days import check_days
 from replay.evidence.effects.effect import Effect, Transition, Verdict
 from replay.evidence.effects.expected import check_expected
 from replay.evidence.effects.findings import Fault, Findings
@@ -108,6 +109,7 @@ def _check_whole(outcome: Outcome, found: Findings) -> None:
     check_expected(outcome, found)
     check_unexpected(outcome, found)
     check_given_numbers(outcome, found)
+    check_days(outcome, found)
     check_rows(outcome, found)
     _check_switches(outcome, found)
     if found.faults:

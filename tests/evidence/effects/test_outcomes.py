@@ -287,6 +287,33 @@ def test_a_mask_does_not_hide_the_number_that_was_touched(touched, recorded, see
         replays(before, page("Done", recorded), page("Done", seen))
 
 
+@pytest.mark.parametrize("form", ["2030-03-{}", "03/{}/2030", "{}.03.30", "Mar {}, 2030", "{} March", "3月{}日"])
+def test_a_day_that_was_picked_earlier_must_come_back_in_any_spelling(form):
+    def books(picked, shown):
+        effect = describe_effect(BASKET, page("Done", f"Booked for {form.format(14)}"), step=TAP)
+        days = {"Thursday, March 14": f"Friday, March {picked}"} if picked else {}
+        verify_step(effect, Transition(BASKET, page("Done", f"Booked for {form.format(shown)}"), days=days))
+
+    books(14, 14), books(15, 15), books(None, 13)
+    for picked, shown in ((14, 13), (15, 14)):
+        with pytest.raises(Unverified, match=f"another day than .Friday, March {picked}"):
+            books(picked, shown)
+
+
+@pytest.mark.parametrize(("touched", "is_choice"), [("14 March 2030", True), ("Invoice of 14 March 2030", False)])
+def test_a_field_must_take_the_day_that_was_touched(touched, is_choice):
+    before = page("Choose", action=touched, extra=[field("03/01/2030")])
+    recorded, early = (page("Trip", "Free to cancel", extra=[field(f"03/{day}/2030")]) for day in (14, 13))
+    replays(before, recorded, recorded)
+    with pytest.raises(Unverified, match="another day") if is_choice else nullcontext():
+        replays(before, recorded, early)
+
+
+def test_a_date_that_was_not_chosen_may_follow_the_calendar():
+    before = page("Choose", action="14 March 2030")
+    replays(before, *(page("Done", "Booked for 14 March", f"Paid on {day} June") for day in (2, 9)))
+
+
 def test_a_touched_number_may_be_another_in_this_run():
     recorded, live = ((page("Choose", action=name), page("Done", f"{name} is paid")) for name in ("No 4821", "No 9041"))
     replays(*recorded, live[1], live[0])
