@@ -121,9 +121,15 @@ def _departed(change: Change) -> list[Statement]:
 
 
 def _is_pushed_out(one: Statement, change: Change) -> bool:
-    """Something has unfolded into the row's place, and fills the screen down to its edge."""
+    """Something has unfolded above the row. That, or the rows between, fill the screen down to its edge."""
+    edge, stayed = change.step.after.size[1], change.pairs.same
+    rows = (old for old in stayed if old.row and one.row and old.row.parent is one.row.parent and change.names_row(old))
+    if last := max(rows, key=lambda old: old.box.top, default=None):
+        pushed = stayed[last].box.top - last.box.top
+        if pushed > 0 and one.box.bottom + pushed > edge:
+            return True
     came = [new.box for new in change.news if new.scroller] if one.scroller else []
-    return any(box.top <= one.box.top for box in came) and any(box.bottom >= change.step.after.size[1] for box in came)
+    return any(box.top <= one.box.top for box in came) and any(box.bottom >= edge for box in came)
 
 
 def _is_last(one: Statement, change: Change) -> bool:

@@ -42,3 +42,24 @@ def test_a_section_that_unfolds_may_push_a_row_over_the_edge():
     assert verify(effect, menu(400, *closed), menu(400, *opened))
     with pytest.raises(Unverified):
         verify(effect, menu(1280, *closed), menu(1280, *opened[:-1]))
+
+
+def test_a_row_that_the_recording_pushed_over_the_edge_may_stay_on_a_longer_screen():
+    def accordion(height, *names):
+        tops = ((name, 100 + 150 * at) for at, name in enumerate(names))
+        rows = [
+            node("View", (0, top, 720, top + 100), text(name, (20, top, 500, top + 100)), clickable=True)
+            for name, top in tops
+            if top < height
+        ]
+        return screen(node("View", (0, 0, 720, height), *rows), size=(720, height))
+
+    closed, opened = ("Fruit", "Bread", "Drinks", "Sweets"), ("Fruit", "Pears", "Bread", "Drinks", "Sweets")
+    assert verify(
+        describe_effect(accordion(680, *closed), accordion(680, *opened)),
+        accordion(1280, *closed),
+        accordion(1280, *opened),
+    )
+    removing = describe_effect(accordion(1280, *closed), accordion(1280, *opened[:-1]))
+    with pytest.raises(Unverified):
+        verify(removing, accordion(1280, *closed), accordion(1280, *opened))
