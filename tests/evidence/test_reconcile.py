@@ -196,3 +196,33 @@ def test_a_touch_needs_more_than_a_sliver_of_its_control(right, is_conflict):
     )
     with pytest.raises(Conflict, match="is under") if is_conflict else nullcontext():
         assert locate(Target(id="pay"), live.with_pixels(None)).point[0] > right
+
+
+def test_a_switch_may_show_only_its_thumb_in_a_dark_theme_but_an_icon_keeps_to_the_middle():
+    def setting(checkable, ground, track):
+        def draw(pen):
+            pen.rectangle(WHOLE, ground)
+            pen.rounded_rectangle((504, 304, 656, 396), 46, track)
+            pen.circle((550, 350), 40, "white")
+
+        control = node("CheckBox", (500, 300, 660, 400), id="sync", checkable=checkable, clickable=True)
+        return repainted(screen(control, drawn=True), draw)
+
+    for checkable in (True, False):
+        target = describe(setting(checkable, "white", "#d8d8d8"), 580, 350)
+        with nullcontext() if checkable else pytest.raises(Conflict):
+            locate(target, setting(checkable, "#191919", "#303030"))
+
+
+@pytest.mark.parametrize(("thumb", "is_conflict"), [("white", False), ("#ededed", True)])
+def test_a_plain_thumb_is_drawn_whether_or_not_its_track_reaches_into_its_box(thumb, is_conflict):
+    def slider(thumb, track_end):
+        def draw(pen):
+            pen.rectangle(WHOLE, "#ededed")
+            pen.rectangle((300, 300, 380, 380), thumb)
+            pen.line((40, 340, track_end, 340), "green", 6)
+
+        return repainted(screen(node("SeekBar", (300, 300, 380, 380), id="thumb", clickable=True), drawn=True), draw)
+
+    with pytest.raises(Conflict, match="not drawn") if is_conflict else nullcontext():
+        locate(describe(slider("white", 304), 340, 340), slider(thumb, 296))

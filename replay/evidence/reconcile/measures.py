@@ -51,11 +51,9 @@ def leaves_its_box(pixels: Pixels, label: Rect) -> bool:
     return crossings(pixels, label, corner=min(label.width, label.height) // 4) > 0
 
 
-def off_centre(drawn: Rect, box: Rect) -> float:
-    """How far the ink is from the middle of its box, as a share of the box. Only a squarish box centres both ways."""
-    down = abs(drawn.centre[1] - box.centre[1]) / box.height
-    across = abs(drawn.centre[0] - box.centre[0]) / box.width
-    return down if box.width > thresholds.WIDE_BOX * box.height else max(down, across)
+def off_centre(drawn: Rect, box: Rect) -> tuple[float, float]:
+    """How far the ink is from the middle of its box, across and down, as shares of the box."""
+    return abs(drawn.centre[0] - box.centre[0]) / box.width, abs(drawn.centre[1] - box.centre[1]) / box.height
 
 
 def is_bright(pixels: Pixels, box: Rect) -> bool:

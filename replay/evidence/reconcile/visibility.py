@@ -207,8 +207,7 @@ def _has_lost_its_middle(live: ShownControl, recorded: ShownControl) -> bool:
     """What is drawn only along the box's edges belongs to something else. A field or a cut control may look so."""
     if live.node.role == "field" or _is_backdrop(live) or _is_cut(live, recorded):
         return False
-    cores = ((each.pixels, each.box.grow(-min(each.box.width, each.box.height) // 4)) for each in (live, recorded))
-    return [foreground.is_blank(*core) for core in cores] == [True, False]
+    return [foreground.is_blank(each.pixels, _core(each.box)) for each in (live, recorded)] == [True, False]
 
 
 def _is_same_plate(live: ShownControl, recorded: ShownControl) -> bool:
@@ -234,7 +233,11 @@ def _is_framed(control: ShownControl) -> bool:
     drawn = foreground.ink_box(control.pixels, control.box)
     if drawn is None or measures.crossings(control.pixels, control.box):
         return False
-    return measures.off_centre(drawn, control.box) <= thresholds.OFF_CENTRE
+    across, down = measures.off_centre(drawn, control.box)
+    # A switch's thumb stands at one end, and its track may be too pale to count as ink.
+    widest_centred = 1 if control.node.checkable else thresholds.WIDE_BOX
+    keeps_to_a_side = control.box.width > widest_centred * control.box.height
+    return (down if keeps_to_a_side else max(across, down)) <= thresholds.OFF_CENTRE
 
 
 def _is_cut(live: ShownControl, recorded: ShownControl) -> bool:
@@ -253,7 +256,9 @@ def _check_neighbours(live: ShownControl, recorded: ShownControl | None) -> Neig
 def _check_blank(live: ShownControl, recorded: ShownControl | None) -> PixelCheck:
     """Empty fields, swatches and surfaces are flat by nature. Their neighbours tell whether they are there."""
     if recorded:
-        may_be_flat = foreground.is_blank(recorded.pixels, recorded.box)
+        # A rim or a track may reach into a shape's box on one screen, and not on another.
+        is_shape = measures.stands_out(live.pixels, live.box)
+        may_be_flat = foreground.is_blank(recorded.pixels, _core(recorded.box) if is_shape else recorded.box)
     else:
         may_be_flat = _is_backdrop(live) or measures.stands_out(live.pixels, live.box)
     # A saved screen has its secrets painted over, and bullets for their text.
@@ -274,6 +279,11 @@ def _likeness(live: ShownControl, recorded: ShownControl) -> float:
 
 def _middle(box: Rect) -> Rect:
     return box.grow(-min(box.width, box.height) // 8)
+
+
+def _core(box: Rect) -> Rect:
+    """Small enough to lie inside a round control."""
+    return box.grow(-min(box.width, box.height) // 4)
 
 
 def _drawn_elsewhere(live: ShownControl, recorded: ShownControl) -> Rect | None:
