@@ -33,6 +33,23 @@ class ControlGroup(list["Features"]):
         return _grouped(self, lambda member: member.row)
 
     @cached_property
+    def headings(self) -> "dict[Features, Features]":
+        """For each of these twins, the last text of another make before it."""
+        found: dict[Features, Features] = {}
+        heading = None
+        for member in self:
+            before = member.before
+            while before and before.signature != member.signature and not _may_head(before, member):
+                before = before.before
+            if heading := before if before and before.signature != member.signature else heading:
+                found[member] = heading
+        return found
+
+    @cached_property
+    def heading_names(self) -> set[str]:
+        return {heading.name for heading in self.headings.values()}
+
+    @cached_property
     def label_counts(self) -> Counter[str]:
         return Counter(label for member in self for label in member.labels)
 
@@ -253,6 +270,10 @@ def is_name(text: str) -> bool:
 def is_lost_emoji(text: str) -> bool:
     """A dump gives two dots for each emoji, so only the picture tells which it is."""
     return ".." in text and not text.strip(". \ufe0f\u200d")
+
+
+def _may_head(text: Features, entry: Features) -> bool:
+    return text.layout_key != entry.layout_key and text.worded and len(text.twins) == 1
 
 
 def _is_icon(control: Control) -> bool:

@@ -174,13 +174,25 @@ def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
     bound &= not old.peers.all_named
     key = old.row_key if repeated or bound else ""
     if not key:
-        return
-    if key in new.row:
+        yield from _heading(old, new, screens) if repeated and old.signature == new.signature else ()
+    elif key in new.row:
         yield signals.SAME_ROW
     elif is_name(key) and screens.translated and not screens.can_compare(key):
         yield _in_translation(old, new, screens) if bound else signals.TRANSLATED_LABEL
     elif bound and (len(old.twins) > 1 or is_name(key)):
         yield signals.OTHER_ROW
+
+
+def _heading(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
+    was, now = old.twins.headings.get(old), new.twins.headings.get(new)
+    if was is None or now is None:
+        return
+    # A heading may be reworded, and what stands before a link to more may be the last item of a feed.
+    is_other = screens.can_compare(was.name) and not (was.adapter or reworded(was.name, now.name))
+    if was.name == now.name:
+        yield signals.SAME_HEADING
+    elif is_other or was.name in new.twins.heading_names or now.name in old.twins.heading_names:
+        yield signals.OTHER_HEADING
 
 
 def _caption(old: Features, new: Features, screens: ScreenPair, found: list[Signal]) -> list[Signal]:

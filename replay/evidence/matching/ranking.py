@@ -17,6 +17,7 @@ from replay.evidence.thresholds.signals import Signal
 _NAMING = {signals.SOLE_ID, signals.LESSER_ID, signals.SAME_LABEL, signals.SAME_VALUE, signals.SAME_ROW}
 _NAMING |= {signals.SAME_CAPTION}
 _TELLING = {signals.SAME_ROW, signals.SAME_LOOK, signals.SAME_BUILD, signals.SAME_CONTENT, signals.SAME_CAPTION}
+_TELLING |= {signals.SAME_HEADING}
 
 
 @dataclass(frozen=True)

@@ -67,10 +67,12 @@ OTHER_ITEM = Signal(VETO, "it is another item of the list")
 OTHER_CAPTION = Signal(VETO, "it has another caption")
 OTHER_WHEEL = Signal(VETO, "it is on another wheel")
 
-# Its row
+# Its row or section
 
 SAME_ROW = Signal(3, "the same row")
 OTHER_ROW = Signal(VETO, "it is in another row")
+SAME_HEADING = Signal(3, "the same heading")
+OTHER_HEADING = Signal(VETO, "it is under another heading")
 
 # Its context
 

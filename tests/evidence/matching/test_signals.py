@@ -1,5 +1,7 @@
 """Signals that decide only when little else does. Each pair of screens differs in nothing but the signal."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from replay import Ambiguous, Refusal, describe, locate
@@ -165,3 +167,27 @@ def test_an_id_in_a_short_list_may_be_every_rows(others, expected):
         return page(node("RecyclerView", (0, 300, 720, 1000), row, *rest, scrollable=True))
 
     assert bool(found(listed("Lisbon"), listed("Helsinki"))) is expected
+
+
+def filters(*headings, top=200):
+    parts = []
+    for at, heading in enumerate(headings):
+        y = top + 300 * at
+        parts.append(text(heading, (40, y, 680, y + 60)))
+        parts += [button(word, (40, y + down, 680, y + down + 80)) for word, down in (("All", 70), ("Yes", 160))]
+    return page(*parts)
+
+
+@pytest.mark.parametrize(
+    ("recorded", "live", "expected"),
+    [
+        (("In stock", "On sale"), ("On sale", "In stock"), 700),
+        (("In stock",), ("On sale", "In stock"), 700),
+        (("In stock", "On sale"), ("On sale", "Organic"), None),
+        (("In stock", "On sale"), ("Now in stock", "On sale"), 400),
+    ],
+)
+def test_twins_are_told_apart_by_the_headings_above_them(recorded, live, expected):
+    target = describe(filters(*recorded), 300, 400)
+    with nullcontext() if expected else pytest.raises(Refusal):
+        assert locate(target, filters(*live)).box.centre[1] == expected
