@@ -77,6 +77,10 @@ def shown_boxes(screen: Screen) -> dict[Node, Rect]:
     return screen.derived(_control_tree).boxes
 
 
+def is_in_web_page(node: Node) -> bool:
+    return any(holder.role == "web" for holder in node.ancestors())
+
+
 def caption(node: Node) -> str:
     """The node's text, unless that is a value: what was typed, a slider's position, a switch's ON or OFF."""
     if not node.text or node.password or node.role in ("field", "slider", "progress"):

@@ -226,3 +226,16 @@ def test_a_plain_thumb_is_drawn_whether_or_not_its_track_reaches_into_its_box(th
 
     with pytest.raises(Conflict, match="not drawn") if is_conflict else nullcontext():
         locate(describe(slider("white", 304), 340, 340), slider(thumb, 296))
+
+
+@pytest.mark.parametrize(("holder", "is_conflict"), [("WebView", False), ("FrameLayout", True)])
+def test_a_web_button_that_draws_other_words_than_its_name_says_nothing_of_its_neighbour(holder, is_conflict):
+    def calendar(name):
+        return screen(node(holder, WHOLE, button(name, (40, 300, 400, 400)), arrow()), drawn=True)
+
+    def arrow():
+        return node("ImageView", (500, 300, 600, 400), id="next", clickable=True)
+
+    drawn = repainted(calendar("March 2030"), lambda pen: pen.regular_polygon((550, 350, 24), 3, fill="black"))
+    with pytest.raises(Conflict, match="something else") if is_conflict else nullcontext():
+        locate(Target(id="next"), calendar("Show year picker").with_pixels(drawn.pixels))

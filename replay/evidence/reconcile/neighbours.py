@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from replay.base.text import quoted
+from replay.evidence.controls import is_in_web_page
 from replay.evidence.reconcile import measures
 from replay.evidence.reconcile.labels import Drawn, draws_text, is_cut_off, read_label
 from replay.evidence.thresholds import conflicts as thresholds
@@ -27,7 +28,9 @@ def check_neighbours(pixels: Pixels, node: Node, box: Rect) -> NeighbourCheck:
     reach = thresholds.NEIGHBOUR_REACH * max(pixels.size)
     for label in _nearest_labels(node, box, Rect(0, 0, *pixels.size)):
         drawn = read_label(pixels, label, label.bounds).drawn
-        if drawn is not Drawn.SAME and is_cut_off(label):
+        # A web page gives a button's name as its text, whatever it draws on the button.
+        is_named_only = drawn is Drawn.OTHER and label.role == "button" and is_in_web_page(label)
+        if is_named_only or (drawn is not Drawn.SAME and is_cut_off(label)):
             continue
         if drawn is Drawn.UNREADABLE:
             drawn = Drawn.OTHER if measures.leaves_its_box(pixels, label.bounds) else Drawn.SAME
