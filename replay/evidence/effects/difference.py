@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from replay.evidence.controls import is_in_web_page
+from replay.evidence.effects.comparison import scroller_of
 from replay.evidence.effects.statements import Statement
 from replay.evidence.masks import ANY, as_pattern
 from replay.evidence.select import text_fits
@@ -92,6 +94,9 @@ def is_out_of_view(statement: Statement, pairs: Difference, own: Screen, other: 
     if earlier and later:
         return False
     if not mates:
+        outer = scroller_of(statement.scroller)
+        if outer and is_out_of_view(replace(statement, scroller=outer), pairs, own, other):
+            return True
         room = max((span(view)[1] - span(view)[0] for view in _views(pairs.new)), default=None)
         return room is not None and (end - span(statement.scroller.bounds)[0]) * scale * _growth(own, other) > room
     mate = min(earlier or later, key=lambda one: abs(place(one)[0] - start))
@@ -114,7 +119,7 @@ def _is_below_the_fold(statement: Statement, pairs: Difference, other: Screen, s
     """A web page is marked as scrolling only where it does not fit. What floats at its foot follows no text."""
     page = next((node for node in other.nodes if node.role == "web" and node.scrollable), None)
     box = statement.box
-    if page is None or statement.scroller or not any(node.role == "web" for node in statement.node.ancestors()):
+    if page is None or statement.scroller or not is_in_web_page(statement.node):
         return False
     follows = any(0 <= box.top - one.box.bottom <= box.height for one in pairs.old)
     last = max(pairs.same, key=lambda one: one.box.top, default=None)

@@ -41,7 +41,9 @@ def _check_replaced(outcome: Outcome, one: Statement, other: Statement, found: F
     reason = f"{kind.value} is not as recorded"
     if data.differed_before(outcome, one, other) or (kind is Kind.STEADY and not is_news):
         return
-    if not conditions.can_compare(one):
+    if _is_cut_from(one, other) or _is_cut_from(other, one):
+        found.out_of_view.append(f"a part of {_name(one)}")
+    elif not conditions.can_compare(one):
         has_other_value = kind is not Kind.DETAIL and not one.is_value and has_other_numbers(one.text, other.text)
         if has_other_value or _names_another(outcome, one, other) or (kind in WORDED and not is_news):
             found.faults.append(Fault.between(reason, one, other))
@@ -97,6 +99,15 @@ def _is_reworded(outcome: Outcome, one: Statement, other: Statement) -> bool:
     if outcome.conditions.revised and not (is_other_value or (contrary(one.text, other.text) and not one.scroller)):
         return True
     return kind is Kind.CONTROL and not one.is_value and is_shortened(one.text, other.text)
+
+
+def _is_cut_from(part: Statement, whole: Statement) -> bool:
+    """A node that joins several lines has only those that have not scrolled away."""
+    if part.scroller is None or len(words(part.text)) <= thresholds.HEADLINE_WORDS or contrary(part.text, whole.text):
+        return False
+    if part.box.top <= part.scroller.bounds.top:
+        return whole.text.endswith(f" {part.text}")
+    return part.box.bottom >= part.scroller.bounds.bottom and whole.text.startswith(f"{part.text} ")
 
 
 def _is_turned_icon(outcome: Outcome, one: Statement, other: Statement) -> bool:

@@ -60,9 +60,22 @@ class Outcome:
     @cached_property
     def is_same_new_page(self) -> bool:
         """The step opened a page, and most of what that says is as recorded."""
-        news = [one for one in self.pairs.old if self.is_news(one) and not one.icon]
-        agreeing = sum(one in self.pairs.same for one in news)
-        return not self.recorded.same_page and agreeing > thresholds.TELLING_WORDS and 2 * agreeing > len(news)
+        return len(self._agreeing_news) > max(thresholds.TELLING_WORDS, len(self._page_news) / 2)
+
+    @property
+    def is_part_of_new_page(self) -> bool:
+        """The step opened a page, and this screen shows as much of it as fits, and nothing else."""
+        lacking = (one for one in self._page_news if one not in self.pairs.same)
+        is_telling = len(self._agreeing_news) > thresholds.TELLING_WORDS
+        return is_telling and not self.other_news and all(map(self.is_out_of_view, lacking))
+
+    @cached_property
+    def _page_news(self) -> list[Statement]:
+        return [] if self.recorded.same_page else [one for one in self.pairs.old if self.is_news(one) and not one.icon]
+
+    @cached_property
+    def _agreeing_news(self) -> list[Statement]:
+        return [one for one in self._page_news if one in self.pairs.same]
 
     def kind_of(self, one: Statement) -> Kind:
         kind = self.recorded.kinds[self.expected[one]]
@@ -84,9 +97,11 @@ class Outcome:
         return is_out_of_view(one, self.pairs, self.recorded.step.after, self.live.step.after)
 
     def answers_for(self, node: Node) -> bool:
-        """The recorded node decides, or its words show, so that the comparison has the last word on it."""
+        """The recorded node decides, shows its words or is out of view, so the comparison has the last word on it."""
         own = (one for one in self.pairs.old if one.node.order == node.order)
-        return any(one in self.pairs.same or self.kind_of(one) is not Kind.DETAIL for one in own)
+        return any(
+            one in self.pairs.same or self.kind_of(one) is not Kind.DETAIL or self.is_out_of_view(one) for one in own
+        )
 
     def has_closed_the_same(self) -> bool:
         """The recorded step did little but close something, and the live one closed that too."""

@@ -118,7 +118,8 @@ def _check_whole(outcome: Outcome, found: Findings) -> None:
     if steps.is_other_page():
         found.faults.append(Fault("the step led to another page than in the recording"))
     elif found.lacking or not found.came:
-        if steps.is_same_change() or outcome.has_closed_the_same() or (found.came and outcome.is_same_new_page):
+        is_same_page = outcome.is_same_new_page if found.came else outcome.is_part_of_new_page and found.details
+        if steps.is_same_change() or outcome.has_closed_the_same() or is_same_page:
             found.came += found.details or ["the page changed as recorded"]
             found.drifted += [f"not so that {claim}" for claim in found.lacking[:1]]
             found.drifted += ["it shows other content"] * (not found.details and not found.lacking)

@@ -1,5 +1,7 @@
 """What a smaller screen has no room for is not missing."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from replay import Unverified, describe_effect, verify
@@ -63,3 +65,43 @@ def test_a_row_that_the_recording_pushed_over_the_edge_may_stay_on_a_longer_scre
     removing = describe_effect(accordion(1280, *closed), accordion(1280, *opened[:-1]))
     with pytest.raises(Unverified):
         verify(removing, accordion(1280, *closed), accordion(1280, *opened))
+
+
+def form_page(height, *lines, top=0, nested=()):
+    """A scrolled page, whose lines begin at `top`. The nested ones are in a list that does not scroll."""
+    parts = []
+    for at, line in enumerate(lines):
+        box = (20, max(0, top + 100 * at), 700, min(height, top + 100 * at + 80))
+        if box[1] < box[3]:
+            part = text(line, box, id=line.split()[-1].lower().strip(":"))
+            parts.append(node("ListView", box, part) if line in nested else part)
+    return screen(node("ScrollView", (0, 0, 720, height), *parts, scrollable=True), size=(720, height))
+
+
+CREW = ("Pick the players", "Add everyone", "Captain", "Coach", "Keeper", "Runner", "Scorer", "Medic", "Driver", "Cook")
+
+
+@pytest.mark.parametrize(("last", "is_same"), [(CREW[6:], True), (("Scorer", "Medic", "Driver", "Judge"), False)])
+def test_a_page_may_open_further_down_on_a_shorter_screen(last, is_same):
+    effect = describe_effect(form_page(1280, *FORM), form_page(1280, *CREW, nested=CREW[1:2]))
+    with nullcontext() if is_same else pytest.raises(Unverified):
+        assert verify(effect, form_page(400, *FORM), form_page(400, *CREW[:6], *last, top=-600))
+
+
+@pytest.mark.parametrize(
+    ("whole", "is_same"),
+    [("Players Choose who plays in the next match", True), ("Do not Choose who plays in the next match", False)],
+)
+def test_a_text_that_the_edge_cuts_may_have_more_lines_in_another_run(whole, is_same):
+    effect = describe_effect(form_page(1280, *FORM), form_page(1280, "Choose who plays in the next match", *CREW[2:]))
+    with nullcontext() if is_same else pytest.raises(Unverified):
+        assert verify(effect, form_page(1280, *FORM), form_page(1280, whole, *CREW[2:], top=40))
+
+
+def test_what_a_leaving_row_uncovers_may_stay_below_the_fold():
+    rows = ("Anchor", "Basket", "Candle", "Drum", "Easel")
+    before, after = (*rows, "Gift wrap:", "Gift note:"), (*rows[:1], *rows[2:], "Gift wrap:", "Gift note:")
+    effect = describe_effect(form_page(500, *before), form_page(500, *after))
+    assert verify(effect, form_page(300, *before), form_page(300, *after))
+    with pytest.raises(Unverified):
+        verify(effect, form_page(300, *before), form_page(300, *before))
