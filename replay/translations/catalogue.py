@@ -33,11 +33,17 @@ class _Table:
     """The strings of one locale. An app may have a hundred locales, so each is read when it is first needed."""
 
     def __init__(self) -> None:
-        self.readers: list[Callable[[], Strings]] = []
+        self.readers: list[tuple[Callable[[], Strings], bool]] = []
 
     @cached_property
     def strings(self) -> Strings:
-        return {name: forms for read in self.readers for name, forms in read().items()}
+        found: dict[str, Forms] = {}
+        for read, overrides in self.readers:
+            for name, forms in read().items():
+                earlier = () if overrides else found.get(name, {}).values()
+                others = (text for text in earlier if text not in forms.values())
+                found[name] = forms | {f"alternative {number}": text for number, text in enumerate(others)}
+        return found
 
     @cached_property
     def lowered(self) -> dict[str, list[str]]:
@@ -65,8 +71,9 @@ class Catalogue:
     def __init__(self) -> None:
         self._tables: dict[str, _Table] = {}
 
-    def add(self, locale: str, read: Callable[[], Strings]) -> None:
-        self._tables.setdefault(modern_tag(locale).lower(), _Table()).readers.append(read)
+    def add(self, locale: str, read: Callable[[], Strings], *, overrides: bool = True) -> None:
+        """Unless it `overrides` them, the app may show an earlier text of the same name as well."""
+        self._tables.setdefault(modern_tag(locale).lower(), _Table()).readers.append((read, overrides))
 
     @property
     def locales(self) -> list[str]:

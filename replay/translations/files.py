@@ -64,7 +64,8 @@ def _add_file(catalogue: Catalogue, path: Path) -> bool:
         raise BadFile("is no APK, and no .xml, .po, .arb or .json catalogue")
     found = list(_READERS[suffix](content, path))
     for locale, strings in found:
-        catalogue.add(locale, strings.copy)
+        # Two gettext catalogues may translate one text in two ways, and only the app knows which it asks first.
+        catalogue.add(locale, strings.copy, overrides=suffix != ".po")
     return any(strings for _, strings in found)
 
 

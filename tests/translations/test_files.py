@@ -100,3 +100,17 @@ def test_a_table_that_was_cut_short_is_refused(tmp_path):
         cut.writestr("resources.arsc", apk.read("resources.arsc")[:50_000])
     with pytest.raises(BadFile, match="damaged"):
         read_catalogue([tmp_path / "cut.apk"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "shown"),
+    [
+        ("de.po", 'msgid "Save"\nmsgstr "{}"', {"Sichern", "Speichern"}),
+        ("values-de/strings.xml", '<resources><string name="Save">{}</string></resources>', {"Speichern"}),
+    ],
+)
+def test_either_of_two_gettext_translations_will_do_but_a_resource_overrides(tmp_path, name, content, shown):
+    for folder, text in (("library", "Sichern"), ("main", "Speichern")):
+        (path := tmp_path / folder / name).parent.mkdir(parents=True)
+        path.write_text(content.format(text))
+    assert set(read_catalogue([tmp_path]).forms("string/Save", "de").values()) == shown
