@@ -239,3 +239,9 @@ def test_a_web_button_that_draws_other_words_than_its_name_says_nothing_of_its_n
     drawn = repainted(calendar("March 2030"), lambda pen: pen.regular_polygon((550, 350, 24), 3, fill="black"))
     with pytest.raises(Conflict, match="something else") if is_conflict else nullcontext():
         locate(Target(id="next"), calendar("Show year picker").with_pixels(drawn.pixels))
+
+
+def test_a_touch_keeps_off_a_later_control_that_is_drawn_over_its_end():
+    footer = screen(button("Completed", (200, 900, 400, 960)), button("Clear completed", (280, 900, 700, 960)))
+    assert locate(Target(text="Completed"), footer).point[0] < 280
+    assert locate(Target(text="Clear completed"), footer).point[0] > 400

@@ -48,8 +48,13 @@ def _sibling_covers(sibling: Node, branch: Node, node: Node, box: Rect) -> Itera
     for taker in _takers(sibling, box):
         if (on_top and not _stands_in_for(taker, node)) or (not ours and _floats_over(taker, sibling, node)):
             yield Cover(taker.bounds, _name(taker))
-        elif taker.bounds.area < box.area and node.clickable:
+        elif node.clickable and (taker.bounds.area < box.area or _runs_into(taker, node, box)):
             yield Cover(taker.bounds, _name(taker), certain=False)
+
+
+def _runs_into(taker: Node, node: Node, box: Rect) -> bool:
+    """On too narrow a screen, a later control is drawn over one end of an earlier one."""
+    return taker.order > node.order and not taker.bounds.contains(box)
 
 
 def _floats_over(taker: Node, layer: Node, node: Node) -> bool:
