@@ -3,15 +3,20 @@
 from dataclasses import replace
 
 from replay.base.errors import Unverified
+from replay.base.settling import Settling
 from replay.base.text import normalise
 from replay.evidence.effects.changes import changed
 from replay.evidence.effects.conditions import typed_at
 from replay.evidence.effects.days import picked_day
-from replay.evidence.effects.effect import Transition, Verdict
+from replay.evidence.effects.effect import Effect, Transition, Verdict
 from replay.evidence.effects.surfaces import recorded_surface
-from replay.evidence.effects.verify import ErrorShown, refuse_late_error, verify_step
+from replay.evidence.effects.verify import ErrorShown, OutOfView, refuse_late_error, verify_step
+from replay.evidence.masks import with_patterns
+from replay.evidence.show import show
+from replay.evidence.visible import visible
 from replay.run.context import StepContext
 from replay.run.retry import Retry
+from replay.run.scrolling import ScrollSearch
 from replay.run.state import StepState
 from replay.scenario.steps import ActionStep, Press, Type
 from replay.screen import Screen
@@ -40,38 +45,16 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
         effect, state.outcome = replace(effect, pixels=False), "unchecked"
     if not effect and effect.recording is None:
         return False
-    point = state.match.point if state.match else None
+    check = _EffectCheck(context, state, effect, before)
     if effect.recording:
-        context.days.update(picked_day(effect.recording, Transition(before, before, point)))
-    drifted, errors = False, list[ErrorShown]()
-    is_drawn = effect.pixels or recorded_surface(effect) is not None
-
-    def shows(screen: Screen) -> Verdict:
-        nonlocal drifted
-        was_drifted, drifted = drifted, False
-        if is_drawn and screen.pixels is None and context.screens.can_capture(screen):
-            raise Retry("the effect is in the pixels", Unverified("no screenshot could be taken"), pixels=True)
-        between = context.screens.since_action(screen).between
-        live = Transition(before, screen, point, between=between, typed=context.typed, days=context.days)
-        try:
-            verdict = verify_step(effect, live)
-        except ErrorShown as error:
-            errors.append(error)
-        if errors:
-            state.deadline.expire()
-            raise errors[0]
-        drifted = verdict.drift
-        if drifted and not was_drifted:
-            # In mid-transition an exact effect can look drifted.
-            unsteady = Unverified("the effect did not last", seen=verdict.explanation)
-            raise Retry("the effect shows, with drift", unsteady, pixels=screen.pixels is not None)
-        return verdict
-
-    if is_drawn and context.screens.latest is None:
+        context.days.update(picked_day(effect.recording, Transition(before, before, check.point)))
+    if check.is_drawn and context.screens.latest is None:
         context.screens.read(pixels=True)
-    verdict = context.poller.until(state, shows)
+    verdict = context.poller.until(state, check.shows)
     if not effect:
         return False
+    if isinstance(verdict, OutOfView):
+        verdict = _scroll_to_effect(context, state, verdict)
     if verdict.unchecked:
         state.outcome = "unchecked"
     state.effect = "; ".join(filter(None, (state.effect, verdict.explanation)))
@@ -81,6 +64,66 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
     if verdict.used_pixels:
         state.used("pixels")
     return True
+
+
+class _EffectCheck:
+    """Holds a series of readings against one effect."""
+
+    def __init__(self, context: StepContext, state: StepState, effect: Effect, before: Screen) -> None:
+        self.point = state.match.point if state.match else None
+        self.is_drawn = effect.pixels or recorded_surface(effect) is not None
+        self._context = context
+        self._state = state
+        self._effect = effect
+        self._before = before
+        self._drifted = False
+        self._error: ErrorShown | None = None
+        self._readings = Settling[Screen]()
+
+    def shows(self, screen: Screen) -> Verdict | OutOfView:
+        was_drifted, self._drifted = self._drifted, False
+        self._readings.add(screen)
+        if self.is_drawn and screen.pixels is None and self._context.screens.can_capture(screen):
+            raise Retry("the effect is in the pixels", Unverified("no screenshot could be taken"), pixels=True)
+        try:
+            verdict = self._verify(screen)
+        except OutOfView as beyond:
+            # Something may yet come into view, so the page must rest before it is scrolled.
+            if self._context.scrolls and self._readings.is_settled(lambda old, new: old.fingerprint == new.fingerprint):
+                return beyond
+            raise
+        self._drifted = verdict.drift
+        if verdict.drift and not was_drifted:
+            # In mid-transition an exact effect can look drifted.
+            unsteady = Unverified("the effect did not last", seen=verdict.explanation)
+            raise Retry("the effect shows, with drift", unsteady, pixels=screen.pixels is not None)
+        return verdict
+
+    def _verify(self, screen: Screen) -> Verdict:
+        context = self._context
+        between = context.screens.since_action(screen).between
+        live = Transition(self._before, screen, self.point, between=between, typed=context.typed, days=context.days)
+        if self._error is None:
+            try:
+                return verify_step(self._effect, live)
+            except ErrorShown as error:
+                self._error = error
+        self._state.deadline.expire()
+        raise self._error
+
+
+def _scroll_to_effect(context: StepContext, state: StepState, beyond: OutOfView) -> Verdict:
+    part = beyond.parts[0]
+    search = ScrollSearch(context, state, part)
+
+    def shows(screen: Screen) -> Verdict:
+        search.observe(screen)
+        if not visible(with_patterns(part), screen):
+            search.look_further(screen, beyond)
+            raise beyond
+        return Verdict(f"{show(part)} appears, out of view")
+
+    return context.poller.until(state, shows)
 
 
 def check_last_step(context: StepContext, state: StepState) -> None:

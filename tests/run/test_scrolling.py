@@ -1,16 +1,17 @@
 """The search for a target by scrolling."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
-from replay import Target, describe
+from replay import Target, Unverified, describe, describe_effect
 from replay.device.actions import Swipe, Tap
-from replay.evidence.effects.effect import Effect
+from replay.evidence.effects.effect import Act, Effect
 from replay.evidence.touch import node_at
 from replay.run.player import Player
 from replay.scenario import steps
-from tests.evidence.drawing import button, node, screen
+from tests.evidence.drawing import button, node, screen, text
 from tests.run.scripted import ScriptedDevice
 
 
@@ -85,3 +86,34 @@ def test_a_row_is_scrolled_clear_of_a_floating_button_before_it_is_swiped_open(s
         session.execute(steps.Swipe(direction="left", target=Target(text=row), expect=Effect()))
     assert len(device.performed) == strokes
     assert node_at(device.read(pixels=False), device.performed[-1].start).text == row
+
+
+class Chores(ScriptedDevice):
+    """A button above a list, to whose end it adds a row."""
+
+    def __init__(self, height, adds="Weed"):
+        super().__init__()
+        self.names, self.top, self.height, self.adds = ["Sweep", "Dust", "Mop", "Iron"], 200, height, adds
+
+    def read(self, *, pixels):
+        tops = {name: self.top + 200 * at for at, name in enumerate(self.names)}
+        rows = (text(name, (0, top, 720, top + 200)) for name, top in tops.items() if 200 <= top <= self.height - 200)
+        chores = node("ScrollView", (0, 200, 720, self.height), *rows, scrollable=True)
+        return screen(button("Add", (0, 0, 720, 200)), chores, size=(720, self.height))
+
+    def perform(self, action):
+        if isinstance(action, Tap):
+            self.names += filter(None, [self.adds])
+        else:
+            self.top = 0 if action.end[1] < action.start[1] else 200
+
+
+@pytest.mark.parametrize(("adds", "status"), [("Weed", "passed"), ("Cook", "failed"), (None, "failed")])
+def test_what_a_step_adds_below_the_fold_is_scrolled_to(settings, adds, status):
+    tall = Chores(1280)
+    before = tall.read(pixels=False)
+    tall.perform(Tap((360, 100)))
+    effect = describe_effect(before, tall.read(pixels=False), step=Act("tap", (360, 100)))
+    outcome = nullcontext() if status == "passed" else pytest.raises(Unverified)
+    with Player(Chores(1000, adds), replace(settings, timeout=0.5)).session("chores") as session, outcome:
+        session.execute(steps.Tap(target=Target(text="Add"), expect=effect))

@@ -85,7 +85,7 @@ def _check_refill(outcome: Outcome, found: Findings) -> None:
     was, now, live_was, live_now = _orders(outcome)
     has_lost_most = 2 * len(was.keys() & now.keys()) < len(was)
     began_alike = 2 * len(was.keys() & live_was.keys()) > len(was)
-    if now and has_lost_most and began_alike and list(live_was) == list(live_now):
+    if now.keys() - live_now.keys() and has_lost_most and began_alike and list(live_was) == list(live_now):
         first, seen = (next(iter(order.values())) for order in (now, live_now))
         found.faults.append(Fault("the list has the same rows as before the step", first, seen))
 

@@ -107,5 +107,20 @@ class Outcome:
         """The recorded step did little but close something, and the live one closed that too."""
         twins, gone = self.conditions.pairs.same, set(self.live.pairs.lost)
         left = [one for one in self.recorded.pairs.lost if not one.feed and one in twins]
+        touched = [one for one in left if one.control and (point := self.recorded.step.point) and one.box.holds(point)]
         only_closed = self.recorded.same_page and len(left) > len(self.recorded.news)
-        return only_closed and all(twins[one] in gone for one in left)
+        closed = touched if touched and self._has_shown_all_news else left if only_closed else []
+        return bool(closed) and all(twins[one] in gone for one in closed)
+
+    @property
+    def _has_shown_all_news(self) -> bool:
+        """The recorded step scrolled in what this larger screen showed all along."""
+        shown = (self.pairs.same.get(one) for one in self.pairs.old if self.is_news(one))
+        return bool(self.recorded.news) and all(one and one not in self.live.news for one in shown)
+
+    def added_out_of_view(self, node: Node) -> bool:
+        """The step added the recorded node where this screen has no room. What is only uncovered proves nothing."""
+        recorded = self.recorded
+        has_uncovered = any(new.box.top < old.box.top for old, new in recorded.pairs.same.items())
+        own = (one for one in self.pairs.lost if one.node.order == node.order and self.is_news(one))
+        return recorded.same_page and not has_uncovered and any(map(self.is_out_of_view, own))

@@ -15,6 +15,7 @@ from replay.evidence.effects.lists import check_rows
 from replay.evidence.effects.noise import showing
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.effects.parts import Kind
+from replay.evidence.effects.proposals import is_new
 from replay.evidence.effects.resemblance import Resemblance
 from replay.evidence.effects.statements import key_of, statements
 from replay.evidence.effects.states import check_other_switches
@@ -22,6 +23,7 @@ from replay.evidence.effects.surfaces import check_surface
 from replay.evidence.effects.unexpected import check_unexpected
 from replay.evidence.effects.varying import Varying
 from replay.evidence.masks import masked
+from replay.evidence.target import Target
 from replay.evidence.text import tells_of_trouble, words
 from replay.screen import Point, Screen
 
@@ -31,6 +33,14 @@ _NO_EFFECT = "the step did not have its effect"
 
 class ErrorShown(Unverified):
     """The app reported an error. That stands, even if the message goes away."""
+
+
+class OutOfView(Unverified):
+    """All that shows is as recorded, but what the step should have added lies beyond the screen's edge."""
+
+    def __init__(self, parts: list[Target]) -> None:
+        super().__init__(_NO_EFFECT, expected=named.claims(Effect(appears=tuple(parts))), seen="not in view")
+        self.parts = parts
 
 
 def verify(effect: Effect, before: Screen, after: Screen, *, point: Point | None = None) -> Verdict:
@@ -54,6 +64,8 @@ def verify_step(effect: Effect, live: Transition) -> Verdict:
     if found.faults:
         raise _refusal(effect, found.faults, live, had_effect=bool(found.came or found.details))
     if not found.came:
+        if outcome and (parts := _added_out_of_view(effect, outcome)):
+            raise OutOfView(parts)
         reason = "the effect held before the step, so it proves nothing" if found.held else _NO_EFFECT
         raise Unverified(reason, expected=named.claims(effect), seen=_changes(live))
     explanation = "; ".join(list(dict.fromkeys(found.came))[: _TOLD - 1] + found.drifted[:_TOLD])
@@ -62,6 +74,15 @@ def verify_step(effect: Effect, live: Transition) -> Verdict:
     if found.skipped:
         explanation += "; not checked: " + "; ".join(found.skipped[:_TOLD])
     return Verdict(explanation, bool(found.drifted), bool(found.skipped), effect.pixels or compared_pixels)
+
+
+def _added_out_of_view(effect: Effect, outcome: Outcome) -> list[Target]:
+    """Only texts that need no translation and repeat no other input can be looked for as they stand."""
+    recorded, conditions = outcome.conditions.original, outcome.conditions
+    if conditions.translated or conditions.inputs:
+        return []
+    new = [one for one in effect.appears if is_new(one, recorded.before, recorded.after)]
+    return [one for one in new if outcome.added_out_of_view(showing(one, recorded.after)[0])]
 
 
 def side_effect_faults(effect: Effect, live: Transition) -> list[Fault]:

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 import pytest
 
 from replay import Unverified, describe_effect, verify
+from replay.evidence.effects.effect import Act
 from tests.evidence.drawing import button, node, screen, text
 
 
@@ -105,3 +106,14 @@ def test_what_a_leaving_row_uncovers_may_stay_below_the_fold():
     assert verify(effect, form_page(300, *before), form_page(300, *after))
     with pytest.raises(Unverified):
         verify(effect, form_page(300, *before), form_page(300, *before))
+
+
+def test_a_menu_may_close_over_a_page_whose_top_a_longer_screen_showed_all_along():
+    def crew(height, top, *, menu):
+        page = form_page(height, *CREW, top=top).roots[0].children
+        return screen(*page, *[button("To the top", (400, 300, 700, 380))] * menu, size=(720, height))
+
+    effect = describe_effect(crew(600, -400, menu=True), crew(600, 0, menu=False), step=Act("tap", (500, 340)))
+    assert verify(effect, crew(1280, 0, menu=True), crew(1280, 0, menu=False))
+    with pytest.raises(Unverified):
+        verify(effect, crew(1280, 0, menu=True), crew(1280, 0, menu=True))
