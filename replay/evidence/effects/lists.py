@@ -1,6 +1,7 @@
 """Whether a live step did to the rows of a list what the recorded step did."""
 
 from replay.base.text import quoted
+from replay.evidence.effects.comparison import names
 from replay.evidence.effects.difference import is_out_of_view
 from replay.evidence.effects.findings import Fault, Findings
 from replay.evidence.effects.noise import has_keyboard
@@ -39,6 +40,8 @@ def _check_departures(outcome: Outcome, found: Findings) -> None:
         twin = twins.get(one)
         if twin in live_left:
             found.came.append(f"{quoted(one.text, 60)} vanishes")
+        elif twin in live.pairs.same and _is_in_unrecorded_list(live.pairs.same[twin], twin, recorded):
+            found.came.append(f"{quoted(one.text, 60)} leaves its list")
         elif twin in live.pairs.same and one.key not in {new.key for new in recorded.pairs.new}:
             found.faults.append(Fault("a row that left in the recording is still there", "", twin.text))
     for one in () if is_refilled or has_keyboard(live.step.before) != has_keyboard(live.step.after) else stayed:
@@ -50,11 +53,17 @@ def _check_departures(outcome: Outcome, found: Findings) -> None:
             found.faults.append(Fault("a row has left that stayed in the recording", one.text))
 
 
+def _is_in_unrecorded_list(now: Statement, was: Statement, recorded: Change) -> bool:
+    """The row has moved to another list, for which the recorded screen had no room."""
+    home, earlier = (one.scroller.id if one.scroller else "" for one in (now, was))
+    return bool(home and earlier) and home != earlier and home not in names(recorded.step.after).ids
+
+
 def _check_named_rows(outcome: Outcome, found: Findings) -> None:
     """In a list that is otherwise as recorded, no row may be left over that the screen before the step named."""
     pairs, recorded, live = outcome.pairs, outcome.recorded, outcome.live
-    names = [one for one in pairs.old if one.row and one.row_name == one.key]
-    if 2 * sum(one in pairs.same for one in names) <= len(names):
+    titles = [one for one in pairs.old if one.row and one.row_name == one.key]
+    if 2 * sum(one in pairs.same for one in titles) <= len(titles):
         return
     asked = [new for old, new in outcome.conditions.pairs.same.items() if old not in recorded.pairs.same]
     for one in (*pairs.added, *pairs.replaced.values()):

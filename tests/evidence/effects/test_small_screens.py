@@ -1,6 +1,7 @@
 """What a smaller screen has no room for is not missing."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
@@ -117,3 +118,19 @@ def test_a_menu_may_close_over_a_page_whose_top_a_longer_screen_showed_all_along
     assert verify(effect, crew(1280, 0, menu=True), crew(1280, 0, menu=False))
     with pytest.raises(Unverified):
         verify(effect, crew(1280, 0, menu=True), crew(1280, 0, menu=True))
+
+
+@pytest.mark.parametrize(("recorded_height", "is_same"), [(600, True), (1280, False)])
+def test_a_row_may_move_to_a_list_that_the_recording_did_not_show(recorded_height, is_same):
+    def picker(height, offered, chosen):
+        def names(top, id, words):
+            rows = (button(word, (0, top + 100 * at, 720, top + 100 * at + 100)) for at, word in enumerate(words))
+            return [node("ListView", (0, top, 720, top + 500), *rows, id=id)] * (top < height)
+
+        count = text(f"{len(offered)} left", (0, 0, 720, 100))
+        return screen(count, *names(100, "offered", offered), *names(700, "chosen", chosen), size=(720, height))
+
+    effect = describe_effect(picker(recorded_height, CREW[2:6], ()), picker(recorded_height, CREW[3:6], ()))
+    effect = replace(effect, vanishes=())
+    with nullcontext() if is_same else pytest.raises(Unverified, match="still there"):
+        assert verify(effect, picker(1280, CREW[2:6], ()), picker(1280, CREW[3:6], CREW[2:3]))
