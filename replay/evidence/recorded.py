@@ -88,7 +88,7 @@ def _unchanged(old: Features, screens: ScreenPair) -> Features | None:
 
 
 def _match(recording: Recording, old: Features, new: Features, screens: ScreenPair, explanation: str) -> Match:
-    control, screen = new.control, new.index.screen
+    control, screen, was = new.control, new.index.screen, old.control.box
     point, sure = carried_point(recording.point, old.control, control, old.index.screen, screen, screens.mirrored)
     return Match(
         point=point,
@@ -98,7 +98,7 @@ def _match(recording: Recording, old: Features, new: Features, screens: ScreenPa
         drift=not sure,
         explanation=explanation,
         # What could be touched when it was recorded need not be scrolled in now.
-        cut=cut_part(control.node, screen) if control.box != old.control.box else None,
+        cut=cut_part(control.node, screen, was.height * screens.scale) if control.box != was else None,
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
@@ -83,14 +84,14 @@ def is_wide_block(container: Node) -> bool:
     return in_page and any(node.class_name.endswith("GridView") for node in container.walk())
 
 
-def cut_part(node: Node, screen: Screen) -> Node | None:
+def cut_part(node: Node, screen: Screen, known_height: float = 0) -> Node | None:
     """What should be scrolled in before a touch: a control of which little shows, or the row of a row's button.
 
-    A button's row is where its effect shows, so all of that is wanted.
+    A button's row is where its effect shows, so all of that is wanted. A recording knows the control's height.
     """
     control = control_of(node, screen)
     node = control.node if control else node
-    if _is_cut(node, screen, _least_length):
+    if _is_cut(node, screen, partial(_least_length, known_height=known_height)):
         return node
     row = row_of(node, screen) if control and is_accessory(control, screen) else None
     return row if row and _is_cut(row, screen, _whole_length) else None
@@ -107,9 +108,10 @@ def _is_cut(node: Node, screen: Screen, needed: Callable[[Node, Axis, Screen], f
     return False
 
 
-def _least_length(node: Node, axis: Axis, screen: Screen) -> float:
+def _least_length(node: Node, axis: Axis, screen: Screen, known_height: float) -> float:
+    whole = max(_whole_length(node, axis, screen), known_height if axis == "vertical" else 0)
     # Part of a large card is room enough for a finger.
-    least = min(thresholds.CLIPPED_SHARE * _whole_length(node, axis, screen), thresholds.ROOMY * screen.dp)
+    least = min(thresholds.CLIPPED_SHARE * whole, thresholds.ROOMY * screen.dp)
     return max(least, thresholds.SLIVER * screen.dp)
 
 

@@ -108,3 +108,12 @@ def test_things_side_by_side_scroll_sideways_only_if_they_fill_their_container(b
 def test_rows_are_no_list_in_a_low_panel_or_in_a_pile(top, step):
     rows = (bare((0, y, 720, y + 120), desc=f"Card {y}") for y in range(top, 1161, step))
     assert scroll_plan(Target(desc="Lima"), screen(bare((0, top, 720, 1280), *rows))) == []
+
+
+@pytest.mark.parametrize(("shown", "is_cut"), [(30, True), (60, False)])
+def test_a_recording_tells_that_most_of_a_lone_control_is_cut_off(shown, is_cut):
+    def form(top, bottom):
+        field = node("EditText", (40, top, 680, bottom), id="filter", clickable=True)
+        return screen(node("ScrollView", (0, 0, 720, 1280), field, scrollable=True))
+
+    assert bool(locate(describe(form(400, 480), 300, 440), form(1280 - shown, 1280)).cut) == is_cut
