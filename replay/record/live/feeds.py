@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.device.protocol import CameraDevice, Device, ToastDevice, shell_of
-from replay.record.live.pictures import TimedPicture, is_identical
+from replay.record.live.pictures import TimedPicture, is_unchanged
 from replay.record.live.timeline import TimedScreen
 from replay.record.live.toasts import Toasts
 from replay.record.live.touches import Touch
@@ -123,9 +123,10 @@ class TouchFeed:
 
 def is_current(reading: TimedScreen, earlier: TimedScreen, picture: Pixels | None, lifted: float) -> bool:
     """Another reading would tell nothing new."""
+    if lifted > reading.began or not is_unchanged(reading.screen, picture):
+        return False
     # A new picture with the old tree is a canvas, or a tree from just before the change. Only another reading tells.
-    may_lag = reading.tree == earlier.tree and reading.picture != earlier.picture
-    return lifted <= reading.began and is_identical(picture, reading.screen.pixels) and not may_lag
+    return reading.tree != earlier.tree or is_unchanged(reading.screen, earlier.screen.pixels)
 
 
 class ScreenFeed:

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import nsmallest
 from typing import TYPE_CHECKING
 
 from replay.evidence.describe import touched_control
 from replay.evidence.inventory import Item, inventory
 from replay.evidence.thresholds.conflicts import SAME_PATCH
+from replay.record.fields import focused_field
 from replay.screen import Point, Rect, Screen
 from replay.screen.pixels import Pixels
 
@@ -36,8 +38,18 @@ class TimedPicture:
     ended: float
 
 
-def is_identical(one: Pixels | None, other: Pixels | None) -> bool:
+def _is_identical(one: Pixels | None, other: Pixels | None) -> bool:
     return bool(one and other and one.encoded and one.encoded == other.encoded)
+
+
+@lru_cache(maxsize=2)  # It is asked many times of each screenshot.
+def is_unchanged(screen: Screen, picture: Pixels | None) -> bool:
+    """The picture is the screen's own screenshot, but for the focused field, in which a cursor blinks."""
+    own = screen.pixels
+    if _is_identical(own, picture):
+        return True
+    field = focused_field(screen)
+    return bool(own and picture and field and differ_only_in([field.bounds], own, picture))
 
 
 def shows(screen: Screen, picture: Pixels, point: Point | None) -> bool:
@@ -45,7 +57,7 @@ def shows(screen: Screen, picture: Pixels, point: Point | None) -> bool:
     own = screen.pixels
     if own is None or own.size != picture.size:
         return False
-    if is_identical(own, picture):
+    if _is_identical(own, picture):
         return True
     # A cell is an average, so a change in it shows less than in a patch.
     if _changed_cells(own, picture, max(1, min(own.size) // _CELLS_ACROSS), SAME_PATCH / 4).mean() > _RESTLESS_SHARE:

@@ -18,7 +18,7 @@ from replay.record.session import RecordingSession
 from replay.record.settling import read_settled
 from replay.scenario.steps import Tap
 from replay.screen.pixels import Pixels
-from tests.evidence.drawing import SIZE, button, node, screen
+from tests.evidence.drawing import SIZE, button, node, repainted, screen
 
 
 @pytest.fixture
@@ -76,6 +76,17 @@ def test_the_readings_rest_only_while_the_latest_is_current():
     assert not rests(sign_in, catalog, added), "a later screenshot differs"
     assert not rests(sign_in, catalog, catalog, lifted=1.5), "a touch came since it began"
     assert not rests(catalog, catalog.with_pixels(added.pixels), added), "its tree may be older than its picture"
+
+
+@pytest.mark.parametrize(
+    ("focused", "top", "rests"), [(True, 220, True), (False, 220, False), (True, 420, False)], ids=str
+)
+def test_a_blinking_cursor_is_nothing_new_but_the_same_stroke_elsewhere_is(focused, top, rests):
+    off = screen(node("EditText", (40, 200, 680, 280), clickable=True, focused=focused), drawn=True)
+    off = off.with_pixels(Pixels(SIZE, lambda image=off.pixels.image: image, b"off"))
+    on = repainted(off, lambda pen: pen.rectangle((60, top, 63, top + 40), "black"))
+    for earlier, picture in ((off, on), (on, off)):
+        assert is_current(TimedScreen(off, 1, 2), TimedScreen(earlier, 0, 1), picture.pixels, 0.9) == rests
 
 
 @pytest.mark.parametrize(("point", "doubt"), [((360, 400), UNSTEADY), ((360, 80), None)])
