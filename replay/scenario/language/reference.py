@@ -16,7 +16,7 @@ from replay.scenario.model import Scenario
 from replay.scenario.steps import STEP_KINDS, ActionStep, Assertion, Override, Step
 
 _HEAD = """\
-<!-- Generated from replay/scenario/steps.py by `python -m replay.scenario.language.reference`. -->
+<!-- Generated from replay/scenario/steps by `python -m replay.scenario.language.reference`. -->
 # Step reference
 
 Every key of a scenario file. [Writing scenarios](scenarios.md) shows them in use.
