@@ -7,10 +7,11 @@ from replay.base.text import quoted
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import Fault, Findings
 from replay.evidence.effects.outcome import Outcome
-from replay.evidence.effects.statements import statements
+from replay.evidence.effects.statements import statements, top_page
 from replay.evidence.masks import MONTH, unmasked_part, without_times
 from replay.evidence.text import words
 from replay.evidence.touch import control_at
+from replay.screen import Screen
 
 Day = frozenset[int]
 """The numbers of a month and a day. They are in no order, since 3/4 is in March or in April."""
@@ -46,6 +47,19 @@ def check_days(outcome: Outcome, found: Findings) -> None:
         for text in (chosen[day] for day in _days_in(recorded) if day in chosen):
             if seen and not _days_in(text) <= seen:
                 found.faults.append(Fault.between(f"the page shows another day than {quoted(text, 60)}", one, other))
+
+
+def check_dates_turned(outcome: Outcome, found: Findings) -> None:
+    """A calendar that went to another month must do so again, though masks make its pages all alike."""
+    steps = outcome.conditions.original, outcome.live.step
+    was, now, live_was, live_now = (_days_on(screen) for step in steps for screen in (step.before, step.after))
+    has_turned = 2 * len(was & now) < min(len(was), len(now))
+    if has_turned and live_now and live_now == live_was and not was | now <= live_now:
+        found.faults.append(Fault("the dates are the same as before the step", "other dates"))
+
+
+def _days_on(screen: Screen) -> set[Day]:
+    return {day for one in top_page(screen) for day in _days_in(one.text)}
 
 
 def _chosen(outcome: Outcome) -> dict[Day, str]:

@@ -6,7 +6,7 @@ from replay.base.text import quoted
 from replay.evidence.effects import named
 from replay.evidence.effects.changes import tree_changes
 from replay.evidence.effects.conditions import Conditions
-from replay.evidence.effects.days import check_days
+from replay.evidence.effects.days import check_dates_turned, check_days
 from replay.evidence.effects.effect import Effect, Transition, Verdict
 from replay.evidence.effects.expected import check_expected
 from replay.evidence.effects.findings import Fault, Findings
@@ -86,11 +86,12 @@ def _added_out_of_view(effect: Effect, outcome: Outcome) -> list[Target]:
 
 
 def side_effect_faults(effect: Effect, live: Transition) -> list[Fault]:
-    """For a step that names no effect: new errors, and amounts or switches that it changed otherwise."""
+    """For a step that names no effect: new errors, and amounts, switches or dates that it changed otherwise."""
     if (outcome := outcome_of(effect, live)) is None:
         return []
-    _check_switches(outcome, switches := Findings())
-    return [*_errors_and_amounts(effect, outcome), *switches.faults]
+    _check_switches(outcome, found := Findings())
+    check_dates_turned(outcome, found)
+    return [*_errors_and_amounts(effect, outcome), *found.faults]
 
 
 def _errors_and_amounts(effect: Effect, outcome: Outcome) -> list[Fault]:

@@ -309,6 +309,15 @@ def test_a_field_must_take_the_day_that_was_touched(touched, is_choice):
         replays(before, recorded, early)
 
 
+def test_a_calendar_must_turn_its_page_as_it_did_in_the_recording():
+    def month(name):
+        return page("Pick a day", *(f"{name} {day}" for day in (3, 4, 5, 6, 7)), action="Next month")
+
+    replays(month("March"), month("April"), month("July"), month("June"))
+    with pytest.raises(Unverified, match="dates are the same"):
+        replays(month("March"), month("April"), month("March"))
+
+
 def test_a_date_that_was_not_chosen_may_follow_the_calendar():
     before = page("Choose", action="14 March 2030")
     replays(before, *(page("Done", "Booked for 14 March", f"Paid on {day} June") for day in (2, 9)))
