@@ -54,7 +54,7 @@ def await_stated_effect(context: StepContext, state: StepState, step: ActionStep
     if not effect:
         return False
     if isinstance(verdict, OutOfView):
-        verdict = _scroll_to_effect(context, state, verdict)
+        verdict = _scroll_to_effect(context, state, verdict, before)
     if verdict.unchecked:
         state.outcome = "unchecked"
     state.effect = "; ".join(filter(None, (state.effect, verdict.explanation)))
@@ -112,8 +112,10 @@ class _EffectCheck:
         raise self._error
 
 
-def _scroll_to_effect(context: StepContext, state: StepState, beyond: OutOfView) -> Verdict:
+def _scroll_to_effect(context: StepContext, state: StepState, beyond: OutOfView, before: Screen) -> Verdict:
     part = beyond.parts[0]
+    # With no change in view, nothing shows that the part was not there before.
+    is_unproven = not changed(before, context.screens.current())
     search = ScrollSearch(context, state, part)
 
     def shows(screen: Screen) -> Verdict:
@@ -121,7 +123,8 @@ def _scroll_to_effect(context: StepContext, state: StepState, beyond: OutOfView)
         if not visible(with_patterns(part), screen):
             search.look_further(screen, beyond)
             raise beyond
-        return Verdict(f"{show(part)} appears, out of view")
+        doubt = "; not checked: whether it was there before" * is_unproven
+        return Verdict(f"{show(part)} shows after scrolling{doubt}", unchecked=is_unproven)
 
     return context.poller.until(state, shows)
 

@@ -108,12 +108,12 @@ class Chores(ScriptedDevice):
             self.top = 0 if action.end[1] < action.start[1] else 200
 
 
-@pytest.mark.parametrize(("adds", "status"), [("Weed", "passed"), ("Cook", "failed"), (None, "failed")])
+@pytest.mark.parametrize(("adds", "status"), [("Weed", "unchecked"), ("Cook", "failed"), (None, "failed")])
 def test_what_a_step_adds_below_the_fold_is_scrolled_to(settings, adds, status):
     tall = Chores(1280)
     before = tall.read(pixels=False)
     tall.perform(Tap((360, 100)))
     effect = describe_effect(before, tall.read(pixels=False), step=Act("tap", (360, 100)))
-    outcome = nullcontext() if status == "passed" else pytest.raises(Unverified)
+    outcome = nullcontext() if status == "unchecked" else pytest.raises(Unverified)
     with Player(Chores(1000, adds), replace(settings, timeout=0.5)).session("chores") as session, outcome:
-        session.execute(steps.Tap(target=Target(text="Add"), expect=effect))
+        assert session.execute(steps.Tap(target=Target(text="Add"), expect=effect)).status == status

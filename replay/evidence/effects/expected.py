@@ -102,12 +102,15 @@ def _is_reworded(outcome: Outcome, one: Statement, other: Statement) -> bool:
 
 
 def _is_cut_from(part: Statement, whole: Statement) -> bool:
-    """A node that joins several lines has only those that have not scrolled away."""
-    if part.scroller is None or len(words(part.text)) <= thresholds.HEADLINE_WORDS or contrary(part.text, whole.text):
+    """A web page's node that joins several lines has only those that have not scrolled away. A view has them all."""
+    page = part.scroller
+    if page is None or page.role != "web" or len(words(part.text)) <= thresholds.HEADLINE_WORDS:
         return False
-    if part.box.top <= part.scroller.bounds.top:
+    if contrary(part.text, whole.text) or has_other_numbers(part.text, whole.text):
+        return False
+    if part.box.top <= page.bounds.top:
         return whole.text.endswith(f" {part.text}")
-    return part.box.bottom >= part.scroller.bounds.bottom and whole.text.startswith(f"{part.text} ")
+    return part.box.bottom >= page.bounds.bottom and whole.text.startswith(f"{part.text} ")
 
 
 def _is_turned_icon(outcome: Outcome, one: Statement, other: Statement) -> bool:

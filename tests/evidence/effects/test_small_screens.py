@@ -69,7 +69,7 @@ def test_a_row_that_the_recording_pushed_over_the_edge_may_stay_on_a_longer_scre
         verify(removing, accordion(1280, *closed), accordion(1280, *opened))
 
 
-def form_page(height, *lines, top=0, nested=()):
+def form_page(height, *lines, top=0, nested=(), kind="ScrollView"):
     """A scrolled page, whose lines begin at `top`. The nested ones are in a list that does not scroll."""
     parts = []
     for at, line in enumerate(lines):
@@ -77,7 +77,7 @@ def form_page(height, *lines, top=0, nested=()):
         if box[1] < box[3]:
             part = text(line, box, id=line.split()[-1].lower().strip(":"))
             parts.append(node("ListView", box, part) if line in nested else part)
-    return screen(node("ScrollView", (0, 0, 720, height), *parts, scrollable=True), size=(720, height))
+    return screen(node(kind, (0, 0, 720, height), *parts, scrollable=True), size=(720, height))
 
 
 CREW = ("Pick the players", "Add everyone", "Captain", "Coach", "Keeper", "Runner", "Scorer", "Medic", "Driver", "Cook")
@@ -91,13 +91,19 @@ def test_a_page_may_open_further_down_on_a_shorter_screen(last, is_same):
 
 
 @pytest.mark.parametrize(
-    ("whole", "is_same"),
-    [("Players Choose who plays in the next match", True), ("Do not Choose who plays in the next match", False)],
+    ("kind", "first_line", "is_same"),
+    [
+        ("WebView", "Players", True),
+        ("WebView", "Do not", False),
+        ("WebView", "$40", False),
+        ("ScrollView", "Players", False),
+    ],
 )
-def test_a_text_that_the_edge_cuts_may_have_more_lines_in_another_run(whole, is_same):
-    effect = describe_effect(form_page(1280, *FORM), form_page(1280, "Choose who plays in the next match", *CREW[2:]))
+def test_a_web_text_that_the_edge_cuts_may_have_more_lines_in_another_run(kind, first_line, is_same):
+    form, cut = form_page(1280, *FORM, kind=kind), "Choose who plays in the next match"
+    effect = describe_effect(form, form_page(1280, cut, *CREW[2:], kind=kind))
     with nullcontext() if is_same else pytest.raises(Unverified):
-        assert verify(effect, form_page(1280, *FORM), form_page(1280, whole, *CREW[2:], top=40))
+        assert verify(effect, form, form_page(1280, f"{first_line} {cut}", *CREW[2:], top=40, kind=kind))
 
 
 def test_what_a_leaving_row_uncovers_may_stay_below_the_fold():
