@@ -9,7 +9,7 @@ from replay.evidence.effects.parts import WORDED, Kind
 from replay.evidence.effects.statements import Statement
 from replay.evidence.effects.wording import contains, has_other_numbers, is_same_message, is_shortened, may_be_reworded
 from replay.evidence.masks import masked
-from replay.evidence.stability import is_passing
+from replay.evidence.stability import amounts, is_passing
 from replay.evidence.text import contrary, tells_of_trouble, words
 from replay.evidence.thresholds import effects as thresholds
 
@@ -106,7 +106,7 @@ def _is_cut_from(part: Statement, whole: Statement) -> bool:
     page = part.scroller
     if page is None or page.role != "web" or len(words(part.text)) <= thresholds.HEADLINE_WORDS:
         return False
-    if contrary(part.text, whole.text) or has_other_numbers(part.text, whole.text):
+    if contrary(part.text, whole.text) or amounts(part.text) != amounts(whole.text):
         return False
     if part.box.top <= page.bounds.top:
         return whole.text.endswith(f" {part.text}")
