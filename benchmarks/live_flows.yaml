@@ -1,5 +1,5 @@
 # More flows for ../shared/live, in the form of its flows.yaml. Its finger records them, and knows these selectors.
-# Rules were corrected for the flows named `tuned-`. None was changed for those named `unseen-`.
+# Rules were corrected for the flows named `tuned-`. Those named `unseen-` were counted at their first run.
 tuned-todo-undo:
   page: node_modules/todomvc/examples/backbone/index.html
   steps:
