@@ -113,7 +113,7 @@ def _of_line(finding: Finding, section: Section, old: Line, new: Line | None) ->
         return LineDifference(Edit(section, written), optional, money or "a text is missing", has_money)
     if section == "order":
         return None
-    if finding.reason.removeprefix("not ") in STATES:
+    if finding.state:
         states: dict[str, Any] = {name: getattr(seen, name) for name in STATES if getattr(old, name) is not None}
         plain = Edit(section, written, dump_line(Line(text=old.text, row=old.row)))
         return LineDifference(Edit(section, written, dump_line(replace(old, **states))), plain, "a state has changed")
@@ -130,7 +130,7 @@ def _of_other_text(finding: Finding, line: Line) -> LineDifference:
     has_money, optional = bool(money_spans(line.text)), Edit("may", new=dump_line(line))
     if finding.kind is Kind.LEFT:
         return LineDifference(Edit("gone", new=dump_line(line)), optional, "a text has gone", has_money)
-    if finding.reason.endswith("checked"):
+    if finding.state:
         turned = replace(line, checked=finding.seen.checked)
         return LineDifference(Edit("key", new=dump_line(turned)), None, "another switch was turned")
     section = "briefly" if finding.lasting else finding.section or "shows"

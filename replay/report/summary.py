@@ -32,8 +32,9 @@ VERDICTS = (
 MISSING_SHARD = "MissingShard"
 
 _SHORT_COMMIT = 10
+_NO_CHECK = "with nothing to check"
 _STEP_WORDS = {"passed": "verified", "drift": "drifted", "manual": "done by a person"}
-_STEP_ORDER = ("verified", "drifted", "unchecked", "done by a person", "failed")
+_STEP_ORDER = ("verified", "drifted", "unchecked", _NO_CHECK, "done by a person", "failed")
 _LIST_HEADINGS = {
     "drift": "Drift (found by other evidence than what was recorded; see `replay review`)",
     "unchecked": "Unchecked (done, but nothing shows that the outcome was right)",
@@ -57,6 +58,8 @@ def is_unchecked(step: StepResult) -> bool:
 
 def step_word(step: StepResult) -> str:
     """What became of it. Only a checked outcome is "verified", and one unchecked part outweighs a drift."""
+    if step.status == "passed" and not step.checks:
+        return _NO_CHECK
     return "unchecked" if is_unchecked(step) else _STEP_WORDS.get(step.status, step.status)
 
 

@@ -57,6 +57,8 @@ class StepResult:
     drift: tuple[Literal["target", "effect"], ...] = ()
     unchecked: bool = False
     """Its outcome, or a part of it, was not checked. A step that drifted may be so too."""
+    checks: bool = True
+    """False for a step that looks for no result, such as `screenshot`."""
     rivals: tuple[Candidate, ...] = ()
     notes: tuple[str, ...] = ()
     """Interruptions handled, approvals, takeovers and secure screens."""

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from replay.base.text import quoted
+from replay.evidence.compare import NO_ENTRY
 from replay.evidence.effects.failure import OutcomeDiffers
 from replay.evidence.effects.verify import check_still_holds
 from replay.evidence.select import find_all
@@ -29,10 +31,13 @@ def check_last_step(context: StepContext, state: StepState) -> None:
         return
     live = replace(verified, after=now, between=context.screens.since_action(now).between)
     try:
-        check_still_holds(step.effect, live, following)
+        unknown = check_still_holds(step.effect, live, following)
     except OutcomeDiffers as refusal:
         context.screens.standing, state.difference = None, Difference(step, live, refusal, is_late=True)
         raise
+    if unknown:
+        state.outcome = "unchecked"
+        state.note(f"not checked: {quoted(unknown[0], 60)} came before this step, and {NO_ENTRY}")
 
 
 def release_last_step(context: StepContext, state: StepState) -> None:
@@ -58,5 +63,5 @@ def _has_awaited(step: steps.Step, then: Screen, now: Screen) -> bool:
         nodes = (part for target in by_tree for node in find_all(target, screen) for part in node.walk())
         return [(node.text, node.desc, node.checked, node.enabled, node.selected) for node in nodes]
 
-    is_drawn = any(target.image or target.ocr for target in step.targets.values())
+    is_drawn = then.fingerprint != now.fingerprint and any(one.image or one.ocr for one in step.targets.values())
     return is_drawn or named(then) != named(now) or (isinstance(step, steps.AssertToast) and then.toast != now.toast)

@@ -80,6 +80,7 @@ def result_of(state: StepState, number: str, seconds: float, failure: Failure | 
         effect=scrub(state.effect),
         drift=tuple(state.drift),
         unchecked=state.outcome == "unchecked" and not failure,
+        checks=state.step.checks,
         rivals=_scrubbed(match.rivals, scrub) if match else (),
         notes=tuple(map(scrub, state.notes)),
         waiting=tuple(map(scrub, state.log.lines())),

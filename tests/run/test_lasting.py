@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from replay.device import actions
+from replay.report.summary import tally
 from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from tests.evidence.drawing import node, screen, text
@@ -58,6 +59,12 @@ def test_a_step_with_no_outcome_or_marked_for_review_is_not_called_verified(sett
     device.show(device.leads_to("Next", device.leads_to("Last", label("The end"))))
     result = play("- tap: Next\n- {tap: Last, expect: {appears: The end}, review: it was too quick}")
     assert [(step.status, step.unchecked) for step in result.steps] == [("unchecked", True)] * 2
+
+
+def test_a_step_that_looks_for_nothing_is_not_called_verified(device, play):
+    device.show(label("Trail runners"))
+    result = play("- assert_visible: Trail runners\n- {generate: email, into: mail}")
+    assert tally(result) == "1 verified, 1 with nothing to check"
 
 
 @pytest.mark.parametrize(("total", "status"), [("$107.00", "passed"), ("$1,070.00", "failed")])

@@ -39,7 +39,7 @@ def refusal_for(findings: Sequence[Finding], live: Transition, *, action: str = 
     lost = [one for one in lines if one.kind in FAULTS]
     wanted = [one for one in (*lost, *faults, *findings) if one.line or one.reason]
     expected = "; ".join(dict.fromkeys(map(claim_of, wanted[:1])))
-    if not (changed(live.before, live.after, live.point) or change.news):
+    if changed_nothing(live):
         refusal = OutcomeDiffers(f"the {action} changed nothing", expected=expected)
     elif not faults:
         refusal = OutcomeDiffers(
@@ -56,6 +56,10 @@ def refusal_for(findings: Sequence[Finding], live: Transition, *, action: str = 
         refusal = _for_faults(faults, change)
     refusal.findings = findings
     return refusal
+
+
+def changed_nothing(live: Transition) -> bool:
+    return not (changed(live.before, live.after, live.point) or change_between(live.before, live.after).news)
 
 
 def explanation_of(findings: Sequence[Finding]) -> str:
@@ -107,11 +111,7 @@ def _for_faults(faults: Sequence[Finding], change: Change) -> OutcomeDiffers:
     if field and field.seen:
         reason = f"the form has a new field: {field.seen.text[:_LONGEST]}"
     elif first.kind is Kind.NEW:
-        reason = (
-            "a switch was turned that the outcome does not name"
-            if first.reason.endswith("checked")
-            else "a new text shows"
-        )
+        reason = "a switch was turned that the outcome does not name" if first.state else "a new text shows"
         seen += f" ({first.reason})" * bool(first.reason)
     elif first.kind is Kind.CHANGED:
         reasons = {"order": "the rows are in another order", "drawn": "the drawn text is not as recorded"}

@@ -42,6 +42,8 @@ class Finding:
     """The live text that it is about."""
     recorded: Item | None = None
     reason: str = ""
+    state: str = ""
+    """Which of the live text's states is the fault, if one is."""
     beyond: Beyond | None = None
     echoed: str = ""
     """The line's text with this run's inputs in it, if those are not the recorded ones."""

@@ -228,7 +228,7 @@ class Judge:
                 is_told = any(getattr(one, state) for one in (*self.page.items, *self.now.before.items))
                 if getattr(seen, state) is None or (state == "selected" and not is_told):
                     return replace(finding, kind=Kind.UNKNOWN, reason=f"the tree does not tell if it is {state}")
-                return replace(finding, kind=Kind.CHANGED, reason=f"{'not ' * wanted}{state}")
+                return replace(finding, kind=Kind.CHANGED, reason=f"{'not ' * wanted}{state}", state=state)
             has_come |= self.now.was(seen, state) != wanted
         return replace(finding, kind=Kind.CAME if has_come else Kind.HELD)
 
@@ -331,7 +331,7 @@ class Judge:
                 claim = self._expected[twin]
                 is_turned = self.now.was(one, "checked") == twin.checked == (not one.checked)
                 if is_turned and not (claim and claim.line.checked is not None):
-                    yield Finding(Kind.NEW, seen=one, reason=f"{'not ' * (not one.checked)}checked")
+                    yield Finding(Kind.NEW, seen=one, reason=f"{'not ' * (not one.checked)}checked", state="checked")
             if one in answered or (twin and self._expected[twin]) or self._is_excused(one):
                 continue
             if self._is_from_another_page(one):

@@ -1,18 +1,19 @@
 """Whether a live step had its effect: what a person wrote under `expect`, and its outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from replay.base.collector import collector_paused
 from replay.evidence.effects.changes import changed
 from replay.evidence.effects.drawn import compared_surface, judge_drawn
 from replay.evidence.effects.effect import Effect, Transition, Verdict
-from replay.evidence.effects.failure import OutcomeDiffers, explanation_of, refusal_for
+from replay.evidence.effects.failure import OutcomeDiffers, changed_nothing, explanation_of, refusal_for
 from replay.evidence.effects.findings import FAULTS, Finding, Kind
 from replay.evidence.effects.judge import Judge
 from replay.evidence.effects.written import as_widened, judge_written, written_parts
 from replay.evidence.masks import without_times
-from replay.evidence.page import page_of
+from replay.evidence.page import STATES, Page, page_of
 from replay.evidence.visible import is_hidden
 from replay.screen import Point, Screen
 
@@ -70,40 +71,50 @@ def verdict_of(
     return Verdict(explanation or "there is no effect to look for", Kind.DRIFT in kinds, is_unchecked, used_pixels)
 
 
-def check_still_holds(effect: Effect, live: Transition, following: Screen | None) -> None:
-    """Raises OutcomeDiffers if a verified outcome has since been undone, or has been joined by a new text.
+def check_still_holds(effect: Effect, live: Transition, following: Screen | None) -> list[str]:
+    """The late texts that could not be compared. Raises OutcomeDiffers if the outcome was undone, or a text joined it.
 
-    `following` is the screen on which the next step was recorded. It shows how far the app goes on by itself.
+    `following` is the screen on which the next step was recorded. It shows how far the app goes on by itself: each
+    text that came there by itself answers for one late text.
     """
     judge = judge_for(effect, live)
     if judge is None or judge.outcome.opens:
-        return
+        return []
     later = page_of(following) if following else judge.was.after
+    came = [without_times(one.text) for one in later.items if one.key not in judge.was.after.keys]
+    found = [one for one in judge.findings if one.kind in FAULTS and one.section != "briefly"]
+    late = [one for one in found if one.kind in (Kind.NEW, Kind.STAYS) or (one.kind is Kind.CHANGED and not one.reason)]
+    undone = [one for one in found if one not in late and _was_to_last(one, judge, later)]
 
-    def is_late_fault(finding: Finding) -> bool:
-        seen, recorded = finding.seen, finding.recorded
-        if finding.kind not in FAULTS or finding.section == "briefly":
-            return False
-        if finding.kind in (Kind.NEW, Kind.STAYS) or (finding.kind is Kind.CHANGED and not finding.reason):
-            assert seen
-            came = (one for one in later.items if one.key not in judge.was.after.keys)
-            return all(judge.compare(without_times(one.text), seen.text).verdict == "different" for one in came)
-        if recorded is None or judge.was.after.is_where_messages_pass(recorded):
-            return False
-        states = recorded.key, recorded.checked, recorded.selected, recorded.enabled, recorded.focused
-        return any((one.key, one.checked, one.selected, one.enabled, one.focused) == states for one in later.items)
+    def answered(verdict: str) -> Iterator[str]:
+        for finding in list(late):
+            assert finding.seen
+            if fitting := [text for text in came if judge.compare(text, finding.seen.text).verdict == verdict]:
+                came.remove(fitting[0])
+                late.remove(finding)
+                yield finding.seen.text
 
-    if faults := list(filter(is_late_fault, judge.findings)):
+    _, unknown = list(answered("same")), list(answered("unknown"))
+    if faults := late + undone:
         refusal = refusal_for(faults, live)
-        what = "the app took the change back" if refusal.reason.endswith("changed nothing") else refusal.reason
-        late = OutcomeDiffers(
+        what = "the app took the change back" if changed_nothing(live) else refusal.reason
+        error = OutcomeDiffers(
             f"the outcome of the last action did not last: {what}",
             expected=refusal.expected,
             seen=refusal.seen,
             candidates=refusal.candidates,
         )
-        late.findings = faults
-        raise late
+        error.findings = faults
+        raise error
+    return unknown
+
+
+def _was_to_last(finding: Finding, judge: Judge, later: Page) -> bool:
+    """Whether the recording still showed the finding's text, in the same state, on the later page."""
+    if finding.recorded is None or judge.was.after.is_where_messages_pass(finding.recorded):
+        return False
+    facts = attrgetter("key", *STATES)
+    return facts(finding.recorded) in map(facts, later.items)
 
 
 def _as_seen(finding: Finding, judge: Judge) -> Finding:

@@ -10,7 +10,7 @@ from replay.evidence.matching.features import Features
 from replay.evidence.page import page_of
 from replay.evidence.risk import is_command
 from replay.evidence.select import label_fits
-from replay.evidence.stability import amounts, is_running
+from replay.evidence.stability import amounts, is_duration, is_running
 from replay.evidence.target import Regex, Target, Text
 from replay.evidence.text import fold, is_legible, numbers, words
 from replay.evidence.thresholds import locating as thresholds
@@ -158,7 +158,9 @@ def _with_numbers_masked(label: str, member: Features) -> str:
     if (not control.interactive and not is_row and not member.worded) or (is_time(label) and not is_row):
         return ANY
     label = _BADGE.sub(lambda badge: re.sub(r"\d+\+?", NUMBER, badge[0]), label)
-    if not is_button and words(unmasked_part(without_times(label))):
+    # React and web pages give a button no class of its own.
+    is_slot = control.interactive and not member.listed and is_running(label) and not is_duration(label)
+    if not (is_button or is_slot) and words(unmasked_part(without_times(label))):
         label = without_times(label)
     if not control.interactive or (is_row and words(label)):
         label = _FIGURE.sub(lambda figure: ANY if _is_sum(figure, label) else figure[0], label)

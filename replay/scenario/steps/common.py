@@ -25,6 +25,8 @@ class Override:
 @dataclass(frozen=True, kw_only=True)
 class Step:
     key: ClassVar[str]
+    checks: ClassVar[bool] = True
+    """False for a step that looks for no result, and so is never called verified."""
 
     name: str | None = None
     """A title for reports."""

@@ -44,6 +44,7 @@ class Assign(Step):
     """Set variables."""
 
     key = "assign"
+    checks = False
     values: Mapping[VariableName, str] = field(repr=False)
     local: bool = False
     """The values last only until the `group` or the sub-flow that holds this step ends."""
@@ -61,6 +62,7 @@ class Increase(Step):
     """Add to the number in a variable."""
 
     key = "increase"
+    checks = False
     variable: VariableName
     by: int = 1
 
@@ -74,6 +76,7 @@ class Generate(Step):
     """Put random test data into a variable. Each run has other data, and prints the seed that repeats it."""
 
     key = "generate"
+    checks = False
     kind: DataKind
     """An `email` and a `uuid` are unique. A `timestamp` is the time in milliseconds, and has no seed."""
     into: VariableName
@@ -87,6 +90,7 @@ class Call(Step):
     """Call a Python function. An error in it fails the step."""
 
     key = "call"
+    checks = False
     file: Path
     """The Python file, relative to this file."""
     function: FunctionName
@@ -109,6 +113,7 @@ class Script(Step):
     """Run JavaScript, as Maestro does. What it puts on `output` becomes variables, such as `${output.user.id}`."""
 
     key = "script"
+    checks = False
     source: Source
     """A file is relative to this one."""
     arguments: Mapping[VariableName, str] = field(default_factory=dict, repr=False)

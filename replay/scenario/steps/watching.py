@@ -32,6 +32,7 @@ class Screenshot(Step):
     """Keep a picture of the screen with the run's results."""
 
     key = "screenshot"
+    checks = False
     title: str
     """Its name in the report."""
 

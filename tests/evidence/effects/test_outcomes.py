@@ -9,7 +9,7 @@ from PIL import ImageFont
 from replay import Target, Unverified, describe_effect, verify
 from replay.evidence.absence import sightings
 from replay.evidence.effects.effect import Act, Transition
-from replay.evidence.effects.verify import findings_of, verdict_of
+from replay.evidence.effects.verify import check_still_holds, findings_of, verdict_of
 from replay.evidence.show import show
 from tests.evidence.drawing import button, button_of_row, node, repainted, rows, screen, text
 
@@ -167,6 +167,23 @@ def test_a_message_in_a_language_with_no_dictionary_is_unchecked():
         page("Ваша корзина", "Все товары в наличии", "Выберите способ оплаты", action="Оплатить"),
     )
     assert verdict.unchecked and "not checked" in verdict.explanation
+
+
+def test_a_text_that_came_by_itself_answers_for_one_late_text_and_leaves_it_unchecked():
+    effect = describe_effect(
+        page("Your basket", "All items are in stock", "Choose how to pay", action="Pay now"),
+        page("Your order", "Thank you for the order"),
+        step=TAP,
+    )
+    following = page("Your order", "Thank you for the order", "A courier is on the way")
+    before = page("Ваша корзина", "Все товары в наличии", "Выберите способ оплаты", action="Оплатить")
+
+    def later(*lines):
+        return Transition(before, page("Ваш заказ", "Спасибо за покупку", *lines, action="Закрыть"), TAP.point)
+
+    assert check_still_holds(effect, later("Курьер в пути"), following) == ["Курьер в пути"]
+    with pytest.raises(Unverified, match="did not last"):
+        check_still_holds(effect, later("Курьер в пути", "Платёж отклонён"), following)
 
 
 def test_a_part_that_a_person_wrote_is_never_excused():

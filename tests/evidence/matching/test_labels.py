@@ -104,6 +104,7 @@ ICON = (260, 310, 340, 390)
             "Saved 9 May 2027",
             "Lost 9 May",
         ),
+        (("ViewGroup", "Book 9:30 AM", "go"), "{id: go, text: Book 9:30 AM}", "BOOK 9:30 AM", "Book 4:15 PM"),
         (("TextView", "7:30", "when"), "{id: when}", "18:05", "Pay 18:05"),
         (("ImageView", "Cart, 2 items", "go", "desc", ICON), '{id: go, desc: "Cart, {number} items"}', "Cart", "Bin"),
         (("ImageView", "Selected, Home", "go", "desc", ICON), '{id: go, desc: "{any}, Home"}', "Home", "Selected, Out"),
