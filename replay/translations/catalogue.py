@@ -105,10 +105,20 @@ class Catalogue:
     def same_strings(self, one: str, other: str) -> bool:
         return self._fallbacks(one) == self._fallbacks(other)
 
+    def translates(self, name: str, locale: str) -> bool:
+        """Whether the locale has a text of its own for the string, so that the default need not stand in."""
+        return any(name in table.strings for table in self._own_tables(locale))
+
+    def coverage(self, locale: str) -> float:
+        """The share of the default strings that the locale translates. Libraries bring a few to any language."""
+        default = self._tables.get(DEFAULT, _Table()).strings
+        own = set().union(*(table.strings for table in self._own_tables(locale)))
+        return len(own & default.keys()) / len(default) if default else 0.0
+
     def known(self, texts: Iterable[str], locale: str) -> set[str]:
         """Those of the texts that are plain strings of the locale, or of the default that stands in for it."""
         # What the default says is shown only where the locale has nothing of its own for that string.
-        own = [table for table in self._fallbacks(locale) if table is not self._tables.get(DEFAULT)]
+        own = self._own_tables(locale)
         default = self._tables.get(DEFAULT, _Table()).lowered
 
         def is_shown(text: str) -> bool:
@@ -165,6 +175,9 @@ class Catalogue:
             for entry in table.by_literal.get(key, ()):
                 if not any(entry[0] in nearer.strings for nearer in tables[:position]):
                     yield entry
+
+    def _own_tables(self, locale: str) -> list[_Table]:
+        return [table for table in self._fallbacks(locale) if table is not self._tables.get(DEFAULT)]
 
     def _fallbacks(self, locale: str) -> list[_Table]:
         """As Android resolves a string: the locale, its parents, the language's other regions, then the default."""
