@@ -15,7 +15,7 @@ from replay.device.automator import Automator
 from replay.device.backup import SettingsBackup
 from replay.device.camera import Camera
 from replay.device.claims import Claim
-from replay.device.commands import Command, prepare_command
+from replay.device.commands import Command, UndoJournal, prepare_command
 from replay.device.configurator import OLDEST_SDK, Configurator, read_traits
 from replay.device.controls import SystemControls
 from replay.device.dialogs import LeftoverDialogs
@@ -55,6 +55,7 @@ class AndroidDevice:
         self.automator = Automator(link, claim, server_may_be_open)
         self._dialogs = LeftoverDialogs(link, self._tap_if_same, closes=steady)
         self._log = Logcat(link)
+        self._journal = UndoJournal(backup)
         self._latest: Reading | None = None
         self._just_touched = False
         self._uiautomator: Any = None
@@ -156,7 +157,7 @@ class AndroidDevice:
         return self.link.insist(attempt)
 
     def command(self, words: Sequence[str], undo: Sequence[str] | None, seconds: float) -> Command:
-        return prepare_command(self.link, words, undo, seconds)
+        return prepare_command(self.link, self._journal, words, undo, seconds)
 
     def apk_paths(self, package: str) -> tuple[str, ...]:
         return apks.apk_paths(self.link, package)
@@ -191,6 +192,7 @@ class AndroidDevice:
         awake = link.beside(lambda: unlock(link))
         aimed = link.beside(self.camera.aim)
         swept = link.beside(lambda: remove_videos(link))
+        self._journal.run_leftovers(link)
         if settings.adopt_leftovers():
             settings.restore()
             traits = read_traits(link)

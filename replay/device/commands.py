@@ -1,12 +1,51 @@
 """A scenario's own commands for the phone's shell, and the commands that undo them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+import msgspec
+
 from replay.base.errors import Unverified, UsageError
+from replay.base.files import write_whole
 from replay.device.failures import Silence, at_most_once
 from replay.device.link import Link, Output, Words
 from replay.device.protocol import Device
+
+
+class UndoJournal:
+    """The commands that have still to undo `shell` steps, kept on the host so that a kill loses none."""
+
+    def __init__(self, backup: Path | None) -> None:
+        """`backup` is the journal of the same device's settings."""
+        self._path = backup and backup.with_suffix(".undo")
+        self._owed: list[list[str]] = []
+
+    def add(self, words: Words) -> None:
+        self._owed.append(list(words))
+        self._save()
+
+    def remove(self, words: Words) -> None:
+        if list(words) in self._owed:
+            self._owed.remove(list(words))
+            self._save()
+
+    def run_leftovers(self, link: Link) -> None:
+        """Send those of a killed run, last first and each at most once."""
+        with suppress(OSError, ValueError):
+            self._owed = msgspec.json.decode(self._path.read_bytes(), type=list[list[str]]) if self._path else []
+        while self._owed:
+            words = self._owed.pop()
+            self._save()
+            with suppress(Unverified):
+                Command(link, self, words, None, link.timeouts.call).run()
+
+    def _save(self) -> None:
+        if self._path and self._owed:
+            write_whole(self._path, msgspec.json.encode(self._owed))
+        elif self._path:
+            self._path.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -14,6 +53,7 @@ class Command:
     """Ready to be sent. It and its undoing are each sent at most once."""
 
     link: Link
+    journal: UndoJournal
     words: Words
     undo_words: Words | None
     seconds: float
@@ -23,6 +63,7 @@ class Command:
 
     def undo(self) -> Output:
         assert self.undo_words
+        self.journal.remove(self.undo_words)
         return self._send(self.undo_words, max(self.seconds, self.link.timeouts.call))
 
     def _send(self, words: Words, seconds: float) -> Output:
@@ -50,8 +91,8 @@ def commands_of(device: Device) -> CommandDevice:
     return device
 
 
-def prepare_command(link: Link, words: Words, undo: Words | None, seconds: float) -> Command:
-    return Command(link, words, undo or _undoing(link, list(words)), seconds)
+def prepare_command(link: Link, journal: UndoJournal, words: Words, undo: Words | None, seconds: float) -> Command:
+    return Command(link, journal, words, undo or _undoing(link, list(words)), seconds)
 
 
 def _undoing(link: Link, words: list[str]) -> Words | None:

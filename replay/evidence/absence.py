@@ -1,6 +1,7 @@
 """What it takes to say that something is not on the screen: a ready page, and pixels where the tree has a gap."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from replay.base.text import normalise, quoted
@@ -40,10 +41,11 @@ def unready(screen: Screen) -> str | None:
     return None
 
 
-def is_bare(screen: Screen) -> bool:
-    """Whether it has so little to say that only time can tell it from a splash screen or a notice to wait."""
+def is_bare(screen: Screen, is_expected: Callable[[Item], bool] = lambda _: False) -> bool:
+    """Whether its few words may be those of a splash screen or of a notice to wait. Expected words are neither."""
     middle = [one for one in page_of(screen).items if _middle(screen).overlaps(one.box)]
-    return _is_bare(screen) or (len(middle) == 1 and middle[0] in _notices(screen))
+    is_lone = len(middle) == 1 and middle[0] in _notices(screen)
+    return (is_lone or _is_bare(screen)) and not any(map(is_expected, middle))
 
 
 def voids(screen: Screen) -> list[Rect]:

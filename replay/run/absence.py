@@ -6,6 +6,7 @@ from collections.abc import Callable
 from replay.base.errors import Candidate, Unverified
 from replay.base.text import quoted
 from replay.evidence import absence
+from replay.evidence.page import Item, page_of
 from replay.evidence.show import show
 from replay.evidence.target import Target
 from replay.evidence.visible import fits_message, literal, visible
@@ -16,8 +17,10 @@ from replay.run.state import StepState
 from replay.scenario import steps
 from replay.screen import Screen
 
-# A page with next to nothing on it is taken to be loading until it has lasted this long.
+# A page with next to nothing on it is taken to be loading until it has lasted for the step's timeout, and this long.
 _SPLASH_SECONDS = 3.0
+# Time for the two readings that follow that wait.
+_CONFIRM_SECONDS = 1.0
 # Android shows a long toast for 3.5 s.
 _TOAST_SECONDS = 4.0
 
@@ -32,7 +35,7 @@ def assert_not_visible(context: StepContext, state: StepState, step: steps.Asser
             raise Unverified(f"{show(target)} is visible", candidates=candidates, pixels_may_help=True)
         if screen.toast and fits_message(target, screen.toast) and _shows_toast(context, screen):
             raise Unverified(f"{show(target)} is visible", seen=f"a toast that says {quoted(screen.toast)}")
-        _require_ready(context, screen)
+        require_ready(context, state, screen)
         _read_gaps(context, state, target, screen)
 
     _hold_twice(context, state, absent)
@@ -51,17 +54,28 @@ def assert_count(context: StepContext, state: StepState, step: steps.AssertCount
                 "the count differs", expected=str(step.equals), seen=str(len(shown)), candidates=candidates
             )
         if not step.equals:
-            _require_ready(context, screen)
+            require_ready(context, state, screen)
             _read_gaps(context, state, target, screen)
 
     _hold_twice(context, state, counts)
     state.effect = f"{step.equals} are visible"
 
 
-def _require_ready(context: StepContext, screen: Screen) -> None:
+def require_ready(context: StepContext, state: StepState, screen: Screen, *, outwaits: bool = True) -> None:
+    """Raises Unverified if the page may still be loading. With `outwaits`, a bare page must last for the timeout."""
+
+    def is_expected(item: Item) -> bool:
+        standing = context.screens.standing
+        recorded = standing[0].effect.recording if standing else None
+        return item.text in context.asserted or (recorded is not None and item.key in page_of(recorded.after).keys)
+
     why = absence.unready(screen)
-    if not why and absence.is_bare(screen) and _since_action(context) < _SPLASH_SECONDS:
+    left = max(_SPLASH_SECONDS, state.deadline.seconds) - _since_action(context)
+    if not why and outwaits and left > 0 and absence.is_bare(screen, is_expected):
         why = "the page is nearly empty, as one that is loading is"
+        state.note("a nearly empty page was waited out; assert its text first, and there is no wait")
+        if state.deadline.seconds >= _SPLASH_SECONDS:
+            state.deadline.extend_to(left + _CONFIRM_SECONDS)
     if why:
         reason = "nothing is absent from a page that is not ready"
         raise Unverified(reason, seen=why, pixels_may_help=bool(absence.voids(screen)))

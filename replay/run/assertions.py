@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from replay.base.errors import Ambiguous, Candidate, Conflict, Unverified
 from replay.base.text import normalise, quoted
-from replay.evidence.absence import sightings, unready
+from replay.evidence.absence import sightings
 from replay.evidence.effects.messages import has_shown
 from replay.evidence.locate import show
+from replay.evidence.page import page_of
 from replay.evidence.select import STATES, state_of, text_fits
 from replay.evidence.show import show_text
 from replay.evidence.target import Target
 from replay.evidence.visible import is_sliver, literal, visible
-from replay.run.absence import assert_not_visible
+from replay.run.absence import assert_not_visible, require_ready
 from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.context import StepContext
 from replay.run.handlers import handles
@@ -147,8 +148,8 @@ def condition_holds(
         ]
         answer = found == [shown for _, shown in looks]
         is_refuted = any(seen and not shown for seen, (_, shown) in zip(found, looks, strict=True))
-        if not (all(found) or is_refuted) and (why := unready(screen)):
-            raise Unverified("nothing is absent from a page that is not ready", seen=why)
+        if not (all(found) or is_refuted):
+            require_ready(context, state, screen, outwaits=answer != negated)
 
     try:
         context.poller.until(state, judged)
@@ -177,6 +178,7 @@ def _await_shown(context: StepContext, state: StepState, target: Target, *, scro
         state.found(match)
         if is_sliver(match, screen):
             raise Conflict(f"too little of {show(target)} shows", candidates=[Candidate("what shows", match.box)])
+        context.asserted.update(one.text for one in page_of(screen).items if one.node is match.node)
         return "it is visible"
 
     state.effect = context.poller.until(state, shown)

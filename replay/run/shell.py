@@ -37,6 +37,8 @@ def shell(context: StepContext, state: StepState, step: steps.Shell) -> None:
     if command.undo_words:
         # Noted first, since a command whose answer is lost may have run.
         context.cleanup.callback(succeed, command.undo_words, command.undo, "to undo a `shell` step, ")
+        if not any(map(context.secrets.found_in, command.undo_words)) and not step.secret:
+            command.journal.add(command.undo_words)
     output = succeed(step.command, command.run)
     context.screens.forget()
     if step.into:

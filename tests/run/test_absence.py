@@ -29,6 +29,22 @@ def test_a_page_of_few_words_is_ready_once_it_has_lasted(device, play, monkeypat
     assert play("- assert_not_visible: Sync failed").status == "passed"
 
 
+def notice(words):
+    return [CLOSE, *(Control("", str(at), "View") for at in range(4)), label(words)]
+
+
+@pytest.mark.parametrize("step", ["assert_not_visible: Error", "assert_true: {not_visible: Error}"])
+def test_a_lone_notice_is_waited_out_unless_it_was_expected(device, play, step, monkeypatch):
+    monkeypatch.setattr(absence, "_SPLASH_SECONDS", 0)
+    device.show(*notice("Please wait"))
+    device.on_read = lambda: device.readings > 5 and device.show(*notice("Error"))
+    assert play(f"- {step}", using={"timeout": 1}).status == "failed"
+    device.on_read = lambda: None
+    device.show(*notice("No orders yet"))
+    result = play(f"- assert_visible: No orders yet\n- {step}", using={"timeout": 60})
+    assert result.status == "passed" and not result.steps[-1].notes
+
+
 def test_words_with_an_emoji_are_looked_for_as_a_dump_gives_them(device, play):
     device.show(label("Upload failed .."), CLOSE)
     assert "is visible" in play('- assert_not_visible: "Upload failed 😢"').failure.reason

@@ -1,9 +1,12 @@
 """The steps `shell` and `reverse`, on the simulated phone behind a real adb server."""
 
+from dataclasses import replace
+
 import pytest
 
 from replay.agent.guard import GuardedDevice
 from replay.base.errors import BadFile
+from replay.device.commands import Command, UndoJournal
 from replay.run.player import Player
 from replay.scenario.load import parse_step
 
@@ -28,6 +31,23 @@ def test_arguments_are_text_and_what_was_changed_is_put_back(on):
     assert seen[-1]["global"]["greeting"] == awkward and seen[-1]["other"]["debug.mode"] == "on"
     assert (result.status, result.failure.reason) == ("failed", "ls ended with the status 1")
     assert "No such file" in result.failure.seen and phone.settings == before
+
+
+def test_the_next_run_undoes_the_commands_of_a_killed_one(connect, settings, write, monkeypatch):
+    device, phone = connect()
+    before, backup = phone.settings, settings.root / "phone.json"
+    device._journal = UndoJournal(backup)
+    monkeypatch.setenv("TOKEN", "hunter2hunter2")
+    steps = """
+        - shell: settings put global mode one
+        - shell: settings put global mode two
+        - {shell: echo, undo: "echo ${env:TOKEN}"}
+        """
+    monkeypatch.setattr(Command, "undo", lambda command: Command.run(replace(command, words=["echo"])))
+    assert Player(device, settings).play(write(steps)).status == "passed"
+    assert phone.settings != before and "hunter2" not in backup.with_suffix(".undo").read_text()
+    UndoJournal(backup).run_leftovers(device.link)
+    assert phone.settings == before and not backup.with_suffix(".undo").exists()
 
 
 def test_a_command_that_hangs_or_cannot_be_undone_fails_the_test(on):

@@ -258,10 +258,16 @@ class Proposal:
 
     def _is_restless(self, node: Node) -> bool:
         screen = self._page.screen
-        is_carousel = "Pager" in node.class_name and 2 * node.bounds.area < screen.bounds.area and self._kind != "swipe"
+        is_pager = "Pager" in node.class_name and 2 * node.bounds.area < screen.bounds.area
+        is_carousel = is_pager and self._kind != "swipe" and not self._holds_all_news(node)
         touched = self._step.point is not None and self._change.same_page and node.bounds.holds(self._step.point)
         is_chart = bool(node.children) and is_chart_or_map(node) and 2 * node.bounds.area < screen.bounds.area
         return (is_carousel or is_chart or is_advert(node, screen)) and not touched
+
+    def _holds_all_news(self, node: Node) -> bool:
+        """Whether the step changed this part of its page and nothing else, as "Next" does to a pager beside it."""
+        news = self._change.news
+        return self._change.same_page and bool(news) and all(node in one.node.ancestors() for one in news)
 
     def _listed_sums(self) -> Iterator[Line]:
         for one in self._page.items:

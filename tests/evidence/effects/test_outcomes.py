@@ -186,6 +186,16 @@ def test_a_text_that_came_by_itself_answers_for_one_late_text_and_leaves_it_unch
         check_still_holds(effect, later("Курьер в пути", "Платёж отклонён"), following)
 
 
+def test_a_pager_is_a_carousel_unless_it_is_all_that_the_step_changed():
+    def tour(words, title="Welcome"):
+        pager = node("ViewPager", (0, 300, 720, 700), text(words, (40, 400, 680, 470)), id="pages")
+        return page(title, extra=[pager], action="Next")
+
+    assert describe_effect(tour("Plan trips"), tour("Split bills", "Your home"), step=TAP).outcome.any
+    with pytest.raises(Unverified, match="not as recorded"):
+        replays(tour("Plan trips"), tour("Split bills"), tour("Something broke"))
+
+
 def test_a_part_that_a_person_wrote_is_never_excused():
     shop = describe_effect(BASKET, rows(TEAS), step=TAP)
     written = replace(shop, appears=(*shop.appears, Target(id="row", containing=Target(text="Oolong"))))
