@@ -1,3 +1,4 @@
+import compileall
 import os
 import signal
 import subprocess
@@ -18,6 +19,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Under PYTHONDONTWRITEBYTECODE, as in many containers, each process that a test starts would compile it all."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(Path(__file__).parents[1] / "replay", quiet=2)
 
 
 @pytest.fixture

@@ -22,8 +22,10 @@ def looking_ahead(context: StepContext, step: Step | None) -> Iterator[None]:
         with suppress(ReplayError):
             snapshot = SnapshotStore.of(context.settings, path).load(reference)
             is_drawn = bool(step.expect and step.expect.pixels)
-            if (is_drawn or context.settings.pixels == "check") and snapshot.before.pixels:
+            if is_drawn and snapshot.before.pixels:
                 _ = snapshot.before.pixels.rgb
+            elif context.settings.pixels == "check" and snapshot.before.pixels:
+                snapshot.before.pixels.crop((0, 0, 1, 1))  # It is decoded, and only what is looked at is enlarged.
             if is_drawn and snapshot.after and snapshot.after.pixels:
                 _ = snapshot.after.pixels.rgb
 

@@ -6,7 +6,6 @@ from replay.evidence.match import Match
 from replay.evidence.stability import is_running
 from replay.evidence.target import Target
 from replay.evidence.thresholds import conflicts as thresholds
-from replay.evidence.vision.similarity import difference
 from replay.screen import Node, Rect, Screen
 from replay.screen.pixels import Pixels
 
@@ -27,6 +26,8 @@ def is_where_it_rested(target: Target, match: Match, screen: Screen, earlier: Sc
     then, now = recording.screen.pixels, screen.pixels
     if not (then and now and _frame(recording.screen) == _frame(screen)):
         return False
+    from replay.evidence.vision.similarity import difference
+
     return difference(now, match.box, then, match.box) <= thresholds.SAME_PATCH
 
 

@@ -1,7 +1,7 @@
 """A screenshot in few bytes: the whole of it reduced, and sharp crops where the finger was."""
 
 import io
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -68,18 +68,23 @@ def crop(pixels: Pixels, box: Rect) -> bytes:
 def assemble(size: tuple[int, int], reduced: bytes | None, crops: tuple[tuple[Rect, bytes], ...]) -> Pixels:
     """One picture at the original size, decoded on first use. What was not kept is flat grey."""
 
-    def draw() -> "Image.Image":
+    decoded = cache(lambda encoded: Pixels.decode(encoded).image)
+
+    def draw_part(box: tuple[int, int, int, int]) -> "Image.Image":
         from PIL import Image
 
+        part = Rect(*box)
         if reduced is None:
-            image = Image.new("RGB", size, _NOT_KEPT)
+            image = Image.new("RGB", (part.width, part.height), _NOT_KEPT)
         else:
-            image = Pixels.decode(reduced).image.resize(size, Image.Resampling.BICUBIC)
-        for box, encoded in crops:
-            image.paste(Pixels.decode(encoded).image, (box.left, box.top))
+            small = decoded(reduced)
+            source = tuple(edge * small.size[side % 2] / size[side % 2] for side, edge in enumerate(part))
+            image = small.resize((part.width, part.height), Image.Resampling.BICUBIC, source)  # type: ignore[arg-type]
+        for place, encoded in crops:
+            image.paste(decoded(encoded), (place.left - part.left, place.top - part.top))
         return image
 
-    return Pixels(size, draw)
+    return Pixels(size, lambda: draw_part((0, 0, *size)), draw_part=draw_part)
 
 
 def _encode(image: "Image.Image", quality: int, budget: int) -> bytes:

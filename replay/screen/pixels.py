@@ -21,16 +21,26 @@ if TYPE_CHECKING:
 _PNG = b"\x89PNG"
 # What is looked at next lies around what was looked at first.
 _SHARE_BELOW = 0.1
+# A higher box is cut from the whole picture, which is kept.
+_SHARE_OF_A_PART = 0.15
 
 
 class Pixels:
     """An RGB image in the coordinates of the tree."""
 
-    def __init__(self, size: tuple[int, int], draw: "Callable[[], Image.Image]", encoded: bytes | None = None) -> None:
+    def __init__(
+        self,
+        size: tuple[int, int],
+        draw: "Callable[[], Image.Image]",
+        encoded: bytes | None = None,
+        *,
+        draw_part: "Callable[[tuple[int, int, int, int]], Image.Image] | None" = None,
+    ) -> None:
+        """`draw_part` gives a box of what `draw` gives, for less work."""
         self.size = size
         self.encoded = encoded
         """The PNG or JPEG that it came from, if there is one."""
-        self._draw = draw
+        self._draw, self._draw_part = draw, draw_part
         self._top: Image.Image | None = None
 
     @classmethod
@@ -66,6 +76,8 @@ class Pixels:
 
     def crop(self, box: tuple[int, int, int, int]) -> "Image.Image":
         """A box that lies on the image. Decoding is most of a step's work, and a PNG can stop at any row."""
+        if self._draw_part and 0 < box[3] - box[1] <= _SHARE_OF_A_PART * self.size[1] and box[2] > box[0]:
+            return self._draw_part(box)
         rows = box[3] + round(_SHARE_BELOW * self.size[1])
         if self._top is None and "image" not in vars(self) and self.encoded and _is_plain_png(self.encoded):
             self._top = _load(_with_height(self.encoded, min(rows, self.size[1])))

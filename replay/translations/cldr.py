@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
+from replay.base.collector import collector_paused
+
 Span = tuple[int, int]
 
 # A text does not name its language, so each language of its script is tried. A region is listed if its words differ.
@@ -36,6 +38,7 @@ _LANGUAGES = {
 _LATIN = frozenset(_LANGUAGES["LATIN"].split())
 _WORD = re.compile(r"[^\W\d_]+")
 _UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
+_TENSES = ("past", "future", "relative")
 _SKELETONS = ("MMMd", "MMMMd", "yMMMd", "yMMMMd", "yMMM", "yMMMM")
 # A word does not end before a letter of a script that puts spaces between words.
 _LETTER = r"(?-i:[A-Za-z\u00c0-\u05ff\u0620-\u064a\u0900-\u0963])"
@@ -54,7 +57,7 @@ _LONGEST_TEXT = 1000
 def time_spans(text: str) -> tuple[Span, ...]:
     """Where the text has a time of day, a date, a weekday or a phrase such as "5 minutes ago"."""
     found = [match.span() for match in _NUMERIC_TIME.finditer(text)]
-    for language in _time_languages(text):
+    for language in _time_languages(text, "past"):
         found += [match.span() for match in _passing(language).finditer(text)]
     merged: list[Span] = []
     for start, end in sorted(found):
@@ -71,7 +74,7 @@ def is_time(text: str) -> bool:
     rest = _NUMERIC_TIME.sub(" ", text)
     if rest != text and not rest.strip(_BETWEEN):
         return True
-    for language in _time_languages(text):
+    for language in _time_languages(text, *_TENSES):
         rest = _standing(language).sub(" ", _NUMERIC_TIME.sub(" ", _passing(language).sub(" ", text)))
         if rest != text and not rest.strip(_BETWEEN):
             return True
@@ -110,25 +113,38 @@ def _languages_of(text: str) -> Iterator[str]:
     return (language for script, names in _LANGUAGES.items() if script in scripts for language in names.split())
 
 
-def _time_languages(text: str) -> Iterator[str]:
-    """Those that have one of the text's words in a time. A language's patterns take long to compile."""
-    words = set(_WORD.findall(text.casefold()))
-    return (one for one in _languages_of(text) if one not in _LATIN or not words.isdisjoint(_time_words(one)))
+def _time_languages(text: str, *tenses: str) -> Iterator[str]:
+    """Those that have a name or a phrase of these tenses in the text. A language's patterns take long to compile."""
+    folded = text.casefold()
+    words = set(_WORD.findall(folded))
+
+    def has_phrase(language: str) -> bool:
+        phrases = _time_phrases(language, tenses)
+        return not words.isdisjoint(_time_words(language)) and any(all(map(folded.count, one)) for one in phrases)
+
+    return (one for one in _languages_of(text) if one not in _LATIN or has_phrase(one))
 
 
 @cache
 def _time_words(language: str) -> frozenset[str]:
+    return frozenset().union(*_time_phrases(language, _TENSES))
+
+
+@cache
+def _time_phrases(language: str, tenses: tuple[str, ...]) -> frozenset[frozenset[str]]:
+    """The words of each."""
     data = _data(language)
     names = [
         *_names(data["months"], "wide", "abbreviated"),
         *_names(data["days"], "wide", "abbreviated"),
         *_halves(data),
     ]
-    names += [phrase for tense in ("past", "future", "relative") for phrase in _relative(data, tense)]
-    return frozenset(_WORD.findall(" ".join(names).casefold()))
+    names += [phrase for tense in tenses for phrase in _relative(data, tense)]
+    return frozenset(filter(None, (frozenset(_WORD.findall(name.casefold())) for name in names)))
 
 
 @cache
+@collector_paused()
 def _data(language: str) -> Any:
     from babel.localedata import LocaleDataDict, load
 
