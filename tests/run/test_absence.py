@@ -30,7 +30,7 @@ def test_a_page_of_few_words_is_ready_once_it_has_lasted(device, play, monkeypat
 
 
 def notice(words):
-    return [CLOSE, *(Control("", str(at), "View") for at in range(4)), label(words)]
+    return [replace(CLOSE, shift=-100), replace(label(words), shift=600)]
 
 
 @pytest.mark.parametrize("step", ["assert_not_visible: Error", "assert_true: {not_visible: Error}"])
