@@ -15,4 +15,4 @@ def test_a_part_of_a_stored_picture_is_what_the_whole_has_there(box):
     sharp = crop_box(SIZE, (400, 800))
     stored = assemble(SIZE, reduce(taken), ((sharp, crop(taken, sharp)),))
     part, whole = (np.asarray(one, int) for one in (stored.crop(box), stored.image.crop(box)))
-    assert np.abs(part - whole).max() <= 2
+    assert np.abs(part - whole).mean() < 0.1  # Rounding differs. A shift by one pixel gives more than 1.
