@@ -1,0 +1,1 @@
+"""The pages of debuggable WebViews, read through Chromium's DevTools protocol."""
