@@ -11,6 +11,10 @@ REPEATS = 1_000
 TREE_BYTES = 50_000_000
 TREE_NODES = 100_000
 TREE_DEPTH = 500
+PAGE_ELEMENTS = 30_000
+"""Of one frame of a web page that is read through DevTools. A larger or deeper one stays a gap in the tree."""
+PAGE_DEPTH = 300
+PAGE_FRAMES = 50
 STRINGS_BYTES = 200_000_000
 IMAGE_BYTES = 50_000_000
 IMAGE_PIXELS = 50_000_000

@@ -52,7 +52,7 @@ def main(arguments: argparse.Namespace) -> int:
     target = _target_of_step(arguments.step, arguments.tree, dict(arguments.var)) if arguments.step else None
     if arguments.select is not None:
         target = anchor_paths(fill(parse_target(arguments.select), {}), Path.cwd())
-    screen = _screen(arguments, settings)
+    screen = _screen(arguments, settings, target)
     secrets = Secrets(hidden_texts(screen, settings.privacy))
 
     def scrub(text: str) -> str:
@@ -71,7 +71,9 @@ def main(arguments: argparse.Namespace) -> int:
     return 1 if "refusal" in result else 0
 
 
-def _screen(arguments: argparse.Namespace, settings: "Settings") -> "Screen":
+def _screen(arguments: argparse.Namespace, settings: "Settings", target: "Target | None") -> "Screen":
+    from replay.device.protocol import ask_css
+    from replay.evidence.css import css_in
     from replay.report.screens import load_screen
     from replay.screen import Screen
 
@@ -84,6 +86,7 @@ def _screen(arguments: argparse.Namespace, settings: "Settings") -> "Screen":
             else load_screen(settings.find(arguments.tree))
         )
     with connect.open_device(arguments.device or next(iter(settings.devices), None), steady=False) as device:
+        ask_css(device, frozenset(css_in(target)))
         return device.read(pixels=settings.pixels != "never")
 
 

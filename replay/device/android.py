@@ -107,6 +107,9 @@ class AndroidDevice:
         take = self.reader.picture_before_touch if before_touch else self.reader.picture
         return _if_it_comes(lambda: take(screen.size))
 
+    def test_css(self, selectors: frozenset[str]) -> None:
+        self.reader.pages.selectors = selectors
+
     def take_toast(self) -> str:
         toast, _ = self.automator.insist(lambda: self.automator.ask(("getLastToast",), ("clearLastToast",)))
         return toast if isinstance(toast, str) else ""

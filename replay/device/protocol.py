@@ -87,6 +87,14 @@ class ToastDevice(Device, Protocol):
         """The latest toast, which readings then no longer give."""
 
 
+@runtime_checkable
+class WebDevice(Device, Protocol):
+    """A device that reads the pages of debuggable WebViews."""
+
+    def test_css(self, selectors: frozenset[str]) -> None:
+        """From now on, readings tell which nodes these selectors fit, and no others."""
+
+
 class LineStream(Protocol):
     def __iter__(self) -> Iterator[str]: ...
 
@@ -119,6 +127,12 @@ def shell_of(device: Device) -> ShellDevice:
     if not isinstance(device, ShellDevice):
         raise UsageError(f"{device.name} has no Android shell; record in a browser with `replay studio`")
     return device
+
+
+def ask_css(device: Device, selectors: frozenset[str]) -> None:
+    """Another kind of device leaves its pages unread, for which a step that needs them is refused."""
+    if isinstance(device, WebDevice):
+        device.test_css(selectors)
 
 
 def native_client(device: Device) -> object:

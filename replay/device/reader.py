@@ -15,6 +15,7 @@ from replay.device.failures import NoAnswer
 from replay.device.link import Link
 from replay.device.lockscreen import unlock
 from replay.device.pictures import fit
+from replay.device.webview.pages import WebPages
 from replay.device.windows import WINDOW_DUMPS, Glance, WindowState, parse_glance, read_windows
 from replay.screen import Node, Screen
 from replay.screen.hierarchy import parse_hierarchy
@@ -45,6 +46,7 @@ class Reader:
         self._link = link
         self._automator = automator
         self._camera = camera
+        self.pages = WebPages(link)
         self._usual_seconds: dict[str, float] = {}
         self._natural_size: tuple[int, int] | None = None
         self._taking_spare = threading.Lock()
@@ -129,6 +131,7 @@ class Reader:
         if state.natural_size and _is_turned(state.natural_size, size) not in (None, rotation % 2 == 1):
             raise NoAnswer("the screen keeps turning")
         self._follow_fold(state.natural_size)
+        self.pages.fill(roots)
         secure = any(window.secure for window in state.windows)
         screen = Screen(
             roots,

@@ -62,7 +62,7 @@ class TextInput:
         except DeliveryUnknown as unknown:
             doubt = unknown  # The focus will show whether the tap arrived.
         unique = bool(field.resource_id) and len(lookalikes(field)) == 1
-        if unique and self._set_once_focused(field, text):
+        if unique and not field.web and self._set_once_focused(field, text):
             return None
         deadline = Deadline(_FOCUS_SECONDS)
         for readings in count(1):
@@ -95,6 +95,8 @@ class TextInput:
         return False
 
     def _set(self, field: Node, text: str) -> None:
+        if field.web:
+            return self._reader.pages.set_text(field, text)
         try:
             self._send(field, address(field), text)
         except NoSuchObject:

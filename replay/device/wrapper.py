@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from replay.base.traits import Configuration, DeviceInfo
 from replay.device import commands
 from replay.device.actions import Action
-from replay.device.protocol import ApkDevice, Device, LineStream, Trouble, native_client, shell_of
+from replay.device.protocol import ApkDevice, Device, LineStream, Trouble, ask_css, native_client, shell_of
 from replay.screen import Screen
 
 
@@ -50,6 +50,9 @@ class DeviceWrapper:
 
     def close(self) -> None:
         """Whoever opened the device closes it."""
+
+    def test_css(self, selectors: frozenset[str]) -> None:
+        ask_css(self._device, selectors)
 
     def shell(self, words: Sequence[str]) -> str:
         return shell_of(self._device).shell(words)

@@ -134,7 +134,7 @@ def _owner(node: Node, box: Rect, outer: Control | None, largest: float, view: R
         return Control(node, box, True, outer)
     if outer:
         return outer
-    if node.text or node.desc or not node.children:
+    if (node.text or node.desc or not node.children) and not node.is_part:
         return Control(node, box, False, None)
     return None
 

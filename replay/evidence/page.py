@@ -72,7 +72,7 @@ class Page:
             elif _is_furniture(node, screen):
                 dropped.add(node)
                 self.restless.append(node.bounds)
-            elif node in boxes:
+            elif node in boxes and not node.is_part:
                 self.nodes.append(node)
 
     @cached_property

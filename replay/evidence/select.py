@@ -21,7 +21,7 @@ from replay.screen import Node, Screen
 _WORDS = ("text", "desc", "hint")
 NAMES = ("id", *_WORDS, "label")
 STATES = ("checked", "enabled", "selected", "focused")
-TREE_FIELDS = (*NAMES, "role", *STATES, "row", "within", "containing", "containing_all", *RELATIONS)
+TREE_FIELDS = (*NAMES, "css", "role", *STATES, "row", "within", "containing", "containing_all", *RELATIONS)
 
 
 def find_all(target: Target, screen: Screen) -> list[Node]:
@@ -149,7 +149,7 @@ def _pool(target: Target, screen: Screen) -> Iterable[Node]:
 
 
 def _with_inner(nodes: list[Node], target: Target, screen: Screen) -> Iterable[Node]:
-    if sum(getattr(target, name) is not None for name in NAMES) == 1:
+    if sum(getattr(target, name) is not None for name in (*NAMES, "css")) == 1:
         return nodes
     owners = filter(None, (control_of(node, screen) for node in nodes))
     return dict.fromkeys([*nodes, *(part for owner in owners for part in owner.parts)])
@@ -166,8 +166,10 @@ def _index(screen: Screen) -> dict[tuple[str, str], list[Node]]:
 
 def _fits(target: Target, node: Node, screen: Screen) -> bool:
     """Each field holds on the node, or on the wrapper that makes it clickable. At least one holds on the node."""
+    if node.is_part and not target.css:
+        return False
     chain = _wrappers(node, screen)
-    names = [(name, wanted) for name in NAMES if (wanted := getattr(target, name)) is not None]
+    names = [(name, wanted) for name in (*NAMES, "css") if (wanted := getattr(target, name)) is not None]
     if names and not any(_has(node, name, wanted) for name, wanted in names):
         return False
     for name, wanted in names:
@@ -184,6 +186,8 @@ def _fits(target: Target, node: Node, screen: Screen) -> bool:
 
 
 def _has(node: Node, name: str, wanted: Text) -> bool:
+    if name == "css":
+        return node.web is not None and wanted in node.web.css
     if name == "label":
         texts = [getattr(node, key) for key in _WORDS]
         return any(label_fits(wanted, text) for text in texts if text or not any(texts))

@@ -38,6 +38,8 @@ class Target:
     hint: Text | None = None
     label: Text | None = None
     """The text, the description or the hint, in any letter case."""
+    css: str | None = None
+    """A CSS selector, for an element in the page of a debuggable WebView."""
     role: str | None = None
     checked: bool | None = None
     enabled: bool | None = None

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from replay.base.errors import Conflict, NotFound, Unverified
 from replay.evidence.controls import shown_boxes
+from replay.evidence.css import require_answer
 from replay.evidence.masks import fits_masks, has_mask
 from replay.evidence.match import Match
 from replay.evidence.reconcile.check import reconcile
@@ -37,7 +38,9 @@ def is_hidden(node: Node, screen: Screen) -> bool:
 
 def _in_tree(target: Target, screen: Screen) -> list[Match]:
     boxes = shown_boxes(screen)
-    return [Match(point=boxes[node].centre, box=boxes[node], node=node) for node in find_all(target, screen)]
+    if not (found := find_all(target, screen)):
+        require_answer(target, screen)
+    return [Match(point=boxes[node].centre, box=boxes[node], node=node) for node in found]
 
 
 def _drawn(target: Target, screen: Screen) -> list[Match]:

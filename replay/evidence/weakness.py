@@ -20,7 +20,7 @@ def weakness(target: Target) -> str | None:
         return "only its position tells it from its twins; give each a contentDescription that names its item"
     if any(isinstance(text, str) and is_volatile(text) and not target.id for text in (target.text, target.row)):
         return f"it is named by a value that may change; give it {_GIVE_ID}"
-    if not (target.id or target.text or target.desc or target.hint or target.label):
+    if not (target.id or target.text or target.desc or target.hint or target.label or target.css):
         return f"it has no id and no label; give it a contentDescription or {_GIVE_ID}"
     return None
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from replay.base.errors import Ambiguous, NotFound
 from replay.evidence.controls import control_of, shown_boxes
+from replay.evidence.css import require_answer
 from replay.evidence.match import Match
 from replay.evidence.naming import candidate
 from replay.evidence.scrolling import cut_part
@@ -26,6 +27,7 @@ def written_matches(target: Target, screen: Screen, *, every: bool = False) -> l
     else:
         raise NotFound("the target names no control", expected=show(target))
     if not matches:
+        require_answer(target, screen)
         raise NotFound(f"nothing on the screen is {show(target)}")
     return [at_point(match, target.point) for match in matches] if target.point else matches
 

@@ -18,7 +18,7 @@ from replay.scenario.variables import escape, references
 
 _PACKAGE = re.compile(r"[A-Za-z]\w*(\.\w+)*")
 _REMARKS = {
-    "androidWebViewHierarchy": "web views are read through accessibility, and not through DevTools",
+    "androidWebViewHierarchy": "DevTools needs no setting; it is used where a WebView has no nodes, and for `css`",
     "jsEngine": "scripts run as under GraalJS, where none sees what another has declared",
 }
 

@@ -60,7 +60,10 @@ def selector(context: Context, options: Options, *, may_miss: bool = False) -> T
             raise NeedsPython(f"no selector has the trait `{trait}`")
         keys["text"] = _TRAITS[trait]
     keys["index"] = context.number(options, "index", "value")
-    for key in ("width", "height", "css"):
+    if css := options.text("css"):
+        keys["css"] = context.template(css)
+        context.note_once("`css` needs a build whose WebViews can be debugged")
+    for key in ("width", "height"):
         if options.get(key):
             raise NeedsPython(f"no selector goes by `{key}`")
     for key in _TIMING:

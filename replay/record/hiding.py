@@ -7,6 +7,7 @@ from typing import Any
 from replay.base.errors import UsageError
 from replay.base.text import normalise
 from replay.evidence.describe import describe
+from replay.evidence.css import css_in
 from replay.evidence.select import find_all
 from replay.evidence.target import Target
 from replay.record.effects import without
@@ -27,6 +28,8 @@ def without_private_text(key: PrivacyList, target: Target, screen: Screen) -> Ta
     """The selector to put into the settings. One that quotes what it hides gives way to a wider one."""
     if target.drawn or target.image or target.ocr or target.point:
         raise UsageError("a mask needs a control that is in the tree")
+    if any(css_in(target)):
+        raise UsageError("a mask cannot use `css`, which would hide nothing where DevTools is off")
     nodes = find_all(target, screen)
     hidden = _texts_under(nodes) if key == "mask" else set(map(content, nodes))
     if not _quotes(target, hidden):

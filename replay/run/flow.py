@@ -85,6 +85,7 @@ class Flow:
         context.scrolls = scenario.scroll
         popups = (*prepare_popups(scenario, context.variables, context.settings), *self._interruptions.popups)
         self._interruptions.popups = tuple(dict.fromkeys(popups))
+        context.screens.follow_css((popups, scenario.setup, scenario.steps, scenario.teardown))
         steps = flatten([*scenario.setup, *scenario.steps, *scenario.teardown])
         context.permissions.announce(step for step in steps if isinstance(step, Permission))
 
@@ -245,6 +246,7 @@ class Flow:
     def _prepared(self, step: Step) -> Step:
         context = self._context
         step = prepare_step(step, variables=context.variables, traits=context.traits, settings=context.settings)
+        context.screens.follow_css(step)
         step = context.under_test.apply(step)
         return with_resources(step, context.screens.dictionary) if context.screens.dictionary else step
 

@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from replay.base.errors import DeliveryUnknown
 from replay.device.actions import Action, Drag, SetText, Swipe
-from replay.device.protocol import CameraDevice, Device, ScreenChanged
+from replay.device.protocol import CameraDevice, Device, ScreenChanged, ask_css
+from replay.evidence.css import css_in
 from replay.evidence.effects.effect import Transition
 from replay.run.state import StepState
 from replay.run.witnesses import news, shows_the_news
@@ -49,9 +50,17 @@ class ScreenCache:
         self.standing: tuple[steps.ActionStep, Transition] | None = None
         """The step whose outcome has been verified and must still hold, with what it was verified on."""
         self._spare: Callable[[], Pixels | None] | None = None
+        self._css: frozenset[str] = frozenset()
+        ask_css(device, self._css)
         self._typed = False
         self._readings = 0
         self._read_at = 0.0
+
+    def follow_css(self, steps: object) -> None:
+        """Have every later reading of this test answer the CSS selectors of these steps."""
+        if not self._css.issuperset(selectors := set(css_in(steps))):
+            self._css, self.latest = self._css | selectors, None
+            ask_css(self.device, self._css)
 
     def forget(self) -> None:
         """Something has been done that may change the screen."""

@@ -9,6 +9,7 @@ from replay.base.errors import BadFile, Place, Refusal, UsageError
 from replay.evidence.effects.changes import changed
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.verify import findings_of, verdict_of
+from replay.evidence.css import css_in
 from replay.evidence.select import text_fits
 from replay.evidence.visible import literal, visible
 from replay.scenario import steps
@@ -97,7 +98,7 @@ def _holds(check: steps.Step, screen: Screen) -> bool:
     target = check.targets.get("target")
     if isinstance(check, steps.AssertToast):
         return text_fits(check.text, screen.toast)
-    if target is None or target.image or target.ocr:
+    if target is None or target.image or target.ocr or any(css_in(target)):
         return True
     shown = visible(literal(target), screen.with_pixels(None))
     if isinstance(check, steps.AssertNotVisible) or (isinstance(check, steps.WaitFor) and check.gone):

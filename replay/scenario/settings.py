@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.traits import Configuration
+from replay.evidence.css import css_in
 from replay.evidence.target import Target
 from replay.scenario.arguments import MOST_RERUNS
 from replay.scenario.language.nodes import Position, YamlMapping, from_value
@@ -145,6 +146,8 @@ def _read(path: Path) -> dict[str, Any] | None:
     problems = Problems()
     values = keys.decode(node, problems)
     problems.raise_any()
+    if any(css_in(values.get("privacy"))):
+        raise node.error("`privacy` cannot use `css`, which would hide nothing where DevTools is off; use the `id`")
     return values
 
 

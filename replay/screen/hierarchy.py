@@ -60,9 +60,14 @@ def _document(xml: bytes) -> etree._Element:
     body = _STRAY_AMPERSAND.sub("&amp;", _REFERENCE.sub(_legal_reference, text[opening.start() : end]))
     parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
     try:
-        return etree.fromstring(_ILLEGAL.sub(".", body), parser)
+        return etree.fromstring(legal_text(body), parser)
     except etree.XMLSyntaxError as error:
         raise BadFile(_TOO_DEEP if "depth" in error.msg else f"is not a whole hierarchy: {error.msg}") from None
+
+
+def legal_text(text: str) -> str:
+    """With a dot for each character that XML forbids."""
+    return _ILLEGAL.sub(".", text)
 
 
 def _legal_reference(found: re.Match[str]) -> str:
@@ -78,7 +83,7 @@ def write_hierarchy(roots: Sequence[Node], rotation: int) -> bytes:
     while pending:
         node, parent = pending.pop()
         element = etree.SubElement(parent, "node", _attributes(node))
-        pending.extend((child, element) for child in reversed(node.children))
+        pending.extend((child, element) for child in reversed(node.children) if not child.is_part)
     return etree.tostring(top, encoding="utf-8")
 
 

@@ -7,6 +7,24 @@ from replay.screen.geometry import Rect
 from replay.screen.roles import role_of
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WebFacts:
+    """What DevTools tells of a WebView or of a node in its page, beyond what a dump can. It is never saved."""
+
+    page: str
+    context: int | None = None
+    """DevTools' number for the scripts of the node's frame; None at the top."""
+    css: frozenset[str] = frozenset()
+    """Those of the test's CSS selectors that fit the node."""
+    covers: tuple[tuple[Rect, str], ...] = ()
+    """What the browser finds on top of it, by area and name."""
+    is_part: bool = False
+    """It is a piece of a text, and has a node only for the sake of a CSS selector."""
+    asked: frozenset[str] = frozenset()
+    """Of a WebView: the selectors that its page was tested against."""
+    invalid: frozenset[str] = frozenset()
+
+
 @dataclass(eq=False, slots=True)
 class Node:
     """Nodes compare by identity, and are not changed once their tree is built. Texts are as the device gave them."""
@@ -31,6 +49,7 @@ class Node:
     visible: bool = True
     index: int = 0
     drawing_order: int | None = None
+    web: WebFacts | None = field(default=None, repr=False)
     order: int = 0
     """Its position in `Screen.nodes`."""
     parent: "Node | None" = field(default=None, repr=False)
@@ -46,6 +65,10 @@ class Node:
         return role_of(self.class_name, checkable=self.checkable, scrollable=self.scrollable)
 
     @property
+    def is_part(self) -> bool:
+        return self.web is not None and self.web.is_part
+
+    @property
     def root(self) -> "Node":
         node = self
         while node.parent:
@@ -59,8 +82,8 @@ class Node:
             for n in self.walk()
         )
 
-    def _states(self) -> tuple[bool, ...]:
-        return self.checked, self.enabled, self.focused, self.selected, self.visible, self.clickable
+    def _states(self) -> tuple[object, ...]:
+        return self.checked, self.enabled, self.focused, self.selected, self.visible, self.clickable, self.web
 
     def ancestors(self) -> "Iterator[Node]":
         """From the parent up to the window's root."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from replay.base.text import quoted
 from replay.evidence.absence import unready
 from replay.evidence.authorship import part_digest
+from replay.evidence.css import require_answer
 from replay.evidence.effects.effect import Effect, Transition
 from replay.evidence.effects.findings import Finding, Kind
 from replay.evidence.effects.messages import has_shown
@@ -55,6 +56,8 @@ def judge_written(effect: Effect, live: Transition) -> Iterator[Finding]:
     for target in effect.vanishes:
         was, now = (_fitting(target, screen) for screen in (live.before, live.after))
         claim = claims(Effect(vanishes=(target,)))
+        if not now:
+            require_answer(target, live.after)
         if why := not now and unready(live.after):
             yield Finding(Kind.MISSING, reason=f"{claim}, but nothing is absent from a page that is not ready: {why}")
         else:

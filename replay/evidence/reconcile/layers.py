@@ -10,9 +10,14 @@ from replay.screen import Node, Rect
 
 def layer_covers(node: Node, box: Rect, taker: Node | None = None) -> list[Cover]:
     """Android offers a touch to siblings from the last drawn to the first, and a clickable one keeps it."""
-    covers = []
+    # In a page that DevTools has read, the browser has told what is on top.
+    found = [cover for part in (node, taker) if part and part.web for cover in part.web.covers]
+    covers = [Cover(area, name) for area, name in dict.fromkeys(found)]
     branch = node = taker or node
     for parent in node.ancestors():
+        if parent.web:
+            branch = parent
+            continue
         drawer = open_drawer(parent)
         if drawer and drawer is not branch:
             covers.append(Cover(drawer.bounds, "an open drawer"))

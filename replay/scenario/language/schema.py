@@ -30,6 +30,7 @@ _FIELDS: Mapping[type, Mapping[str, str]] = {
         "text": "The whole text.",
         "desc": "The content description.",
         "hint": "A field's hint.",
+        "css": "A CSS selector, for an element in the page of a debuggable WebView.",
         "role": "The kind of widget, whichever class draws it.",
         "row": "A text in the same row or card.",
         "within": "A control that holds this one.",

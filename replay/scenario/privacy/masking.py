@@ -129,7 +129,7 @@ def _areas(
 
 def _hidden_nodes(screen: Screen, fields: Collection[Node], privacy: Privacy, secrets: Secrets) -> set[Node]:
     # The screenshot may be a moment newer than the tree, so a field with focus is never taken to be empty.
-    hidden = {field for field in fields if field.focused or not shows_hint(field)}
+    hidden = {field for field in fields if field.focused or not (shows_hint(field) or (field.web and not field.text))}
     whole = picked(privacy.mask, screen) | {field for field in hidden if field.role != "field" and not field.password}
     if not privacy.status_bar:
         whole.update(system.notifications(screen))
