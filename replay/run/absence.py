@@ -12,8 +12,7 @@ from replay.evidence.target import Target
 from replay.evidence.visible import fits_message, literal, visible
 from replay.run.context import StepContext
 from replay.run.handlers import handles
-from replay.run.retry import Retry
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.scenario import steps
 from replay.screen import Screen
 
@@ -29,14 +28,14 @@ _TOAST_SECONDS = 4.0
 def assert_not_visible(context: StepContext, state: StepState, step: steps.AssertNotVisible | steps.WaitFor) -> None:
     target = literal(step.target)
 
-    def absent(screen: Screen) -> None:
+    def absent(screen: Screen) -> Again | None:
         if shown := absence.sightings(target, screen):
             candidates = [Candidate("still visible", match.box) for match in shown]
             raise Unverified(f"{show(target)} is visible", candidates=candidates, pixels_may_help=True)
         if screen.toast and fits_message(target, screen.toast) and _shows_toast(context, screen):
             raise Unverified(f"{show(target)} is visible", seen=f"a toast that says {quoted(screen.toast)}")
         require_ready(context, state, screen)
-        _read_gaps(context, state, target, screen)
+        return _read_gaps(context, state, target, screen)
 
     _hold_twice(context, state, absent)
     state.effect = "it is not visible" if state.outcome == "passed" else "it is not in the tree"
@@ -46,16 +45,17 @@ def assert_not_visible(context: StepContext, state: StepState, step: steps.Asser
 def assert_count(context: StepContext, state: StepState, step: steps.AssertCount) -> None:
     target = literal(step.target)
 
-    def counts(screen: Screen) -> None:
+    def counts(screen: Screen) -> Again | None:
         shown = visible(target, screen) if step.equals else absence.sightings(target, screen)
         if len(shown) != step.equals:
             candidates = [Candidate("a match", match.box) for match in shown[:10]]
             raise Unverified(
                 "the count differs", expected=str(step.equals), seen=str(len(shown)), candidates=candidates
             )
-        if not step.equals:
-            require_ready(context, state, screen)
-            _read_gaps(context, state, target, screen)
+        if step.equals:
+            return None
+        require_ready(context, state, screen)
+        return _read_gaps(context, state, target, screen)
 
     _hold_twice(context, state, counts)
     state.effect = f"{step.equals} are visible"
@@ -81,16 +81,17 @@ def require_ready(context: StepContext, state: StepState, screen: Screen, *, out
         raise Unverified(reason, seen=why, pixels_may_help=bool(absence.voids(screen)))
 
 
-def _read_gaps(context: StepContext, state: StepState, target: Target, screen: Screen) -> None:
+def _read_gaps(context: StepContext, state: StepState, target: Target, screen: Screen) -> Again | None:
     """`sightings` reads a gap only if the screen has pixels."""
     state.outcome = "passed"
     if not absence.unread_areas(target, screen):
-        return
+        return None
     if not (context.screens.can_capture(screen) and absence.can_be_read(target)):
         state.outcome = "unchecked"
         state.note("the tree does not describe a part of the screen, and its drawn text could not be read")
     elif screen.pixels is None:
-        raise Retry("the tree has a gap", Unverified("no screenshot could be taken"), pixels=True)
+        return Again("the tree has a gap", Unverified("no screenshot could be taken"), pixels=True)
+    return None
 
 
 def _shows_toast(context: StepContext, screen: Screen) -> bool:
@@ -101,19 +102,21 @@ def _since_action(context: StepContext) -> float:
     return time.monotonic() - context.screens.acted_at
 
 
-def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen], None]) -> None:
+def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen], Again | None]) -> None:
     """In mid-transition anything can be missing, so one reading does not prove an absence or a count."""
     held = False
 
-    def twice(screen: Screen) -> None:
+    def twice(screen: Screen) -> Again | None:
         nonlocal held
         held_before, held = held, False
-        check(screen)
+        if again := check(screen):
+            return again
         held = True
         if not held_before:
             # Placeholders may show in the pixels alone.
             pixels = context.screens.policy == "check" or screen.pixels is not None or bool(absence.voids(screen))
-            raise Retry("it holds", Unverified("it did not hold for two readings in a row"), pixels=pixels)
+            return Again("it holds", Unverified("it did not hold for two readings in a row"), pixels=pixels)
+        return None
 
     context.poller.until(state, twice)
     state.used("tree", *(["pixels"] if state.before and state.before.pixels else []))

@@ -15,9 +15,8 @@ from replay.evidence.target import Target
 from replay.run.approval import approve, require_unchanged
 from replay.run.context import StepContext
 from replay.run.keyboard import KeyboardDismissal
-from replay.run.retry import Retry
 from replay.run.scrolling import ScrollSearch
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.run.witnesses import is_where_it_rested
 from replay.screen import Screen
 
@@ -65,7 +64,7 @@ class ActionabilityCheck:
         self._readings = Settling[Resolved]()
         self._is_first = True
 
-    def glance(self, screen: Screen) -> Resolved:
+    def glance(self, screen: Screen) -> Resolved | Again:
         """The target in this reading, by whatever evidence the reading has."""
         self._keyboard.observe(screen)
         if self._search:
@@ -74,22 +73,22 @@ class ActionabilityCheck:
             match = self._locate(screen)
         except Refusal as refusal:
             self._readings.add(None)
-            self._make_way(screen, refusal)
+            if again := self._make_way(screen, refusal):
+                return again
             raise
-        if match.cut and self._search:
-            self._search.bring_in(screen, match)
-        if self._whole and self._search and uncovered_part(match) != match.box:
-            self._search.uncover(screen, Conflict(f"{show(self._target)} is partly covered"))
-        return Resolved(screen, match)
+        again = self._search.bring_in(screen, match) if match.cut and self._search else None
+        if not again and self._whole and self._search and uncovered_part(match) != match.box:
+            again = self._search.uncover(screen, Conflict(f"{show(self._target)} is partly covered"))
+        return again or Resolved(screen, match)
 
-    def seen(self, screen: Screen) -> Resolved:
+    def seen(self, screen: Screen) -> Resolved | Again:
         """The target, held against the pixels if the policy asks for that."""
         resolved = self.glance(screen)
-        if self._lacks_pixels(screen):
-            raise Retry("found in the tree", Conflict("no screenshot could be taken"), pixels=True)
+        if isinstance(resolved, Resolved) and self._lacks_pixels(screen):
+            return Again("found in the tree", Conflict("no screenshot could be taken"), pixels=True)
         return resolved
 
-    def steady(self, screen: Screen) -> Resolved:
+    def steady(self, screen: Screen) -> Resolved | Again:
         """The target at rest, by pixels that are no older than the tree.
 
         The reading that verified the last step will do if it has a witness. Otherwise two must agree, and the
@@ -101,6 +100,8 @@ class ActionabilityCheck:
         if may_suffice and (screens.policy == "check" or self._target.drawn):
             self._state.saw(screen := screens.pictured(screen, lambda: self._may_be_at_rest(screen)))
         resolved = self.glance(screen)
+        if isinstance(resolved, Again):
+            return resolved
         self._readings.add(resolved)
         match = resolved.match
         witnessed = may_suffice and is_where_it_rested(self._target, match, screen, screens.acted_on)
@@ -108,7 +109,7 @@ class ActionabilityCheck:
         if not (witnessed or self._readings.is_settled(Resolved.agrees_with)) or self._lacks_pixels(screen):
             moving = Conflict(f"{show(self._target)} does not hold still", candidates=candidates)
             pixels = screens.policy == "check" or screen.pixels is not None
-            raise Retry("the target is moving" if self._readings.earlier else "found", moving, pixels=pixels)
+            return Again("the target is moving" if self._readings.earlier else "found", moving, pixels=pixels)
         if match.node and not state_of(match.node, "enabled", screen) and self._target.enabled is None:
             raise Conflict(f"{show(self._target)} is disabled", seen="a disabled control", candidates=candidates)
         return resolved
@@ -134,22 +135,22 @@ class ActionabilityCheck:
     def _lacks_pixels(self, screen: Screen) -> bool:
         return self._context.screens.policy == "check" and not screen.secure and screen.pixels is None
 
-    def _make_way(self, screen: Screen, refusal: Refusal) -> None:
-        """Raise Retry if something can be done about the refusal."""
+    def _make_way(self, screen: Screen, refusal: Refusal) -> Again | None:
+        """None if nothing can be done about the refusal."""
         screens = self._context.screens
         if refusal.pixels_may_help and screen.pixels is None:
             if screens.can_capture(screen):
-                raise Retry("the tree alone does not settle it", refusal, pixels=True)
+                return Again("the tree alone does not settle it", refusal, pixels=True)
             why = "the window is secure" if screen.secure else "`pixels` is `never`"
             self._state.note(f"a screenshot might have settled this, but {why}")
         if isinstance(refusal, UnderKeyboard):
-            self._keyboard.dismiss(screen, refusal)
-        elif isinstance(refusal, Conflict) and self._search:
-            self._search.uncover(screen, refusal)
+            return self._keyboard.dismiss(screen, refusal)
+        if isinstance(refusal, Conflict) and self._search:
+            return self._search.uncover(screen, refusal)
         if isinstance(refusal, NotFound) and self._search:
             # Android leaves out of the tree what the keyboard hides or has pushed off a resized window.
-            self._keyboard.dismiss(screen, refusal, patient=True)
-            self._search.look_further(screen, refusal)
+            return self._keyboard.dismiss(screen, refusal, patient=True) or self._search.look_further(screen, refusal)
+        return None
 
 
 def wait_for_target(
@@ -164,9 +165,10 @@ def wait_for_target(
     """The target, ready to be touched. `accept` may refuse what was found, which is then waited out."""
     actionability = ActionabilityCheck(context, state, target, looks=looks, whole=whole)
 
-    def ready(screen: Screen) -> Resolved:
+    def ready(screen: Screen) -> Resolved | Again:
         resolved = actionability.steady(screen)
-        accept(resolved)
+        if isinstance(resolved, Resolved):
+            accept(resolved)
         return resolved
 
     resolved = context.poller.until(state, ready)

@@ -16,9 +16,8 @@ from replay.run.absence import assert_not_visible, require_ready
 from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.context import StepContext
 from replay.run.handlers import handles
-from replay.run.retry import Retry
 from replay.run.settling import settled
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.run.switches import switch_of
 from replay.scenario import steps
 from replay.scenario.prepare import device_matches
@@ -30,18 +29,19 @@ def look_at(
     context: StepContext,
     state: StepState,
     target: Target,
-    check: Callable[[Resolved], None] = lambda _: None,
+    check: Callable[[Resolved], Again | None] = lambda _: None,
     *,
     scroll: bool = True,
 ) -> Resolved:
     """The target, once it is visible and passes the check."""
     actionability = ActionabilityCheck(context, state, target, scroll=scroll)
 
-    def holds(screen: Screen) -> Resolved:
+    def holds(screen: Screen) -> Resolved | Again:
         resolved = actionability.seen(screen)
+        if isinstance(resolved, Again):
+            return resolved
         state.match = resolved.match
-        check(resolved)
-        return resolved
+        return check(resolved) or resolved
 
     resolved = context.poller.until(state, holds)
     state.found(resolved.match)
@@ -164,18 +164,20 @@ def _await_shown(context: StepContext, state: StepState, target: Target, *, scro
     """Nothing is touched or read, so any of several matches will do. So will a message that has passed by now."""
     actionability = ActionabilityCheck(context, state, target, scroll=scroll)
 
-    def shown(screen: Screen) -> str:
+    def shown(screen: Screen) -> str | Again:
         if has_shown(target, context.screens.since_action(screen)):
             return "a short-lived message showed it"
         try:
-            match = actionability.seen(screen).match
+            resolved = actionability.seen(screen)
         except Ambiguous:
             if target.recording or not (matches := visible(target, screen)):
                 raise
             if screen.pixels is None and context.screens.policy == "check" and not screen.secure:
-                raise Retry("found in the tree", Unverified("no screenshot could be taken"), pixels=True) from None
+                return Again("found in the tree", Unverified("no screenshot could be taken"), pixels=True)
             return f"{len(matches)} are visible"
-        state.found(match)
+        if isinstance(resolved, Again):
+            return resolved
+        state.found(match := resolved.match)
         if is_sliver(match, screen):
             raise Conflict(f"too little of {show(target)} shows", candidates=[Candidate("what shows", match.box)])
         context.asserted.update(one.text for one in page_of(screen).items if one.node is match.node)

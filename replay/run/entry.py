@@ -17,8 +17,7 @@ from replay.run.fields import same_field
 from replay.run.handlers import handles
 from replay.run.keyboard import await_keyboard
 from replay.run.pad_entry import enter_on_pad, is_pad
-from replay.run.retry import Retry
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.run.verifying import await_effect, await_stated_effect, note_any_change
 from replay.scenario import steps
 from replay.scenario.privacy.fields import is_card_number, is_secret_field
@@ -60,12 +59,12 @@ def _press_action_key(context: StepContext, state: StepState) -> Screen:
     keyboards = Settling[Rect]()
     keyboards.add(state.before.keyboard if state.before else None)
 
-    def press(screen: Screen) -> Screen:
+    def press(screen: Screen) -> Screen | Again:
         key = action_key(screen)
         keyboards.add(screen.keyboard)
         # The windows may list a keyboard before the tree has its keys.
         if screen.keyboard and not keyboards.is_settled():
-            raise Retry("the keyboard is coming up", Conflict("the keyboard does not hold still"))
+            return Again("the keyboard is coming up", Conflict("the keyboard does not hold still"))
         # The next step's screenshot is known to be current by how it differs from this one.
         context.screens.pictured(screen, worth_waiting=lambda: False)
         context.screens.act(state, actions.Tap(key.bounds.centre) if key else actions.PressKey("enter"), second=True)

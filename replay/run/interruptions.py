@@ -12,9 +12,8 @@ from replay.evidence.target import Target
 from replay.run import prompts
 from replay.run.dictionary import installed_strings
 from replay.run.permissions import PermissionPlan
-from replay.run.retry import Retry
 from replay.run.screen_cache import ScreenCache, allow_for_effect
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.scenario.steps import ActionStep, Popup
 from replay.screen import Node, Rect, Screen
 
@@ -44,8 +43,8 @@ class Interruptions:
         self._sighted: tuple[str, Rect] | None = None
         self._touched: str | None = None
 
-    def clear(self, state: StepState, screen: Screen) -> None:
-        """Return only if nothing is in the way."""
+    def clear(self, state: StepState, screen: Screen) -> Again | None:
+        """None if nothing is in the way."""
         if prompts.shows_notification(screen):
             state.note("a notification was on the screen; it is waited out if it covers the target")
         prompt = self._permission(state, screen) or self._autofill(state, screen) or self._popup(state, screen)
@@ -57,12 +56,12 @@ class Interruptions:
                 state.doubt = None
         if prompt is None:
             self._sighted = None
-            return
+            return None
         if self._closed[prompt.kind] >= prompt.limit:
             raise Conflict(f"{prompt.name} is in the way, and has already been closed {prompt.limit} times")
-        self._close(state, screen, prompt)
+        return self._close(state, screen, prompt)
 
-    def _close(self, state: StepState, screen: Screen, prompt: _Prompt) -> None:
+    def _close(self, state: StepState, screen: Screen, prompt: _Prompt) -> Again:
         in_the_way = Conflict(f"{prompt.name} is in the way")
         match = locate(prompt.button, screen)
         cross_check = self._screens.policy == "check" and not screen.secure
@@ -70,7 +69,7 @@ class Interruptions:
         if previous != self._sighted or (cross_check and screen.pixels is None):
             if previous is None:  # The time that it takes to answer is not the step's to lose.
                 allow_for_effect(state)
-            raise Retry(in_the_way.reason, in_the_way, pixels=cross_check)
+            return Again(in_the_way.reason, in_the_way, pixels=cross_check)
         self._sighted = None
         self._screens.send(state, Tap(match.point))
         allow_for_effect(state)
@@ -78,7 +77,7 @@ class Interruptions:
         self._closed[prompt.kind] += 1
         prompt.on_sent()
         state.notes.append(prompt.report)
-        raise Retry(prompt.report, in_the_way)
+        return Again(prompt.report, in_the_way)
 
     def _permission(self, state: StepState, screen: Screen) -> _Prompt | None:
         buttons = prompts.permission_buttons(screen)

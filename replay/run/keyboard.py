@@ -5,8 +5,7 @@ import time
 from replay.base.errors import Refusal
 from replay.device.actions import PressKey
 from replay.run.context import StepContext
-from replay.run.retry import Retry
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.screen import Screen
 
 # A keyboard's process may have to start first.
@@ -33,18 +32,18 @@ class KeyboardDismissal:
             self._awaited = False
             self._state.doubt = None
 
-    def dismiss(self, screen: Screen, refusal: Refusal, *, patient: bool = False) -> None:
-        """Return only if no keyboard is shown, or it has been tried already."""
+    def dismiss(self, screen: Screen, refusal: Refusal, *, patient: bool = False) -> Again | None:
+        """None if no keyboard is shown, or it has been tried already."""
         if screen.keyboard is None or self._sent:
-            return
+            return None
         if patient and time.monotonic() - self._began < min(_PATIENCE_SECONDS, self._state.deadline.seconds / 4):
             raise refusal
         if self._earlier is None or self._earlier.keyboard != screen.keyboard:
-            raise Retry("the keyboard is in the way", refusal)
+            return Again("the keyboard is in the way", refusal)
         self._context.screens.send(self._state, PressKey("back"))
         self._sent = self._awaited = True
         self._state.note("put the keyboard away")
-        raise Retry("putting the keyboard away", refusal)
+        return Again("putting the keyboard away", refusal)
 
 
 def await_keyboard(context: StepContext, state: StepState) -> None:

@@ -9,8 +9,7 @@ from replay.evidence.target import Target
 from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.code_boxes import code_boxes
 from replay.run.context import StepContext
-from replay.run.retry import Retry
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.scenario import steps
 from replay.scenario.privacy.fields import secret_fields, shows_hint
 from replay.scenario.privacy.pads import asks_for_secret, entered, labels_on, pad_on
@@ -44,14 +43,18 @@ def enter_on_pad(context: StepContext, state: StepState, step: steps.Type, scree
             raise Unverified("the pad's field does not show one character for each key that was touched")
         state.doubt = None if is_counted else state.doubt
 
-    def press(checks: dict[Target, ActionabilityCheck], done: int, now: Screen) -> None:
+    def press(checks: dict[Target, ActionabilityCheck], done: int, now: Screen) -> Again | None:
         nonlocal is_counted
         # Dots may show only once there are any.
         is_counted |= done > 0 and entered(now, privacy) == (start or 0) + done
         has_arrived(done, now)
         if state.doubt:
             raise Unverified("nothing shows whether the last key arrived")
-        context.screens.act(state, _touch(context, state, checks, step.text[done], now), second=True)
+        touch = _touch(context, state, checks, step.text[done], now)
+        if isinstance(touch, Again):
+            return touch
+        context.screens.act(state, touch, second=True)
+        return None
 
     def is_complete(now: Screen) -> None:
         if step.expect:
@@ -85,7 +88,7 @@ def _keep_echo_secret(context: StepContext, text: str, screen: Screen) -> None:
 
 def _touch(
     context: StepContext, state: StepState, checks: dict[Target, ActionabilityCheck], character: str, screen: Screen
-) -> actions.Tap:
+) -> actions.Tap | Again:
     """The touch for this key, once it is visible and at rest. The usual refusals would name the key and its place."""
     pad = pad_on(screen)
     if pad is None or character not in pad.keys:
@@ -94,8 +97,7 @@ def _touch(
     check = checks.setdefault(target, ActionabilityCheck(context, state, target, scroll=False))
     refusal = Conflict("a key of the pad is covered, disabled or moving")
     try:
-        return actions.Tap(check.steady(screen).match.point)
-    except Retry as again:
-        raise Retry("looking at a key", refusal, pixels=again.pixels) from None
+        key = check.steady(screen)
     except Refusal:
         raise refusal from None
+    return Again("looking at a key", refusal, key.pixels) if isinstance(key, Again) else actions.Tap(key.match.point)

@@ -10,9 +10,8 @@ from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.assertions import look_at
 from replay.run.context import StepContext
 from replay.run.handlers import handles
-from replay.run.retry import Retry
 from replay.run.settling import settled
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.scenario import steps
 from replay.scenario.paths import baseline_path
 from replay.screen import Rect, Screen
@@ -34,8 +33,11 @@ def screenshot(context: StepContext, state: StepState, step: steps.Screenshot) -
 def assert_color(context: StepContext, state: StepState, step: steps.AssertColor) -> None:
     from replay.evidence.vision.compare import check_colour
 
-    def coloured(resolved: Resolved) -> None:
-        check_colour(_pixels_of(context, resolved.screen), resolved.match.box, step.equals, step.tolerance)
+    def coloured(resolved: Resolved) -> Again | None:
+        if resolved.screen.pixels is None:
+            return _ask_for_pixels(context, resolved.screen)
+        check_colour(resolved.screen.pixels, resolved.match.box, step.equals, step.tolerance)
+        return None
 
     look_at(context, state, step.target, coloured)
     state.used("pixels")
@@ -55,10 +57,14 @@ def assert_screenshot(context: StepContext, state: StepState, step: steps.Assert
     baseline = Pixels.decode(read_bytes(path, limits.IMAGE_BYTES)) if path.exists() else None
     state.used("pixels")
 
-    def matches(screen: Screen) -> None:
-        state.match = actionability.seen(screen).match if actionability else None
+    def matches(screen: Screen) -> Again | None:
+        resolved = actionability.seen(screen) if actionability else None
+        if isinstance(resolved, Again):
+            return resolved
+        state.match = resolved.match if resolved else None
         box = state.match.box if state.match else screen.bounds
-        _pixels_of(context, screen)
+        if screen.pixels is None:
+            return _ask_for_pixels(context, screen)
         # A baseline is stored, so it is masked; the live screen must be masked alike.
         live = context.mask(screen).pixels
         if live is None:
@@ -73,12 +79,12 @@ def assert_screenshot(context: StepContext, state: StepState, step: steps.Assert
         if difference and difference.same_size and is_alike:
             state.pictures.clear()
             state.effect = "it matches its baseline"
-            return
+            return None
         if context.update_baselines:
             write_whole(path, _png(actual))
             state.note(f"wrote the baseline {path}")
             state.outcome = "unchecked"
-            return
+            return None
         state.pictures["actual"] = _png(actual)
         if baseline is None or difference is None:
             state.deadline.expire()
@@ -95,13 +101,11 @@ def assert_screenshot(context: StepContext, state: StepState, step: steps.Assert
     context.poller.until(state, matches)
 
 
-def _pixels_of(context: StepContext, screen: Screen) -> Pixels:
-    if screen.pixels:
-        return screen.pixels
+def _ask_for_pixels(context: StepContext, screen: Screen) -> Again:
     why = "the window is secure" if screen.secure else "`pixels` is `never`"
     refusal = Unverified(f"this assertion needs a screenshot, but {why}")
     if context.screens.can_capture(screen):
-        raise Retry("taking a screenshot", Unverified("no screenshot could be taken"), pixels=True)
+        return Again("taking a screenshot", Unverified("no screenshot could be taken"), pixels=True)
     raise refusal
 
 

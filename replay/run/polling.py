@@ -1,16 +1,16 @@
 """Read the screen until a check holds or the step's deadline passes."""
 
 from collections.abc import Callable
-from itertools import chain, count, repeat
-from typing import TypeVar
+from dataclasses import dataclass
+from itertools import chain, repeat
+from typing import Generic, TypeVar
 
 from replay.base.errors import Conflict, Refusal
 from replay.device.protocol import ScreenChanged
 from replay.run.health import Health
 from replay.run.interruptions import Interruptions
-from replay.run.retry import Retry
 from replay.run.screen_cache import ScreenCache
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.screen import Screen
 
 T = TypeVar("T")
@@ -24,53 +24,83 @@ _FEWEST_READINGS = 3
 _GRACE_READINGS = 2
 
 
+@dataclass(frozen=True)
+class _Done(Generic[T]):
+    value: T
+
+
+class _Allowance:
+    """The readings that one wait may take."""
+
+    def __init__(self, state: StepState) -> None:
+        self._state = state
+        self._readings = 1
+        self._began_late = False
+        self._grace = _GRACE_READINGS
+
+    def grants_another(self, *, progress: bool = False) -> bool:
+        """A slow reading that began in time shows the screen of then, so it is never the last."""
+        passed = self._state.deadline.passed
+        if passed and self._began_late and self._readings >= _FEWEST_READINGS:
+            if not (progress and self._grace):
+                return False
+            self._grace -= 1
+        return True
+
+    def begin_reading(self) -> None:
+        self._readings += 1
+        self._began_late = self._state.deadline.passed
+
+
 class Poller:
     def __init__(self, screens: ScreenCache, health: Health, interruptions: Interruptions) -> None:
         self._screens = screens
         self._health = health
         self._interruptions = interruptions
 
-    def until(self, state: StepState, check: Callable[[Screen], T], *, interruptible: bool = True) -> T:
-        """The check's first result. It raises a Refusal to wait, or Retry to ask for the next reading."""
-        screens = self._screens
-        screen = screens.current()
+    def until(self, state: StepState, check: Callable[[Screen], T | Again], *, interruptible: bool = True) -> T:
+        """The check's first result other than Again. A Refusal is waited out, and raised when the time is over."""
+        screens, allowance = self._screens, _Allowance(state)
         pauses = chain(_PAUSES, repeat(_LONG_PAUSE))
-        grace = _GRACE_READINGS
-        began_late = False
-        for readings in count(1):
-            state.saw(screen)
-            if screen.secure:
-                state.note("the window is secure, so only the tree was used")
-            late = began_late and state.deadline.passed and readings >= _FEWEST_READINGS
-            try:
-                self._health.examine(screen)
-                if interruptible:
-                    self._interruptions.clear(state, screen)
-                return check(screen)
-            except Retry as again:
-                state.log.add(again.status)
-                if late and state.deadline.passed:  # Scrolling may just have earned time back.
-                    if not grace:
-                        raise again.refusal from None
-                    grace -= 1
-                pixels = again.pixels
-            except ScreenChanged as change:  # A scroll, or the answer to a prompt, was not sent.
-                state.log.add(str(change))
-                if late:
-                    raise
-                pixels = False
-            except Refusal as refusal:
-                state.log.add(refusal.reason)
-                if late:
-                    state.used("tree", *(["pixels"] if screen.pixels else []))
-                    raise
-                self._health.examine_while_waiting(screens.acted_at)
-                pixels = self._wants_pixels(refusal, screen)
-                screens.pause(next(pauses))
-            # A slow reading that began in time shows the screen of then, and cannot be the last word.
-            began_late = state.deadline.passed
+        screen = screens.current()
+        while True:
+            match self._attempt(state, screen, check, interruptible):
+                case _Done(value):
+                    return value
+                case Again(status, refusal, pixels):
+                    state.log.add(status)
+                    if not allowance.grants_another(progress=True):
+                        raise refusal
+                case ScreenChanged() as change:  # A scroll, or the answer to a prompt, was not sent.
+                    state.log.add(str(change))
+                    if not allowance.grants_another():
+                        raise change
+                    pixels = False
+                case Refusal() as refusal:
+                    state.log.add(refusal.reason)
+                    if not allowance.grants_another():
+                        state.used("tree", *(["pixels"] if screen.pixels else []))
+                        raise refusal
+                    self._health.examine_while_waiting(screens.acted_at)
+                    pixels = self._wants_pixels(refusal, screen)
+                    screens.pause(next(pauses))
+            allowance.begin_reading()
             screen = screens.read(pixels=pixels)
-        raise AssertionError("count() has no end")
+
+    def _attempt(
+        self, state: StepState, screen: Screen, check: Callable[[Screen], T | Again], interruptible: bool
+    ) -> _Done[T] | Again | Refusal | ScreenChanged:
+        """What one reading comes to. `evidence` and the device raise their refusals, which become results here."""
+        state.saw(screen)
+        if screen.secure:
+            state.note("the window is secure, so only the tree was used")
+        try:
+            self._health.examine(screen)
+            in_the_way = self._interruptions.clear(state, screen) if interruptible else None
+            result = in_the_way or check(screen)
+        except (Refusal, ScreenChanged) as refusal:
+            return refusal
+        return result if isinstance(result, Again) else _Done(result)
 
     def _wants_pixels(self, refusal: Refusal, screen: Screen) -> bool:
         """Once pixels were part of a verdict, the next verdict needs them too."""

@@ -17,8 +17,7 @@ from replay.evidence.target import Target
 from replay.evidence.uncovering import way_out
 from replay.run.context import StepContext
 from replay.run.lasting import check_last_step
-from replay.run.retry import Retry
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.run.strokes import stroke_through
 from replay.scenario.steps import OPPOSITE, Direction
 from replay.screen import Node, Rect, Screen
@@ -107,8 +106,8 @@ class ScrollSearch:
             if self._state.doubt:
                 raise self._state.doubt
 
-    def look_further(self, screen: Screen, refusal: Refusal) -> None:
-        """Raise Retry after a swipe. Return if there is nowhere left to look."""
+    def look_further(self, screen: Screen, refusal: Refusal) -> Again | None:
+        """Again after a swipe; None if there is nowhere left to look."""
         ways = self._ways(screen)
         open_ways = [way for way in ways if way.key not in self._ended]
         deadline = self._state.deadline
@@ -120,24 +119,28 @@ class ScrollSearch:
         # the search of a container round before that has reached an end.
         order = [way.node for way in open_ways]
         for way in sorted(open_ways, key=lambda way: (order.index(way.node), way.key not in self._counts)):
-            self._swipe(screen, way, _PAGE, refusal)
+            if again := self._swipe(screen, way, _PAGE, refusal):
+                return again
+        return None
 
-    def bring_in(self, screen: Screen, match: Match) -> None:
-        """Raise Retry after a swipe. Return if the match can be brought no further in."""
-        node = match.cut
+    def bring_in(self, screen: Screen, match: Match) -> Again | None:
+        """Again after a swipe; None if the match can be brought no further in."""
+        node, cut_off = match.cut, Conflict(f"{show(self._target)} is cut off")
         holders = [part for part in node.ancestors() if part in scrollers(screen)] if node else []
         for holder in holders if self._nudges < _MOST_NUDGES else []:
             box = holder.bounds.clip(screen.bounds)
             for direction in _edges_touched(node.bounds if node else match.box, box):
                 way = _Way(holder, box, direction)
-                if way.key not in self._ended:
-                    self._swipe(screen, way, _NUDGE, Conflict(f"{show(self._target)} is cut off"))
+                if way.key not in self._ended and (again := self._swipe(screen, way, _NUDGE, cut_off)):
+                    return again
+        return None
 
-    def uncover(self, screen: Screen, conflict: Conflict) -> None:
-        """Raise Retry after a swipe that may bring the target out from under a floating button or a sticky bar."""
+    def uncover(self, screen: Screen, conflict: Conflict) -> Again | None:
+        """Again after a swipe that may bring the target out from under a floating button or a sticky bar."""
         scroll = way_out(self._target, screen) if self._nudges < _MOST_NUDGES else None
         if scroll and (way := _Way(scroll.node, scroll.box, "down" if scroll.forward else "up")).key not in self._ended:
-            self._swipe(screen, way, _NUDGE, conflict)
+            return self._swipe(screen, way, _NUDGE, conflict)
+        return None
 
     def _ways(self, screen: Screen) -> list[_Way]:
         ways = []
@@ -157,20 +160,20 @@ class ScrollSearch:
             wanted = {"left", "right"}  # The step may be from a layout that runs the other way.
         return [way for way in ways if self._direction is None or way.direction in wanted]
 
-    def _swipe(self, screen: Screen, way: _Way, share: float, refusal: Refusal) -> None:
-        """Raise Retry, or return if this way is closed."""
+    def _swipe(self, screen: Screen, way: _Way, share: float, refusal: Refusal) -> Again | None:
+        """None if this way is closed."""
         container = _identity(way.node)
         content = _content_of(container, screen)
         at_rest = self._readings.is_settled(lambda earlier, _: _content_of(container, earlier) == content)
         at_rest = at_rest or self._context.screens.shows_outcome(screen)
         if self._sent or not (at_rest or self._moving == way.key):
-            raise Retry("waiting for the list to rest", refusal, pixels=screen.pixels is not None)
+            return Again("waiting for the list to rest", refusal, pixels=screen.pixels is not None)
         try:
             start, end = stroke_through(screen, way.node, way.box, OPPOSITE[way.direction], share)
             spot = Rect(*start, *start).grow(1)
             reconcile(Target(), Match(point=start, box=spot, node=way.node), screen.with_pixels(None))
         except Conflict:
-            return
+            return None
         check_last_step(self._context, self._state)
         began = time.monotonic()
         self._context.screens.send(self._state, Swipe(start, end, fling=False))
@@ -183,7 +186,7 @@ class ScrollSearch:
         self._readings.add(None)
         if self._is_noted:
             self._state.note(f"scrolled in search of {show(self._target)}")
-        raise Retry(f"scrolling {way.direction}", refusal, pixels=screen.pixels is not None)
+        return Again(f"scrolling {way.direction}", refusal, pixels=screen.pixels is not None)
 
 
 def _identity(container: Node) -> _Identity:

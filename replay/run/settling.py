@@ -7,8 +7,7 @@ from replay.base.settling import Settling
 from replay.evidence.effects.changes import changed
 from replay.run.approval import approve, require_unchanged
 from replay.run.context import StepContext
-from replay.run.retry import Retry
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.screen import Screen
 
 # Transitions are over by then. What still moves is a feed or a video, which never rests.
@@ -27,12 +26,12 @@ def settled(
     give_up = time.monotonic() + (min(_LONGEST_WAIT, state.deadline.seconds / 2) if longest is None else longest)
     readings = Settling[Screen]()
 
-    def still(screen: Screen) -> Screen:
+    def still(screen: Screen) -> Screen | Again:
         readings.add(screen)
         at_rest = readings.is_settled(lambda earlier, now: time.monotonic() >= give_up or not changed(earlier, now))
         lacks_pixels = pixels and screen.pixels is None and context.screens.can_capture(screen)
         if lacks_pixels or not at_rest:
-            raise Retry("waiting for the screen to rest", NotFound("the screen could not be read"), pixels=pixels)
+            return Again("waiting for the screen to rest", NotFound("the screen could not be read"), pixels=pixels)
         return screen
 
     return context.poller.until(state, still, interruptible=interruptible)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from replay.base.deadline import Deadline
-from replay.base.errors import DeliveryUnknown
+from replay.base.errors import DeliveryUnknown, Refusal
 from replay.device.actions import Action
 from replay.evidence.match import Match
 from replay.run.events import Difference, Reading
@@ -14,6 +14,16 @@ from replay.screen import Screen
 
 _LOG_LINES = 60
 _SCREENS_KEPT = 12
+
+
+@dataclass(frozen=True)
+class Again:
+    """A check has made progress, and needs the next reading at once."""
+
+    status: str
+    refusal: Refusal
+    """What the step fails with if its time runs out."""
+    pixels: bool = False
 
 
 class WaitLog:

@@ -9,7 +9,7 @@ from replay.run.context import StepContext
 from replay.run.handlers import handles
 from replay.run.keyboard import KeyboardDismissal
 from replay.run.settling import settled, settled_approved
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.run.verifying import await_effect, await_stated_effect, with_pixels_for_effect
 from replay.scenario import steps
 from replay.screen import Screen
@@ -113,12 +113,13 @@ def hide_keyboard(context: StepContext, state: StepState, step: steps.HideKeyboa
     dismissal = KeyboardDismissal(context, state)
     before = context.screens.current()
 
-    def hidden(screen: Screen) -> None:
+    def hidden(screen: Screen) -> Again | None:
         dismissal.observe(screen)
-        if screen.keyboard:
-            still_shown = Unverified("the keyboard is still shown")
-            dismissal.dismiss(screen, still_shown)
+        still_shown = Unverified("the keyboard is still shown")
+        again = dismissal.dismiss(screen, still_shown)
+        if screen.keyboard and not again:
             raise still_shown
+        return again
 
     context.poller.until(state, hidden)
     state.effect = "no keyboard is shown"

@@ -14,9 +14,8 @@ from replay.evidence.page import page_of
 from replay.evidence.target import Target
 from replay.run.context import StepContext
 from replay.run.events import Difference
-from replay.run.retry import Retry
 from replay.run.scrolling import ScrollSearch
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.scenario.outcomes import typed_text
 from replay.scenario.steps import OPPOSITE, ActionStep, Press, Type
 from replay.screen import Screen
@@ -95,7 +94,7 @@ class _OutcomeCheck:
             context.screens.standing = self._step, self._live
         return verdict
 
-    def _shows(self, screen: Screen) -> Verdict | None:
+    def _shows(self, screen: Screen) -> Verdict | Again | None:
         """None if all that is in view holds, and the rest has to be scrolled to."""
         screens = self._context.screens
         was_drifted, self._drifted = self._drifted, False
@@ -103,20 +102,20 @@ class _OutcomeCheck:
         if self._final:
             raise self._final
         if self.is_drawn and screen.pixels is None and screens.can_capture(screen):
-            raise Retry("the effect is in the pixels", Unverified("no screenshot could be taken"), pixels=True)
+            return Again("the effect is in the pixels", Unverified("no screenshot could be taken"), pixels=True)
         self._live = replace(self._live, after=screen, between=screens.since_action(screen).between)
         self._findings = findings_of(self._effect, self._live)
         if self._beyond_the_edge():
             # Something may yet come into view, so the page must rest before it is scrolled.
             if self._readings.is_settled(lambda old, new: old.fingerprint == new.fingerprint):
                 return None
-            raise Retry("a key line is beyond the edge", Unverified("the page did not come to rest"), pixels=False)
+            return Again("a key line is beyond the edge", Unverified("the page did not come to rest"), pixels=False)
         verdict = self._judged()
         self._drifted = verdict.drift
         if verdict.drift and not was_drifted:
             # In mid-transition an exact effect can look drifted.
             unsteady = Unverified("the effect did not last", seen=verdict.explanation)
-            raise Retry("the effect shows, with drift", unsteady, pixels=screen.pixels is not None)
+            return Again("the effect shows, with drift", unsteady, pixels=screen.pixels is not None)
         return verdict
 
     def _judged(self) -> Verdict:
@@ -156,7 +155,7 @@ class _OutcomeCheck:
         search = ScrollSearch(context, state, wanted[0].line.as_target(), direction=beyond.direction)
         found: dict[int, Finding] = {}
 
-        def shows(screen: Screen) -> None:
+        def shows(screen: Screen) -> Again | None:
             search.observe(screen)
             now = {
                 id(one.line): one for one in findings_of(self._effect, replace(self._live, after=screen), drawn=False)
@@ -166,7 +165,8 @@ class _OutcomeCheck:
                 if later and later.kind in (Kind.CAME, Kind.HELD, Kind.UNKNOWN, Kind.CHANGED):
                     found[id(one)] = later if earlier is None or earlier.kind is Kind.CHANGED else earlier
             if any(id(one) not in found or found[id(one)].kind is Kind.CHANGED for one in wanted):
-                search.look_further(screen, Unverified("a key line was not reached by scrolling"))
+                return search.look_further(screen, Unverified("a key line was not reached by scrolling"))
+            return None
 
         context.poller.until(state, shows)
         for one in wanted if search.swipes else ():
@@ -178,10 +178,11 @@ class _OutcomeCheck:
         left = [one.key for one in page.items if beyond.view in page.views_of(one.node)]
         back = ScrollSearch(context, state, Target(), direction=OPPOSITE[beyond.direction], is_noted=False)
 
-        def is_back(screen: Screen) -> None:
+        def is_back(screen: Screen) -> Again | None:
             back.observe(screen)
             if back.swipes < search.swipes and not all(key in page_of(screen).keys for key in left):
-                back.look_further(screen, Unverified("the page could not be scrolled back"))
+                return back.look_further(screen, Unverified("the page could not be scrolled back"))
+            return None
 
         if not any(one.kind in FAULTS for one in self._findings) or context.settings.renew:
             context.poller.until(state, is_back)
