@@ -1,13 +1,15 @@
 """Time scenarios/checkout.yaml against the same flow as a plain uiautomator2 script, on the same virtual phone.
 
-python benchmarks/flow.py [--rounds N] [--latency NAME...]
+python benchmarks/flow.py [--rounds N] [--latency NAME...] [--profile NAME] [--jobs N]
 """
 
 import argparse
+import multiprocessing
 import statistics
 import time
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -34,7 +36,11 @@ LATENCIES = {
     "quick-lookups": PHONE | {"lookup": PHONE["rpc"]},
     "phone": PHONE,
     "slow-lookups": PHONE | {"lookup": PHONE["dump"]},
+    "published-low": virtual.LATENCIES["published-low"],
+    "published-high": virtual.LATENCIES["published-high"],
 }
+# Each `dumpsys` counts, however many share a shell call.
+COUNTS = {"RPCs": "rpc", "dumps": "dump", "shots": "screenshot", "shell": "shell", "dumpsys": "shell:dumpsys"}
 
 
 def plain_script(phone: Any) -> None:
@@ -83,41 +89,59 @@ def take_tally(phone: virtual.VirtualPhone) -> tuple[Counter[str], list[dict[str
     return calls, orders
 
 
-def compare(latency: str, rounds: int) -> None:
-    with PhoneProcess("phone", latency=LATENCIES[latency]) as phone, DevicePool() as pool:
+def set_latency(latency: dict[str, float], phone: virtual.VirtualPhone) -> None:
+    phone.wire.latency = latency
+
+
+def compare(latency: str, rounds: int, profile: str) -> str:
+    """The table for one set of latencies."""
+    with PhoneProcess(profile) as phone, DevicePool() as pool:
         device = pool.attach(phone)  # Animations are then off for the plain script too.
         subjects: dict[str, Callable[[], None]] = {
             PLAIN: partial(plain_script, device.uiautomator),
             "pixels: check": partial(replay_checkout, device, "check"),
             "pixels: needed": partial(replay_checkout, device, "needed"),
         }
-        seconds: dict[str, list[float]] = {name: [] for name in subjects}
-        calls: dict[str, Counter[str]] = {}
+        replay_checkout(device, "check")  # It loads the libraries, with no latency yet.
+        phone.ask(partial(set_latency, LATENCIES[latency]))
+        for _ in range(3):  # The driver times its calls by what earlier ones took.
+            device.read(pixels=True)
+        phone.ask(take_tally)
+        figures: dict[str, list[Counter[str]]] = {name: [] for name in subjects}
         bought = set()
-        for _ in range(1 + rounds):  # The subjects take turns, and the first round only warms up.
+        for _ in range(rounds):  # The subjects take turns.
             for name, subject in subjects.items():
-                began = time.perf_counter()
+                began, cpu = time.perf_counter(), time.process_time()
                 subject()
-                seconds[name].append(time.perf_counter() - began)
-                calls[name], orders = phone.ask(take_tally)
+                spent = {"seconds": time.perf_counter() - began, "cpu": time.process_time() - cpu}
+                calls, orders = phone.ask(take_tally)
+                figures[name].append(Counter({**calls, **spent}))
                 bought.add(repr({**orders[-1], "number": 0}))
         if len(bought) != 1:
             raise SystemExit(f"the subjects placed different orders: {bought}")
-    print(f"\n{latency}: {LATENCIES[latency]}; median of {rounds}")
-    print(f"{'':20} {'seconds':>7} {'range':>11} {'ratio':>6} {'RPCs':>5} {'dumps':>6} {'shots':>6} {'shell':>6}")
-    for name, (_, *times) in seconds.items():
-        median, count = statistics.median(times), calls[name]
-        print(
-            f"{name:20} {median:7.2f} {min(times):5.2f}-{max(times):<5.2f} "
-            f"{median / statistics.median(seconds[PLAIN][1:]):6.2f} {count['rpc']:5} "
-            f"{count['rpc:dumpWindowHierarchy']:6} {count['rpc:takeScreenshot']:6} {count['shell']:6}"
+
+    def median(name: str, figure: str) -> float:
+        return statistics.median(one[figure] for one in figures[name])
+
+    rows = [f"\n{latency} on {profile}: {LATENCIES[latency]}; medians of {rounds}"]
+    rows += [f"{'':20} {'seconds':>7} {'range':>11} {'ratio':>6} {'CPU s':>6}" + "".join(f"{n:>8}" for n in COUNTS)]
+    for name in subjects:
+        times, seconds = [one["seconds"] for one in figures[name]], median(name, "seconds")
+        rows.append(
+            f"{name:20} {seconds:7.2f} {min(times):5.2f}-{max(times):<5.2f} {seconds / median(PLAIN, 'seconds'):6.2f} "
+            f"{median(name, 'cpu'):6.2f}" + "".join(f"{median(name, call):8g}" for call in COUNTS.values())
         )
+    return "\n".join(rows)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--latency", nargs="+", choices=LATENCIES, default=list(LATENCIES))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--latency", nargs="+", choices=LATENCIES, default=[one for one in LATENCIES if one != "none"])
+    parser.add_argument("--profile", choices=virtual.PROFILES, default="phone")
+    parser.add_argument("--jobs", type=int, default=5, help="sets of latencies timed side by side; each mostly waits")
     arguments = parser.parse_args()
-    for chosen in arguments.latency:
-        compare(chosen, arguments.rounds)
+    with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn")) as workers:
+        measure = partial(compare, rounds=arguments.rounds, profile=arguments.profile)
+        for table in workers.map(measure, arguments.latency):
+            print(table, flush=True)

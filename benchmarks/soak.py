@@ -39,6 +39,8 @@ BREAKING = (
     *("overlay", "stale-tree", "invisible-text", "twin", "dead-button"),
     *("wrong-screen", "wrong-row", "stuck-switch", "dropped-keys", "crash"),
 )
+# A seed keeps its phone. The largest screen costs twice the CPU, and is asked for with --profile.
+PROFILES = [name for name in virtual.PROFILES if name != "full-hd"]
 ADB_RESTART = "adb-restart"
 # Shorter than the defaults, so that a call that never answers does not take a quarter of a minute.
 TIMEOUTS = Timeouts(call=4, recovery=15, start=15)
@@ -64,9 +66,9 @@ class Outcome:
     offences: list[str] = field(default_factory=list)
 
 
-def plan_for(seed: int, *, faulty: bool) -> Plan:
+def plan_for(seed: int, *, faulty: bool, profile: str | None = None) -> Plan:
     dice = random.Random(f"soak {seed}")
-    profile = list(virtual.PROFILES)[seed % len(virtual.PROFILES)]
+    profile = profile or PROFILES[seed % len(PROFILES)]
     # Each kind of call gets its own speed, up to a phone's, and the phone then jitters every single call.
     latency = {call: seconds * dice.random() ** 2 for call, seconds in virtual.LATENCIES["phone"].items()}
     if not faulty:
@@ -136,8 +138,8 @@ def offences(plan: Plan, result: ScenarioResult, phone: virtual.VirtualPhone, or
         yield "setting left changed"
 
 
-def _soak_seed(seed: int, faulty: bool) -> Outcome:
-    return soak(plan_for(seed, faulty=faulty))
+def _soak_seed(seed: int, faulty: bool, profile: str | None) -> Outcome:
+    return soak(plan_for(seed, faulty=faulty, profile=profile))
 
 
 def main() -> int:
@@ -145,6 +147,7 @@ def main() -> int:
     parser.add_argument("kind", choices=("calm", "faulty"))
     parser.add_argument("--runs", type=int)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--profile", choices=virtual.PROFILES, help="in place of the seed's own")
     parser.add_argument("--jobs", type=int, default=4, help="runs mostly wait, so this may exceed the cores")
     parser.add_argument("--verbose", action="store_true", help="say why each run that did not pass stopped")
     arguments = parser.parse_args()
@@ -152,7 +155,7 @@ def main() -> int:
     seeds = range(arguments.first, arguments.first + (arguments.runs or (300 if faulty else 200)))
     began, statuses, found, struck = time.monotonic(), Counter[str](), Counter[str](), 0
     with multiprocessing.get_context("spawn").Pool(arguments.jobs) as workers:
-        for outcome in workers.imap_unordered(partial(_soak_seed, faulty=faulty), seeds):
+        for outcome in workers.imap_unordered(partial(_soak_seed, faulty=faulty, profile=arguments.profile), seeds):
             plan = outcome.plan
             statuses[f"{'broken' if plan.app_fault else 'sound'} app, {outcome.status}"] += 1
             found.update(outcome.offences)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import time
 import zlib
 from collections import deque
@@ -17,6 +18,9 @@ from replay.device.link import Link
 
 # The server drops a connection that has been idle for five seconds.
 _KEPT_SECONDS = 4.0
+# The server writes an answer's head and body apart. On a reused stream the body then waits this long for TCP's delayed
+# acknowledgement, so keeping one pays only where opening one takes longer.
+_STALL_SECONDS = 0.04
 
 
 class Http:
@@ -24,6 +28,7 @@ class Http:
         self._link = link
         self._port = port
         self._idle: deque[tuple[Channel, float]] = deque()
+        self._quickest_opening = math.inf
 
     def once(self, request: str, body: str = "", seconds: float | None = None) -> bytes:
         """On a new stream: a failure to open it proves that nothing was sent, which a reused one never could."""
@@ -31,7 +36,7 @@ class Http:
             return _exchange(channel, request, body, zipped=False)
 
     def repeatable(self, request: str, body: str, *, zipped: bool) -> bytes:
-        """On a stream that is kept for the next request. It may arrive twice."""
+        """Over a slow link, on a stream that is kept for the next request. It may arrive twice."""
         if channel := self._take_idle():
             try:
                 return self._keep_after(channel, request, body, zipped)
@@ -61,10 +66,14 @@ class Http:
         except BaseException:
             channel.close()
             raise
-        self._idle.append((channel, time.monotonic()))
+        if self._quickest_opening > _STALL_SECONDS:
+            self._idle.append((channel, time.monotonic()))
+        else:
+            channel.close()
         return answer
 
     def _open(self, seconds: float | None) -> Channel:
+        began = time.monotonic()
         channel = self._link.channel(seconds)
         try:
             channel.request(f"tcp:{self._port}")
@@ -73,6 +82,7 @@ class Http:
             if isinstance(failure, Refused):
                 raise NotSent("the automation server is not running") from None
             raise Unreachable(str(failure)) from None
+        self._quickest_opening = min(self._quickest_opening, time.monotonic() - began)
         return channel
 
 

@@ -15,6 +15,7 @@ class Habit(Enum):
     ENTER_IS_NO_ACTION = auto()  # key code 66 does not fire Done or Search
     SLOW_INJECTION = auto()  # a touch waits for the splash screen to go, and a move costs a frame
     SECOND_DISPLAY = auto()  # whose windows are in every dump
+    TOUCH_FEEDBACK = auto()  # a tap leaves a ripple, and scrolling a bar that fades
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,16 @@ _ALL = (
                 Habit.SECOND_DISPLAY,
             }
         ),
+    ),
+    Profile(
+        "full-hd",
+        (1080, 2400),
+        420,
+        34,
+        PanelSpec("fts_ts"),
+        gestures=True,
+        status_bar=28,
+        habits=frozenset({Habit.TOUCH_FEEDBACK}),
     ),
 )
 PROFILES = {profile.name: profile for profile in _ALL}

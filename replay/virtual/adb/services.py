@@ -65,7 +65,7 @@ class Services:
         with self.system:
             self.system.calls["shell"] += 1
         call = next((kind for kind, pattern in _KINDS.items() if pattern.search(line)), "shell")
-        self.wire.carry(call, perform, stream.write, stream.closed)
+        self.wire.carry(call, perform, stream.write, stream.closed, window_dumps=line.count("dumpsys window"))
 
     def _sync(self, stream: Stream) -> None:
         files = self.system.files

@@ -9,9 +9,17 @@ from typing import NamedTuple
 from replay.virtual.android.system import System
 
 CALLS = ("action", "dump", "screenshot", "lookup", "rpc", "shell")
-LATENCIES = {  # seconds for each kind of call; assumed, not measured on hardware
+COSTS = (
+    "node",  # each node of a dump
+    "window-lock",  # each `dumpsys window` holds the window manager's lock, which touches and screenshots wait for
+    "kept-stream",  # on a reused connection, the body of an answer waits for a delayed acknowledgement
+)
+_PUBLISHED = {"rpc": 0.017, "action": 0.023, "shell": 0.08, "window-lock": 0.09, "kept-stream": 0.04}
+LATENCIES = {  # in seconds. The first two are assumed; docs/measurements.md has the sources of the others
     "phone": {"action": 0.03, "dump": 0.25, "screenshot": 0.15, "lookup": 0.1, "rpc": 0.02, "shell": 0.05},
     "slow": {"action": 0.08, "dump": 0.8, "screenshot": 0.4, "lookup": 0.3, "rpc": 0.05, "shell": 0.12},
+    "published-low": _PUBLISHED | {"dump": 0.1, "screenshot": 0.062, "lookup": 0.024},
+    "published-high": _PUBLISHED | {"dump": 0.66, "node": 0.0025, "screenshot": 0.37, "lookup": 0.049},
 }
 JITTER = 0.3
 _ANY, _READINGS = ("action", "dump", "screenshot"), ("dump", "screenshot")
@@ -56,13 +64,14 @@ class Wire:
             latency = LATENCIES[latency]
         self.latency = dict(latency or {})
         for call in self.latency:
-            _check("kind of call", call, CALLS)
+            _check("kind of call", call, CALLS + COSTS)
         self.struck: list[Strike] = []
         self.plugged = threading.Event()
         self.plugged.set()
         self.on_unplug: Callable[[], None] = lambda: None
         self._system = system
         self._seed = seed
+        self._window_manager = threading.Lock()
         self._jitter = random.Random(seed)
         self._armed: list[_Armed] = []
         self.seed(0)
@@ -108,7 +117,13 @@ class Wire:
         return None
 
     def carry(
-        self, call: str, perform: Callable[[str], bytes], answer: Callable[[bytes], None], given_up: threading.Event
+        self,
+        call: str,
+        perform: Callable[[str], bytes],
+        answer: Callable[[bytes], None],
+        given_up: threading.Event,
+        *,
+        window_dumps: int = 0,
     ) -> None:
         """Make one call, at some moment within its delay. `perform` is told which mishap to show in its result."""
         with self._system as system:
@@ -123,6 +138,9 @@ class Wire:
         system.closed.wait(before)
         if kind in ("unplug-before", "server-dies", "hang"):
             self._drop(kind, back_after, given_up)
+        if window_dumps or call in ("action", "screenshot"):
+            with self._window_manager:
+                self.spend("window-lock", window_dumps)
         result = perform(kind)
         with system:
             if kind == "lock":
@@ -133,12 +151,17 @@ class Wire:
                     system.config.freeze_rotation(system.config.sensor_rotation)
                 system.changed()
         system.closed.wait(delay - before)
+        self.spend("node", result.count(b"<node ") if call == "dump" else 0)
         if kind in ("unplug-during", "server-dies-after", "hang-after"):
             self._drop(kind, back_after, given_up)
         answer(result)
         if kind == "unplug-after":
             given_up.wait(0.05)  # the adb server passes the answer on before it sees the cable go
             self.unplug(back_after)
+
+    def spend(self, cost: str, times: int = 1) -> None:
+        """Wait for as long as one of COSTS takes."""
+        self._system.closed.wait(self.latency.get(cost, 0) * times)
 
     def _drop(self, kind: str, back_after: float | None, given_up: threading.Event) -> None:
         if kind.startswith("unplug"):

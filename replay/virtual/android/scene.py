@@ -26,6 +26,7 @@ class Scene:
         if config.cursor_blinks:
             system.redraw_in(BLINK - system.now % BLINK)
         system.touches.advance_fling()
+        self._feedback: dict[Window, list[paint.Stroke]] = {}
         self.elsewhere = [bars.second_display(system)] if Habit.SECOND_DISPLAY in self.profile.habits else []
         if system.dreaming:
             self.windows = [bars.screen_saver(system)]
@@ -34,6 +35,7 @@ class Scene:
             self.windows = [bars.keyguard(system), *bars.system_bars(system)]
             return
         self.windows = [*system.foreground.windows(), *system.keyboard.windows(), *system.prompts.windows()]
+        self._feedback = {window: system.touches.feedback.strokes(window) for window in self.windows}
         if not any(window.picture for window in self.windows):  # a capture brings its own bars
             self.windows += bars.system_bars(system)
         if Habit.EDGE_LIGHTING in self.profile.habits:
@@ -88,7 +90,8 @@ class Scene:
         """What a capture shows. Before Android 12, a secure window makes it fail."""
         if self.profile.api < 31 and any(window.secure for window in self.windows):
             return None
-        return paint.compose(self.windows if self.awake else [], self.size, self.scale, caret=self._caret)
+        windows = self.windows if self.awake else []
+        return paint.compose(windows, self.size, self.scale, self._feedback, caret=self._caret)
 
 
 def _path(view: View, name: str) -> list[View]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from replay.virtual.android.feedback import Feedback
 from replay.virtual.profiles import Habit
 from replay.virtual.ui.view import Point, View, Window
 
@@ -60,6 +61,7 @@ class Contact:
 class Touches:
     def __init__(self, system: "System") -> None:
         self.system = system
+        self.feedback = Feedback(system)
         self._contacts: dict[bool, Contact] = {}  # the finger and injected input are separate devices
         self._last_tap = ("", -math.inf)
         self._fling: tuple[dict[str, float], str, float, float, Callable[[], float]] | None = None
@@ -149,6 +151,7 @@ class Touches:
             axis, offsets = int(contact.scroller.axis == "column"), self.system.foreground.offsets
             moved = offsets.get(contact.scroller.scroll, 0) + previous[axis] - point[axis]
             offsets[contact.scroller.scroll] = min(max(moved, 0), contact.scroller.scroll_range)
+            self.feedback.scrolled(contact.scroller.scroll)
         elif contact.mode == "tap":
             return
         if control and control.slide and contact.mode == "drag":
@@ -204,6 +207,7 @@ class Touches:
         if control.slide:
             control.slide(_across(control, contact.start))
         elif control.tap and control.enabled:
+            self.feedback.tapped(control.name, contact.start)
             control.tap()
         return "long-press" if at - contact.began >= self.system.config.long_press else "tap"
 
@@ -239,6 +243,8 @@ class Touches:
             offsets[key] = origin + distance * progress()
             if progress() == 1:
                 self._fling = None
+            else:
+                self.feedback.scrolled(key)
 
 
 def _across(view: View, point: Point) -> float:

@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 import re
-from functools import partial
+from itertools import count
 from typing import Any
 
 from replay.virtual.adb.daemon import Stream
@@ -38,7 +38,7 @@ class Server:
     def serve(self, stream: Stream) -> None:
         """Answer requests until the host closes the stream or the server's process ends."""
         process = self.system.server
-        while True:
+        for answered in count():
             head = stream.read_until(b"\r\n\r\n", KEEP_ALIVE).decode("latin-1")
             length = re.search(r"(?im)^content-length: *(\d+)", head)
             body = stream.read(int(length[1])) if length else b""
@@ -50,13 +50,14 @@ class Server:
                 self.system.listening = False  # it closes its sockets before it can answer
                 return
             elif head.startswith("POST /jsonrpc/0 "):
-                self._call(stream, body, zipped=bool(re.search(r"(?im)^accept-encoding:.*gzip", head)))
+                zipped = bool(re.search(r"(?im)^accept-encoding:.*gzip", head))
+                self._call(stream, body, zipped=zipped, kept=answered > 0)
             else:
                 _respond(stream, b"Not Found!!!", "text/plain", "404 Not Found")
             if re.search(r"(?im)^connection: *close", head):
                 return
 
-    def _call(self, stream: Stream, body: bytes, *, zipped: bool) -> None:
+    def _call(self, stream: Stream, body: bytes, *, zipped: bool, kept: bool) -> None:
         try:
             request = json.loads(body)
             batch = request if isinstance(request, list) else [request]
@@ -76,8 +77,12 @@ class Server:
             ]
             return json.dumps(answers if batch is request else answers[0]).encode()
 
+        def answer(content: bytes) -> None:
+            self.wire.spend("kept-stream", kept)
+            (_respond_zipped if zipped else _respond)(stream, content)
+
         kind = next((CALL_KINDS[method] for method in methods if method in CALL_KINDS), "rpc")
-        self.wire.carry(kind, perform, partial(_respond_zipped if zipped else _respond, stream), stream.closed)
+        self.wire.carry(kind, perform, answer, stream.closed)
 
     def _invoke(self, method: str, params: list[Any], mishap: str) -> dict[str, object]:
         if method not in METHODS:

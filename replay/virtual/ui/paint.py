@@ -1,7 +1,7 @@
 """Draws windows. A frame is a hashable list of strokes, so an unchanged screen is encoded only once."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -30,8 +30,10 @@ class Frame(NamedTuple):
     picture: Path | None = None
 
 
-def compose(windows: list[Window], size: tuple[int, int], scale: float, *, caret: bool = True) -> Frame:
-    """What a capture of these windows, given bottom first, shows."""
+def compose(
+    windows: list[Window], size: tuple[int, int], scale: float, above: Mapping[Window, list[Stroke]], *, caret: bool
+) -> Frame:
+    """What a capture of these windows, given bottom first, shows. `above` is drawn over each window's views."""
     screen = Box(0, 0, *size)
     strokes: list[Stroke] = []
     for window in windows:
@@ -41,6 +43,7 @@ def compose(windows: list[Window], size: tuple[int, int], scale: float, *, caret
             strokes.append(Stroke(window.box, screen, "#000000"))
         else:
             strokes.extend(_strokes(window.root, scale, caret))
+            strokes.extend(above.get(window, ()))
     return Frame(size, tuple(strokes), next((window.picture for window in windows if window.picture), None))
 
 
