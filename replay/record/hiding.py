@@ -6,8 +6,8 @@ from typing import Any
 
 from replay.base.errors import UsageError
 from replay.base.text import normalise
-from replay.evidence.describe import describe
 from replay.evidence.css import css_in
+from replay.evidence.describe import describe
 from replay.evidence.select import find_all
 from replay.evidence.target import Target
 from replay.record.effects import without

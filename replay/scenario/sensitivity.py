@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from replay.base.errors import BadFile, Place, Refusal, UsageError
+from replay.evidence.css import css_in
 from replay.evidence.effects.changes import changed
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.verify import findings_of, verdict_of
-from replay.evidence.css import css_in
 from replay.evidence.select import text_fits
 from replay.evidence.visible import literal, visible
 from replay.scenario import steps

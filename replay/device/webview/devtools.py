@@ -72,7 +72,9 @@ class Connection:
         from websockets.uri import parse_uri
 
         self._numbers = count(1)
-        self._protocol = ClientProtocol(parse_uri(f"ws://localhost/devtools/page/{page.id}"), max_size=limits.TREE_BYTES)
+        self._protocol = ClientProtocol(
+            parse_uri(f"ws://localhost/devtools/page/{page.id}"), max_size=limits.TREE_BYTES
+        )
         self._channel = _open(link, page.socket)
         self._pieces: list[bytes] = []
         try:

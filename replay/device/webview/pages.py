@@ -28,7 +28,7 @@ _SLACK = 2
 class WebPages:
     def __init__(self, link: Link) -> None:
         self.selectors: frozenset[str] = frozenset()
-        """The CSS selectors that each element is tested against. With any, a page also replaces accessibility's nodes."""
+        """CSS selectors to test each element against. With any, a page also replaces accessibility's nodes."""
         self._link = link
         self._lock = threading.Lock()
         self._sockets: dict[str, tuple[list[str], float]] = {}
@@ -43,7 +43,8 @@ class WebPages:
             # The app may have restarted, or the page have moved on, since the last reading.
             for _ in range(2):
                 try:
-                    return self._fill([view for view in views if view.web is None])
+                    self._fill([view for view in views if view.web is None])
+                    return
                 except NoAnswer as failure:
                     self._sockets.clear()
                     self._keep_connections(())

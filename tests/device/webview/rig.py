@@ -34,6 +34,7 @@ PROGRAM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "
 _FLAGS = """--headless --no-sandbox --no-first-run --disable-gpu --hide-scrollbars --remote-debugging-port=0
     --disable-site-isolation-trials --disable-background-networking --disable-component-update --disable-extensions
     --disable-features=OptimizationHints,MediaRouter,Translate --no-proxy-server --no-startup-window"""
+_ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 _IS_EDITING = """(function deepest(one) {
   const inner = one.contentDocument || one.shadowRoot;
   return inner && inner.activeElement ? deepest(inner.activeElement) : one;
@@ -70,7 +71,11 @@ class Chromium:
         """`site` and `other_site` are two origins of the pages beside this file."""
         self.folder, self._stack = folder, ExitStack()
         self.site, self.other_site = self._serve(), self._serve()
-        flags = [*_FLAGS.split(), f"--user-data-dir={folder}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        flags = [
+            *_FLAGS.split(),
+            f"--user-data-dir={folder}",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
         process = self._stack.enter_context(subprocess.Popen([PROGRAM, *flags], stderr=subprocess.DEVNULL))
         self._stack.callback(process.terminate)
         told = folder / "DevToolsActivePort"
@@ -146,7 +151,9 @@ class WebApp(App):
         pid = self.system.processes[PACKAGE]
         self._socket = f"webview_devtools_remote_{pid}"
         row = f"0000000000000000: 00000002 00000000 00010000 0001 01 245445 @{self._socket}\n"
-        self.system.files["/proc/net/unix"] = f"Num RefCount Protocol Flags Type St Inode Path\n{row * self.debuggable}".encode()
+        self.system.files["/proc/net/unix"] = (
+            f"Num RefCount Protocol Flags Type St Inode Path\n{row * self.debuggable}".encode()
+        )
         self.system.files[f"/proc/{pid}/cmdline"] = f"{PACKAGE}\0\0".encode()
         self.windows()
         for page, url in self.urls.items():
@@ -161,7 +168,9 @@ class WebApp(App):
         for view, page in zip(views, self.pages, strict=True):
             view.focused = page is self._has_focus
         self._views = views
-        return column(kit.label("Web", 20, pad=even(12)), *views, View(height=self.system.keyboard.overlap, silent=True))
+        return column(
+            kit.label("Web", 20, pad=even(12)), *views, View(height=self.system.keyboard.overlap, silent=True)
+        )
 
     def windows(self):
         windows = super().windows()
