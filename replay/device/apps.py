@@ -17,7 +17,7 @@ _LAUNCHER_INTENT = ("-a", "android.intent.action.MAIN", "-c", "android.intent.ca
 # NEW_TASK and RESET_TASK_IF_NEEDED, as a launcher sends them: a running app is resumed, not started again on top.
 _LAUNCHER_FLAGS = "0x10200000"
 # NEW_TASK, CLEAR_TOP and SINGLE_TOP: the activity comes to the top of a running app, and gets the intent.
-_DELIVERY_FLAGS = "0x34000000"
+DELIVERY_FLAGS = "0x34000000"
 _PACKAGE = re.compile(r"[A-Za-z]\w*(\.\w+)*", re.ASCII)
 
 
@@ -78,10 +78,10 @@ class Apps:
         """Android's complaint, if it has one."""
         # Android 13 holds the launcher's action against a named activity's filters.
         intent = () if launch.activity else _LAUNCHER_INTENT
-        flags = _DELIVERY_FLAGS if launch.activity or launch.arguments else _LAUNCHER_FLAGS
+        flags = DELIVERY_FLAGS if launch.activity or launch.arguments else _LAUNCHER_FLAGS
         try:
             # Waiting for the first frame costs less than reading the splash screen again and again.
-            output = self._start("-W", *intent, "-f", flags, "-n", component, *_extras(launch.arguments))
+            output = self._start("-W", *intent, "-f", flags, "-n", component, *extras_of(launch.arguments))
         except DeliveryUnknown:
             # `am` waits for ever on an app that never draws. A stopped app has a process only if it was started.
             if (launch.stop or launch.clear) and self._link.run("pidof", launch.package).text.strip():
@@ -96,7 +96,7 @@ class Apps:
 
     def _component(self, package: str, activity: str | None) -> str:
         if activity:
-            return activity if "/" in activity else f"{package}/{activity if '.' in activity else '.' + activity}"
+            return component_of(package, activity)
         if package not in self._launchers:
             self._launchers[package] = self._find_launcher(package)
         return self._launchers[package]
@@ -117,6 +117,10 @@ class Apps:
         raise AppError(f"{package} has no launcher activity; name the activity to start")
 
 
+def component_of(package: str, activity: str) -> str:
+    return activity if "/" in activity else f"{package}/{activity if '.' in activity else '.' + activity}"
+
+
 def checked_package(package: str) -> str:
     """Quoting keeps a word from the shell, but would not keep the command from reading it as an option."""
     if not _PACKAGE.fullmatch(package):
@@ -124,7 +128,7 @@ def checked_package(package: str) -> str:
     return package
 
 
-def _extras(arguments: Mapping[str, str | int | float | bool]) -> list[str]:
+def extras_of(arguments: Mapping[str, str | int | float | bool]) -> list[str]:
     words = []
     for name, value in arguments.items():
         match value:

@@ -8,7 +8,9 @@ from replay.device import programs
 from replay.device.automator import Automator
 from replay.device.link import Link
 from replay.device.windows import WindowState, read_windows
-from replay.screen import Node
+from replay.screen import Node, Window
+
+CLOSE_DIALOGS = "android.intent.action.CLOSE_SYSTEM_DIALOGS"
 
 _KEEPER = "replay.ClipboardKeeper"
 _PREVIEW_SDK = 33
@@ -38,7 +40,7 @@ class Clipboard:
         self._automator.insist(lambda: self._automator.call(("setClipboard", None, text)))
         if self._sdk >= _PREVIEW_SDK:  # It comes a moment later, and would take a touch that was aimed before it.
             deadline = Deadline(_PREVIEW_COMES_SECONDS)
-            self._link.insist(lambda: deadline.wait_for(lambda: shows_preview((), read_windows(self._link))))
+            self._link.insist(lambda: deadline.wait_for(lambda: shows_preview((), read_windows(self._link).windows)))
 
     def require_ours(self) -> None:
         """Raise if the owner's clip has come back in place of ours, so that no step pastes or reads it."""
@@ -66,10 +68,10 @@ class Clipboard:
             programs.kill_all(self._link, _KEEPER)
 
 
-def shows_preview(roots: Sequence[Node], state: WindowState) -> bool:
+def shows_preview(roots: Sequence[Node], windows: Sequence[Window]) -> bool:
     """The tree and the windows are of two moments, so either may be the one that has it."""
     nodes = (node for root in roots if root.package == "com.android.systemui" for node in root.walk())
-    return any(window.title == "ClipboardOverlay" for window in state.windows) or any(
+    return any(window.title == "ClipboardOverlay" for window in windows) or any(
         node.id == "clipboard_ui" for node in nodes
     )
 
@@ -77,5 +79,5 @@ def shows_preview(roots: Sequence[Node], state: WindowState) -> bool:
 def close_preview(link: Link, state: WindowState) -> None:
     # The broadcast would also close the shade, or a dialog about a crash. Then the preview is waited out.
     if any(window.focused and window.kind == "app" for window in state.windows):
-        link.run("am", "broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS")
-    Deadline(_PREVIEW_GOES_SECONDS).wait_for(lambda: not shows_preview((), read_windows(link)))
+        link.run("am", "broadcast", "-a", CLOSE_DIALOGS)
+    Deadline(_PREVIEW_GOES_SECONDS).wait_for(lambda: not shows_preview((), read_windows(link).windows))

@@ -4,7 +4,7 @@ import hashlib
 import mimetypes
 from itertools import count
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol, runtime_checkable
 
 from replay.base.deadline import Deadline
 from replay.base.errors import BadFile, DeviceError, Place, UsageError
@@ -32,6 +32,34 @@ _MEDIA_FOLDERS = {"image": "Pictures", "video": "Movies", "audio": "Music"}
 _MEDIA_TYPES = {".webp": "image/webp", ".mkv": "video/x-matroska", ".ogg": "audio/ogg", ".m4a": "audio/mp4"}
 _SCAN_SECONDS = 10.0
 _THIS_MACHINE = ("127.", "localhost:", "[::1]:")
+
+
+class Film(Protocol):
+    def stop(self, *, keep: bool) -> list[bytes]:
+        """The clips as MP4, the older first; none if there is no playable one."""
+
+
+@runtime_checkable
+class Controls(Protocol):
+    """A device's `controls`. `restore` undoes what the others have changed."""
+
+    def restore(self) -> None: ...
+    def radio_is_on(self, radio: Radio) -> bool: ...
+    def set_radio(self, radio: Radio, on: bool) -> None: ...
+    def set_dark(self, dark: bool) -> None: ...
+    def set_location(self, latitude: float, longitude: float) -> None: ...
+    def clipboard(self) -> str: ...
+    def set_clipboard(self, text: str) -> None: ...
+    def refused_for_good(self, package: str, group: str) -> list[str]: ...
+    def notifications(self) -> list[Notification]: ...
+    def show_notifications(self, shown: bool) -> None: ...
+    def reverse(self, port: int, host_port: int) -> None: ...
+    def is_running(self, package: str) -> bool: ...
+    def kill_in_background(self, package: str) -> None: ...
+    def film(self) -> Film: ...
+
+    def add_media(self, file: Path) -> bool:
+        """Whether the media library was seen to list it."""
 
 
 class SystemControls:
@@ -94,18 +122,14 @@ class SystemControls:
             if complaint := packages.complaint_in(self._link.run("cmd", "location", *words)):
                 raise DeviceError(f"{self._link.name} refused the location: {complaint}")
 
-    def add_media(self, file: Path) -> None:
-        """Returns once the media library lists it."""
-        kind = (_MEDIA_TYPES.get(file.suffix.lower()) or mimetypes.guess_type(file.name)[0] or "").partition("/")[0]
-        if kind not in _MEDIA_FOLDERS:
-            raise BadFile("is not a picture, a video or a sound, going by its name", Place(file))
-        read_start(file)
+    def add_media(self, file: Path) -> bool:
+        folder = media_folder(file)
         with file.open("rb") as content:
             identity = file.resolve(), hashlib.file_digest(content, "sha256").digest()
         if identity in self._added:
-            return
+            return True
         # Not by way of /sdcard: that is the owner's, and older media scanners do not follow the link.
-        stem = f"/storage/emulated/{self._link.user}/{_MEDIA_FOLDERS[kind]}/android-replay/{file_name(file.stem)}"
+        stem = f"/storage/emulated/{self._link.user}/{folder}/android-replay/{file_name(file.stem)}"
         paths = (f"{stem}{f'-{number}' if number > 1 else ''}{file.suffix}" for number in count(1))
         path = next(path for path in paths if self._link.run("ls", path).status)
         self._change(f"media/{path}", PRESENT, "take the file")
@@ -117,6 +141,7 @@ class SystemControls:
         if not Deadline(_SCAN_SECONDS).wait_for(lambda: "Row:" in self._link.run(*words).text, pause=0.1):
             raise DeviceError(f"the media library of {self._link.name} does not list {file.name}")
         self._added.add(identity)
+        return True
 
     def clipboard(self) -> str:
         return self._clipboard.read()
@@ -164,8 +189,17 @@ class SystemControls:
             raise DeviceError(f"{self._link.name} cannot {doing} over adb, which needs Android {release} or later")
 
 
-def controls_of(device: Device) -> SystemControls:
+def media_folder(file: Path) -> str:
+    """Where on the phone a file of this kind belongs."""
+    kind = (_MEDIA_TYPES.get(file.suffix.lower()) or mimetypes.guess_type(file.name)[0] or "").partition("/")[0]
+    if kind not in _MEDIA_FOLDERS:
+        raise BadFile("is not a picture, a video or a sound, going by its name", Place(file))
+    read_start(file)
+    return _MEDIA_FOLDERS[kind]
+
+
+def controls_of(device: Device) -> Controls:
     controls = getattr(device, "controls", None)
-    if not isinstance(controls, SystemControls):
+    if not isinstance(controls, Controls):
         raise UsageError(f"{device.name} has no Android shell, which this step needs")
     return controls

@@ -16,7 +16,7 @@ from replay.device.windows import read_windows
 from replay.screen import Node, Screen
 
 _TITLE = re.compile(r"Application (Error|Not Responding): ?(\S+)")
-_CLOSING_SECONDS = 5.0
+CLOSING_SECONDS = 5.0
 _MOST_CLOSED = 5
 
 
@@ -40,15 +40,11 @@ def error_dialog(screen: Screen) -> ErrorDialog | None:
     return None
 
 
-class LeftoverDialogs:
+class Leftovers:
     """Until a scenario's first input, a dialog about another process is none of its doing, and is closed."""
 
-    def __init__(self, link: Link, tap: Callable[[Reading, actions.Tap], None], *, closes: bool) -> None:
-        """`tap` raises NotSent if the screen is no longer that of the reading."""
-        self._link = link
-        self._tap = tap
+    def __init__(self, *, closes: bool) -> None:
         self._closes = closes
-        self._lock = threading.Lock()
         self.begin()
 
     def begin(self, *apps: str) -> None:
@@ -64,27 +60,37 @@ class LeftoverDialogs:
         elif isinstance(action, actions.Input | actions.OpenLink):
             self.end()
 
+    def next_button(self, screen: Screen) -> Node | None:
+        """The button that closes such a dialog. Only so many are given."""
+        dialog = error_dialog(screen)
+        if not self._left or not dialog or not dialog.focused or any(map(dialog.is_about, self._apps)):
+            return None
+        self._left -= 1
+        # A process that hangs is not ended, since it may be part of the system.
+        name = "android:id/aerr_wait" if dialog.hangs else "android:id/aerr_close"
+        return next((node for node in screen.nodes if node.resource_id == name and node.visible), None)
+
+
+class LeftoverDialogs(Leftovers):
+    def __init__(self, link: Link, tap: Callable[[Reading, actions.Tap], None], *, closes: bool) -> None:
+        """`tap` raises NotSent if the screen is no longer that of the reading."""
+        super().__init__(closes=closes)
+        self._link = link
+        self._tap = tap
+        self._lock = threading.Lock()
+
     def close(self, reading: Reading) -> bool:
         """Whether the reading had one, and is now out of date."""
         with self._lock:
-            if not self._left or not (button := self._button(reading.screen)):
+            if not (button := self.next_button(reading.screen)):
                 return False
-            self._left -= 1
             try:
                 with suppress(DeliveryUnknown):
                     self._tap(reading, actions.Tap(button.bounds.centre))
             except NotSent:
                 return True
             focus = reading.windows.glance.focus
-            deadline = Deadline(_CLOSING_SECONDS)
+            deadline = Deadline(CLOSING_SECONDS)
             if not deadline.wait_for(lambda: self._link.insist(lambda: read_windows(self._link)).glance.focus != focus):
                 self.end()  # A second tap might land on whatever lies beneath.
             return True
-
-    def _button(self, screen: Screen) -> Node | None:
-        dialog = error_dialog(screen)
-        if not dialog or not dialog.focused or any(map(dialog.is_about, self._apps)):
-            return None
-        # A process that hangs is not ended, since it may be part of the system.
-        name = "android:id/aerr_wait" if dialog.hangs else "android:id/aerr_close"
-        return next((node for node in screen.nodes if node.resource_id == name and node.visible), None)

@@ -12,10 +12,11 @@ from replay.device.protocol import Trouble
 
 LOGCAT = ("logcat", "-d", "-v", "epoch", "-b", "main", "-b", "system", "-b", "crash")
 _TROUBLE_FILTER = ("AndroidRuntime:E", "ActivityManager:E", "DEBUG:F", "*:S")
-_LINE = re.compile(r" *(\d{1,12}\.\d{3})\d* +(\d+) +\d+ [VDIWEF] (.*?) *: ?(.*)")
+# In the format `epoch`, or in `threadtime`.
+_LINE = re.compile(r" *((?:\d{1,12}|\d\d-\d\d \d\d:\d\d:\d\d)\.\d{3})\d* +(\d+) +\d+ [VDIWEF] (.*?) *: ?(.*)")
 # These repeat our own requests, and so whatever was typed or passed to a launch.
-_ECHOING_TAGS = frozenset({*LOG_TAGS, "adbd"})
-_KEPT_LINES = 2000
+ECHOING_TAGS = frozenset({*LOG_TAGS, "adbd"})
+KEPT_LINES = 2000
 _TROUBLE_LINES = 200
 _SIGNS = {
     "AndroidRuntime": re.compile(r"Process: ([^\s,]+), PID"),
@@ -53,10 +54,10 @@ class Logcat:
 
     def tail(self) -> str:
         try:
-            text = self._link.run_once([*LOGCAT, "-t", str(_KEPT_LINES)]).text
+            text = self._link.run_once([*LOGCAT, "-t", str(KEPT_LINES)]).text
         except DeviceError:
             return ""
-        return "\n".join(entry.line for entry in self._recent(text) if entry.tag not in _ECHOING_TAGS)
+        return "\n".join(entry.line for entry in self._recent(text) if entry.tag not in ECHOING_TAGS)
 
     def _recent(self, text: str) -> list[LogLine]:
         return [entry for entry in parse_log(text) if float(entry.stamp) > float(self._since)]
@@ -70,12 +71,15 @@ def parse_log(text: str) -> Iterator[LogLine]:
 
 def find_trouble(entries: list[LogLine], package: str) -> Trouble | None:
     """The first Java crash, native crash or ANR in any of the app's processes."""
+    return next((one for one in troubles_in(entries) if one.process.partition(":")[0] == package), None)
+
+
+def troubles_in(entries: list[LogLine]) -> Iterator[Trouble]:
     for position, entry in enumerate(entries):
         found = _SIGNS[entry.tag].search(entry.message) if entry.tag in _SIGNS else None
-        if found and found[1].partition(":")[0] == package:
+        if found:
             # A Java crash names its thread on the line before.
             start = max(position - 1, 0) if entry.tag == "AndroidRuntime" else position
             report = (other.message for other in entries[start:] if (other.pid, other.tag) == (entry.pid, entry.tag))
             log = "\n".join(islice(report, _TROUBLE_LINES))
-            return Trouble("anr" if entry.tag == "ActivityManager" else "crash", found[1], log)
-    return None
+            yield Trouble("anr" if entry.tag == "ActivityManager" else "crash", found[1], log)

@@ -1,7 +1,7 @@
 """Granting and revoking runtime permissions, and reading them back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from replay.base.errors import AppError, DeviceError, UsageError
@@ -32,18 +32,11 @@ class _State(NamedTuple):
 
 
 def set_permissions(link: Link, package: str, grant: Sequence[str], revoke: Sequence[str]) -> None:
-    """A group, such as `location` or `all`, means those of it that the app asks for. The narrower name wins."""
-    answers = dict.fromkeys(grant, "grant") | dict.fromkeys(revoke, "revoke")
-    if not answers:
+    if not (grant or revoke):
         return
     requested, states = _state(link, package)
     granted = _granted(states)
-    groups = sorted((name for name in answers if name.lower() in _GROUPS), key=lambda name: name.lower() != "all")
-    named = {_full_name(name): verb for name, verb in answers.items() if name not in groups}
-    verbs = {
-        name: answers[group] for group in groups for name in requested if re.fullmatch(_GROUPS[group.lower()], name)
-    }
-    due = {name: verb for name, verb in verbs.items() if granted.get(name, False) != (verb == "grant")} | named
+    due, named = plan_permissions(requested, granted, grant, revoke)
     complaints = dict(
         zip(due, link.each(lambda name: complaint_in(pm(link, due[name], package, name)), due), strict=True)
     )
@@ -54,13 +47,34 @@ def set_permissions(link: Link, package: str, grant: Sequence[str], revoke: Sequ
             raise AppError(f"cannot {due[name]} {name} for {package}: {complaints[name]}")
         # One that the app asks for is only newer than this Android, as POST_NOTIFICATIONS before 13.
         if name not in requested:
-            raise UsageError(
-                f"{quoted(name)} is no permission of {link.name} or of {package}; the groups are {', '.join(_GROUPS)}"
-            )
+            raise unknown_permission(name, link.name, package)
     granted = _granted(_state(link, package)[1]) if due else granted
     for name, verb in due.items():
         if not complaints[name] and granted.get(name, verb == "grant") != (verb == "grant"):
             raise DeviceError(f"{link.name} did not {verb} {name} for {package}; a device policy may have fixed it")
+
+
+def plan_permissions(
+    requested: Sequence[str], granted: Mapping[str, bool], grant: Sequence[str], revoke: Sequence[str]
+) -> tuple[dict[str, str], list[str]]:
+    """`grant` or `revoke` for each permission that is to change, and those of them that were named one by one.
+
+    A group, such as `location` or `all`, means those of it that the app asks for. The narrower name wins.
+    """
+    answers = dict.fromkeys(grant, "grant") | dict.fromkeys(revoke, "revoke")
+    groups = sorted((name for name in answers if name.lower() in _GROUPS), key=lambda name: name.lower() != "all")
+    named = {_full_name(name): verb for name, verb in answers.items() if name not in groups}
+    verbs = {
+        name: answers[group] for group in groups for name in requested if re.fullmatch(_GROUPS[group.lower()], name)
+    }
+    due = {name: verb for name, verb in verbs.items() if granted.get(name, False) != (verb == "grant")}
+    return due | named, list(named)
+
+
+def unknown_permission(name: str, device: str, package: str) -> UsageError:
+    return UsageError(
+        f"{quoted(name)} is no permission of {device} or of {package}; the groups are {', '.join(_GROUPS)}"
+    )
 
 
 def forget_refusals(link: Link, package: str) -> None:

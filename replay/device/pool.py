@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Protocol, Self
 
@@ -19,6 +20,7 @@ from replay.base.errors import DeviceError, UsageError
 from replay.base.text import quoted
 from replay.device.adb import AdbServer, server_at
 from replay.device.android import AndroidDevice
+from replay.device.appium.endpoint import endpoint_of, names_for
 from replay.device.claims import Claim
 from replay.device.identity import await_boot, identity_of
 from replay.device.leases import Lease
@@ -26,7 +28,7 @@ from replay.device.link import Link, Relay, directly
 from replay.device.local_server import shared_server
 from replay.device.outputs import Listed
 from replay.device.protocol import Device
-from replay.device.specs import ALL, VIRTUAL, Spec, is_network_serial, parse_spec
+from replay.device.specs import ALL, VIRTUAL, Spec, is_appium, is_network_serial, parse_spec
 from replay.device.timeouts import Timeouts
 from replay.scenario.settings import load_settings
 
@@ -79,7 +81,7 @@ class DevicePool:
         relay: Relay = directly,
         project: Path = Path(),
     ) -> None:
-        """`on_wait` is told who holds a device that `open` has to wait for. `project` is where the settings are."""
+        """`on_wait` is told what `open` or `close` has to wait for. `project` is where the settings are."""
         self._project = project
         self._start_virtual = start_virtual
         self._timeouts = timeouts or Timeouts()
@@ -114,6 +116,8 @@ class DevicePool:
         for text in specs or [os.environ.get("ANDROID_SERIAL", "")]:
             if text.startswith(VIRTUAL) or back_end_for(text):
                 names.append(text)
+            elif is_appium(text):
+                names += [name for name in self._appium_names(text) if name not in names]
             else:
                 names += [name for name in self._expand(parse_spec(text)) if name not in names]
         return names
@@ -135,8 +139,10 @@ class DevicePool:
                 raise UsageError(f"{spec} means several devices, and this needs one: {', '.join([name, *others])}")
             if name.startswith(VIRTUAL) or back_end_for(name):
                 return self.open(name, steady=steady)
-            parsed = parse_spec(name)
             seconds = self._timeouts.lease if wait is None else wait
+            if is_appium(name):
+                return self._open_appium(stack, name, steady, seconds)
+            parsed = parse_spec(name)
             stack.enter_context(Lease(parsed.server, parsed.serial).hold(name, seconds, self._on_wait))
             link = stack.enter_context(self._link(server_at(parsed.server), parsed.serial, name))
             await_boot(link)
@@ -155,6 +161,25 @@ class DevicePool:
     def virtual_phone(self, device: Device) -> Any:
         """The simulated phone behind an open device; None for a real one."""
         return self._open.get(device)
+
+    def _appium_names(self, spec: str) -> builtins.list[str]:
+        names = names_for(spec, load_settings(self._project).appium)
+        if not find_spec("appium"):
+            raise UsageError("an Appium server needs an extra: pip install 'android-replay[appium]'")
+        return names
+
+    def _open_appium(self, stack: ExitStack, name: str, steady: bool, seconds: float) -> Device:
+        from replay.device.appium.device import AppiumDevice
+
+        settings = load_settings(self._project).appium
+        endpoint = endpoint_of(name, settings)
+        if not endpoint.cloud:  # A second session on a phone ends the first. A cloud gives each its own phone.
+            stack.enter_context(Lease(None, endpoint.lease).hold(name, seconds, self._on_wait))
+        device = AppiumDevice(endpoint, settings, self._timeouts, self._on_wait or (lambda _: None), steady=steady)
+        device.when_closed(stack.pop_all().close)
+        device.when_closed(partial(self._open.pop, device, None))
+        self._open[device] = None
+        return device
 
     def _expand(self, spec: Spec) -> builtins.list[str]:
         if spec.serial not in ("", ALL):

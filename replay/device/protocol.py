@@ -95,6 +95,18 @@ class WebDevice(Device, Protocol):
         """From now on, readings tell which nodes these selectors fit, and no others."""
 
 
+@runtime_checkable
+class RentedDevice(Device, Protocol):
+    """A device that may be a cloud's, whose dashboard shows a name and a verdict for each session."""
+
+    @property
+    def serves_one_test(self) -> bool:
+        """It is to be closed after each test."""
+
+    def announce(self, test: str, passed: bool | None, reason: str) -> None:
+        """Tell the cloud, if there is one. None is no verdict. It never raises."""
+
+
 class LineStream(Protocol):
     def __iter__(self) -> Iterator[str]: ...
 

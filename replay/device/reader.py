@@ -122,7 +122,7 @@ class Reader:
         appless = all(root.package == _SYSTEM_UI for root in roots)
         if (state.may_be_locked or appless) and unlock(self._link):
             raise NoAnswer("the screen keeps locking")
-        if shows_preview(roots, state):  # Its text would pass for the app's, and may be the owner's.
+        if shows_preview(roots, state.windows):  # Its text would pass for the app's, and may be the owner's.
             close_preview(self._link, state)
             raise NoAnswer("Android's preview of the clipboard does not go away")
         if not roots:

@@ -10,6 +10,7 @@ from replay.base.text import quoted
 
 VIRTUAL = "virtual:"
 ALL = "all"
+APPIUM = ("appium://", "appium+http://", "appium+https://")
 
 _DEFAULT_PORT = 5037
 _HOST = r"[\w.-]+"
@@ -42,7 +43,21 @@ class Spec:
     """What goes before a serial to name a device of the same server."""
 
 
+def is_appium(text: str) -> bool:
+    return text.lower().startswith(APPIUM)
+
+
+def refuse_credentials(text: str) -> None:
+    """A device's name is shown and saved everywhere. The error does not repeat it."""
+    if re.search(r"://.*[@?]", text, re.DOTALL):
+        raise UsageError(
+            "a device's name must hold no credentials and no query, since reports show it. Take out USER:KEY@, "
+            "and set REPLAY_APPIUM_USER and REPLAY_APPIUM_KEY; write a token in the path as ${env:NAME}"
+        )
+
+
 def parse_spec(text: str) -> Spec:
+    refuse_credentials(text)
     if found := _REMOTE.fullmatch(text):
         server = _address(found[1], found[2] or str(_DEFAULT_PORT), quoted(text))
         spec = Spec(server, found[3] or "", f"adb://{server}/")
@@ -50,8 +65,8 @@ def parse_spec(text: str) -> Spec:
         spec = Spec(default_server(), text)
     if "://" in spec.serial or not spec.serial.isprintable() or len(spec.serial) > 500:
         raise UsageError(
-            f"{quoted(text)} does not name a device: give a serial, HOST:PORT, adb://HOST[:PORT]/SERIAL "
-            "or virtual:PROFILE"
+            f"{quoted(text)} does not name a device: give a serial, HOST:PORT, adb://HOST[:PORT]/SERIAL, "
+            "appium://HOST[:PORT], appium+https://HOST/PATH or virtual:PROFILE"
         )
     return spec
 

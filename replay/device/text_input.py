@@ -15,8 +15,8 @@ from replay.device.selectors import Selector, address, focused_address, is_like,
 from replay.device.touch import TouchInput, pause
 from replay.screen import Node, Point
 
-_FOCUS_SECONDS = 3.0
-_FEWEST_READINGS = 3
+FOCUS_SECONDS = 3.0
+FEWEST_READINGS = 3
 _SECONDS_A_KEY = 0.2
 # A code box passes the focus on a frame or two after it gets its digit.
 _KEY_GAP = 0.04
@@ -48,10 +48,8 @@ class TextInput:
             self._focus_and_set(action.node, action.point or action.node.bounds.centre, action.text)
 
     def _press_keys(self, text: str) -> None:
-        if not _STROKES.keys() >= set(text):
-            raise UsageError("key events can type only ASCII text; name the field, which takes any text")
         gap = [pause(_KEY_GAP)] if len(text) <= _LONGEST_CODE else []
-        strokes = [call for character in text for call in (("pressKeyCode", *_STROKES[character]), *gap)]
+        strokes = [call for stroke in strokes_for(text) for call in (("pressKeyCode", *stroke), *gap)]
         self._touch.send(*strokes, lasting=len(text) * _SECONDS_A_KEY)
 
     def _focus_and_set(self, field: Node, point: Point, text: str) -> None:
@@ -64,12 +62,12 @@ class TextInput:
         unique = bool(field.resource_id) and len(lookalikes(field)) == 1
         if unique and not field.web and self._set_once_focused(field, text):
             return None
-        deadline = Deadline(_FOCUS_SECONDS)
+        deadline = Deadline(FOCUS_SECONDS)
         for readings in count(1):
             # The tap is never repeated: once it is out, a lost connection leads only back to this reading.
             screen = self._reader.read(pixels=False).screen
-            now = next((node for node in screen.nodes if _is_now(field, node)), None)
-            late = deadline.passed and readings >= _FEWEST_READINGS
+            now = next((node for node in screen.nodes if is_now(field, node)), None)
+            late = deadline.passed and readings >= FEWEST_READINGS
             if now is None and unique and late and not doubt:  # Some web views never report the focus.
                 now = next((node for node in screen.nodes if is_like(field, node)), None)
             with suppress(NotSent):
@@ -122,7 +120,14 @@ class TextInput:
         return same and not screen.toast and text != field.text
 
 
-def _is_now(field: Node, node: Node) -> bool:
+def strokes_for(text: str) -> list[tuple[int, int]]:
+    """The key code and the modifiers of each character."""
+    if not _STROKES.keys() >= set(text):
+        raise UsageError("key events can type only ASCII text; name the field, which takes any text")
+    return [_STROKES[character] for character in text]
+
+
+def is_now(field: Node, node: Node) -> bool:
     """Whether this node of a later reading is the tapped field, focused. The keyboard may have moved everything."""
     if not (node.focused and is_like(field, node) and node.password == field.password):
         return False

@@ -14,7 +14,7 @@ from replay.device.selectors import selector
 from replay.screen import Point
 
 # Longer than a frame, for games that poll the touch state. uiautomator2 holds for 100 ms, and `input tap` not at all.
-_TAP_MS = 20
+TAP_MS = 20
 # Android wants 40 to 300 ms between the taps; starting the command that pauses adds to this.
 DOUBLE_TAP_GAP = 0.05
 # Each down and up waits for window animations, which has taken this long behind a splash screen.
@@ -39,9 +39,9 @@ class TouchInput:
     def perform(self, action: Touch | PressKey) -> None:
         match action:
             case Tap(point):
-                self.send(_click(point, _TAP_MS))
+                self.send(_click(point, TAP_MS))
             case DoubleTap(point):
-                tap = _click(point, _TAP_MS)
+                tap = _click(point, TAP_MS)
                 self.send(tap, pause(DOUBLE_TAP_GAP), tap, lasting=_SLOWEST_TAP)
             case LongPress(point, seconds):
                 hold = seconds or self._hold
@@ -58,9 +58,7 @@ class TouchInput:
             case Pinch():
                 self.send(_pinch(action))
             case PressKey(key):
-                if key not in KEY_CODES:
-                    raise UsageError(f"there is no key {quoted(key)}; the keys are {', '.join(KEY_CODES)}")
-                self.send(("pressKeyCode", KEY_CODES[key]))
+                self.send(("pressKeyCode", key_code(key)))
 
     def send(self, *calls: Call, lasting: float = 0) -> None:
         """Send the calls once, in one request that first forgets the latest toast."""
@@ -76,6 +74,12 @@ class TouchInput:
         if False in results:
             # Android also says this of input that closed the window which received it.
             raise DeliveryUnknown("Android did not confirm the input")
+
+
+def key_code(key: str) -> int:
+    if key not in KEY_CODES:
+        raise UsageError(f"there is no key {quoted(key)}; the keys are {', '.join(KEY_CODES)}")
+    return KEY_CODES[key]
 
 
 def pause(seconds: float) -> Call:
@@ -96,11 +100,14 @@ def _path(*points: Point, steps: int = _SLOW_STEPS) -> Call:
 
 
 def _pinch(pinch: Pinch) -> Call:
-    """Two fingers along the box's longer side, whose distance changes by the scale."""
+    # The call demands a selector, but never looks it up.
+    return "gesture", selector(), *({"x": x, "y": y} for x, y in pinch_points(pinch)), _SLOW_STEPS
+
+
+def pinch_points(pinch: Pinch) -> list[Point]:
+    """Where two fingers start, and where they end: along the box's longer side, at a distance changed by the scale."""
     wide = 0.5 - _PINCH_MARGIN
     spreads = (wide / pinch.scale, wide) if pinch.scale > 1 else (wide, wide * pinch.scale)
     along = [0.5 + side * spread for spread in spreads for side in (-1, 1)]
     across = pinch.box.width >= pinch.box.height
-    points = [pinch.box.at(share, 0.5) if across else pinch.box.at(0.5, share) for share in along]
-    # The call demands a selector, but never looks it up.
-    return "gesture", selector(), *({"x": x, "y": y} for x, y in points), _SLOW_STEPS
+    return [pinch.box.at(share, 0.5) if across else pinch.box.at(0.5, share) for share in along]

@@ -239,7 +239,11 @@ def _keyboard(windows: Sequence[Window], display: str, density: int) -> Rect | N
     if not window or (insets and "true" not in insets):
         return None
     area = largest_piece((window.frame,) if window.touch_regions is None else window.touch_regions)
-    return area if area and area.height * 160 > _STRIP_DP * density else None
+    return area if area and is_more_than_a_strip(area, density) else None
+
+
+def is_more_than_a_strip(keyboard: Rect, density: int) -> bool:
+    return keyboard.height * 160 > _STRIP_DP * density
 
 
 def largest_piece(region: Sequence[Rect]) -> Rect | None:

@@ -199,7 +199,8 @@ class Suite:
         report = yield
         if self._test and self._test.item is item:
             self._test.end_phase(call, report)
-            if call.when == "teardown" and self._test.troubled:
+            used_up = self._test.run.uses_device_up and not self._sharers
+            if call.when == "teardown" and (self._test.troubled or used_up):
                 self.leases.release()  # The next test opens it afresh, which mends what can be mended.
         return report
 

@@ -5,7 +5,7 @@ import re
 from replay.base.errors import BadFile, Unverified
 from replay.base.text import quoted
 from replay.device import actions
-from replay.device.controls import Radio, SystemControls, controls_of
+from replay.device.controls import Controls, Radio, controls_of
 from replay.evidence.select import text_fits
 from replay.evidence.show import show_text
 from replay.evidence.system import shows_shade
@@ -89,9 +89,8 @@ def set_location(context: StepContext, state: StepState, step: steps.SetLocation
 def add_media(context: StepContext, state: StepState, step: steps.AddMedia) -> None:
     controls, before = _begin(context, state, step)
     with state.deadline.paused():
-        for file in step.files:
-            controls.add_media(file)
-    _end(context, state, step, before, "the media library lists it")
+        listed = [controls.add_media(file) for file in step.files]
+    _end(context, state, step, before, "the media library lists it" if all(listed) else "the phone has the file")
 
 
 @handles(steps.SetClipboard)
@@ -143,7 +142,7 @@ def wait_for_rest(context: StepContext, state: StepState, step: steps.WaitForRes
     settled(context, state, longest=state.deadline.seconds)
 
 
-def _begin(context: StepContext, state: StepState, step: steps.ActionStep) -> tuple[SystemControls, Screen | None]:
+def _begin(context: StepContext, state: StepState, step: steps.ActionStep) -> tuple[Controls, Screen | None]:
     controls = controls_of(context.screens.device)
     approve(context, state)
     before = context.screens.current() if step.expect else None

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from replay.base.errors import Place, ReplayError, Skipped, UsageError
 from replay.base.files import shown_path
-from replay.device.protocol import Device
+from replay.device.protocol import Device, RentedDevice
 from replay.report import summary
 from replay.report.selectors import failure_in_python, step_in_python
 from replay.report.shards import TEAR_DOWN
@@ -20,6 +20,7 @@ from replay.run.approver import Approver
 from replay.run.calling import ExpectedFailure
 from replay.run.cases import Case
 from replay.run.events import (
+    GREEN,
     Event,
     Failure,
     Listener,
@@ -38,6 +39,7 @@ from replay.runner.filming import Filming
 from replay.runner.leases import DeviceLeases
 from replay.runner.provenance import conditions_of, shown_variables
 from replay.runner.rerun import Rerun
+from replay.runner.support import require_support
 from replay.scenario.privacy.fields import secret_values
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import RunSecrets
@@ -91,9 +93,20 @@ class CaseRun:
 
     def lease(self, leases: DeviceLeases, names: Sequence[str]) -> None:
         self._device_name = names[0] if len(names) == 1 and names[0] else "no device"
+        require_support(self.case, names)
         self.device = leases.take(names)
         self._device_name = self.device.name
         self._conditions = conditions_of(self.case, self.device.traits)
+
+    @property
+    def uses_device_up(self) -> bool:
+        """Its device is a cloud's, where the next test gets a session, and so a video and a verdict, of its own."""
+        return bool(self._rented and self._rented.serves_one_test)
+
+    @property
+    def _rented(self) -> RentedDevice | None:
+        device = getattr(self, "device", None)
+        return device if isinstance(device, RentedDevice) else None
 
     def perform(self, start: str | None = None) -> None:
         """Execute the case's scenario."""
@@ -203,6 +216,15 @@ class CaseRun:
             event = replace(event, video=self._filming.finish(event.result, had_secrets=self.secrets.used))
         for listener in self.listeners:
             listener(event)
+        if isinstance(event, ScenarioStarted | ScenarioFinished) and self._rented:
+            self._announce(self._rented, event.result if isinstance(event, ScenarioFinished) else None)
+
+    def _announce(self, device: RentedDevice, result: ScenarioResult | None) -> None:
+        name = self.scrub(f"{self.case.name} [{self.case.variant}]" if self.case.variant else self.case.name)
+        if result is None or result.status == "skipped":
+            device.announce(name, None, "")
+        else:
+            device.announce(name, result.status in GREEN, result.failure.reason if result.failure else result.status)
 
     def _finish(self, session: Session, error: BaseException | None, *, again: bool) -> ScenarioResult:
         if isinstance(error, Exception) and not isinstance(error, ReplayError):
@@ -234,7 +256,8 @@ class CaseRun:
         elif self.expected_failure and (at_fault or (result.status == "passed" and not self._verdicts)):
             result = replace(result, status="xfailed" if at_fault else "passed", reason=self.expected_failure)
         if self.rerun and result.status not in ("passed", "skipped"):
-            resume = self.rerun.resume(result.device, result.next_step, self.scrub)
+            # A cloud's phone goes to its next customer.
+            resume = "" if self.uses_device_up else self.rerun.resume(result.device, result.next_step, self.scrub)
             result = replace(result, rerun=self.rerun.again(result.device, self.scrub), resume=resume)
         self._verdicts.append(result)
         return result

@@ -1,9 +1,8 @@
 """The video of one try. No video can be masked, so none is kept where a screenshot would have been."""
 
 from replay.base.errors import DeviceError, UsageError
-from replay.device.controls import controls_of
+from replay.device.controls import Film, controls_of
 from replay.device.protocol import Device
-from replay.device.video import ScreenRecorder
 from replay.run.events import ScenarioResult, Video
 from replay.scenario.settings import Settings
 
@@ -15,7 +14,7 @@ class Filming:
 
     def __init__(self, device: Device, settings: Settings) -> None:
         self._settings = settings
-        self._recorder: ScreenRecorder | None = None
+        self._recorder: Film | None = None
         self._why_none = ""
         privacy = settings.privacy
         hides = privacy.mask or privacy.mask_text or privacy.secret_fields or privacy.keep != "screens"

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self, TextIO
 from replay.base.errors import BadFile, DeviceError, ReplayError, Skipped, UsageError
 from replay.base.files import shown_path
 from replay.base.text import printable
-from replay.device.specs import VIRTUAL
+from replay.device.specs import VIRTUAL, refuse_credentials
 from replay.reporters import FinishedRun, Reporter, load_reporter
 from replay.run.approver import Approver
 from replay.run.cases import Case, cases_of
@@ -21,6 +21,7 @@ from replay.run.events import GREEN, Event, Failure, Listener, ScenarioFinished,
 from replay.run.known_failures import KnownFailures
 from replay.runner.options import RunOptions
 from replay.runner.shared import SharedState
+from replay.runner.support import require_support
 from replay.scenario.model import Scenario
 from replay.scenario.privacy.secrets import RunSecrets
 from replay.scenario.settings import Settings, SettingsFinder
@@ -91,7 +92,7 @@ class Runner:
     def pool(self) -> "DevicePool":
         from replay.device.pool import DevicePool
 
-        return DevicePool(_start_virtual, project=self._project)
+        return DevicePool(_start_virtual, on_wait=lambda message: self.tell(message), project=self._project)
 
     def settings_of(self, folder: Path) -> Settings:
         settings = self._finder(folder)
@@ -136,6 +137,7 @@ class Runner:
         secrets = self.secrets.for_test()
         for value in preflight(case.scenario, case.settings, case.variables):
             secrets.add(value)
+        require_support(case, [case.device] if case.device else self.options.device or self.settings.devices)
 
     def take_shard(self, keys: Iterable[str]) -> set[str]:
         """This machine's share of these tests. It is saved with the run, so that a merge can tell what is missing."""
@@ -246,7 +248,7 @@ class Runner:
             except (ReplayError, KeyboardInterrupt) as raised:
                 error = raised
             result = run.conclude(error, may_rerun=start is None)
-            if isinstance(error, DeviceError):
+            if isinstance(error, DeviceError) or run.uses_device_up:
                 leases.release()  # It is opened afresh, which mends what can be mended.
             if not (result and result.superseded and result.failure):
                 return
@@ -290,6 +292,7 @@ class Runner:
         )
 
     def _names_for(self, spec: str) -> list[str]:
+        refuse_credentials(spec)  # The name would stand in each test's id.
         try:
             return [spec] if spec.startswith(VIRTUAL) else self.pool.resolve([spec])
         except ReplayError:

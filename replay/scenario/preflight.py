@@ -1,7 +1,8 @@
 """Everything that can be known to go wrong before a device is touched."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
@@ -50,6 +51,8 @@ from replay.scenario.variables import (
 from replay.screen.pixels import Pixels
 
 T = TypeVar("T")
+Objection = Callable[[Step], str]
+"""Why a device of the run cannot take a step; empty if they all can."""
 
 _UNKNOWN = "\0"
 """Stands for a value that only a run can supply."""
@@ -60,9 +63,15 @@ def missing_engine() -> str | None:
     return None if find_spec("quickjs") else "JavaScript needs an extra: pip install 'android-replay[scripts]'"
 
 
-def preflight(scenario: Scenario, settings: Settings, variables: Mapping[str, str] | None = None) -> frozenset[str]:
+def preflight(
+    scenario: Scenario,
+    settings: Settings,
+    variables: Mapping[str, str] | None = None,
+    objection: Objection | None = None,
+) -> frozenset[str]:
     """Raise all the problems of the scenario and its sub-flows at once, or return the secret values that it uses."""
     checker = Preflight(settings)
+    checker.objection = objection
     checker.visit_test(scenario, variables)
     checker.problems.raise_any()
     return frozenset(checker.secrets)
@@ -99,6 +108,7 @@ class Preflight:
         """The sub-flows that were reached."""
         self.warnings: dict[tuple[Place, str], None] = {}
         """What stops no run, but is most likely a mistake."""
+        self.objection: Objection | None = None
         self._settings = settings
         self._used: set[str] = set()
         self._used_by: dict[Path, set[str]] = {}
@@ -107,7 +117,7 @@ class Preflight:
         self._has_callers = False
         self._snapshots = snapshots
         self._verified: set[tuple[Path, str]] = set()
-        self._read_by: dict[tuple[Path, bool, frozenset[tuple[str, str]]], set[str]] = {}
+        self._read_by: dict[tuple[Path, bool, Objection | None, frozenset[tuple[str, str]]], set[str]] = {}
 
     def visit_test(self, scenario: Scenario, given: Mapping[str, str] | None = None) -> set[str]:
         """Returns the variables that it uses."""
@@ -157,8 +167,21 @@ class Preflight:
                 for name in override.variables:
                     self._value(name, known, step.place)
             for variant in (step, *(override.step for override in step.overrides)):
-                with self.problems:
+                with self.problems, self._objecting_to(variant):
                     self._visit_step(variant, known, callers)
+
+    @contextmanager
+    def _objecting_to(self, step: Step) -> Iterator[None]:
+        """A step under a `when` about devices or variables may be meant for other runs, as may all that it holds."""
+        objection = self.objection
+        if any(part.device or part.variables for part in (step.when.parts() if step.when else ())):
+            step, self.objection = Group(steps=(), when=step.when, place=step.place), None
+        if objection and (reason := objection(step)):
+            self.problems.add(BadFile(reason, step.place))
+        try:
+            yield
+        finally:
+            self.objection = objection
 
     def _visit_step(self, step: Step, known: dict[str, str], callers: tuple[Path, ...]) -> None:
         if step.runs_script:
@@ -211,7 +234,7 @@ class Preflight:
         outer, self._used = self._used, self._used_by.setdefault(path, set())
         try:
             inner = self._bind(self.flows[path], known | arguments)
-            visit = path, self._has_callers, frozenset(inner.items())
+            visit = path, self._has_callers, self.objection, frozenset(inner.items())
             if visit not in self._read_by:
                 self._visit_file(self.flows[path], inner, (*callers, path))
                 self._read_by[visit] = {name for name, value in inner.items() if value == _UNKNOWN} - set(arguments)

@@ -20,7 +20,7 @@ from replay.scenario.language.records import Keys, specs_of
 from replay.scenario.problems import Problems, fold
 from replay.scenario.steps import Popup
 from replay.scenario.textfile import TextFile
-from replay.scenario.values import Between, Note, Package, RegexSource, Seconds, VariableName
+from replay.scenario.values import AnyJson, Between, Note, Package, RegexSource, Seconds, VariableName
 
 PixelPolicy = Literal["check", "needed", "never"]
 Keep = Literal["screens", "crops", "none"]
@@ -45,6 +45,22 @@ class Privacy:
     """Keep a video even where something is secret or masked."""
 
 
+Capabilities = Mapping[str, Annotated[object, AnyJson()]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Appium:
+    """For the devices that are reached through an Appium server. A text may hold `${env:NAME}`."""
+
+    capabilities: Capabilities = field(default_factory=dict)
+    phones: Mapping[str, Capabilities] = field(default_factory=dict)
+    """Further capabilities for each name that may follow the `#` of a device's name."""
+    share_session: bool = False
+    """On a cloud, run one test after another in one session."""
+    secure_screens: bool = False
+    """The app sets FLAG_SECURE, so take a screenshot that is black under all of its texts for a forbidden one."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     root: Path
@@ -60,6 +76,7 @@ class Settings:
     devices: tuple[Note, ...] = ()
     allow_open_server: bool = False
     """Go on even if the phone's network can reach the on-device server."""
+    appium: Appium = field(default_factory=Appium)
     timeout: Seconds = 10.0
     pixels: PixelPolicy = "check"
     strict: bool = False

@@ -108,7 +108,7 @@ def from_value(value: object, path: Path, find: Callable[[str], Position] | None
         return from_value({"regex": value.pattern}, path)
     if value is None:
         return YamlScalar(path, _NOWHERE, _NOWHERE, "")
-    if isinstance(value, bool):
+    if isinstance(value, int | float):
         return YamlScalar(path, _NOWHERE, _NOWHERE, str(value).lower())
     return YamlScalar(path, _NOWHERE, _NOWHERE, value.as_posix() if isinstance(value, PurePath) else str(value), True)
 

@@ -1,0 +1,260 @@
+"""A phone behind Appium, behind the Device protocol. `pool.DevicePool` opens one."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+
+from babel.core import get_global, parse_locale
+
+from replay.base.deadline import Deadline
+from replay.base.errors import DeliveryUnknown, DeviceError, UsageError
+from replay.base.text import one_line
+from replay.base.traits import Configuration, DeviceInfo, modern_tag
+from replay.device import actions
+from replay.device.actions import Action, Input
+from replay.device.appium.apps import SessionApps
+from replay.device.appium.controls import SessionControls
+from replay.device.appium.endpoint import Endpoint
+from replay.device.appium.failures import SessionLost, Unsupported
+from replay.device.appium.input import SessionInput
+from replay.device.appium.logs import SessionLog
+from replay.device.appium.reader import Reader
+from replay.device.appium.session import Session
+from replay.device.appium.support import why_no_configuration
+from replay.device.dialogs import CLOSING_SECONDS, Leftovers
+from replay.device.failures import NoAnswer, NotSent
+from replay.device.protocol import ScreenChanged, Trouble
+from replay.device.staleness import still_applies
+from replay.device.timeouts import Timeouts
+from replay.scenario.settings import Appium
+from replay.screen import Node, Screen
+
+_SENDS = 4
+# LambdaTest's limit; the other clouds take more.
+_LONGEST_REMARK = 255
+
+
+class AppiumDevice:
+    """Readings may come from several threads at once; actions come from one."""
+
+    def __init__(
+        self, endpoint: Endpoint, settings: Appium, timeouts: Timeouts, tell: Callable[[str], None], *, steady: bool
+    ) -> None:
+        self.name = endpoint.name
+        self.session = session = Session(endpoint, timeouts, tell)
+        self.log = SessionLog(session)
+        self.reader = Reader(session, self.log, black_is_secure=settings.secure_screens)
+        self.serves_one_test = bool(endpoint.cloud) and not settings.share_session
+        self._input = SessionInput(session, self.reader)
+        self._apps = SessionApps(session)
+        self.controls = SessionControls(session, self.reader, self._apps)
+        self._leftovers = Leftovers(closes=steady)
+        self._steady = steady
+        self._latest: Screen | None = None
+        self._language: str | None = None
+        """The matrix's, in which the session was started."""
+        self._own_language = ""
+        self._own_night_mode: str | None = None
+        self._own_rotation: int | None = None
+        """Each of these two is None while the phone has its own."""
+        self._rotation: int | None = None
+        self._turned_in: str | None = None
+        self._tests: list[str] = []
+        self._failures: list[str] = []
+        self._closing = threading.Lock()
+        self._undo = ExitStack()
+        self._after_close = self._undo.enter_context(ExitStack())
+        for tidy in (self.reader.close, session.end, self._restore):
+            self._undo.callback(tidy)
+        try:
+            self._start(None)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def traits(self) -> DeviceInfo:
+        return self.reader.traits
+
+    def read(self, *, pixels: bool) -> Screen:
+        screen = self.reader.read(pixels=pixels)
+        while self._close_leftover(screen) or self._hold_rotation(screen):
+            screen = self.reader.read(pixels=pixels)
+        self._latest = screen
+        return screen
+
+    def perform(self, action: Action) -> None:
+        chosen_on, self._latest = self._latest, None
+        self._leftovers.note(action)
+        for _ in range(_SENDS):
+            source, waited = self.reader.source_with_no_toast()
+            if chosen_on and isinstance(action, Input):
+                same = (source.rotation, _outline(source.roots)) == (chosen_on.rotation, _outline(chosen_on.roots))
+                if (waited or not same) and not still_applies(action, chosen_on, self.reader.read(pixels=False)):
+                    raise ScreenChanged(
+                        f"the screen of {self.name} changed just before the action, so nothing was sent"
+                    )
+            try:
+                return self._send(action)
+            except NotSent as failure:
+                reason = str(failure)
+        raise DeviceError(f"nothing could be sent to {self.name}: {reason}")
+
+    def watch(self, package: str) -> None:
+        self._leftovers.begin(package)
+        self._revive()
+        self.log.watch(package)
+
+    def trouble(self) -> Trouble | None:
+        return self.log.trouble()
+
+    def logcat(self) -> str:
+        return self.log.tail()
+
+    def configure(self, configuration: Configuration, package: str) -> None:
+        if reason := why_no_configuration(configuration):
+            raise UsageError(f"on {self.name}, {reason}")
+        self._latest = None
+        self._revive()
+        language = configuration.language and modern_tag(configuration.language)
+        if language != self._language:
+            self._change_language(language)
+        if configuration.dark is not None:
+            self._own_night_mode = self._own_night_mode or self.controls.night_mode()
+            self.controls.set_night_mode("yes" if configuration.dark else "no")
+        elif self._own_night_mode:
+            self.controls.set_night_mode(self._own_night_mode)
+            self._own_night_mode = None
+        if configuration.rotation is not None:
+            self._rotate(configuration.rotation % 4)
+        elif self._own_rotation is not None:
+            self._rotate(self._own_rotation)
+            self._own_rotation = self._rotation = None
+
+    def announce(self, test: str, passed: bool | None, reason: str) -> None:
+        """A session that serves several tests has failed if any of them has."""
+        cloud = self.session.endpoint.cloud
+        if not cloud:
+            return
+        self._tests += [test] * (test not in self._tests)
+        if passed is False:
+            self._failures.append(f"{test}: {reason}" if self._tests[1:] else reason)
+        others = f" and {len(self._tests) - 1} more" * bool(self._tests[1:])
+        scripts = [cloud.name_script(_remark(self._tests[0] + others))]
+        if passed is not None:
+            status = "failed" if self._failures else "passed"
+            scripts.append(cloud.verdict_script(status, _remark("; ".join(self._failures))))
+        for script in scripts:
+            with suppress(DeviceError):  # The dashboard never changes a verdict.
+                self.session.script(script)
+
+    def when_closed(self, callback: Callable[[], object]) -> None:
+        """Call this after the session has ended."""
+        self._after_close.callback(callback)
+
+    def close(self) -> None:
+        with self._closing:
+            self._undo.close()
+
+    def _start(self, language: str | None) -> None:
+        """Appium sets a language only as a session starts. It is the whole phone's."""
+        still = {"appium:disableWindowAnimation": self._steady} | dict(self.session.endpoint.capabilities)
+        self.session.start(still | (_language_capabilities(language) if language else {}))
+        self.controls.forget()
+        self._failures.clear()
+        self.reader.prepare()
+        self._own_language = self._own_language or self.traits.locale
+
+    def _revive(self) -> None:
+        """Only where a scenario begins. A new session may have another phone, so none goes on from the old."""
+        try:
+            self.session.insist(lambda: self.session.call("GET", "/appium/settings"))
+        except SessionLost:
+            self._start(self._language)
+
+    def _change_language(self, language: str | None) -> None:
+        self._restore_look()
+        self._language = language
+        self._start(language or self._own_language)
+        wanted = language or self._own_language
+        if self.traits.locale.partition("-")[0] != wanted.partition("-")[0]:
+            raise DeviceError(f"{self.name} was asked for the language {wanted}, and has {self.traits.locale}")
+
+    def _restore(self) -> None:
+        with suppress(DeviceError):
+            self.controls.restore()
+            self._restore_look()
+        # A cloud cleans its phones itself, and might give the next session another.
+        if self._language and not self.session.endpoint.cloud:
+            with suppress(DeviceError):
+                self.session.start(_language_capabilities(self._own_language))
+
+    def _restore_look(self) -> None:
+        if self._own_night_mode:
+            self.controls.set_night_mode(self._own_night_mode)
+        if self._own_rotation is not None:
+            self._turn(self._own_rotation)
+        self._own_night_mode = self._own_rotation = self._rotation = None
+
+    def _send(self, action: Action) -> None:
+        if isinstance(action, Input):
+            self._input.perform(action)
+        elif isinstance(action, actions.Rotate):
+            self._rotate(action.rotation)
+        else:
+            self._turned_in = None
+            self._apps.perform(action)
+
+    def _rotate(self, rotation: int) -> None:
+        if self._own_rotation is None:
+            self._own_rotation = self.session.insist(self.reader.source).rotation
+        self._rotation, self._turned_in = rotation, None
+        self._turn(rotation)
+
+    def _turn(self, rotation: int) -> None:
+        """The server fails if the app in front does not turn. The step loop sees that for itself."""
+        angles = {"x": 0, "y": 0, "z": rotation * 90}
+        with suppress(NoAnswer):
+            try:
+                self.session.call("POST", "/rotation", angles)
+            except Unsupported:  # Appium 3 calls that route deprecated, and its drivers lack this one.
+                self.session.call("POST", "/appium/device/rotation", angles)
+
+    def _hold_rotation(self, screen: Screen) -> bool:
+        """Whether it had to be set again. Android moves the lock back whenever a launcher forces the screen upright."""
+        if self._rotation is None or self._rotation == screen.rotation or self._turned_in == screen.activity:
+            return False
+        self._turned_in = screen.activity
+        self._turn(self._rotation)
+        return True
+
+    def _close_leftover(self, screen: Screen) -> bool:
+        if not (button := self._leftovers.next_button(screen)):
+            return False
+        with suppress(DeliveryUnknown, NotSent):
+            self._input.perform(actions.Tap(button.bounds.centre))
+
+        def is_gone() -> bool:
+            return _outline(self.session.insist(self.reader.source).roots) != _outline(screen.roots)
+
+        if not Deadline(CLOSING_SECONDS).wait_for(is_gone):
+            self._leftovers.end()  # A second tap might land on whatever lies beneath.
+        return True
+
+
+def _outline(roots: Sequence[Node]) -> list[object]:
+    """It changes when the screen locks, or gets a dialog or a keyboard."""
+    return [(root.package, root.bounds) for root in roots]
+
+
+def _remark(text: str) -> str:
+    return one_line(text)[:_LONGEST_REMARK]
+
+
+def _language_capabilities(tag: str) -> dict[str, str]:
+    """Appium wants a country too, so a bare language gets its likeliest one."""
+    language, country, script, *_ = parse_locale(tag, "-")
+    likely = get_global("likely_subtags")
+    fullest = likely.get(f"{language}_{script}") or likely.get(language) or language
+    capabilities = {"language": language, "locale": country or parse_locale(fullest)[1], "localeScript": script}
+    return {f"appium:{name}": value for name, value in capabilities.items() if value}

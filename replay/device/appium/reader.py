@@ -1,0 +1,213 @@
+"""One reading: the page source, the windows, the app in front and a screenshot, asked for side by side."""
+
+import base64
+import binascii
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from replay.base.deadline import Deadline
+from replay.base.errors import BadFile, DeviceError
+from replay.base.traits import DeviceInfo, modern_tag
+from replay.device.appium.failures import Refused
+from replay.device.appium.logs import SessionLog
+from replay.device.appium.session import Session
+from replay.device.appium.windows import Listed, with_windows
+from replay.device.clipboard import CLOSE_DIALOGS, shows_preview
+from replay.device.failures import NoAnswer
+from replay.device.lockscreen import Locked
+from replay.device.pictures import fit, whole_picture
+from replay.evidence.system import is_system
+from replay.screen import Node, Screen, Window
+from replay.screen.hierarchy import parse_hierarchy
+from replay.screen.pixels import Pixels
+
+SETTINGS = {
+    "enableMultiWindows": True,
+    # Each command would wait up to 10 s for a screen that a clock or a video keeps moving.
+    "waitForIdleTimeout": 0,
+    "waitForSelectorTimeout": 0,
+    # The most that it takes. Its default of 70 drops the deeper nodes of React Native and web pages.
+    "snapshotMaxDepth": 500,
+    "allowInvisibleElements": False,
+    "ignoreUnimportantViews": False,
+    "enableNotificationListener": True,
+}
+# The server keeps a toast in the page source for 3.5 s, and has no command to forget it.
+_TOAST_SECONDS = 4.0
+_TOAST = "android.widget.Toast"
+_TRIES_TO_UNLOCK = 3
+
+
+class Source(NamedTuple):
+    roots: list[Node]
+    rotation: int
+    toast: str
+
+
+class Reader:
+    def __init__(self, session: Session, log: SessionLog, *, black_is_secure: bool) -> None:
+        self._session = session
+        self._log = log
+        self._black_is_secure = black_is_secure
+        self._workers = ThreadPoolExecutor(4, "replay-appium")
+        self.traits = DeviceInfo()
+        self.lists_windows = True
+        """UiAutomator2's driver does since 6.5."""
+        self._secure = False
+        self._toast = ""
+        self._old_toast = ""
+
+    def prepare(self) -> None:
+        """For each new session, whose phone may be another."""
+        session = self._session
+        session.insist(lambda: session.call("POST", "/appium/settings", {"settings": SETTINGS}))
+        self.lists_windows, self._secure, self._toast, self._old_toast = True, False, "", ""
+        self.traits = replace(session.insist(self._traits), font_scale=self._font_scale(), dark=self.is_dark())
+        try:
+            session.mobile("listWindows", skipScreenshots=True)
+        except (Refused, NoAnswer):
+            self.lists_windows = False
+
+    def close(self) -> None:
+        self._workers.shutdown(wait=False, cancel_futures=True)
+
+    def read(self, *, pixels: bool) -> Screen:
+        unlocks = iter(range(_TRIES_TO_UNLOCK))
+
+        def attempt() -> Screen:
+            screen = self._read_once(pixels)
+            if all(is_system(root, screen) for root in screen.roots) and self._session.mobile("isLocked"):
+                if next(unlocks, None) is None:
+                    raise Locked(f"{self._session.name} stays on its lock screen. {Locked.fix}")
+                self._session.mobile("unlock", lasting=self._session.timeouts.call)
+                raise NoAnswer("the screen keeps locking")
+            if not screen.roots:
+                raise NoAnswer("the UI tree was empty")
+            return screen
+
+        return self._session.insist(attempt)
+
+    def source(self) -> Source:
+        try:
+            tops, rotation = parse_hierarchy(str(self._session.call("GET", "/source")).encode(errors="replace"))
+        except BadFile as error:
+            raise NoAnswer(f"the UI tree {error.problem.partition(':')[0]}") from None
+        toast = " ".join(top.text for top in tops if top.class_name == _TOAST)
+        return Source([top for top in tops if top.class_name != _TOAST], rotation, toast)
+
+    def source_with_no_toast(self) -> tuple[Source, bool]:
+        """The source just before an action, and whether a toast was waited out, which could pass for its effect."""
+        deadline, waited = Deadline(_TOAST_SECONDS), False
+        while (source := self._session.insist(self.source)).toast and not deadline.passed:
+            waited = True
+            time.sleep(0.2)
+        self._toast, self._old_toast = "", source.toast
+        return source, waited
+
+    def picture(self) -> Pixels | None:
+        """None if Android refuses it, as it does for a secure window up to Android 11."""
+        try:
+            return whole_picture(base64.b64decode(str(self._session.call("GET", "/screenshot"))))
+        except binascii.Error:
+            raise NoAnswer("the screenshot was garbled") from None
+        except NoAnswer as failure:
+            if "'secure' flag" in str(failure):
+                return None
+            raise
+
+    def windows(self) -> Listed | None:
+        listed: Listed | None = (
+            self._session.mobile("listWindows", skipScreenshots=True) if self.lists_windows else None
+        )
+        return listed
+
+    def is_dark(self) -> bool:
+        """With `auto`, Android does not tell which theme is in effect."""
+        with suppress(Refused, NoAnswer):
+            return bool(self._session.mobile("getUiMode", mode="night") == "yes")
+        return False
+
+    def _read_once(self, pixels: bool) -> Screen:
+        # Only a screenshot tells that a window is no longer secure.
+        shot = self._workers.submit(self.picture) if pixels or self._secure else None
+        listed = self._workers.submit(self.windows)
+        front = [self._workers.submit(self._session.mobile, f"getCurrent{part}") for part in ("Package", "Activity")]
+        roots, rotation, toast = self.source()
+        package, activity = (str(part.result() or "") for part in front)
+        self._old_toast = self._old_toast if toast == self._old_toast else ""
+        self._toast = toast if toast and not self._old_toast else self._toast
+        width, height = self.traits.size
+        screen = Screen(
+            roots,
+            (height, width) if rotation % 2 else (width, height),
+            rotation,
+            density=self.traits.density,
+            package=package,
+            activity=package + activity if activity.startswith(".") else activity,
+            toast=self._toast,
+        )
+        screen = with_windows(screen, listed.result(), self._log.culprit)
+        if shows_preview(roots, screen.windows):  # Its text would pass for the app's.
+            with suppress(Refused):
+                self._session.mobile("broadcast", action=CLOSE_DIALOGS)
+            raise NoAnswer("Android's preview of the clipboard does not go away")
+        return self._pictured(screen, shot.result(), keep=pixels) if shot and roots else screen
+
+    def _pictured(self, screen: Screen, picture: Pixels | None, *, keep: bool) -> Screen:
+        if picture and picture.size != screen.size:
+            if picture.size == screen.size[::-1]:
+                raise NoAnswer("the screen keeps turning")
+            if (size := self._traits().size) != self.traits.size:  # It was folded or unfolded.
+                self.traits = replace(self.traits, size=size)
+                raise NoAnswer("the screen keeps changing its size")
+            picture = fit(picture, screen.size)
+        self._secure = picture is None or (self._black_is_secure and _is_blacked_out(picture, screen))
+        if not self._secure:
+            return screen.with_pixels(picture) if keep else screen
+        windows = screen.windows or [Window("", screen.package, screen.bounds)]
+        return replace(screen, windows=tuple(replace(one, secure=one.kind == "app" or one.focused) for one in windows))
+
+    def _traits(self) -> DeviceInfo:
+        info, turned = self._session.mobile("deviceInfo"), self.source().rotation % 2
+        try:
+            width, height = map(int, info["realDisplaySize"].split("x"))
+            return DeviceInfo(
+                model=info["model"],
+                manufacturer=info["manufacturer"],
+                sdk=int(info["apiVersion"]),
+                size=(height, width) if turned else (width, height),
+                density=int(info["displayDensity"]),
+                locale=_tag(info["locale"]),
+            )
+        except (TypeError, KeyError, ValueError, AttributeError):
+            raise DeviceError(f"{self._session.name} does not answer as Appium's UiAutomator2 driver does") from None
+
+    def _font_scale(self) -> float:
+        """The driver tells it since 6.6."""
+        with suppress(Refused, NoAnswer, LookupError, TypeError):
+            displays: list[dict[str, Any]] = self._session.mobile("listDisplays")
+            metrics = [display["metrics"] for display in displays if display["isDefault"]][0]  # noqa: RUF015
+            return float(round(metrics["scaledDensity"] / metrics["density"], 2))
+        return 1.0
+
+
+def _tag(locale: str) -> str:
+    """Java writes zh_CN_#Hans for zh-Hans-CN, and puts extensions where the script is."""
+    plain, _, rest = locale.partition("_#")
+    language, *others = plain.split("_")
+    script = [part for part in rest.split("_")[:1] if len(part) == 4 and part.isalpha()]
+    return modern_tag("-".join(filter(None, [language, *script, *others[:1]])))
+
+
+def _is_blacked_out(picture: Pixels, screen: Screen) -> bool:
+    """Since Android 12 a secure window is captured as black. The bars and the keyboard are drawn over it."""
+    covers = [root.bounds for root in screen.roots if is_system(root, screen)]
+    boxes = [
+        node.bounds.clip(screen.bounds)
+        for node in screen.nodes
+        if node.text and not is_system(node, screen) and not any(cover.overlaps(node.bounds) for cover in covers)
+    ]
+    return bool(boxes) and all(box.empty or picture.crop(box).getbbox() is None for box in boxes)

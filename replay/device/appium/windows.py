@@ -1,0 +1,65 @@
+"""The windows, as accessibility lists them. Only those that take touches are there, with the box where they do."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+from replay.device.windows import is_more_than_a_strip
+from replay.evidence.system import is_bar, is_keyboard, is_system
+from replay.screen import Node, Rect, Screen, Window
+from replay.screen.window import WindowKind
+
+# AccessibilityWindowInfo's TYPE_APPLICATION and TYPE_INPUT_METHOD.
+_KINDS: dict[int, WindowKind] = {1: "app", 2: "keyboard"}
+_SIDES = ("left", "top", "right", "bottom")
+
+Listed = Sequence[Mapping[str, Any]]
+"""The answer to `mobile: listWindows`."""
+
+
+def with_windows(screen: Screen, listed: Listed | None, culprit: Callable[[str], str | None]) -> Screen:
+    """The screen with its windows and its keyboard. With no list, these are what the tree gives away."""
+    windows = list(_from_tree(screen) if listed is None else _from_list(listed, screen))
+    if error := _error_dialog(screen):
+        root, kind = error
+        # As the window manager names it, which is how the step loop knows it.
+        title = f"Application {'Error' if kind == 'crash' else 'Not Responding'}: {culprit(kind) or 'something'}"
+        others = [window for window in windows if window.package != root.package]
+        windows = [Window(title, root.package, root.bounds, "overlay", modal=True, focused=True), *others]
+    keyboard = _keys(screen) if listed is None else next((one.frame for one in windows if one.kind == "keyboard"), None)
+    shown = keyboard and is_more_than_a_strip(keyboard, screen.density or 160)
+    return replace(screen, windows=tuple(windows), keyboard=keyboard if shown else None)
+
+
+def _from_list(listed: Listed, screen: Screen) -> Iterator[Window]:
+    for entry in sorted(listed, key=lambda entry: -(entry.get("layer") or 0)):
+        frame, package = Rect(*(entry["rect"][side] for side in _SIDES)), entry.get("packageName") or ""
+        if entry.get("displayId") or frame.empty:
+            continue
+        kind = _KINDS.get(entry.get("type") or 0, "overlay")
+        if kind == "overlay" and is_bar(Node(frame, package=package), screen):
+            kind = "status bar" if frame.top == 0 and frame.width > frame.height else "navigation bar"
+        yield Window(entry.get("title") or "", package, frame, kind, (frame,), focused=bool(entry.get("isFocused")))
+
+
+def _from_tree(screen: Screen) -> Iterator[Window]:
+    """Only the shade or the lock screen, which hide every app. A root does not tell where its window takes touches."""
+    if all(is_system(root, screen) for root in screen.roots):
+        covers = (root for root in screen.roots if not (is_bar(root, screen) or is_keyboard(root, screen)))
+        yield from (Window("", root.package, root.bounds, "overlay", focused=True) for root in covers)
+
+
+def _keys(screen: Screen) -> Rect | None:
+    """A keyboard's window is often as large as the screen."""
+    for root in (root for root in screen.roots if is_keyboard(root, screen)):
+        if keys := [node.bounds for node in root.walk() if node.clickable and not node.bounds.empty]:
+            return root.bounds._replace(top=reduce(Rect.union, keys).top)
+    return None
+
+
+def _error_dialog(screen: Screen) -> tuple[Node, str] | None:
+    for root in (root for root in screen.roots if root.package == "android"):
+        if buttons := {node.id for node in root.walk() if node.resource_id.startswith("android:id/aerr_")}:
+            return root, "anr" if "aerr_wait" in buttons else "crash"
+    return None
