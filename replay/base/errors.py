@@ -67,6 +67,12 @@ class AppError(ReplayError):
     category = "app"
 
 
+class NewFindings(ReplayError):
+    """The audit has findings that the project's list of known ones lacks."""
+
+    category = "audit"
+
+
 @dataclass(frozen=True, slots=True)
 class Candidate:
     """A control that was considered for a target."""

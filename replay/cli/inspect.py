@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from replay.base import limits
 from replay.base.errors import BadFile, Refusal, UsageError
-from replay.base.text import printable, quoted
+from replay.base.text import counted, one_line, printable, quoted
 from replay.cli import connect
 from replay.cli.columns import print_columns
 from replay.scenario.arguments import variable
@@ -33,6 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ask("--select", metavar="SELECTOR", help="locate this selector, as '{text: Add, row: Green tea}'")
     ask("--step", metavar="FILE:LINE", help="locate the target of the step on this line, with its recording")
     ask("--at", metavar="X,Y", type=_point, help="say how a touch at this pixel would be recorded")
+    ask("--audit", action="store_true", help="list the screen's faults of layout, language and accessibility")
+    add("--density", type=_density, metavar="DPI", help="that of a saved screen that does not tell it, for --audit")
     add("--var", type=variable, action="append", default=[], metavar="NAME=VALUE", help="set a variable for --step")
     add("--save", type=Path, metavar="FOLDER", help="keep the screen, masked, to inspect it again without the device")
     add("--json", action="store_true", help="print the result as JSON")
@@ -60,7 +63,10 @@ def main(arguments: argparse.Namespace) -> int:
 
     if arguments.at:
         target = describe(screen, *arguments.at)
-    result = _inventory(screen, scrub) if target is None else _located(target, screen, scrub)
+    if arguments.audit:
+        result = _audited(replace(screen, density=arguments.density or screen.density), settings, scrub)
+    else:
+        result = _inventory(screen, scrub) if target is None else _located(target, screen, scrub)
     if arguments.save:
         name = save_screen(arguments.save, mask_screen(screen, settings.privacy, secrets))
         result["saved"] = str(arguments.save / SCREENS / f"{name}.xml")
@@ -87,7 +93,14 @@ def _screen(arguments: argparse.Namespace, settings: "Settings", target: "Target
         )
     with connect.open_device(arguments.device or next(iter(settings.devices), None), steady=False) as device:
         ask_css(device, frozenset(css_in(target)))
-        return device.read(pixels=settings.pixels != "never")
+        screen = device.read(pixels=settings.pixels != "never")
+        if not arguments.audit:
+            return screen
+        from replay.run.dictionary import dictionary_of
+        from replay.translations.catalogue import Dictionary
+
+        strings, locale = dictionary_of(device, settings, lambda: screen.package).app(), device.traits.locale
+        return replace(screen, dictionary=Dictionary(lambda: locale, lambda: strings))
 
 
 def _target_of_step(place: str, tree: Path | None, given: dict[str, str]) -> "Target":
@@ -155,6 +168,22 @@ def _inventory(screen: "Screen", scrub: Scrub) -> dict[str, Any]:
     return {"app": screen.activity or screen.package, "size": screen.size, "evidence": evidence, "controls": controls}
 
 
+def _audited(screen: "Screen", settings: "Settings", scrub: Scrub) -> dict[str, Any]:
+    from replay.audit.checks import examine, not_checked
+    from replay.audit.findings import KINDS
+    from replay.audit.known import read_known
+    from replay.audit.view import View
+
+    known = read_known(settings.known_findings)
+    view = View(screen, locale=screen.dictionary.locale() if screen.dictionary else "")
+    findings = [
+        {"kind": one.kind, "element": one.element, "detail": one.detail, "box": one.box, "known": one.cause in known}
+        | KINDS[one.kind]._asdict()
+        for one in (sighting.finding(scrub) for sighting in examine(view))
+    ]
+    return {"findings": findings, "not_checked": not_checked(screen)}
+
+
 def _located(target: "Target", screen: "Screen", scrub: Scrub) -> dict[str, Any]:
     from replay.evidence.locate import locate, show
     from replay.evidence.weakness import weakness
@@ -175,6 +204,8 @@ def _located(target: "Target", screen: "Screen", scrub: Scrub) -> dict[str, Any]
 def _print(result: dict[str, Any]) -> None:
     if "controls" in result:
         _print_inventory(result)
+    elif "findings" in result:
+        _print_findings(result)
     elif "refusal" in result:
         print(printable(f"{result['refusal']}: {result['message']}"))
     else:
@@ -203,6 +234,23 @@ def _print_inventory(result: dict[str, Any]) -> None:
             f"Conflicts were looked for in the first {limits.INSPECTED_CONTROLS} controls; --select tries any."
         )
     print(printable("\n".join(["", *notes] if notes else ["", "No conflicts."])))
+
+
+def _print_findings(result: dict[str, Any]) -> None:
+    for _, group in groupby(result["findings"], lambda one: one["kind"]):
+        first, *_ = findings = list(group)
+        print(f"{first['title']} ({first['kind']})")
+        for one in findings:
+            line = f"{one['element']} at {list(one['box'])}: {one['detail']}{' (known)' * one['known']}"
+            print(f"  {one_line(line)}")
+        print(f"  To do: {first['advice']}\n")
+    print(f"{counted(len(result['findings']), 'finding')}. Not checked: {'; '.join(result['not_checked'])}.")
+
+
+def _density(text: str) -> int:
+    if not (re.fullmatch("[0-9]{2,4}", text) and 72 <= int(text) <= 1000):
+        raise argparse.ArgumentTypeError("give the dots per inch that `adb shell wm density` prints, from 72 to 1000")
+    return int(text)
 
 
 def _point(text: str) -> tuple[int, int]:

@@ -21,6 +21,7 @@ from replay.repairs.proposal import load_proposals
 from replay.report import summary
 from replay.report.bundle import assets, bundle
 from replay.report.changes import node_line, telling_nodes
+from replay.report.findings import cause_record, causes, headline
 from replay.report.folders import REPORT
 from replay.report.proposed import Sighting, lines_of, sightings, spares_a_language
 from replay.report.reading import SavedRun, SavedTry, read_run
@@ -33,7 +34,7 @@ from replay.screen.pixels import Pixels
 EMBEDDED_BYTES = 20_000_000
 """Past this, pictures are linked from the run's folder, so that a huge run still opens quickly."""
 
-_SCRIPTS = ("wording.js", "screens.js", "overview.js", "evidence.js", "detail.js", "main.js")
+_SCRIPTS = ("wording.js", "screens.js", "overview.js", "findings.js", "evidence.js", "detail.js", "main.js")
 _STORED_NAME = re.compile(r"[0-9a-f]{16}")
 _LONGEST_SIDE = 1200
 _MOST_NODES = 400
@@ -89,6 +90,11 @@ def _page_data(run: SavedRun, whole: bool) -> Record:
         "rows": [{"name": name, "cells": [position.get(id(cell)) for cell in cells]} for name, cells in rows],
         "tries": [_try_data(saved, names, numbers) for saved in run.tries],
         "changes": {change.number: _change_data(run, change, seen[change.number]) for change in changes},
+        "audit": headline(run.results),
+        "findings": [
+            cause_record(cause) | {"tests": [[position[id(result)], step] for result, step in cause.tests]}
+            for cause in causes(run.results)
+        ],
         "screens": screens_data(run.folder, _screen_names(run), None if whole else EMBEDDED_BYTES),
         "clips": video_addresses(run.folder, [saved.video for saved in run.tries if saved.video], EMBEDDED_BYTES),
     }
@@ -133,6 +139,7 @@ def _try_data(
         "tally": summary.tally(result),
         "remarks": summary.remarks(result),
         "logcat": _shortened(result.logcat),
+        "audit": result.audit is not None,
         "cut_short": saved.cut_short,
         "video": saved.video,
         "facts": summary.facts(result),
@@ -158,6 +165,8 @@ def _screen_names(run: SavedRun) -> Iterator[str]:
     for _, stored in sorted(steps, key=lambda pair: (pair[0].status != "failed", not pair[0].drift)):
         yield from (view["screen"] for view in stored.get("views", {}).values())
         yield from stored.get("pictures", {}).values()
+    findings = (finding for cause in causes(run.results) for finding in cause.phones.values())
+    yield from (name for finding in findings for name in (finding.crop, finding.recorded_crop))
     yield from (stored["glance"]["screen"] for _, stored in steps if "glance" in stored)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from replay.report import summary
+from replay.report.findings import cause_record, causes
 from replay.run.events import GREEN, ScenarioResult
 
 FORMAT = 1
@@ -51,6 +52,7 @@ def results_json(results: Iterable[ScenarioResult], root: Path, run: Path | None
         "run": relative_path(run, root) if run else None,
         "summary": summary.totals(results),
         "step_counts": summary.step_counts(*results),
+        "findings": [cause_record(cause) for cause in causes(results)],
         "results": [
             {"verdict": summary.verdict(one), "step_counts": summary.step_counts(one), **to_record(one, root)}
             for one in results

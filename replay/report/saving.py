@@ -70,6 +70,8 @@ class RunWriter:
                 record |= {"video": self._store_video(event.video)} if event.video else {}
                 self._finished[id(event.result)] = (path := self._files.pop(id(event.scenario))), record
                 _append(path, record)
+                for name, webp in event.crops.items():
+                    write_whole(self.folder / SCREENS / f"{name}{GLANCE}", webp)
 
     def supersede(self, result: ScenarioResult) -> None:
         """Another try follows after all. A file's last line is the one that counts."""

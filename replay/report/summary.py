@@ -12,6 +12,7 @@ from rich.cells import cell_len
 
 from replay.base.files import shown_path
 from replay.base.text import counted, one_line, printable, quoted
+from replay.report.findings import finding_lines, headline
 from replay.run.events import ScenarioResult, StepResult
 
 # Worst first. A scenario that passed is called by the most doubtful thing about it.
@@ -227,6 +228,7 @@ def lists(results: Iterable[ScenarioResult]) -> dict[str, list[str]]:
         listed = (result for result in results if result.status == status and result.reason)
         entries = (f"{label(one)}: {one.reason}" + (f" ({one.owner})" if one.owner else "") for one in listed)
         found[heading] = list(dict.fromkeys(map(one_line, entries)))
+    found["Findings (the report shows each, and what to change)"] = finding_lines(results)
     return {heading: lines for heading, lines in found.items() if lines}
 
 
@@ -262,7 +264,7 @@ def summary_lines(results: Iterable[ScenarioResult]) -> list[str]:
     lines = table_lines(results) if results else []
     for heading, entries in lists(results).items():
         lines += ["", heading, *(f"  {entry}" for entry in entries)]
-    return [*lines, "", *filter(None, [tested(results), step_totals(results)]), totals(results)]
+    return [*lines, "", *filter(None, [tested(results), headline(results), step_totals(results)]), totals(results)]
 
 
 def _step_list(results: Sequence[ScenarioResult], status: str) -> list[str]:

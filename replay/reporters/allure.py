@@ -14,11 +14,13 @@ from allure_commons.logger import AllureFileLogger
 from allure_commons.types import AttachmentType
 from allure_commons.utils import md5, now, uuid4
 
+from replay.audit.findings import KINDS
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes, write_whole
 from replay.base.text import counted
 from replay.report import summary
+from replay.report.findings import as_png
 from replay.report.records import relative_path
 from replay.report.views import marked_png, step_views
 from replay.reporters import Reporter
@@ -45,6 +47,7 @@ CATEGORIES = {
     "conflict": "Conflict between tree and pixels",
     "unverified": "Unverified",
     "not approved": "Not approved",
+    "audit": "New findings of the audit",
     "device": "Device trouble",
     "usage": "Fault in the test's files",
 }
@@ -119,6 +122,7 @@ class AllureTest:
                 self._release(event.late.scrub if event.late else str)
                 self._finish(event.result)
                 self._attach_video(event.video)
+                self._attach_findings(event)
 
     def amend(self, result: ScenarioResult | None, scrub: Callable[[str], str]) -> None:
         """Call this after each of pytest's phases, with the verdict if it fell in that one."""
@@ -216,6 +220,21 @@ class AllureTest:
         if result.failure:
             tags.add(result.failure.category)
         self.result.labels += [model.Label(name="tag", value=tag) for tag in sorted(tags - {"error"})]
+
+    def _attach_findings(self, event: ScenarioFinished) -> None:
+        """A step for each new finding, with its crops. It is "broken" as a sign only, and leaves the test's status."""
+        new = [one for one in event.result.audit.findings if not one.known] if event.result.audit else []
+        for finding in new:
+            kind = KINDS[finding.kind]
+            self._open_step(f"Finding: {kind.title}: {finding.element}")
+            step, self._step = self._step, None
+            facts = {"seen": finding.detail, "under": finding.conditions, "step": finding.step, "to do": kind.advice}
+            step.parameters = [model.Parameter(name=name, value=text) for name, text in facts.items() if text]
+            step.status, step.stop = model.Status.BROKEN, now()
+            for title, name in (("actual", finding.crop), ("recorded", finding.recorded_crop)):
+                if name:
+                    self._attach(title, as_png(event.crops[name]), AttachmentType.PNG, step)
+        self.result.labels += [model.Label(name="tag", value=kind) for kind in sorted({one.kind for one in new})]
 
     def _attach_video(self, video: Video | None) -> None:
         for clip in video.clips if video else ():

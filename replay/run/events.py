@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from replay.audit.findings import Audit
 from replay.base.errors import Box, Candidate, Place
 from replay.base.traits import DeviceInfo
 from replay.device.actions import Action
@@ -101,6 +102,8 @@ class ScenarioResult:
     """The command that repeats it, where it did not pass."""
     resume: str = ""
     """The command that goes on at `next_step`, where one can."""
+    audit: Audit | None = None
+    """Where one was asked for."""
 
 
 @dataclass(frozen=True)
@@ -206,6 +209,8 @@ class ScenarioFinished:
     video: Video | None = None
     """Where the `video` setting asks for one."""
     late: LateSecrets | None = None
+    crops: Mapping[str, bytes] = field(default_factory=dict)
+    """The WebP pictures that the audit's findings name, already masked."""
 
 
 Event = ScenarioStarted | StepStarted | StepFinished | ScenarioFinished

@@ -35,6 +35,7 @@ from replay.run.results import failure_of
 from replay.run.session import Session
 from replay.run.step_range import StepRange
 from replay.run.waiting import on_driving_thread
+from replay.runner.auditor import Auditor, TryAudit
 from replay.runner.filming import Filming
 from replay.runner.leases import DeviceLeases
 from replay.runner.provenance import conditions_of, shown_variables
@@ -67,6 +68,8 @@ class CaseRun:
     android: "Callable[[CaseRun], object] | None" = None
     known_failures: defaultdict[str, KnownFailures] = field(default_factory=lambda: defaultdict(KnownFailures))
     """By device."""
+    auditor: Auditor | None = None
+    """Where the test is to be audited."""
     device: Device = field(init=False)
 
     def __post_init__(self) -> None:
@@ -85,6 +88,7 @@ class CaseRun:
         """None until a launch has stopped the app and started it, or a step has relied on what was there before."""
         self._performed = False
         self._filming: Filming | None = None
+        self._audit: TryAudit | None = None
 
     @property
     def variables(self) -> dict[str, str]:
@@ -113,6 +117,8 @@ class CaseRun:
         case, self._performed = self.case, True
         session = self._session or self._begin(case.scenario.app)
         session.perform(case.scenario, case.variables, StepRange.of(case.scenario, start, None), case.configuration)
+        if self._audit:
+            self._audit.require_known()
 
     @on_driving_thread
     def session(self, app: str | None = None) -> Session:
@@ -134,6 +140,8 @@ class CaseRun:
     def confirm_health(self) -> None:
         if self._session and not self._performed:
             self._session.confirm_health()
+            if self._audit:
+                self._audit.require_known()
 
     def keep_secret(self, value: str) -> None:
         self.secrets.add(value)
@@ -174,6 +182,7 @@ class CaseRun:
         self._write_off(KeyboardInterrupt())
 
     def _begin(self, app: str | None) -> Session:
+        self._audit = TryAudit(self.auditor, self.case.settings, self.device.name) if self.auditor else None
         self._session = Session(
             self._started(self.device.name),
             self.device,
@@ -214,6 +223,10 @@ class CaseRun:
             event = replace(event, result=step_in_python(event.result))
         if isinstance(event, ScenarioFinished) and self._filming and self._session:
             event = replace(event, video=self._filming.finish(event.result, had_secrets=self.secrets.used))
+        if self._audit and self._session and isinstance(event, StepFinished):
+            self._audit.saw(event, self._session.app)
+        if self._audit and self._session and isinstance(event, ScenarioFinished):
+            event = replace(event, crops=self._audit.crops)
         for listener in self.listeners:
             listener(event)
         if isinstance(event, ScenarioStarted | ScenarioFinished) and self._rented:
@@ -247,6 +260,8 @@ class CaseRun:
         result = replace(
             result, commit=self.commit, variables=variables, owner=scenario.owner or "", links=scenario.links
         )
+        if self._audit and self._session:
+            result = replace(result, audit=self._audit.result)
         # A fault in the test's own files, or in the device, is not the failure that was expected.
         at_fault = result.status == "failed" and not isinstance(error, UsageError)
         if isinstance(error, Skipped):

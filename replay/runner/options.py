@@ -39,6 +39,7 @@ class RunOptions:
     var: Sequence[tuple[str, str]] = _repeated("set a variable", type=variable, metavar="NAME=VALUE")
     strict: bool | None = _flag("fail drift and unchecked steps")
     renew: bool | None = _flag("go on past changed outcomes, and leave a proposal for each; the run stays red")
+    audit: bool | None = _flag("also report faults of layout, language and accessibility on the screens of the run")
     pixels: str | None = _option("when to take screenshots (default: check)", choices=("check", "needed", "never"))
     timeout: float | None = _option("each step's timeout (default: 10)", type=seconds, metavar="SECONDS")
     reruns: int | None = _option(

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TextIO
 
+from replay.audit.known import read_known
 from replay.base.errors import BadFile, DeviceError, ReplayError, Skipped, UsageError
 from replay.base.files import shown_path
 from replay.base.text import printable
@@ -19,6 +20,7 @@ from replay.run.approver import Approver
 from replay.run.cases import Case, cases_of
 from replay.run.events import GREEN, Event, Failure, Listener, ScenarioFinished, ScenarioResult
 from replay.run.known_failures import KnownFailures
+from replay.runner.auditor import Auditor, offer_list
 from replay.runner.options import RunOptions
 from replay.runner.shared import SharedState
 from replay.runner.support import require_support
@@ -63,6 +65,7 @@ class Runner:
         self._project = project
         self._warned = False
         self._known_failures: defaultdict[str, KnownFailures] = defaultdict(KnownFailures)
+        self._auditor = Auditor(tell)
         self.secrets = RunSecrets()
         """Of all its tests, since the app may still show what another has typed."""
         self._finder = SettingsFinder({key.name: getattr(options, key.name, None) for key in fields(Settings)})
@@ -134,6 +137,7 @@ class Runner:
         """Raise what is wrong with its files. Its secrets hold from now on, as an earlier run may have left one."""
         from replay.scenario.preflight import preflight
 
+        read_known(case.settings.known_findings)
         secrets = self.secrets.for_test()
         for value in preflight(case.scenario, case.settings, case.variables):
             secrets.add(value)
@@ -233,6 +237,7 @@ class Runner:
             retract,
             self.android,
             self._known_failures,
+            self._auditor if case.settings.audit or case.settings.known_findings else None,
         )
 
     def play(self, case: Case, leases: "DeviceLeases", start: str | None = None) -> None:
@@ -277,6 +282,7 @@ class Runner:
                 self.tell(f"a report is missing: {error}")
         lines = attach_snapshots(folder, self.settings, results) if self.options.update else []
         lines += [f"Warning: {warning}" for warning in self.shared.get("warnings") or ()]
+        lines += offer_list(folder, self.settings, results)
         lines += review_hint(folder)
         lines += [f"Report: {shown_path(folder / REPORT)}"] if (folder / REPORT).exists() else []
         stream.writelines(f"{printable(line)}\n" for line in lines)

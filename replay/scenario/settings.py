@@ -82,6 +82,10 @@ class Settings:
     strict: bool = False
     renew: bool = field(default=False, compare=False)
     """It is an option of one run, and no key of the file."""
+    audit: bool = False
+    """Examine the screens of each run for faults of layout, language and accessibility."""
+    known_findings: Path | None = None
+    """The list of the audit's findings that are put up with. With it, each run is audited, and any other fails."""
     keep_screens: bool = False
     """Store the screens of passing steps too."""
     video: Literal["off", "failed", "always"] = "off"
@@ -207,4 +211,6 @@ def _settings(root: Path, values: dict[str, Any]) -> Settings:
     for key, name in FOLDERS.items():
         values[key] = Path(os.path.normpath(root / values.get(key, name)))
     values["translations"] = tuple(root / path.expanduser() for path in values.get("translations", ()))
+    if "known_findings" in values:
+        values["known_findings"] = root / values["known_findings"]
     return Settings(root=root, **values)

@@ -50,6 +50,15 @@ FAULTS = {
     "no-usb-install": Fault("", '"Install via USB" is off, as on a new Xiaomi phone'),
     "overloaded": Fault("", "A command that the on-device server starts needs 0.3 s before it runs"),
     "open-server": Fault("", "The on-device server listens on every address, however it is started"),
+    "fixed-size": Fault("", "The map's instruction has a fixed size, which cuts off large text"),
+    "fixed-offset": Fault("", "The tip's amount stands at a fixed place, where a longer label runs into it"),
+    "no-insets": Fault("", "The map's Continue button lies under a navigation bar that has buttons"),
+    "untranslated": Fault("", "The password's hint has no Indonesian text"),
+    "raw-key": Fault("", "In Indonesian, the sign-in page shows a string's name"),
+    "placeholder": Fault("", "The Indonesian greeting has a placeholder that nothing fills"),
+    "no-label": Fault("", "On a wide screen, the sign-in page has an icon button with no description"),
+    "small-target": Fault("", "On a low screen, the Sign in button is squeezed"),
+    "fixed-colour": Fault("", "The sign-in page's tagline stays dark in the dark theme"),
 }
 
 

@@ -201,6 +201,7 @@ function overview() {
     ),
     failureGroups.length > 0 && section("Failures", null, someOf(failureGroups, 6, failureCard)),
     driftGroups.length > 0 && section("Changes", review, someOf(driftGroups, 5, driftCard)),
+    run.audit && findingsSection(),
     doubts("Flaky", flaky, ({ attempt }) => html("p", {}, `At first: ${attempt.earlier_failures[0].reason}`)),
     withReason("Failed as expected", "xfailed"),
     withReason("Passed, but expected to fail", "passed"),

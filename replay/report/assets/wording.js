@@ -12,6 +12,7 @@ const FAILURES = {
   app: ["The app crashed, hung or did not start", "Expected", "Seen"],
   device: ["Trouble with the device, which says nothing about the app", "Expected", "Seen"],
   usage: ["The scenario cannot run as it is written", "Expected", "Seen"],
+  audit: ["The audit has findings that are not on the list of known ones", "Expected", "Seen"],
   missing: ["A result is missing from the merged run", "Expected", "Seen"],
 };
 const OTHER_FAILURE = ["The scenario stopped with an error", "Expected", "Seen"];

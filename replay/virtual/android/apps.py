@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar
 
 from replay.virtual.ui.layout import Layout
@@ -26,7 +27,7 @@ class App:
     permissions: tuple[str, ...] = ()
     saved_state: tuple[str, ...] = ("page", "fields")  # what outlives its process, with its task
     link_activity = ""  # it has a filter for links, and none for the launcher
-    translations: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    translations: Mapping[str, Mapping[str, str]] = MappingProxyType({})
 
     def __init__(self, system: "System") -> None:
         self.system = system
@@ -50,6 +51,11 @@ class App:
     @property
     def title(self) -> str:
         return f"{self.package}/{self.package}{self.top_activity or self.activity}"
+
+    @property
+    def ignores_insets(self) -> bool:
+        """Its page reaches under the navigation bar."""
+        return False
 
     def create(self) -> None:
         """The process starts."""
@@ -92,7 +98,8 @@ class App:
             self.layout().fill(splash, config.screen)
             return [Window(f"Splash Screen {self.package}", self.package, splash, "APPLICATION_STARTING", False)]
         area, screen, content = config.content, config.screen, self.content(kit)
-        bars = (area.left, area.top, screen.right - area.right, screen.bottom - area.bottom)
+        bottom = 0 if self.ignores_insets else screen.bottom - area.bottom
+        bars = (area.left, area.top, screen.right - area.right, bottom)
         frame = stack(content, id="android:id/content")
         frame.grow = 1
         root = stack(

@@ -4,13 +4,12 @@ import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
 from replay.virtual.android.apps import App
 from replay.virtual.android.bars import SYSTEM_UI
 from replay.virtual.android.services import PostedNotification
 from replay.virtual.android.system import System
-from replay.virtual.shop import browsing, buying, codes, data, pad, parts
+from replay.virtual.shop import browsing, buying, codes, data, flaws, pad, parts
 from replay.virtual.shop.data import PRODUCTS, Product
 from replay.virtual.ui.view import COMPOSE_HOST, View, Window
 from replay.virtual.ui.widgets import Kit, stack
@@ -50,11 +49,11 @@ class Shop(App):
     link_activity = ".CartActivity"
     permissions = (data.LOCATION, "android.permission.POST_NOTIFICATIONS")
     saved_state = (*App.saved_state, "category", "product", "pickup")
-    translations: ClassVar = {"id": data.INDONESIAN, "in": data.INDONESIAN}
 
     def __init__(self, system: System) -> None:
         super().__init__(system)
         self.faults = system.faults
+        self.translations = flaws.translations(data.INDONESIAN, self.faults)
         self.orders: list[dict[str, object]] = []  # on the shop's server, so they outlive `pm clear`
         self.clear()
         self.create()
@@ -93,6 +92,10 @@ class Shop(App):
     def total(self) -> int:
         goods = sum(data.BY_NAME[name].price * count for name, count in self.cart.items())
         return goods + self.tip + GIFT_WRAP_PRICE * self.gift_wrap
+
+    @property
+    def ignores_insets(self) -> bool:
+        return self.page == "pickup" and "no-insets" in self.faults
 
     def go(self, page: str, delay: float = REACTION, direction: int = 1) -> None:
         if self._pending is None:
@@ -262,7 +265,7 @@ class Shop(App):
         return kit
 
     def content(self, kit: Kit) -> View:
-        pages = [PAGES[self.page](self, kit)]
+        pages = [flaws.add_flaws(self, kit, PAGES[self.page](self, kit))]
         if self._leaving and (done := self._leaving[2]()) < 1:
             source, direction, _ = self._leaving
             pages.insert(0, PAGES[source](self, kit))

@@ -1,0 +1,103 @@
+"""The audit on the real captures of ../shared/screens: findings for each screen, and sheets of samples to judge.
+
+    python benchmarks/audit_screens.py --seed 1 --sheets /some/folder
+
+A sheet shows 30 findings of one kind, chosen by the seed, each beside its recorded self if it has one. The apps are
+split in two by their names, so that rules can be made on one half and judged on the other.
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import time
+import zlib
+from collections import defaultdict
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from replay.audit.checks import Sighting, examine
+from replay.audit.layout import how_cut
+from replay.audit.view import View
+from replay.evidence.page import page_of
+from replay.report.findings import marked_crop
+from replay.screen import Screen
+
+SCREENS = Path(os.environ.get("REPLAY_SHARED") or Path(__file__).parents[2] / "shared") / "screens"
+# A capture has no density. These follow from the 24 dp status bars and 48 dp buttons of the captures of each size.
+DENSITIES = {(540, 960): 180, (768, 1280): 320, (1080, 1920): 420, (1920, 1080): 420, (2600, 1600): 320}
+DENSITIES[800, 1800] = 320
+SAMPLES, CELL = 30, (300, 200)
+
+
+def load(name):
+    image = next(path for path in (SCREENS / "captures").glob(f"{name}.*") if path.suffix != ".xml")
+    with Image.open(image) as opened:
+        density = DENSITIES.get(opened.size)
+    return Screen.load(image.with_suffix(".xml"), image, density=density)
+
+
+def sheet(samples, path):
+    page = Image.new("RGB", (5 * CELL[0], -(-len(samples) // 5) * CELL[1]), "#ccc")
+    for number, (name, recorded, sighting) in enumerate(samples):
+        x, y = number % 5 * CELL[0], number // 5 * CELL[1]
+        crops = [marked_crop(load(name), sighting.box)]
+        crops += [marked_crop(load(recorded), sighting.recorded_box)] if recorded and sighting.recorded_box else []
+        for at, crop in enumerate(crops):
+            crop.thumbnail((CELL[0] - 6, 156 // len(crops)))
+            page.paste(crop, (x, y + 42 + at * 79))
+        finding = sighting.finding()
+        ImageDraw.Draw(page).text(
+            (x, y),
+            f"{number + 1} {name}\n{finding.element[:52]}\n{finding.detail[:54]}",
+            "black",
+            font_size=11,
+            spacing=1,
+        )
+    page.save(path)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--half", type=int, choices=(0, 1))
+    parser.add_argument("--sheets", type=Path)
+    arguments = parser.parse_args()
+    cases = json.loads((SCREENS / "cases.json").read_text())["moved"]
+    pairs = {(case["live"], case["recorded"]) for case in cases} | {(case["recorded"], case["live"]) for case in cases}
+    found, counts, seconds = defaultdict(dict), [], []
+    for name in sorted(path.stem for path in (SCREENS / "captures").glob("*.xml")):
+        screen = load(name)
+        app = page_of(screen).package
+        if arguments.half not in (None, zlib.crc32(app.encode()) % 2):
+            continue
+        began = time.process_time()
+        alone = examine(view := View(screen))
+        seconds.append(time.process_time() - began)
+        counts.append(len(alone))
+        seen = [(None, sighting) for sighting in alone]
+        # Few captures have a pair, so the signs of a cut are also judged by themselves.
+        cuts = ((item, how_cut(item, view)) for item in view.texts)
+        seen += [(None, Sighting("cut-signs", "{}", item.text, how, item.box, None)) for item, how in cuts if how]
+        for recorded in sorted(other for live, other in pairs if live == name):
+            view = View(screen, load(recorded))
+            seen += [(recorded, one) for one in examine(view, ("cut-off", "out-of-view", "low-contrast"))]
+        for recorded, sighting in seen:
+            found[sighting.kind].setdefault((app, sighting.finding().element), (name, recorded, sighting))
+    print(f"{len(counts)} screens, {statistics.median(seconds) * 1000:.0f} ms each at the median")
+    print(
+        f"findings on one: median {statistics.median(counts)}, mean {statistics.mean(counts):.1f}, most {max(counts)}"
+    )
+    print(f"screens with none: {counts.count(0)}")
+    for kind, causes in sorted(found.items()):
+        print(f"{kind}: {len(causes)} causes in {len({app for app, _ in causes})} apps")
+        if arguments.sheets:
+            arguments.sheets.mkdir(parents=True, exist_ok=True)
+            samples = random.Random(arguments.seed).sample(list(causes.values()), min(SAMPLES, len(causes)))
+            sheet(samples, arguments.sheets / f"{kind}.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Faults of layout, language and accessibility that one screen shows. The checks need no device and no clock."""

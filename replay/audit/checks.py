@@ -1,0 +1,109 @@
+"""Every check on one screen, and the name under which a fault is the same on each phone."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+
+from replay.audit import accessibility, language, layout
+from replay.audit.findings import KINDS, Finding
+from replay.audit.view import Fault, View, lasting_id
+from replay.base.text import normalise, quoted
+from replay.evidence.controls import caption, control_of
+from replay.evidence.rows import list_of, row_of
+from replay.screen import Node, Rect, Screen
+from replay.translations.catalogue import DEFAULT
+
+CHECKS: dict[str, Callable[[View], Iterator[Fault]]] = {
+    "cut-off": layout.cut_off,
+    "overlap": layout.overlap,
+    "out-of-view": layout.out_of_view,
+    "untranslated": language.untranslated,
+    "raw-key": language.raw_key,
+    "placeholder": language.placeholder,
+    "no-label": accessibility.no_label,
+    "small-target": accessibility.small_target,
+    "low-contrast": accessibility.low_contrast,
+}
+_NUMBER = re.compile(r"(?<![%{@\w])\d+(?:[.,:]\d+)*")
+_LONGEST_WORDS = 48
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A finding before its texts are scrubbed, which must come ahead of any shortening."""
+
+    kind: str
+    place: str
+    """What the element is, with `{}` where its words go."""
+    words: str
+    detail: str
+    box: Rect
+    recorded_box: Rect | None
+
+    def finding(self, scrub: Callable[[str], str] = str) -> Finding:
+        words = quoted(_NUMBER.sub("0", scrub(self.words)), _LONGEST_WORDS)
+        element = scrub(self.place).replace("{}", words)
+        return Finding(kind=self.kind, element=element, detail=scrub(self.detail), box=self.box)
+
+
+def examine(view: View, kinds: Iterable[str] = KINDS) -> list[Sighting]:
+    """One sighting for each cause, however many rows of a list have it."""
+    found: dict[tuple[str, str], Sighting] = {}
+    for kind in kinds:
+        for fault in CHECKS[kind](view):
+            nodes = [node for node in (fault.node, fault.other) if node]
+            twins = [twin.bounds for twin in map(view.twin, nodes) if twin]
+            box = reduce(Rect.union, (node.bounds for node in nodes)).clip(view.screen.bounds)
+            place, words = _named(kind, fault.node, view)
+            sighting = Sighting(kind, place, words, fault.detail, box, reduce(Rect.union, twins) if twins else None)
+            found.setdefault(sighting.finding().cause, sighting)
+    return list(found.values())
+
+
+def not_checked(screen: Screen, kinds: Iterable[str] = KINDS) -> list[str]:
+    """The kinds that a screen by itself lacks the evidence for, each with what it needs."""
+    needs = dict.fromkeys(("cut-off", "out-of-view"), "a recording")
+    needs |= {} if screen.dictionary else {"untranslated": "the app's strings"}
+    needs |= {} if screen.density else {"small-target": "the density"}
+    needs |= {} if screen.pixels and not screen.secure else dict.fromkeys(("overlap", "low-contrast"), "a screenshot")
+    return [f"{kind} needs {needs[kind]}" for kind in kinds if kind in needs]
+
+
+def _named(kind: str, node: Node, view: View) -> tuple[str, str]:
+    """By id if it has one; else by its words, its place in a row of data, or the text next to it."""
+    screen, control = view.screen, control_of(node, view.screen)
+    words = caption(node) or normalise(node.desc or node.hint) or (control.label if control else "")
+    if KINDS[kind].group == "language":
+        language = f" in {view.locale.partition('-')[0]}" if kind == "untranslated" else ""
+        return "{}" + language, _in_default_language(words, view)
+    # Compose puts a button's text in a child, and a classic view does not.
+    role = control.role if control and control.interactive and control.labels in ([], [words]) else node.role
+    if own := lasting_id(node):
+        holders = (lasting_id(one) for one in node.ancestors() if not one.resource_id.startswith("android:"))
+        # A tablet may have other containers, so one is named only where the id is a word that any page may use.
+        holder = next(filter(None, holders), "") if own.isalnum() and own.islower() else ""
+        return f"{role} {holder}/{own}" if holder else f"{role} {own}", ""
+    row, rows = row_of(node, screen), list_of(node, screen)
+    if row and rows and not (words and sum(one.text == words for one in view.items) > 1):
+        position = [part for part in row.walk() if part.role == node.role].index(node) + 1
+        if lasting_id(rows) or not words:
+            return f"{role} {position} in a row of {lasting_id(rows) or 'a list'}", ""
+    if words:
+        return f"{role} {{}}", _in_default_language(words, view)
+    fixed = [one for one in view.items if not one.feed and any(map(str.isalpha, one.text))]
+    if not (near := min(fixed, key=lambda one: abs(one.node.order - node.order), default=None)):
+        return f"unlabelled {role}", ""
+    start, end = sorted((node.order, near.node.order))
+    count = sum(start <= one.node.order <= end and not one.labels for one in view.controls)
+    side = "before" if node.order < near.node.order else "after"
+    return f"{role} {count} {side} {{}}", _in_default_language(near.text, view)
+
+
+def _in_default_language(words: str, view: View) -> str:
+    if not view.locale or (view.locale.startswith("en") and words.isascii()):
+        return words
+    for usage in view.catalogue.usages(words, view.locale):
+        for template, values in view.catalogue.renderings(usage, DEFAULT):
+            return template.fill(values)
+    return words

@@ -1,0 +1,143 @@
+"""Texts that are cut off or overlap, and controls that a bar or the screen's edge has taken."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from math import dist
+
+import numpy as np
+
+from replay.audit.ink import read_ink
+from replay.audit.view import Fault, View, sides_on
+from replay.base.text import quoted
+from replay.evidence.controls import is_in_web_page
+from replay.evidence.page import Item
+from replay.evidence.scrolling import axis_of
+from replay.evidence.vision import ocr
+from replay.screen import Node
+
+# Two makers' fonts differ by less than this in the length of one text.
+_SHORTER = 0.88
+_LONGEST_ROW_LABEL = 30
+_SAME_COLOUR = 12
+# Between two lines that only touch, some row of pixels has less than this share of the fullest row's ink.
+_BRIDGE = 0.3
+# No space between words is wider than this many heights of the line.
+_WORD_SPACE = 0.6
+# Two texts in one place have about 1.7 times the ink of one.
+_OVERPRINTED = 1.25
+# A control that has lost less than a third of itself is still easy to see and to touch.
+_LOST = 1 / 3
+_AXIS_OF = {"left": "horizontal", "right": "horizontal", "top": "vertical", "bottom": "vertical"}
+
+
+def cut_off(view: View) -> Iterator[Fault]:
+    """Needs pixels, and a recording that shows the text whole."""
+    for item in view.texts if view.screen.pixels and view.recorded else ():
+        twin = view.twin_text(item)
+        if not (twin and view.recorded and (how := how_cut(item, view) or _lost_end(item, twin, view))):
+            continue
+        if view.recorded.ink(twin) and not how_cut(twin, view.recorded) and not _is_data(item):
+            yield Fault(item.node, f"{how}; the recording shows it whole")
+
+
+def overlap(view: View) -> Iterator[Fault]:
+    """Needs pixels, since boxes often overlap where their texts do not, or where one of them is hidden."""
+    for one, other in combinations(view.texts if view.screen.pixels else (), 2):
+        if one.box.overlaps(other.box) and _collide(one, other, view):
+            yield Fault(one.node, f"it runs into {quoted(other.text, len(other.text) + 1)}", other.node)
+
+
+def out_of_view(view: View) -> Iterator[Fault]:
+    """Needs a recording that shows the control whole. One that can be scrolled in is not lost."""
+    for control in view.controls if view.recorded else ():
+        node = control.node
+        if not (view.recorded and (twin := view.twin(node))):
+            continue
+        holders = (one for one in view.page.views_of(node) if one.scrollable or one.role != "web")
+        scrolls = {axis_of(holder, view.screen) for holder in holders}
+        if "vertical" not in scrolls and (bar := _bar_over(node, view)) and not _bar_over(twin, view.recorded):
+            yield Fault(node, f"the {bar} lies over it; in the recording it is clear")
+        elif (side := _side_lost(node, twin, view, view.recorded)) and _AXIS_OF[side] not in scrolls:
+            yield Fault(node, f"it runs off the {side} of the screen; the recording shows it whole")
+
+
+def how_cut(item: Item, view: View) -> str:
+    """What the ink alone tells of a cut; empty if nothing."""
+    ink, pixels = view.ink(item), view.screen.pixels
+    if not (ink and pixels and ink.is_plain and ink.could_be(item.text, cut=True)):
+        return ""
+    if not any(dots in item.text for dots in ("…", "..", "。。")) and ink.ends_in_ellipsis():
+        return "it ends in an ellipsis"
+    is_sliced = not view.scroll_edges(item.node) & {"top", "bottom"} and ink.is_sliced(pixels, item.box)
+    return "the edge of its box runs through its letters" if is_sliced else ""
+
+
+def _is_data(item: Item) -> bool:
+    """A list shortens its longer texts on purpose."""
+    return item.feed is not None and len(item.text) > _LONGEST_ROW_LABEL
+
+
+def _lost_end(item: Item, twin: Item, view: View) -> str:
+    """Words may be dropped with no mark. OCR is slow, so it is asked only about ink that has become shorter."""
+    recorded = view.recorded
+    if not (recorded and recorded.screen.pixels and view.screen.pixels):
+        return ""
+    ink, whole = (view.ink(item), recorded.ink(twin)) if item.text == twin.text else (None, None)
+    if not (ink and whole) or ink.length > _SHORTER * whole.length:
+        return ""
+    if view.scroll_edges(item.node) or not ocr.can_read(item.text):
+        return ""
+    then, now = (
+        "".join(ocr.read_line(pixels, box).text.split())
+        for pixels, box in ((recorded.screen.pixels, twin.box), (view.screen.pixels, item.box))
+    )
+    return "its end is missing" if 1 < len(now) < len(then) - 1 and then.startswith(now[:-1]) else ""
+
+
+def _collide(one: Item, other: Item, view: View) -> bool:
+    """Whether ink runs unbroken from one text into the other, and both are drawn where they meet."""
+    if one.node in other.node.ancestors() or other.node in one.node.ancestors() or one.text == other.text:
+        return False
+    first, second, pixels = view.ink(one), view.ink(other), view.screen.pixels
+    if not (first and second and pixels and first.is_plain and second.is_plain):
+        return False
+    # In a paragraph, the box of a run of text that wraps holds parts of its neighbours.
+    if is_in_web_page(one.node) and len(first.lines) + len(second.lines) > 2:
+        return False
+    shared, height = first.box.clip(second.box), min(first.height, second.height)
+    if shared.width < height / 2 or shared.height < height / 4 or dist(first.ground, second.ground) > _SAME_COLOUR:
+        return False
+    if not (both := read_ink(pixels, one.box.union(other.box))):
+        return False
+    upper, lower = sorted((first.box, second.box), key=lambda box: box.top)
+    if min(lower.top - upper.top, lower.bottom - upper.bottom) > height / 3:
+        rows = both.within(shared._replace(top=shared.top - 1, bottom=shared.bottom + 1)).sum(axis=1)
+        return bool(rows.min() > _BRIDGE * rows.max())
+    line = both.within(shared._replace(left=shared.left - height, right=shared.right + height))
+    if not line.any() or np.diff(np.flatnonzero(line.any(axis=0))).max(initial=0) > _WORD_SPACE * height:
+        return False
+    sides = (
+        shared._replace(left=both.box.left, right=shared.left),
+        shared._replace(left=shared.right, right=both.box.right),
+    )
+    alone = [both.within(side).mean() for side in sides if side.width > 2 * height]
+    return bool(alone) and bool(both.within(shared).mean() > _OVERPRINTED * max(alone) > 0)
+
+
+def _bar_over(node: Node, view: View) -> str:
+    """A page may be drawn behind a bar, but a control's middle must be clear of it."""
+    bars = (window for window in view.screen.windows if window.kind in ("status bar", "navigation bar"))
+    return next((bar.kind for bar in bars if bar.frame.clip(node.bounds).area > _LOST * node.bounds.area), "")
+
+
+def _side_lost(node: Node, twin: Node, view: View, recorded: View) -> str:
+    """Android gives bounds as the screen cuts them, so the control is now at an edge, and much smaller."""
+    for side in sides_on(node.bounds, view.screen.bounds) - sides_on(twin.bounds, recorded.screen.bounds):
+        is_across = _AXIS_OF[side] == "horizontal"
+        now, then = (
+            (box.width if is_across else box.height) / screen.dp
+            for box, screen in ((node.bounds.clip(view.screen.bounds), view.screen), (twin.bounds, recorded.screen))
+        )
+        if now < (1 - _LOST) * then:
+            return side
+    return ""
