@@ -31,7 +31,7 @@ _COMPARISONS = {
 _MOST_CHANGES = 25
 
 
-class _HeldDevice(DeviceLeases):
+class HeldDevice(DeviceLeases):
     """The server or the studio holds the lease for as long as it runs."""
 
     def __init__(self, device: Device) -> None:
@@ -115,7 +115,7 @@ def run_scenario(
         try:
             for case in cases:
                 if not stop.is_set():
-                    runner.play(case, _HeldDevice(device))
+                    runner.play(case, HeldDevice(device))
         finally:
             runner.finish(io.StringIO())
         if settings.matrix:

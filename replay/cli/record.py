@@ -3,6 +3,7 @@
 import argparse
 import getpass
 import os
+import shlex
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -94,6 +95,10 @@ def main(arguments: argparse.Namespace) -> int:
                 return 0
             recorder.writer = ScenarioWriter(settings, path)
         _summarise(recorder, transcript)
+        if arguments.after is not None and recorder.position > arguments.after:
+            new = "-".join(dict.fromkeys(map(str, (arguments.after + 1, recorder.position))))
+            command = shlex.join(["replay", "review", "--offer", f"{arguments.name}:{new}"])
+            transcript.say(f"If other scenarios need the new steps too: {command}")
         if interrupted:
             raise KeyboardInterrupt
         return _confirm(live, transcript) if _confirms(arguments, live.session.recorder) else 0

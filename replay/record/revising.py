@@ -1,19 +1,16 @@
 """Changes to the steps of an open scenario and to their outcomes. Undo takes each back."""
 
 import os
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
-from replay.base import limits
 from replay.base.errors import UsageError
-from replay.base.files import write_whole
 from replay.evidence.effects.outcome import Outcome
 from replay.record.recorder import Recorder
 from replay.record.session import RecordingSession
 from replay.scenario import edit, steps
 from replay.scenario.authorship import load_snapshot, title_of, with_outcome
-from replay.scenario.load import parse_scenario
 from replay.scenario.outcome_file import outcome_text
-from replay.scenario.textfile import TextFile
 from replay.scenario.variables import ENVIRONMENT, names_in
 from replay.scenario.write import dump_step
 
@@ -39,32 +36,47 @@ def insert_step(session: RecordingSession, index: int, step: steps.Step) -> None
         history.move_to(recorder.position + (index <= recorder.position))
 
 
-def swap_steps(session: RecordingSession, index: int) -> None:
-    """This step and the next change places, each with its comments."""
-    recorder = session.recorder
-    first, second = recorder.step(index), recorder.step(index + 1)
-    file = TextFile.read(recorder.path, limits.SCENARIO_BYTES)
-    lines = file.unix_text.split("\n")
-    one, other = _lines_of(first, lines), _lines_of(second, lines)
-    parts = (slice(one.start), other, slice(one.stop, other.start), one, slice(other.stop, None))
-    text = file.line_end.join(line for part in parts for line in lines[part])
-    wanted = (*recorder.steps[:index], second, first, *recorder.steps[index + 2 :])
-    if one.stop > other.start or parse_scenario(text, recorder.path) != replace(recorder.writer.scenario, steps=wanted):
-        raise UsageError("these steps cannot change places, since each does not have lines of its own in the file")
-    with session.alignment.through("a step was moved"), session.history.correcting("the move"):
-        write_whole(recorder.path, file.encode(text))
-        recorder.reload()
+def change_inner_step(session: RecordingSession, old: steps.Step, new: steps.Step | None) -> None:
+    """One in the set-up, the tear-down or a block. None deletes it."""
+    assert old.place
+    if new is not None:
+        _require_no_secret(session.recorder, dump_step(new))
+    with _editing(session, f"the {'deletion of' if new is None else 'change to'} {old.caption}") as draft:
+        draft.delete_step(old.place) if new is None else draft.replace_step(old.place, new)
 
 
-def change_outcome(session: RecordingSession, index: int, outcome: Outcome) -> None:
-    recorder = session.recorder
-    step, store = recorder.step(index), recorder.writer.store
+def insert_inner_step(session: RecordingSession, earlier: steps.Step, step: steps.Step) -> None:
+    assert earlier.place
+    _require_no_secret(session.recorder, dump_step(step))
+    with _editing(session, f"the new step {step.caption}") as draft:
+        draft.insert_beside(earlier.place, [step], behind=True)
+
+
+def change_data(session: RecordingSession, rows: Sequence[Mapping[str, str]]) -> None:
+    if table := session.recorder.writer.scenario.table:
+        raise UsageError(f"the rows are in {table.as_posix()}; change them there")
+    for row in rows:
+        _require_no_secret(session.recorder, "\n".join(row.values()))
+    with _editing(session, "the change to the data rows") as draft:
+        draft.set_data(rows)
+
+
+@contextmanager
+def _editing(session: RecordingSession, title: str) -> Iterator[edit.Draft]:
+    with session.alignment.through("a step was changed"), session.history.correcting(title):
+        with edit.editing(session.recorder.path) as draft:
+            yield draft
+        session.recorder.reload()
+
+
+def change_outcome(session: RecordingSession, step: steps.Step, outcome: Outcome) -> None:
+    recorder, store = session.recorder, session.recorder.writer.store
     if not (isinstance(step, steps.ActionStep) and step.snapshot):
-        raise UsageError(f"step {index + 1} was not recorded, so it has no outcome")
+        raise UsageError("that step was not recorded, so it has no outcome")
     names_in(outcome)  # It refuses a `${` that is no variable.
     _require_no_secret(recorder, outcome_text(outcome, ""))
     new, snapshot = with_outcome(step, load_snapshot(step, store), outcome)
-    with session.history.correcting(f"the change to the outcome of step {index + 1}"):
+    with session.history.correcting(f"the change to the outcome of {step.caption}"):
         _replace(recorder, step, new)
         store.revise(step.snapshot, outcome, snapshot.derived or (), title_of(new))
 
@@ -99,22 +111,3 @@ def _hand_on_secret(recorder: Recorder, index: int, old: steps.Step, new: steps.
 def _secret_of(step: steps.Type) -> str:
     name = next(iter(names_in(step.text)), "")
     return name.removeprefix(ENVIRONMENT) if step.text == f"${{{name}}}" and name.startswith(ENVIRONMENT) else ""
-
-
-def _lines_of(step: steps.Step, lines: list[str]) -> slice:
-    """From the comments just above its dash to the last line that is indented further."""
-
-    def depth(line: str) -> int:
-        return len(line) - len(line.lstrip())
-
-    assert step.place
-    start = step.place.line - 1
-    dash, end = depth(lines[start]), start + 1
-    for at in range(end, len(lines)):
-        if lines[at].strip() and depth(lines[at]) > dash:
-            end = at + 1
-        elif lines[at].strip() and not lines[at].lstrip().startswith("#"):
-            break
-    while start and lines[start - 1].lstrip().startswith("#") and depth(lines[start - 1]) <= dash:
-        start -= 1
-    return slice(start, end)

@@ -2,21 +2,26 @@
 
 import os
 import re
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
+from pathlib import Path
 from typing import TypeVar
 
+from replay.base.errors import BadFile
 from replay.evidence.effects.comparison import is_navigation, names
 from replay.evidence.target import Target
 from replay.record.fields import content, counterpart, fields_of
 from replay.scenario import steps
+from replay.scenario.load import load_scenario, yaml_files
 from replay.scenario.privacy.everyday import is_common
 from replay.scenario.privacy.fields import is_secret_field, picked, secret_fields, sounds_secret, variable_name
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import RunSecrets, Secrets
 from replay.scenario.privacy.storing import mask_for_storing
-from replay.scenario.settings import Privacy
-from replay.scenario.variables import ENVIRONMENT, escape, fill, map_texts
+from replay.scenario.settings import Privacy, Settings
+from replay.scenario.variables import ENVIRONMENT, escape, fill, map_texts, names_in
 from replay.screen import Node, Screen
 
 T = TypeVar("T")
@@ -54,6 +59,8 @@ class SecretRegistry:
         self._fields: list[tuple[Node, Screen]] = []
         """Password fields, each with the screen that it was last seen on."""
         self._guesses: set[str] = set()
+        self.elsewhere: Callable[[], Collection[str]] = tuple
+        """The names that other scenarios use. A value gets one of them only if that is known to hold it."""
 
     def __getitem__(self, name: str) -> Variable | None:
         return self._variables.get(name)
@@ -131,7 +138,8 @@ class SecretRegistry:
             # The name of the right password, which the tester has exported, is not given to a wrong one.
             exported = os.environ.get(variable.name) if value else None
             taken = self._variables.get(variable.name, Variable("", len(exported), exported) if exported else None)
-            if taken is None or _may_be_equal(taken, variable):
+            is_free = taken is None and not (value and variable.name != reuse and variable.name in self.elsewhere())
+            if is_free or (taken and _may_be_equal(taken, variable)):
                 break
             variable.name = f"{kind}_{number}"
         variable = self._variables.setdefault(variable.name, variable)
@@ -192,6 +200,17 @@ class SecretRegistry:
                 same = sum(one == other for one, other in zip(candidate.casefold(), guess, strict=False))
                 if len(candidate) == len(guess) and same >= _SHARE_OF_GUESS * len(guess):
                     self.learn(candidate)
+
+
+def secrets_beside(settings: Settings, path: Path) -> set[str]:
+    """The variables of the environment that the project's other scenarios name."""
+    names: set[str] = set()
+    for other in yaml_files(settings.scenarios, settings):
+        if other.resolve().with_suffix("") != path.resolve().with_suffix(""):
+            with suppress(BadFile):
+                scenario = load_scenario(other)
+                names.update(names_in((scenario.variables, scenario.data, *steps.walk(scenario.all_steps))))
+    return {name.removeprefix(ENVIRONMENT) for name in names if name.startswith(ENVIRONMENT)}
 
 
 def _has_left(page: Screen, screen: Screen) -> bool:

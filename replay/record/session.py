@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Self, TypeGuard, cast
 
@@ -13,6 +14,7 @@ from replay.base.deadline import Deadline
 from replay.base.errors import AppError, DeliveryUnknown, Place, ReplayError, UsageError
 from replay.device import actions
 from replay.device.protocol import Device
+from replay.evidence.effects.changes import changed
 from replay.evidence.effects.comparison import is_navigation
 from replay.evidence.touch import node_at
 from replay.record.alignment import Alignment
@@ -21,7 +23,7 @@ from replay.record.events import RecordedStep, RecordingListener
 from replay.record.fields import field_at
 from replay.record.history import History
 from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
-from replay.record.secrets import SecretRegistry
+from replay.record.secrets import SecretRegistry, secrets_beside
 from replay.record.settling import perform, read_settled
 from replay.record.values import Values
 from replay.run.approver import Approver
@@ -64,6 +66,7 @@ class RecordingSession:
         self.device = device
         self.recorder = recorder
         recorder.dictionary = dictionary_of(device, recorder.settings, lambda: recorder.app)
+        recorder.registry.elsewhere = cache(lambda: secrets_beside(recorder.settings, recorder.path))
         self.alignment = Alignment(recorder)
         self.history = History(recorder, self.alignment)
         self.values = Values(recorder)
@@ -115,9 +118,14 @@ class RecordingSession:
         listeners: Sequence[Listener] = (),
         stop: threading.Event | None = None,
         approver: Approver | None = None,
+        past_changes: bool = False,
     ) -> ScenarioResult | None:
-        """Replay the first steps. New ones then go in after the last that was done, and the rest are kept."""
-        recorder, result = self.recorder, None
+        """Replay the first steps. New ones then go in after the last that was done, and the rest are kept.
+
+        `past_changes` goes on where a step reaches its page and finds other texts there, as when that has a new
+        field. The result has then passed, and its `failure` tells of the first such step.
+        """
+        recorder, result, on_track = self.recorder, None, list[bool]()
         self.seal()
         if not 0 <= count <= len(recorder.steps):
             raise UsageError(f"there is no step {count}; {recorder.path.name} has {len(recorder.steps)}")
@@ -130,13 +138,15 @@ class RecordingSession:
             case = cases_of(start, replace(recorder.settings, matrix=()))[0]
             player = Player(
                 self.device,
-                recorder.settings,
-                listeners=[self.values.follow, *listeners],
+                replace(recorder.settings, renew=past_changes),
+                listeners=[self.values.follow, lambda event: on_track.append(_is_on_track(event)), *listeners],
                 approver=approver,
                 stop=stop,
                 secrets=recorder.registry.secrets,
             )
             result = player.play(case.scenario, variables=case.variables, stop_after=str(count))
+            if past_changes and result.status == "failed" and all(on_track) and _has_reached(result, count):
+                result = replace(result, status="passed")
         if result is None or result.status == "passed":
             self.history.move_to(count)
             self.alignment.regain()
@@ -340,6 +350,23 @@ def _typed_into(screen: Screen, point: Point | None) -> Node | None:
     node = node_at(screen, point) if point else None
     boxes = code_boxes(node) if node else None
     return boxes.holder if boxes else field_at(screen, point) if point else None
+
+
+def _is_on_track(event: Event) -> bool:
+    """It is no failure of a step, or only that of an outcome on the page that was recorded."""
+    if not (isinstance(event, StepFinished) and event.result.failure):
+        return True
+    difference = event.screens.difference
+    recorded = difference.step.effect.recording if difference and event.result.acted else None
+    if not (difference and recorded):
+        return False
+    live = difference.live
+    return changed(live.before, live.after) and not is_navigation(recorded.after, live.after)
+
+
+def _has_reached(result: ScenarioResult, count: int) -> bool:
+    is_of_a_step = any(step.failure and step.failure.kind == "Unverified" for step in result.steps)
+    return is_of_a_step and result.steps[-1].number.partition(".")[0] == str(count)
 
 
 def _steps_done(result: ScenarioResult) -> int:

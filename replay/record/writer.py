@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from replay.base import limits
 from replay.base.errors import BadFile
@@ -18,6 +20,8 @@ from replay.scenario.store import SnapshotStore
 
 Backup = dict[Path, bytes]
 
+_OPTIONS = ("name", "timeout", "optional", "when", "risky")
+
 
 class ScenarioWriter:
     def __init__(self, settings: Settings, path: Path) -> None:
@@ -27,6 +31,13 @@ class ScenarioWriter:
         self._settings = settings
         self._foreign = set(self.store.references()) - names_in_file(path)
         """Snapshots that lay here unnamed. They may be another branch's, or those of a file that was moved away."""
+        self._options: dict[str, Any] = {}
+        self._heir: int | None = None
+
+    def hand_on(self, old: Step) -> None:
+        """The next step that is recorded takes this one's options, however often the recorder revises it."""
+        self._options = {name: value for name in _OPTIONS if (value := getattr(old, name, None))}
+        self._heir = None
 
     @property
     def was_edited_elsewhere(self) -> bool:
@@ -45,6 +56,11 @@ class ScenarioWriter:
 
     def splice(self, index: int, removed: int, added: Sequence[Step]) -> None:
         """Replace some steps with others, in one write. What a person wrote in the rest of the file stays."""
+        if self._options and len(added) == 1 and getattr(added[0], "snapshot", None):
+            if self._heir is None or (self._heir == index and removed):
+                self._heir, added = index, [replace(added[0], **self._options)]
+            else:
+                self._options = {}
         try:
             with edit.editing(self.path) as draft:
                 if len(draft.scenario.steps) != len(self.scenario.steps):

@@ -11,8 +11,9 @@ from typing import Literal
 
 from replay.base.errors import BadFile
 from replay.record.edits import Edit
+from replay.repairs import new_steps
 from replay.repairs.outcome_drafts import OutcomeDrafts
-from replay.repairs.proposal import Fields, Proposal, fields_of, load_proposals, snapshots_of, with_fields
+from replay.repairs.proposal import Fields, NewSteps, Proposal, fields_of, load_proposals, snapshots_of, with_fields
 from replay.repairs.python_source import PythonDraft
 from replay.scenario.edit import Draft
 from replay.scenario.language.nodes import revision_of
@@ -24,7 +25,9 @@ from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import escape
 from replay.scenario.wordings import accept_wording
 
-Scope = Literal["everywhere", "device", "language"]
+Scope = Literal["everywhere", "device", "language", "version"]
+
+_TRAITS = {"device": "model", "language": "language", "version": "version of the app"}
 
 
 class RepairApplier:
@@ -43,6 +46,11 @@ class RepairApplier:
         self._outcomes = OutcomeDrafts(snapshots_of(run), settings)
 
     def is_applied(self, proposal: Proposal) -> bool:
+        if proposal.added:
+            with suppress(BadFile):
+                draft = self._draft(proposal)
+                return new_steps.has_steps(draft, new_steps.place_of(proposal, draft, self.proposals), proposal.added)
+            return False
         if proposal.edits:
             with suppress(BadFile):
                 return self._outcomes.is_applied(proposal, self._draft(proposal))
@@ -51,7 +59,19 @@ class RepairApplier:
             with suppress(BadFile):
                 return self._source(proposal).has(proposal.line, *proposal.new.values())
             return False
-        return proposal.new != proposal.old and bool(self._steps_with(proposal, proposal.new))
+        repairs = (fields for fields in (proposal.new, proposal.loose) if fields and fields != proposal.old)
+        return any(self._steps_with(proposal, fields) for fields in repairs)
+
+    def follows_new_step(self, proposal: Proposal) -> bool:
+        """Whether the run took its step with no step that has been recorded or accepted on that page since."""
+        with suppress(BadFile):
+            listed = list(walk(self._draft(proposal).scenario.all_steps))
+            names = [getattr(step, "snapshot", None) for step in listed]
+            earlier = names[: names.index(proposal.old["snapshot"])] if proposal.old.get("snapshot") in names else []
+            return any(
+                name in earlier for one in self.proposals if one.added for name in new_steps.snapshots_in(one.added)
+            )
+        return False
 
     def is_outdated(self, proposal: Proposal) -> bool:
         """Its file is not as the run read it. A Python step's snapshot is known by its target, whatever its line."""
@@ -65,7 +85,9 @@ class RepairApplier:
     def obstacle_to(self, proposal: Proposal, scope: Scope) -> str:
         """Why it cannot be applied, or nothing."""
         try:
-            if proposal.edits:
+            if proposal.added:
+                new_steps.place_of(proposal, self._draft(proposal), self.proposals)
+            elif proposal.edits:
                 self._outcomes.check(proposal, self._draft(proposal))
             elif not proposal.is_of_python:
                 self._step_for(proposal, scope)
@@ -78,11 +100,18 @@ class RepairApplier:
         return ""
 
     def apply(self, proposal: Proposal, scope: Scope, *, varies: bool = False) -> None:
-        """With `varies`, its line comes to allow both the recorded text and the run's."""
-        if varies and proposal.varies is None:
-            raise BadFile("only a single text of an outcome can be marked as varying")
+        """With `varies`, its lines or its label come to allow both the recorded text and the run's."""
+        if varies and not (proposal.varies or proposal.loose):
+            raise BadFile("only a text of an outcome, or a target's label, can be marked as varying")
+        if varies:
+            proposal = replace(
+                proposal, new=proposal.loose or proposal.new, edits=proposal.varies, screens="", wording=None
+            )
+        if proposal.added:
+            self._insert(proposal, proposal.added, scope)
+            return
         if proposal.edits:
-            self._renew(proposal, scope, (proposal.varies,) if varies and proposal.varies else proposal.edits)
+            self._renew(proposal, scope, proposal.edits)
             return
         if proposal.is_of_python:
             source = self._source(proposal)
@@ -92,8 +121,8 @@ class RepairApplier:
             return
         draft, step = self._draft(proposal), self._step_for(proposal, scope)
         assert step.place
-        if not proposal.candidate:
-            snapshots_of(self.run).verify(proposal.new.get("snapshot", ""))
+        for reference in _fresh_snapshots(proposal):
+            snapshots_of(self.run).verify(reference)
         redaction = self._redaction(proposal, draft.path)
         for name, text in proposal.new.items():
             if name != "snapshot" and redaction.hides(text) and not redaction.hides(proposal.old.get(name, "")):
@@ -129,7 +158,7 @@ class RepairApplier:
             saved += self._outcomes.save(masked)
             for path, proposals in self._snapshots.items():
                 store, branches = SnapshotStore.of(self._settings, path), self._outcomes.branches.pop(path, [])
-                fresh = [(one, one.new["snapshot"]) for one in proposals if not (one.candidate or one.edits)]
+                fresh = [(one, reference) for one in proposals for reference in _fresh_snapshots(one)]
                 with store.locked():
                     for proposal, reference in (*fresh, *((proposals[-1], one) for one in branches)):
                         masked(proposal, reference, path).copy(reference, store)
@@ -139,6 +168,17 @@ class RepairApplier:
         saved += {accept_wording(self._settings, *pair) for pair in self._wordings}
         self._wordings.clear()
         return saved
+
+    def _insert(self, proposal: Proposal, added: NewSteps, scope: Scope) -> None:
+        draft, steps = self._draft(proposal), new_steps.steps_of(added)
+        if scope != "everywhere":
+            raise BadFile("a new step goes in for all devices; give it a `when` before you offer it")
+        place = new_steps.place_of(proposal, draft, self.proposals).place
+        assert place
+        for reference in _fresh_snapshots(proposal):
+            snapshots_of(self.run).verify(reference)
+        draft.insert_beside(place, steps, behind=added.behind)
+        self._snapshots.setdefault(draft.path, []).append(proposal)
 
     def _renew(self, proposal: Proposal, scope: Scope, edits: tuple[Edit, ...]) -> None:
         draft = self._draft(proposal)
@@ -226,12 +266,25 @@ def _replace_keeping_overrides(draft: Draft, old: Step, new: Step) -> None:
             draft.replace_step(place, override.step)
 
 
+def _fresh_snapshots(proposal: Proposal) -> list[str]:
+    """Those that it brings into the project."""
+    if proposal.added:
+        return new_steps.snapshots_in(proposal.added)
+    new = proposal.new.get("snapshot")
+    return [new] if new and new != proposal.old.get("snapshot") else []
+
+
 def _filter_for(proposal: Proposal, scope: Scope) -> DeviceFilter:
-    if scope == "device" and proposal.model:
-        return DeviceFilter(model=escape(proposal.model))
-    if scope == "language" and proposal.locale:
-        return DeviceFilter(language=language_of(proposal))
-    raise BadFile(f"{proposal.device} did not tell its {'model' if scope == 'device' else 'language'}")
+    if not (trait := trait_of(proposal, scope)):
+        raise BadFile(f"{proposal.device} did not tell its {_TRAITS[scope]}")
+    if scope == "language":
+        return DeviceFilter(language=trait)
+    return DeviceFilter(model=escape(trait)) if scope == "device" else DeviceFilter(app_version=escape(trait))
+
+
+def trait_of(proposal: Proposal, scope: Scope) -> str:
+    """The model, the language or the app's version on which it was found."""
+    return {"device": proposal.model, "language": language_of(proposal), "version": proposal.version}.get(scope, "")
 
 
 def language_of(proposal: Proposal) -> str:

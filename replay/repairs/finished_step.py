@@ -48,6 +48,7 @@ def blank_proposal(event: StepFinished, written: Step, settings: Settings) -> Pr
         device=event.scenario.device,
         model=traits.model,
         locale=traits.locale,
+        version=traits.app_version,
         revision=written.place.revision,
     )
 

@@ -41,11 +41,9 @@ class OutcomeDrafts:
         step = self._step(proposal, draft)
         own = (one for one in (step, *(override.step for override in step.overrides)) if isinstance(one, ActionStep))
         outcomes = [self._snapshot(one, draft).outcome for one in own if one.snapshot]
-        choices = [proposal.edits, *[(proposal.varies,)] * bool(proposal.varies)]
+        choices = list(filter(None, (proposal.edits, proposal.varies)))
         return any(
-            one is not None and all(is_made(edit, one) for edit in edits if edit)
-            for one in outcomes
-            for edits in choices
+            one is not None and all(is_made(edit, one) for edit in edits) for one in outcomes for edits in choices
         )
 
     def check(self, proposal: Proposal, draft: Draft) -> None:

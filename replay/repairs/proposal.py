@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -28,6 +28,24 @@ _KIND = "android-replay proposal"
 Fields = Mapping[str, str]
 """The fields of a step that a repair may change, each as one line of YAML. What is typed is never among them."""
 
+STAYED = "the app stayed on its page"
+"""The doubt about a step that used to lead to another page."""
+
+
+@dataclass(frozen=True)
+class NewSteps:
+    """They go in beside the proposal's step, which stays as it is."""
+
+    steps: tuple[str, ...]
+    """Each as YAML."""
+    behind: bool
+    turn: int
+    """Which of the file's steps with that snapshot is meant, from 0."""
+    texts: tuple[str, ...]
+    """The names of their controls, which other steps' outcomes have met as new texts."""
+    order: int = 1
+    """Of the offers in its run."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Proposal:
@@ -47,8 +65,11 @@ class Proposal:
     """The step's selector fitted several controls, and this proposal picks the one described here."""
     edits: tuple[Edit, ...] = ()
     """What makes the step's outcome fit this run. Its fields are then as they were."""
-    varies: Edit | None = None
-    """In their place, if the line may vary."""
+    varies: tuple[Edit, ...] = ()
+    """In their place, if the lines may vary."""
+    loose: Fields = field(default_factory=dict)
+    """In the place of `new`, if the target's label may vary."""
+    added: NewSteps | None = None
     screens: str = ""
     """A proposed snapshot whose screens and outcome take the place of the recorded ones."""
     wording: tuple[str, str] | None = None
@@ -68,6 +89,8 @@ class Proposal:
     device: str = ""
     model: str = ""
     locale: str = ""
+    version: str = ""
+    """Of the app."""
     revision: str = ""
     """Of the file as the run read it."""
 
@@ -75,7 +98,7 @@ class Proposal:
     def name(self) -> str:
         """The same for every try and data row that finds one change on one device."""
         identity = [self.path, self.line, self.old, without_snapshot(self.new), self.device, self.locale, self.held]
-        identity += [astuple(edit) for edit in self.edits]
+        identity += [astuple(edit) for edit in self.edits] + [self.added and self.added.steps] * bool(self.added)
         return hashlib.sha256(
             json.dumps(identity + [self.take] * bool(self.take), sort_keys=True).encode()
         ).hexdigest()[:16]
@@ -146,12 +169,13 @@ def load_proposals(run: Path) -> list[Proposal]:
     return sorted(proposals, key=lambda proposal: (proposal.path, proposal.line, proposal.device, proposal.name))
 
 
-def reject(run: Path, proposal: Proposal) -> None:
-    write_whole(_file(run, proposal).with_suffix(".rejected"), b"")
+def reject(run: Path, name: str) -> None:
+    """`name` is that of a change, or of one of its proposals."""
+    write_whole(run / FOLDER / f"{name}.rejected", b"")
 
 
-def is_rejected(run: Path, proposal: Proposal) -> bool:
-    return _file(run, proposal).with_suffix(".rejected").exists()
+def rejected_in(runs: Iterable[Path]) -> set[str]:
+    return {path.stem for run in runs for path in (run / FOLDER).glob("*.rejected")}
 
 
 def _file(run: Path, proposal: Proposal) -> Path:

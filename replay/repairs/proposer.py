@@ -25,7 +25,7 @@ from replay.repairs.finished_step import (
 )
 from replay.repairs.learner import Learner
 from replay.repairs.outcomes import outcome_of
-from replay.repairs.proposal import Proposal, fields_of, is_saved, proposed_snapshots, save_proposal
+from replay.repairs.proposal import STAYED, Proposal, fields_of, is_saved, proposed_snapshots, save_proposal
 from replay.repairs.refit import Unrepairable, repaired_target
 from replay.repairs.renamed import Renaming, renamed
 from replay.repairs.renewals import renewals
@@ -70,7 +70,7 @@ class Proposer:
         """They wait for the end of the test, since a text in them may yet turn out to be a secret."""
         found, self._renewals = self._renewals, []
         for proposal in found:
-            said = " ".join((proposal.why, *(edit.new for edit in proposal.edits)))
+            said = " ".join((proposal.why, *(edit.new for edit in (*proposal.edits, *proposal.varies))))
             if event.late is None or event.late.scrub(said) == said:
                 save_proposal(self._run, proposal)
         if event.late and self._store.references():
@@ -78,6 +78,8 @@ class Proposer:
 
     def _consider(self, event: StepFinished, step: Step, before: Screen) -> None:
         refusal = event.result.failure.kind if event.result.failure else None
+        if any(proposal.doubt == STAYED for proposal in self._renewals):
+            return  # The later steps were not taken on their pages.
         if refusal == "Ambiguous":
             self._offer_candidates(event, before)
         elif not (isinstance(step, ActionStep) and step.place):
@@ -140,14 +142,18 @@ class Proposer:
         if translator_for(target.recording.screen, before).translated.confirmed:
             # The recorded outcome cannot follow a screen in another language. An update run gives a new one.
             outcome, repaired = None, repaired if written_parts(taken.effect) else replace(repaired, expect=None)
+        is_risky = _has_become_risky(taken, found)
         proposal = replace(
             blank_proposal(event, written, self._settings),
             new=fields_of(repaired),
             drift=("target",),
             why=screens.scrub(found.why),
             wording=found.wording,
-            doubt="the new label is a command that cannot be undone" * _has_become_risky(taken, found),
+            doubt="the new label is a command that cannot be undone" * is_risky or found.doubt,
         )
+        if found.loose and not (is_risky or in_python):
+            loose = replace(written, **{name: escape(found.loose)})  # type: ignore[arg-type]
+            proposal = replace(proposal, loose=fields_of(loose))
         if (
             MASK in (said := f"{proposal.old[name]} {proposal.new[name]} {found.wording}")
             or screens.scrub(said) != said

@@ -2,7 +2,7 @@
 
 import re
 import webbrowser
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -11,13 +11,15 @@ from rich.text import Text
 from replay.base.errors import BadFile, UsageError
 from replay.base.files import shown_path
 from replay.base.text import counted, one_line, printable, quoted
-from replay.repairs.applier import RepairApplier, Scope, language_of
+from replay.repairs.applier import RepairApplier, Scope, trait_of
 from replay.repairs.changes import ProposedChange, changes_in, written_key
-from replay.repairs.proposal import Proposal, is_rejected, reject, without_snapshot
+from replay.repairs.proposal import STAYED, Proposal, reject, rejected_in, without_snapshot
 from replay.run.events import ScenarioResult
 from replay.scenario.settings import Settings
 
-_ANSWERS: dict[str, Scope] = {"a": "everywhere", "d": "device", "l": "language"}
+_ANSWERS: dict[str, Scope] = {"a": "everywhere", "d": "device", "l": "language", "n": "version"}
+_ONLY = {"d": "only on", "l": "only in", "n": "only on version"}
+ADVICE = "If it now needs one more step, record that in one scenario and offer it: `replay review --offer NAME:STEP`."
 _DIFF_STYLES = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "red"}
 
 
@@ -32,8 +34,13 @@ class Review:
         page: Callable[[], Path],
         *,
         dry_run: bool = False,
+        earlier: Sequence[Path] = (),
     ) -> None:
-        """`results` are those of every try in the run, and `page` writes its report."""
+        """`results` are those of every try in the run, and `page` writes its report.
+
+        A change that was rejected in one of the `earlier` runs is not asked about again.
+        """
+        self._rejected = rejected_in([run, *earlier])
         self._run = run
         self._dry_run = dry_run
         self._applier = RepairApplier(run, settings)
@@ -54,9 +61,14 @@ class Review:
         return 0
 
     def decide(
-        self, accepted: Sequence[str], rejected: Sequence[str], scope: Scope, varying: Sequence[str] = ()
+        self,
+        accepted: Sequence[str],
+        rejected: Sequence[str],
+        scope: Scope,
+        varying: Sequence[str] = (),
+        spared: Collection[str] = (),
     ) -> int:
-        """`all` stands for the open changes that are not named otherwise."""
+        """`all` stands for the open changes that are not named otherwise. The `spared` files stay as they are."""
         yes, no = self._numbered(accepted), self._numbered(rejected)
         if "all" in varying:
             raise UsageError("name each change that may vary by its number")
@@ -78,9 +90,9 @@ class Review:
         if not (yes or no or vary or rest):
             self._say(self._nothing_open())
         for change in yes:
-            self._accept(change, scope)
+            self._accept(change, scope, spared=spared)
         for change in vary:
-            self._accept(change, scope, varies=True)
+            self._accept(change, scope, varies=True, spared=spared)
         for change in no:
             self._reject(change)
         return self._finish()
@@ -104,16 +116,16 @@ class Review:
 
     def _ask_about(self, change: ProposedChange) -> bool:
         """False ends the review."""
-        models = ", ".join(dict.fromkeys(proposal.model for proposal in change.proposals))
-        languages = ", ".join(dict.fromkeys(map(language_of, change.proposals)))
-        choices = f"a accept · d only on {models} · l only in {languages} · r reject · s skip · v view screens · q quit"
-        may_vary = change.proposals[0].varies is not None
-        self._say(f"  {one_line(choices.replace(' · ', ' · m may vary · ', int(may_vary)))}", "dim")
+        choices = ["a accept", *["m may vary"] * bool(change.varied)]
+        choices += [
+            f"{key} {words} {found}" for key, words in _ONLY.items() if (found := traits(change, _ANSWERS[key]))
+        ]
+        self._say(f"  {one_line(' · '.join(choices))} · r reject · s skip · v view screens · q quit", "dim")
         while True:
             answer = input("  > ").strip().lower()[:1]
             if answer in _ANSWERS:
                 self._accept(change, _ANSWERS[answer])
-            elif answer == "m" and may_vary:
+            elif answer == "m" and change.varied:
                 self._accept(change, "everywhere", varies=True)
                 return True
             elif answer == "r":
@@ -123,34 +135,43 @@ class Review:
             if answer in (*_ANSWERS, "r", "s", "q"):
                 return answer != "q"
 
-    def _accept(self, change: ProposedChange, scope: Scope, *, varies: bool = False) -> None:
-        if change.obstacle:
-            self._refuse(f"change {change.number}", change.obstacle)
+    def _accept(
+        self, change: ProposedChange, scope: Scope, *, varies: bool = False, spared: Collection[str] = ()
+    ) -> None:
+        if change.obstacle or (varies and not change.varied):
+            self._refuse(f"change {change.number}", change.obstacle or "it has no text that could be marked as varying")
             return
-        taken = 0
+        taken = set()
         for proposals in reversed(change.steps):
             alike: dict[str, list[Proposal]] = {}
             for proposal in proposals:
-                whom = {"everywhere": "", "device": proposal.model, "language": language_of(proposal)}[scope]
-                alike.setdefault(whom, []).append(proposal)
+                if proposal.path in spared:
+                    self._set_aside(proposal.name)
+                else:
+                    alike.setdefault(trait_of(proposal, scope), []).append(proposal)
             for group in alike.values():
                 if not any(map(self._applier.is_applied, group)):
                     try:
                         self._applier.apply(group[0], scope, varies=varies)
-                        taken += 1
+                        taken.add(group[0].place)
                     except BadFile as error:
                         self._refuse(f"change {change.number} at {group[0].place}", error.problem)
         how = " as varying" * varies + ("" if scope == "everywhere" else f" as an override by {scope}")
         if taken:
-            self._say(f"Accepted change {change.number}{how}, in {counted(taken, 'place')}.", "green")
+            self._say(f"Accepted change {change.number}{how}, in {counted(len(taken), 'place')}.", "green")
         elif self._state(change) == "accepted":
             self._say(f"Change {change.number} was accepted before.")
 
     def _reject(self, change: ProposedChange) -> None:
-        for proposal in () if self._dry_run else change.proposals:
-            reject(self._run, proposal)
-        verb = "fail" if change.proposals[0].edits else "drift"
-        self._say(f"Rejected change {change.number}. Its steps stay as they are, and will {verb} again.")
+        self._set_aside(change.name)
+        first = change.proposals[0]
+        again = "" if first.added else f", and will {'fail' if first.edits or first.held else 'drift'} again"
+        self._say(f"Rejected change {change.number}. Its steps stay as they are{again}.")
+
+    def _set_aside(self, name: str) -> None:
+        self._rejected.add(name)
+        if not self._dry_run:
+            reject(self._run, name)
 
     def _refuse(self, what: str, why: str) -> None:
         self._complete = False
@@ -169,23 +190,28 @@ class Review:
 
     def _describe(self, change: ProposedChange) -> None:
         first, state = change.proposals[0], self._state(change)
-        heading = f"{change.number}. The {' and '.join(first.drift)} drifted in {counted(len(change.steps), 'step')}"
-        if first.edits:
-            heading = f"{change.number}. The outcome changed in {counted(len(change.steps), 'step')}"
-            heading += f": {change.doubt}" * bool(change.doubt)
+        steps = counted(len(change.places), "step")
+        heading = f"The {' and '.join(first.drift)} drifted in {steps}"
+        if first.added:
+            heading = f"A new step, for {counted(sum(bool(one.added) for one in change.proposals), 'place')}"
+        elif first.edits:
+            heading = f"The outcome changed in {steps}"
         elif first.wording:
-            old, new = map(quoted, first.wording)
-            heading = f"{change.number}. {old} is now {new}, in {counted(len(change.steps), 'step')}"
+            heading = f"{' is now '.join(map(quoted, first.wording))}, in {steps}"
         elif change.candidate:
-            heading = f"{change.number}. Several controls fit one step; this picks {one_line(change.candidate)}"
+            heading = f"Several controls fit one step; this picks {one_line(change.candidate)}"
+        heading = f"{change.number}. {heading}" + f": {change.doubt}" * bool(
+            change.doubt and not (first.added or change.candidate)
+        )
         self._say(heading + (f" ({state})" if state else ""), "bold")
         for before, after in change.lines:
             for mark, line, style in (("-", before, "red"), ("+", after, "green")):
                 if line:
                     self._say(f"  {mark} {line}", style)
-        if first.varies:
-            section = first.varies.into or first.varies.section
-            self._say(f"  If it may vary (--vary {change.number}): {section}: {first.varies.new}")
+        for line in change.varied:
+            self._say(f"  If it may vary (--vary {change.number}): {line}")
+        if first.added and change.obstacle:
+            self._say(f"  {change.obstacle}.", "yellow")
         if not change.lines:
             for name, text in without_snapshot(first.old).items():
                 self._say(f"    {written_key(first, name)}: {text}")
@@ -193,9 +219,13 @@ class Review:
         self._say(f"  {one_line(first.why)}", "dim")
         for proposals in change.steps:
             devices = ", ".join(dict.fromkeys(proposal.device for proposal in proposals))
-            self._say(f"  {one_line(proposals[0].place)}, on {one_line(devices)}")
+            added = proposals[0].added
+            where = f"{'after' if added.behind else 'before'} this `{proposals[0].key}`" if added else f"on {devices}"
+            self._say(f"  {one_line(proposals[0].place)}, {one_line(where)}")
             for remark in self._remarks(proposals):
                 self._say(f"    {remark}", "yellow")
+        if first.doubt == STAYED and not state:
+            self._say(f"  {ADVICE}", "yellow")
         self._say("")
 
     def _remarks(self, proposals: list[Proposal]) -> list[str]:
@@ -209,7 +239,7 @@ class Review:
             if step.status == "passed" and step.place and step.place.path == Path(first.path)
             if step.place.line == first.line
         )
-        if unchanged:
+        if unchanged and not first.added:
             remarks.append(f"It passed as it is on {one_line(', '.join(unchanged))}, so an override may fit better.")
         if not (first.obstacle or any(map(self._applier.is_applied, proposals))):
             remarks += [f"Now {why}." for why in filter(None, [self._applier.obstacle_to(first, "everywhere")])]
@@ -218,13 +248,16 @@ class Review:
     def _state(self, change: ProposedChange) -> str:
         if change.obstacle:
             return "needs an edit by hand"
-        if all(any(map(self._applier.is_applied, proposals)) for proposals in change.steps):
+        wanted = [proposals for proposals in change.steps if proposals[0].name not in self._rejected]
+        if wanted and all(any(map(self._applier.is_applied, proposals)) for proposals in wanted):
             return "accepted"
+        if change.doubt == STAYED and all(map(self._applier.follows_new_step, change.proposals)):
+            return "a new step has been added before it"
         place = change.proposals[0].place
         rivals = (other for other in self._applier.proposals if other.candidate and other.place == place)
         if change.candidate and any(map(self._applier.is_applied, rivals)):
             return "another candidate was chosen"
-        return "rejected" if all(is_rejected(self._run, proposal) for proposal in change.proposals) else ""
+        return "rejected" if change.name in self._rejected or not wanted else ""
 
     def _open(self) -> list[ProposedChange]:
         return [change for change in self._changes if not self._state(change)]
@@ -249,3 +282,9 @@ class Review:
 
     def _say(self, line: str, style: str = "") -> None:
         self._console.print(Text(printable(line), style))
+
+
+def traits(change: ProposedChange, scope: Scope) -> str:
+    """The models, languages or versions on which it was found. Empty if it cannot be kept to them."""
+    found = dict.fromkeys(trait_of(proposal, scope) for proposal in change.proposals)
+    return ", ".join(found) * all(found)

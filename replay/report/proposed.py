@@ -25,7 +25,7 @@ def sightings(run: SavedRun, changes: Sequence[ProposedChange]) -> dict[int, lis
     """By each change's number. One line of a file may have another change in each language and data row."""
     numbers = {id(one): change.number for change in changes for one in change.proposals}
     by_device: dict[str, list[Proposal]] = defaultdict(list)
-    for proposal in (one for change in changes for one in change.proposals):
+    for proposal in (one for change in changes for one in change.proposals if not one.added):
         by_device[proposal.device].append(proposal)
     found: dict[int, list[Sighting]] = {change.number: [] for change in changes}
     for saved in run.tries:

@@ -1,17 +1,18 @@
 """The terminal's review, told to a page. What may be accepted, and what that does, is decided there."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from replay.base.errors import ReplayError, UsageError
 from replay.evidence.masks import ANY
 from replay.evidence.select import find_all
-from replay.repairs.applier import Scope, language_of
+from replay.repairs.applier import Scope
 from replay.repairs.changes import ProposedChange
-from replay.repairs.proposal import Proposal
-from replay.repairs.review import Review
+from replay.repairs.proposal import STAYED, Proposal
+from replay.repairs.review import ADVICE, Review, traits
 from replay.report import summary
+from replay.report.folders import saved_runs
 from replay.report.page import screens_data, write_report
 from replay.report.proposed import Sighting, lines_of, sightings, spares_a_language
 from replay.report.reading import SavedRun
@@ -23,14 +24,15 @@ from replay.scenario.settings import Settings
 from replay.scenario.variables import fill, names_in
 from replay.screen import Rect, Screen
 
-_SCOPES: dict[str, Scope] = {"right": "everywhere", "device": "device", "language": "language"}
+_SCOPES: dict[str, Scope] = {"right": "everywhere", "device": "device", "language": "language", "version": "version"}
 
 
 class PageReview(Review):
     """For one request, so that it sees the project's files as they are now."""
 
     def __init__(self, run: SavedRun, settings: Settings) -> None:
-        super().__init__(run.folder, settings, [saved.result for saved in run.tries], lambda: write_report(run.folder))
+        results, earlier = [saved.result for saved in run.tries], saved_runs(settings.results)
+        super().__init__(run.folder, settings, results, lambda: write_report(run.folder), earlier=earlier)
         self._saved = run
         self._seen = sightings(run, self._changes)
         self._said: list[str] = []
@@ -38,7 +40,7 @@ class PageReview(Review):
     def entries(self) -> list[Record]:
         return [self._entry(change) for change in self._changes]
 
-    def choose(self, number: str, choice: str) -> Record:
+    def choose(self, number: str, choice: str, spared: Collection[str] = ()) -> Record:
         """Whether all of it was done, and what the terminal would have said."""
         if choice not in (*_SCOPES, "varies", "bug"):
             raise UsageError("the review has no such choice")
@@ -48,7 +50,7 @@ class PageReview(Review):
             named * (choice == "bug"),
             named * (choice == "varies"),
         )
-        status = self.decide(accepted, rejected, _SCOPES.get(choice, "everywhere"), varying)
+        status = self.decide(accepted, rejected, _SCOPES.get(choice, "everywhere"), varying, spared)
         return {"done": status == 0, "said": self._said}
 
     def screens(self, number: str, position: int) -> Record:
@@ -82,19 +84,20 @@ class PageReview(Review):
         remarks = [remark for proposals in change.steps for remark in self._remarks(proposals)]
         if spares_a_language(self._saved, seen):
             remarks.insert(0, "It was not seen in every language that the step ran in.")
+        remarks += [ADVICE] * (first.doubt == STAYED)
         return {
             "number": change.number,
             "title": _title(change),
             "state": self._state(change),
             "lines": lines_of(change),
             "why": first.why,
-            "doubt": first.doubt,
+            "doubt": "" if first.added or change.candidate else change.doubt,
             "obstacle": change.obstacle,
-            "varies": first.varies and f"{first.varies.into or first.varies.section}: {first.varies.new}",
-            "models": list(dict.fromkeys(one.model for one in change.proposals if one.model)),
-            "languages": list(dict.fromkeys(language_of(one) for one in change.proposals if one.locale)),
+            "varies": "\n".join(change.varied),
+            "only": {scope: traits(change, scope) for scope in _SCOPES.values()},
             "remarks": list(dict.fromkeys(remarks)),
-            "places": [proposals[0].place for proposals in change.steps],
+            "places": change.places,
+            "files": list(dict.fromkeys(one.path for one in change.proposals)),
             "seen": list(map(_where, seen)),
         }
 
@@ -126,6 +129,10 @@ def _boxes_of(proposal: Proposal, side: str, screen: Screen) -> Iterator[Rect]:
 
 def _title(change: ProposedChange) -> str:
     first = change.proposals[0]
+    if first.added:
+        return "A new step"
+    if first.doubt == STAYED:
+        return "The app stayed on its page"
     if change.candidate:
         return f"Several controls fit; this picks {change.candidate}"
     if len(first.edits) > 1:

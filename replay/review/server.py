@@ -75,6 +75,8 @@ class ReviewServer:
                     return {"project": self._run.project, "run": self._run.folder.name, "changes": review.entries()}
                 case "screens", {"number": int(number), "position": int(position)}:
                     return review.screens(str(number), position)
-                case "choose", {"number": int(number), "choice": str(choice)}:
-                    return review.choose(str(number), choice)
+                case "choose", {"number": int(number), "choice": str(choice), **rest}:
+                    spared = rest.get("spared", [])
+                    if isinstance(spared, list):
+                        return review.choose(str(number), choice, spared)
         raise UsageError("the review has no such request")

@@ -10,6 +10,7 @@ from replay.evidence.effects.effect import Transition
 from replay.evidence.locate import locate, show
 from replay.evidence.match import Match
 from replay.evidence.reconcile.check import reconcile, uncovered_part
+from replay.evidence.recorded import recorded_control
 from replay.evidence.select import state_of
 from replay.evidence.target import Target
 from replay.run.approval import approve, require_unchanged
@@ -110,9 +111,15 @@ class ActionabilityCheck:
             moving = Conflict(f"{show(self._target)} does not hold still", candidates=candidates)
             pixels = screens.policy == "check" or screen.pixels is not None
             return Again("the target is moving" if self._readings.earlier else "found", moving, pixels=pixels)
-        if match.node and not state_of(match.node, "enabled", screen) and self._target.enabled is None:
+        if match.node and not state_of(match.node, "enabled", screen) and self._must_be_enabled():
             raise Conflict(f"{show(self._target)} is disabled", seen="a disabled control", candidates=candidates)
         return resolved
+
+    def _must_be_enabled(self) -> bool:
+        """Compose tells of a field that only opens another page as disabled, and did so in the recording too."""
+        control, recording = recorded_control(self._target), self._target.recording
+        was_disabled = control and recording and not state_of(control.node, "enabled", recording.screen)
+        return self._target.enabled is None and not was_disabled
 
     def _may_be_at_rest(self, screen: Screen) -> bool:
         """If not, another reading is needed anyway, and a screenshot can go beside that."""

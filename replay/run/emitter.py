@@ -125,7 +125,7 @@ class EventEmitter:
             mask=context.mask,
             scrub=scrub_shown,
             secrets=context.secrets,
-            traits=lambda: context.screens.device.traits,
+            traits=lambda: context.traits,
             settle=lambda: self._settled(state),
         )
         self._emit(StepFinished(scenario=self._scenario, result=result, screens=screens))

@@ -4,24 +4,26 @@ An edit counts only if the new text loads as exactly the scenario that was meant
 and is stale once the lines above it have changed.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Literal
 
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes, write_whole
 from replay.base.yaml_text import Value
 from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, compose, from_value
-from replay.scenario.language.scenario_codec import decode_scenario
-from replay.scenario.language.splice import SourceText, Splice, is_block_mapping
+from replay.scenario.language.scenario_codec import decode_scenario, encode_scenario
+from replay.scenario.language.splice import SourceText, Splice, is_block_mapping, pair_of
 from replay.scenario.language.step_codec import StepCodec, override_keys, step_keys
 from replay.scenario.model import Scenario
 from replay.scenario.steps import Block, DeviceFilter, Override, Step, walk
 from replay.scenario.textfile import TextFile
 
 Change = Callable[[Step], Sequence[Step]]
+Part = Literal["setup", "steps", "teardown"]
 
 
 class Draft:
@@ -65,14 +67,50 @@ class Draft:
             plans.insert(0, [self._source.insert_items(node, "overrides", index, [override_keys(base, new)])])
         self._apply(plans, self._with(base, lambda _: [changed]), place)
 
-    def insert_steps(self, index: int | None, steps: Sequence[Step]) -> None:
-        """Into `steps:`, before the step at `index`; None appends."""
+    def insert_steps(self, index: int | None, steps: Sequence[Step], part: Part = "steps") -> None:
+        """Before the step at `index`; None appends."""
         if not steps:
             return
-        old = self.scenario.steps
-        index = len(old[:index])
-        splice = self._source.insert_items(self._root, "steps", index, [StepCodec().encode(step) for step in steps])
-        self._apply([[splice]], replace(self.scenario, steps=(*old[:index], *steps, *old[index:])), Place(self.path))
+        old = getattr(self.scenario, part)
+        index, values = len(old[:index]), [StepCodec().encode(step) for step in steps]
+        change: dict[str, Any] = {part: (*old[:index], *steps, *old[index:])}
+        wanted = replace(self.scenario, **change)
+        plans: list[Iterable[Splice]] = [[self._source.insert_items(self._root, part, index, values)]]
+        if part == "setup" and not pair_of(self._root, part) and is_block_mapping(self._root):
+            plans.insert(0, self._key_changes(wanted))  # It belongs above the steps.
+        self._apply(plans, wanted, Place(self.path))
+
+    def set_data(self, rows: Sequence[Mapping[str, str]]) -> None:
+        wanted = replace(self.scenario, data=tuple(rows))
+        self._apply([self._key_changes(wanted)], wanted, Place(self.path))
+
+    def _key_changes(self, wanted: Scenario) -> Iterator[Splice]:
+        return self._source.change_keys(self._root, encode_scenario(self.scenario), encode_scenario(wanted))
+
+    def insert_beside(self, place: Place, steps: Sequence[Step], *, behind: bool = False) -> None:
+        """Into whichever list holds that step: the set-up, the steps, the tear-down or a block."""
+        old, _ = self._step_at(place)
+        items, index = self._item_at(old.place or place)
+        parent, name = next(
+            (node, key.text)
+            for node in self._nodes()
+            if isinstance(node, YamlMapping)
+            for key, value in node.pairs
+            if value is items
+        )
+        splice = self._source.insert_items(parent, name, index + behind, [StepCodec().encode(step) for step in steps])
+        self._apply([[splice]], self._with(old, lambda _: [old, *steps] if behind else [*steps, old]), place)
+
+    def list_with(self, step: Step) -> Sequence[Step]:
+        """The set-up, the steps, the tear-down or the block's steps that this one stands in."""
+        now = self.scenario
+        lists = (
+            now.setup,
+            now.steps,
+            now.teardown,
+            *(one.steps for one in walk(now.all_steps) if isinstance(one, Block)),
+        )
+        return next(listed for listed in lists if any(one is step for one in listed))
 
     def delete_step(self, place: Place) -> None:
         old, base = self._step_at(place)
@@ -164,15 +202,16 @@ class Draft:
         return found, next((step for step in steps if any(other.step is found for other in step.overrides)), None)
 
     def _item_at(self, place: Place) -> tuple[YamlList, int]:
+        lists = (node for node in self._nodes() if isinstance(node, YamlList))
+        return next((node, at) for node in lists for at, item in enumerate(node.items) if _same_spot(item.place, place))
+
+    def _nodes(self) -> Iterator[YamlNode]:
         pending: list[YamlNode] = [self._root]
-        while True:
-            node = pending.pop()
+        while pending:
+            yield (node := pending.pop())
             if isinstance(node, YamlMapping):
                 pending += [value for _, value in node.pairs]
             elif isinstance(node, YamlList):
-                for index, item in enumerate(node.items):
-                    if _same_spot(item.place, place):
-                        return node, index
                 pending += node.items
 
     def _with(self, old: Step, change: Change) -> Scenario:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from replay.base.errors import UsageError
 from replay.base.keys import KEY_CODES
@@ -10,6 +10,7 @@ from replay.base.serialise import convert
 from replay.device import actions
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.target import Target
+from replay.record import revising
 from replay.record.assertions import KINDS
 from replay.record.intents import AT_A_POINT
 from replay.record.recorder import LaunchMode
@@ -17,10 +18,10 @@ from replay.run.strokes import stroke_across
 from replay.scenario.load import parse_target, step_from
 from replay.scenario.prepare import anchor_paths
 from replay.scenario.privacy.declare import LISTS
-from replay.scenario.steps import STEP_KINDS, ActionStep, Direction
+from replay.scenario.steps import STEP_KINDS, ActionStep, Direction, Step, walk
 from replay.scenario.variables import fill
 from replay.screen import Point, Rect
-from replay.studio import forms, inspector
+from replay.studio import acting, forms, inspector, masks, moves, offers
 from replay.studio.frames import Frame
 from replay.studio.session import DATA_KINDS, StudioSession
 
@@ -28,6 +29,7 @@ T = TypeVar("T")
 
 _MODES: tuple[LaunchMode, ...] = ("keep", "restart", "clear")
 _DIRECTIONS: tuple[Direction, ...] = ("up", "down", "left", "right")
+_PARTS: tuple[Literal["setup", "teardown"], ...] = ("setup", "teardown")
 _SCROLLED_SHARE = 0.5
 
 
@@ -69,9 +71,28 @@ class PageRequest:
     @property
     def index(self) -> int:
         """Given the `revision` that the page showed, it cannot come to mean another step."""
+        self.require_revision()
+        return self.get("index", int)
+
+    @property
+    def step(self) -> Step:
+        """`inner` counts through all that the file holds, for a step in the set-up, the tear-down or a block."""
+        if "inner" not in self:
+            return self.session.recorder.step(self.index)
+        self.require_revision()
+        every = dict(enumerate(walk(self.session.recorder.writer.scenario.all_steps)))
+        if (step := every.get(self.get("inner", int))) is None:
+            raise UsageError("there is no such step")
+        return step
+
+    @property
+    def numbers(self) -> range:
+        """From the step at `index` to the one whose number is `last`."""
+        return range(self.index + 1, self.get("last", int) + 1)
+
+    def require_revision(self) -> None:
         if "revision" in self:
             self.session.require_revision(self.get("revision", str))
-        return self.get("index", int)
 
     @property
     def target(self) -> Target:
@@ -84,11 +105,13 @@ def _gesture(request: PageRequest) -> None:
     if kind == "scroll":
         direction = request.one_of("direction", _DIRECTIONS)
         stroke = stroke_across(frame.live, _scroller(frame, point), direction, _SCROLLED_SHARE)
-        request.session.act(actions.Swipe(*stroke, fling=False))
+        acting.act(request.session, actions.Swipe(*stroke, fling=False))
     elif kind in AT_A_POINT:
-        request.session.act(AT_A_POINT[kind](point, frame.live), frame)
+        acting.act(request.session, AT_A_POINT[kind](point, frame.live), frame)
     else:
-        request.session.act((actions.Swipe if kind == "swipe" else actions.Drag)(point, request.point("end")), frame)
+        acting.act(
+            request.session, (actions.Swipe if kind == "swipe" else actions.Drag)(point, request.point("end")), frame
+        )
 
 
 def _scroller(frame: Frame, point: Point) -> Rect:
@@ -107,37 +130,52 @@ def _begin(request: PageRequest) -> None:
 
 
 def _rotate(request: PageRequest) -> None:
-    request.session.act(actions.Rotate(0 if request.frame.live.rotation else 1))
+    acting.act(request.session, actions.Rotate(0 if request.frame.live.rotation else 1))
 
 
 def _type(request: PageRequest) -> None:
     enter, secret = request.get("enter", bool), request.get("secret", bool)
-    request.session.type(request.frame, request.get("text", str), enter=enter, secret=secret)
+    acting.type_text(request.session, request.frame, request.get("text", str), enter=enter, secret=secret)
 
 
 def _type_value(request: PageRequest) -> None:
     if "generate" in request:
-        request.session.type_value(request.frame, kind=request.one_of("generate", DATA_KINDS))
+        acting.type_value(request.session, request.frame, kind=request.one_of("generate", DATA_KINDS))
     else:
-        request.session.type_value(request.frame, variable=request.get("variable", str))
+        acting.type_value(request.session, request.frame, variable=request.get("variable", str))
 
 
 def _step_form(request: PageRequest) -> inspector.Json:
     if "kind" in request:
         return forms.step_form(STEP_KINDS[request.one_of("kind", STEP_KINDS)])
-    step = request.session.recorder.step(request.index)
-    return forms.step_form(type(step), step)
+    return forms.step_form(type(step := request.step), step)
 
 
 def _edit(request: PageRequest) -> None:
-    step = request.session.recorder.step(index := request.index)
-    request.session.change_step(index, forms.step_from_form(type(step), request.get("fields", dict[str, str]), step))
+    step = request.step
+    _change(request, forms.step_from_form(type(step), request.get("fields", dict[str, str]), step))
 
 
 def _risky(request: PageRequest) -> None:
-    if not isinstance(step := request.session.recorder.step(index := request.index), ActionStep):
+    if not isinstance(step := request.step, ActionStep):
         raise UsageError("only a step that acts can be risky")
-    request.session.change_step(index, replace(step, risky=request.get("risky", bool)))
+    _change(request, replace(step, risky=request.get("risky", bool)))
+
+
+def _change(request: PageRequest, new: Step) -> None:
+    with request.session.revising() as recording:
+        if "inner" in request:
+            revising.change_inner_step(recording, request.step, new)
+        else:
+            revising.change_step(recording, request.index, new)
+
+
+def _delete(request: PageRequest) -> None:
+    if "inner" not in request:
+        request.session.delete(request.index)
+        return
+    with request.session.revising() as recording:
+        revising.change_inner_step(recording, request.step, None)
 
 
 def _add(request: PageRequest) -> None:
@@ -145,21 +183,59 @@ def _add(request: PageRequest) -> None:
     step = forms.step_from_form(kind, request.get("fields", dict[str, str]))
     if request.get("take", bool):
         request.session.take_step(step)
-    else:
-        request.session.insert_step(request.index, step)
+        return
+    with request.session.revising() as recording:
+        if "inner" in request:
+            revising.insert_inner_step(recording, request.step, step)
+        else:
+            revising.insert_step(recording, request.index, step)
 
 
 def _outcome(request: PageRequest) -> Outcome:
-    recorder = request.session.recorder
-    reference = getattr(recorder.step(request.index), "snapshot", None)
-    if (outcome := recorder.writer.store.outcome(reference) if reference else None) is None:
+    reference = getattr(request.step, "snapshot", None)
+    if (outcome := request.session.recorder.writer.store.outcome(reference) if reference else None) is None:
         raise UsageError("that step has no outcome; record it again")
     return outcome
 
 
 def _edit_outcome(request: PageRequest) -> None:
-    lines = request.get("lines", tuple[forms.EditedLine, ...])
-    request.session.change_outcome(request.index, forms.outcome_from_form(_outcome(request), lines))
+    outcome = forms.outcome_from_form(_outcome(request), request.get("lines", tuple[forms.EditedLine, ...]))
+    with request.session.revising() as recording:
+        revising.change_outcome(recording, request.step, outcome)
+
+
+def _edit_data(request: PageRequest) -> None:
+    rows = forms.rows_from_form(request.get("table", tuple[tuple[str, ...], ...]))
+    with request.session.revising() as recording:
+        request.require_revision()
+        revising.change_data(recording, rows)
+
+
+def _swap(request: PageRequest) -> None:
+    with request.session.revising() as recording:
+        moves.swap_steps(recording, request.index)
+
+
+def _move(request: PageRequest) -> None:
+    destination: moves.Destination = request.one_of("into", get_args(moves.Destination))
+    with request.session.revising() as recording:
+        moves.move_steps(recording, request.index, request.get("last", int), destination)
+
+
+def _unpack(request: PageRequest) -> None:
+    with request.session.revising() as recording:
+        request.require_revision()
+        if "part" in request:
+            moves.unpack_part(recording, request.one_of("part", _PARTS))
+        else:
+            moves.unpack_block(recording, request.index)
+
+
+def _offer(request: PageRequest) -> None:
+    session = request.session
+    with session.revising() as recording:
+        told = offers.accept(recording.recorder, request.numbers, request.get("files", tuple[str, ...]))
+        session.notify(told)
 
 
 QUESTIONS: dict[str, Callable[[PageRequest], Any]] = {
@@ -170,6 +246,8 @@ QUESTIONS: dict[str, Callable[[PageRequest], Any]] = {
     "conflicts": lambda ask: inspector.conflicts(ask.frame),
     "kinds": lambda ask: forms.kinds_of_step(),
     "step": _step_form,
+    "data": lambda ask: forms.rows_form(ask.session.recorder.writer.scenario),
+    "offers": lambda ask: offers.places(ask.session.recorder, ask.numbers),
     "outcome": lambda ask: forms.outcome_form(_outcome(ask)),
 }
 """They change nothing, and may be asked while a command runs."""
@@ -180,23 +258,27 @@ COMMANDS: dict[str, Callable[[PageRequest], None]] = {
     "close": lambda ask: ask.session.close(),
     "pause": lambda ask: ask.session.pause(ask.get("paused", bool), in_step=ask.get("in_step", bool)),
     "gesture": _gesture,
-    "press": lambda ask: ask.session.act(actions.PressKey(ask.one_of("key", KEY_CODES))),
+    "press": lambda ask: acting.act(ask.session, actions.PressKey(ask.one_of("key", KEY_CODES))),
     "rotate": _rotate,
     "type": _type,
     "type_value": _type_value,
-    "read": lambda ask: ask.session.read(ask.target),
-    "assert": lambda ask: ask.session.add_assertion(ask.one_of("kind", KINDS), ask.target),
-    "hide": lambda ask: ask.session.hide(ask.one_of("list", LISTS), ask.target),
-    "unhide": lambda ask: ask.session.unhide(ask.one_of("list", LISTS), ask.get("selector", str)),
-    "secret": lambda ask: ask.session.supply_secret(ask.get("name", str), ask.get("value", str)),
-    "answer": lambda ask: ask.session.answer(is_secret=ask.get("secret", bool)),
+    "read": lambda ask: acting.read(ask.session, ask.target),
+    "assert": lambda ask: acting.add_assertion(ask.session, ask.one_of("kind", KINDS), ask.target),
+    "hide": lambda ask: masks.hide(ask.session, ask.one_of("list", LISTS), ask.target),
+    "unhide": lambda ask: masks.unhide(ask.session, ask.one_of("list", LISTS), ask.get("selector", str)),
+    "secret": lambda ask: masks.supply_secret(ask.session, ask.get("name", str), ask.get("value", str)),
+    "answer": lambda ask: masks.answer(ask.session, is_secret=ask.get("secret", bool)),
     "undo": lambda ask: ask.session.undo(),
     "redo": lambda ask: ask.session.redo(),
-    "delete": lambda ask: ask.session.delete(ask.index),
+    "delete": _delete,
     "edit": _edit,
     "risky": _risky,
     "add": _add,
-    "swap": lambda ask: ask.session.swap(ask.index),
+    "swap": _swap,
+    "move": _move,
+    "unpack": _unpack,
+    "edit_data": _edit_data,
+    "offer": _offer,
     "edit_outcome": _edit_outcome,
     "record_again": lambda ask: ask.session.record_again(ask.index),
     "replay": lambda ask: ask.session.replay_to(ask.index),

@@ -14,6 +14,7 @@ from replay.scenario.language.records import KeySpec, TargetCodec
 from replay.scenario.language.schema import field_help, summary
 from replay.scenario.language.step_codec import COMMON_KEYS, keys_of, step_keys
 from replay.scenario.load import parse_step
+from replay.scenario.model import Scenario
 from replay.scenario.steps import STEP_KINDS, Step
 from replay.studio.inspector import Json
 
@@ -47,7 +48,7 @@ def step_form(kind: type[Step], step: Step | None = None) -> Json:
     written = step_keys(step) if step else {}
     fields = []
     for key, spec in keys_of(kind).specs.items():
-        if spec.name and key != "snapshot":
+        if spec.name and key != "snapshot" and not (step and spec.name == "steps"):  # Those have forms of their own.
             value = written.get(key)
             fields.append(
                 {
@@ -95,6 +96,24 @@ def outcome_from_form(old: Outcome, edited: Sequence[EditedLine]) -> Outcome:
         base = given.get(-1 if one.origin is None else one.origin, Line(text=""))
         lines[one.section] += (replace(base, text=one.text),)
     return replace(old, **lines)
+
+
+def rows_form(scenario: Scenario) -> Json:
+    """The names of the variables, and then each row's cells."""
+    names = list(dict.fromkeys(name for row in scenario.data for name in row))
+    rows = [[row.get(name, "") for name in names] for row in scenario.data]
+    return {"table": [names, *rows], "file": scenario.table and scenario.table.as_posix()}
+
+
+def rows_from_form(table: Sequence[Sequence[str]]) -> list[dict[str, str]]:
+    """Rows and columns that are wholly empty are left out."""
+    if len({len(row) for row in table}) > 1:
+        raise UsageError("each row needs one cell for each variable")
+    columns = [(name.strip(), cells) for name, *cells in zip(*table, strict=True) if name.strip() or any(cells)]
+    if not all(named := [name for name, _ in columns]) or len(set(named)) < len(named):
+        raise UsageError("each column needs a name of its own")
+    rows = zip(*(cells for _, cells in columns), strict=True)
+    return [dict(zip(named, row, strict=True)) for row in rows if any(row)]
 
 
 def _where(line: Line) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -24,12 +25,24 @@ _THUMBNAIL = (128, 128)
 
 
 def scenario_outline(recording: RecordingSession) -> Json:
-    recorder = recording.recorder
+    recorder, scenario = recording.recorder, recording.recorder.writer.scenario
+    counts = {id(step): at for at, step in enumerate(steps.walk(scenario.all_steps))}
+
+    def listed(given: Sequence[steps.Step]) -> list[Json]:
+        return [
+            _step_outline(step, recorder.writer.store)
+            | {"inner": counts[id(step)], "steps": listed(step.steps) if isinstance(step, steps.Block) else None}
+            for step in given
+        ]
+
     return {
         "path": relative_path(recorder.path, recorder.settings.root),
         "app": recorder.app,
         "position": recorder.position,
-        "steps": [_step_outline(step, recorder.writer.store) for step in recorder.steps],
+        "steps": listed(scenario.steps),
+        "setup": listed(scenario.setup),
+        "teardown": listed(scenario.teardown),
+        "rows": len(scenario.data),
         "text": TextFile.read(recorder.path, limits.SCENARIO_BYTES).unix_text,
         "variables": list(recorder.variables),
         "values": {name: recorder.scrub(value) for name, value in recording.values.known.items()},

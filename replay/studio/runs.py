@@ -135,6 +135,6 @@ def _change_outline(change: ProposedChange, applier: RepairApplier) -> Json:
         "lines": change.lines,
         "note": change.obstacle or change.candidate or change.doubt or ("" if change.lines else first.why),
         "possible": not change.obstacle,
-        "may_vary": first.varies is not None,
+        "may_vary": bool(change.varied),
         "accepted": all(any(map(applier.is_applied, proposals)) for proposals in change.steps),
     }

@@ -27,6 +27,8 @@ _SENTENCES = {
     "wait_for_rest": "Wait until the screen is still",
     "read": "Read {target} into ${{{into}}}",
     "generate": "Generate a new {kind} as ${{{into}}}",
+    "group": "Take these steps together",
+    "retry": "Take these steps, and try again up to {times} times",
     "run": "Take the steps of {flow}",
 }
 _LAUNCHES = {"clear": "Start the app with its data cleared", "restart": "Restart the app", "keep": "Open the app"}

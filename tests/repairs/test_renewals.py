@@ -112,3 +112,31 @@ def test_a_tap_that_did_nothing_gets_no_proposal(project, capsys):
     result = project._run(project.path.read_text().partition("steps:\n")[2], renew=True).results[0]
     assert result.failure.reason == "the tap changed nothing"
     assert main(["review", "--list"]) == 0 and "Nothing" in capsys.readouterr().out
+
+
+def test_a_change_for_one_version_of_the_app_leaves_the_others(project, monkeypatch, capsys):
+    project.play(driver="Ana will drive you")
+    assert main(["review", "--accept", "1", "--override", "version"]) == 1
+    assert "did not tell its version" in capsys.readouterr().out
+    monkeypatch.setattr("replay.run.builds.app_version", lambda *_: "2.1")
+    project.play(driver="Ana will drive you")
+    assert main(["review", "--accept", "1", "--override", "version"]) == 0
+    assert project.play(driver="Ana will drive you").status == "passed"
+    monkeypatch.setattr("replay.run.builds.app_version", lambda *_: "2.0")
+    assert [project.play(**words).status for words in ({}, {"driver": "Ana will drive you"})] == ["passed", "failed"]
+
+
+def test_a_bug_is_not_asked_about_again_in_the_next_run(project, capsys):
+    project.play(total="Total $480.00")
+    assert main(["review", "--reject", "1"]) == 0
+    assert project.play(total="Total $480.00", driver="Ana will drive you").status == "failed"
+    assert main(["review", "--list"]) == 0 and "1 to decide" in capsys.readouterr().out
+
+
+def test_a_text_that_may_be_anything_and_then_goes_does_not_open_the_outcome(project):
+    project.play(driver="Unassigned")
+    assert main(["review", "--vary", "1"]) == 0
+    project.play(driver="")
+    assert main(["review", "--vary", "1"]) == 1
+    assert main(["review", "--accept", "1"]) == 0
+    assert project.play(driver="", extra=[label("Payment failed")]).status == "failed"

@@ -2,11 +2,13 @@
 
 import http.client
 import shutil
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 
 from replay.cli.main import main
+from replay.repairs.proposal import load_proposals, save_proposal
 from replay.report.folders import find_run
 from replay.report.reading import read_run
 from replay.review.server import ReviewServer
@@ -70,6 +72,24 @@ def test_a_change_for_one_device_and_one_whose_step_has_been_edited_since(projec
         page.get_by_role("button", name="This is right").click()
         page.get_by_role("status").get_by_text("Not applied").wait_for()
         assert project.outcomes == written
+
+
+def test_keys_move_between_changes_and_keep_one_to_a_version_or_out_of_a_file(project, page, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("replay.run.builds.app_version", lambda *_: "2.1")
+    project.play(renew=True, heading="Sit down", driver="Ana will drive")
+    folder, twin = find_run(project.settings, None), shutil.copy(project.path, project.path.with_name("twin.yaml"))
+    for proposal in load_proposals(folder):
+        save_proposal(folder, replace(proposal, path="scenarios/twin.yaml"))
+    written = twin.read_text()
+    with ReviewServer(read_run(folder), project.settings) as server:
+        page.goto(server.address)
+        for key, number in (("", 1), ("j", 2), ("k", 1)):
+            page.keyboard.type(key)
+            page.get_by_role("heading", name=f"{number}. The outcome").wait_for()
+        page.get_by_label("scenarios/twin.yaml").uncheck()
+        page.keyboard.press("n")
+        page.get_by_text("1 of 2 to decide").wait_for()
+    assert 'app_version: "2.1"' in project.path.read_text() and twin.read_text() == written
 
 
 def test_only_its_own_page_with_the_token_may_decide(project, serve):  # noqa: F811

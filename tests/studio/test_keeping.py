@@ -5,12 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from replay.device import actions
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from replay.studio.server import Studio
 from replay.studio.session import StudioSession
 from tests.browser import browser, page  # noqa: F401
 from tests.record.notes import APP
+from tests.rig import eventually
 from tests.studio.greeter import Greeter
 
 pytest.importorskip("playwright.sync_api")
@@ -93,10 +95,13 @@ def test_steps_and_outcomes_are_edited_and_a_change_in_the_middle_is_renewed(per
     expect(page.locator(".run")).to_contain_text("Steps 2 to 6 were recorded before this change")
     assert (load_scenario(path).steps[1].text, load_scenario(path).steps[1].timeout) == ("no: 1", 2)
 
+    person.on_step(4, "Edit")
+    person.fill_in("Save", Timeout="1")
     person.on_step(4, "Record again")
     person.expect_notice("Do step 4 on the phone now")
     person.tap("eggs")
     assert sentences(person)[2:4] == ["Tap “Open notes”", "Tap “Add eggs”"]
+    assert load_scenario(path).steps[3].timeout == 1
     person.on_step(4, "Outcome")
     page.get_by_label("Text of Remember eggs").fill("Remember ham")
     person.press("Save")
@@ -116,3 +121,82 @@ def test_steps_and_outcomes_are_edited_and_a_change_in_the_middle_is_renewed(per
         page.get_by_role("link", name="Open the report").click()
     expect(opened.value.locator("body")).to_contain_text("passed")
     assert page.request.get(opened.value.url.partition("?")[0]).status == 403
+
+
+def test_the_set_up_a_group_data_rows_and_an_offer_need_no_yaml(person, app, tmp_path):
+    page, path = person.page, tmp_path / "scenarios" / "flow.yaml"  # noqa: F811
+    person.tap("open", "milk", "eggs")
+    steps = path.read_text().split("  - ")
+    (other := path.with_name("other.yaml")).write_text("  - ".join(steps[:3] + steps[4:]))
+    person.on_step(3, "Offer to others")
+    expect(page.get_by_label("scenarios/other.yaml")).to_be_checked()
+    person.press("Add it to these")
+    person.expect_notice("Added it to 1 scenario")
+    assert load_scenario(other).steps == load_scenario(path).steps
+
+    for number, last, into in ((3, "4", "group"), (1, "1", "setup")):
+        person.on_step(number, "Move into")
+        page.get_by_label("Into", exact=True).select_option(into)
+        person.fill_in("Move", **{"Up to step": last})
+        person.expect_steps(3 if into == "group" else 2)
+    page.get_by_role("button", name="Tap “Add eggs”").click()
+    person.press("Delete: step 2.2")
+    page.get_by_role("region", name="Set-up").get_by_role("button", name="Start the app").click()
+    person.press("Add after: step setup.1")
+    page.get_by_label("Kind of step").select_option("type")
+    person.fill_in("Add it", Text="${who}", Into="{id: email}")
+    person.wait()
+    person.press("Data rows")
+    person.press("Add a row")
+    person.fill_in("Save", **{"Name of column 1": "who", "Row 1, column 1": "no: 1", "Row 2, column 1": "007"})
+    expect(page.get_by_role("button", name="2 data rows")).to_be_visible()
+    person.press("Run")
+    person.expect_verdict("Failed at step 1")
+    assert app.greeted == ["no: 1", "007"]
+    page.get_by_role("button", name="This may vary").first.click()
+    expect(page.locator(".verdict")).to_contain_text("Accepted")
+    person.on_step(2, "Unpack")
+    person.press("Unpack: Set-up")
+    person.expect_steps(4)
+    person.on_step(4, "Risky")
+    person.press("YAML")
+    expect(page.locator(".source")).to_contain_text("risky: true")
+    person.press("Run")
+    person.press("Stop")
+    person.wait()
+    path.with_name("later.yaml").write_text("steps: [stop]\n")
+    person.press("Close")
+    expect(page.get_by_label("Or go on with")).to_contain_text("later.yaml")
+
+
+def test_each_gesture_and_key_reaches_the_phone_and_a_pause_records_none(person, app):
+    page, (x, y) = person.page, person.spot("title")  # noqa: F811
+    person.press("Pause")
+    person.expect_mode("Not recording")
+
+    def stroke(*, hold, by):
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.wait_for_timeout(hold)
+        page.mouse.move(x, y + by)
+        page.mouse.up()
+
+    def holding(key, act):
+        page.keyboard.down(key)
+        act()
+        page.keyboard.up(key)
+
+    for kind, act in (
+        (actions.DoubleTap, lambda: holding("Shift", lambda: page.mouse.click(x, y))),
+        (actions.LongPress, lambda: stroke(hold=600, by=0)),
+        (actions.Drag, lambda: stroke(hold=600, by=80)),
+        (actions.Pinch, lambda: holding("Control", lambda: page.mouse.wheel(0, 50))),
+        (actions.Swipe, lambda: page.mouse.wheel(0, 50)),
+        (actions.PressKey, lambda: person.press("Back")),
+        (actions.Rotate, lambda: person.press("Rotate")),
+    ):
+        app.performed.clear()
+        act()
+        assert eventually(lambda: app.performed) and type(app.performed[0]) is kind
+        person.wait()
+    person.expect_steps(1)

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from replay import Target, virtual
-from replay.base.errors import UsageError
+from replay.base.errors import ReplayError, UsageError
 from replay.device import actions
 from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from replay.scenario.steps import walk
-from replay.studio import forms
+from replay.studio import acting, forms, masks
 from replay.studio.commands import COMMANDS, QUESTIONS, PageRequest
 from replay.studio.sentences import sentence
 from replay.studio.session import StudioSession
@@ -76,7 +76,7 @@ def test_steps_change_places_with_their_comments_and_undo_restores_the_file(clie
     client.send("undo")
     assert client.path.read_text() == text
     client.path.write_text("steps: [tap: A, tap: B]\n")
-    with pytest.raises(UsageError, match="cannot change places"):
+    with pytest.raises(UsageError, match="cannot be moved"):
         client.send("swap", index=0)
 
 
@@ -147,9 +147,9 @@ def test_a_common_password_hides_neither_the_app_s_message_nor_its_ids(connect, 
     device, phone = connect()
     studio = StudioSession(device, replace(settings, pixels="never"))
     studio.begin("flow", virtual.PACKAGE, "clear")
-    studio.act(actions.Tap(phone.where("password").centre))
-    studio.type(studio.view.latest, password, enter=False, secret=False)
-    studio.act(actions.Tap(phone.where("sign-in").centre))
+    acting.act(studio, actions.Tap(phone.where("password").centre))
+    acting.type_text(studio, studio.view.latest, password, enter=False, secret=False)
+    acting.act(studio, actions.Tap(phone.where("sign-in").centre))
     assert "Wrong email or password" in [node.text for node in studio.view.latest.shown.nodes]
     written = studio.state()["scenario"]["text"]
     assert "${env:PASSWORD}" in written and "Wrong email or password" in written and "••••" not in written
@@ -162,10 +162,55 @@ def test_a_field_that_is_made_secret_leaves_earlier_steps_able_to_replay(connect
     studio = StudioSession(device, settings)
     studio.begin("flow", virtual.PACKAGE, "clear")
     for name in ("guest", "add:Desk Lamp", "search"):
-        studio.act(actions.Tap(phone.where(name).centre))
-    studio.type(studio.view.latest, typed, enter=False, secret=False)
-    studio.hide("secret_fields", Target(id="search"))
+        acting.act(studio, actions.Tap(phone.where(name).centre))
+    acting.type_text(studio, studio.view.latest, typed, enter=False, secret=False)
+    masks.hide(studio, "secret_fields", Target(id="search"))
     scenario = load_scenario(settings.scenarios / "flow.yaml")
     assert (scenario.steps[2].target.row, scenario.steps[3].text) == (row, "${env:SECRET_SEARCH}")
     monkeypatch.setenv("SECRET_SEARCH", typed)
     assert Player(device, studio.settings).play(scenario).failure is None and phone.cart == {"Desk Lamp": 1}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("into", ["group", "repeat", "retry", "setup", "teardown"])
+def test_steps_move_into_a_block_or_a_part_and_back_with_their_comments(client, into, line_end):
+    moved = "  # Why.\n  - tap: A  # Here.\n    timeout: 3\n  - wait_for: B\n"
+    index, text = (1, f"steps:\n  - stop\n{moved}") if into == "teardown" else (0, f"steps:\n{moved}  - stop\n")
+    client.path.write_bytes(text.replace("\n", line_end).encode())
+    client.send("move", index=index, last=index + 2, into=into)
+    scenario = load_scenario(client.path)
+    inner = getattr(scenario, into, None) or scenario.steps[0].steps
+    assert [step.key for step in inner] == ["tap", "wait_for"] and len(scenario.steps) == 1 + (
+        inner is not getattr(scenario, into, None)
+    )
+    client.send("unpack", **({"part": into} if hasattr(scenario, into) else {"index": 0}))
+    assert client.path.read_bytes().decode() == text.replace("\n", line_end)
+
+
+def test_steps_that_share_a_line_are_not_moved_and_bad_rows_change_nothing(client):
+    client.path.write_text(text := "steps: [stop, launch, stop]\n")
+    tables = [["a", "a"], ["1", "2"]], [["", "b"], ["1", "2"]], [["a:b"], ["1"]], [["a"], ["1", "2"]]
+    for command, body in (
+        ("move", {"index": 0, "last": 1, "into": "group"}),
+        *(("edit_data", {"table": one}) for one in tables),
+    ):
+        with pytest.raises(ReplayError):
+            client.send(command, **body)
+    assert client.path.read_text() == text
+
+
+def test_another_scenario_s_secret_keeps_its_name_only_for_the_same_value(client, monkeypatch):
+    monkeypatch.setattr(os, "environ", {name: value for name, value in os.environ.items() if "PASSWORD" not in name})
+
+    def name_for(scenario, password):
+        client.send("close")
+        client.send("begin", name=scenario, app=APP, mode="clear")
+        client.tap("password")
+        client.send("type", text=password)
+        return client.session.recorder.steps[-1].text
+
+    typed = {"right": "s3same-Door", "wrong": "n0t-the-One", "again": "s3same-Door"}
+    assert [name_for(*pair) for pair in typed.items()] == ["${env:PASSWORD}", "${env:PASSWORD_2}", "${env:PASSWORD}"]
+    client.session = StudioSession(client.device, client.session.settings)
+    del os.environ["PASSWORD"], os.environ["PASSWORD_2"]
+    assert name_for("tomorrow", "an0ther-Word") == "${env:PASSWORD_3}"

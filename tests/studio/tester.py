@@ -22,7 +22,7 @@ class Person:
     def choose(self, number):
         """Show the step's buttons."""
         self.wait()
-        row = self.steps.nth(number - 1).locator(".step")
+        row = self.steps.nth(number - 1).locator(".step").first
         if row.get_attribute("aria-expanded") == "false":
             row.click()
 

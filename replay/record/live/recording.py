@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 
 from replay.base.errors import DeviceError, ReplayError, UsageError
 from replay.device.protocol import Device
-from replay.record.events import Readiness, RecordedStep
+from replay.record.events import Notice, Readiness, RecordedStep
 from replay.record.live.feeds import Contact, FeedItem, ScreenFeed, TouchFeed, touch_panels
 from replay.record.live.interpreter import Interpreter, UnreadTouch
 from replay.record.live.pictures import TimedPicture
@@ -68,10 +68,12 @@ class LiveRecording:
     @classmethod
     def resume(cls, session: RecordingSession, after: int) -> Self:
         touch_panels(session.device)
-        result = session.resume(after)
+        result = session.resume(after, past_changes=True)
         if result and result.status == "interrupted":
             raise KeyboardInterrupt
-        if result and result.failure:
+        if result and result.failure and result.status == "passed":
+            session.recorder.emit(Notice(f"Going on past a changed outcome:\n{result.failure.message}", "warning"))
+        elif result and result.failure:
             error = ReplayError(f"the first steps did not replay, so nothing was recorded\n{result.failure.message}")
             error.exit_status = result.failure.exit_status
             raise error

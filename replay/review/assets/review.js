@@ -9,8 +9,9 @@ const stateOf = ({ state }) => STATES[state] ?? ["skipped", state];
 const CHOICES = {
   a: ["right", () => "This is right", () => true],
   m: ["varies", () => "It may vary", (change) => change.varies],
-  d: ["device", ({ models }) => `Only on ${models.join(", ") || "this device"}`, ({ models }) => models.length],
-  l: ["language", ({ languages }) => `Only in ${languages.join(", ") || "this language"}`, ({ languages }) => languages.length],
+  d: ["device", ({ only }) => `Only on ${only.device || "this device"}`, ({ only }) => only.device],
+  l: ["language", ({ only }) => `Only in ${only.language || "this language"}`, ({ only }) => only.language],
+  n: ["version", ({ only }) => `Only on ${only.version ? `version ${only.version}` : "this version"}`, ({ only }) => only.version],
   r: ["bug", () => "It is a bug", ({ state }) => !state],
 };
 
@@ -50,7 +51,8 @@ async function choose(key) {
   if (busy || !allows(change, key)) return;
   busy = true;
   try {
-    const { done, said } = await ask("choose", { number: change.number, choice: CHOICES[key][0] });
+    const spared = [...pane.querySelectorAll(".files input:not(:checked)")].map((box) => box.value);
+    const { done, said } = await ask("choose", { number: change.number, choice: CHOICES[key][0], spared });
     await load();
     show(done ? nextOpen() : current);
     say(said.filter((line) => !/^[-+@ ]/.test(line)).join(" "), done ? "quiet" : "bad");
@@ -103,6 +105,7 @@ function describe(change) {
       ? html("select", { "aria-label": "Where it was seen", onchange }, change.seen.map((one) => html("option", {}, where(one))))
       : change.seen.map(where).join("");
   const remark = (kind) => (text) => text && html("p", { class: `remark ${kind}` }, capitalised(text));
+  const file = (path) => html("label", {}, html("input", { type: "checkbox", value: path, checked: "" }), ` ${path}`);
   const facts = html(
     "div",
     { class: "facts" },
@@ -115,7 +118,7 @@ function describe(change) {
       ["If it may vary", change.varies && html("code", {}, change.varies)],
       [`Seen ${change.seen.length === 1 ? "once" : `${change.seen.length} times`}`, seen],
       ["Why", capitalised(change.why)],
-      ["Written in", change.places.join("\n")],
+      ["Written in", change.files.length > 1 ? html("div", { class: "files" }, change.files.map(file)) : change.places.join("\n")],
     ]),
   );
   draw(0);

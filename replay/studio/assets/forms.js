@@ -1,4 +1,4 @@
-// The dialogs that change a step, add one, and change a step's outcome.
+// The dialogs that change, add, move and offer steps, and those for an outcome and the data rows.
 
 const editor = html("dialog", { class: "editor", "aria-labelledby": "editor-title" });
 
@@ -66,10 +66,10 @@ function stepFields({ summary, fields }) {
 
 async function editStep(where) {
   const [content, changed] = stepFields(await post("step", where));
-  showEditor(`Step ${where.index + 1}`, content, [["Save", () => send("edit", { ...where, fields: changed() })]]);
+  showEditor(`Step ${where.number}`, content, [["Save", () => send("edit", { ...where, fields: changed() })]]);
 }
 
-// The new step goes in before the one at `index`.
+// The new step goes in before the one at `index`, or after the `inner` one.
 async function addStep(where) {
   const kinds = await post("kinds", {});
   const holder = html("div", { class: "fields" });
@@ -85,7 +85,7 @@ async function addStep(where) {
   const add = (take) => () => send("add", { ...where, kind: kind.value, fields: changed(), take });
   const isHere = !state.paused && where.index === state.scenario.position;
   showEditor(
-    `New step ${where.index + 1}`,
+    "inner" in where ? `New step after ${where.number}` : `New step ${where.index + 1}`,
     [html("div", { class: "field" }, html("label", { for: "field-kind" }, "Kind of step"), kind), holder],
     isHere ? [["Do it and add it", add(true)], ["Only add it", add(false)]] : [["Add it", add(false)]],
   );
@@ -108,8 +108,73 @@ async function editOutcome(where) {
   const addLine = () => list.appendChild(row({ section: "key", text: "" }, null)).querySelector("input").focus();
   const advice = "Any other text that the step brings fails it. For a part that varies, write {number}, {time} or {any}; for a variable, ${name}.";
   showEditor(
-    `After step ${where.index + 1}`,
+    `After step ${where.number}`,
     [html("p", { class: "muted" }, advice), list, notes.map((note) => html("p", { class: "muted" }, note)), html("p", {}, button("Add a line", addLine))],
     [["Save", () => send("edit_outcome", { ...where, lines: [...list.children].map((item) => readers.get(item)()) })]],
+  );
+}
+
+const DESTINATIONS = {
+  group: "A group, for one name or condition",
+  repeat: "A block that is repeated",
+  retry: "A block that is tried again if it fails",
+  setup: "The set-up, which is taken first",
+  teardown: "The tear-down, which is taken last, even after a failure",
+};
+
+const labelledField = (label, control) => html("div", { class: "field" }, html("label", { for: control.id }, label), control);
+const lastStep = ({ number }) => html("input", { id: "field-last", type: "number", value: number, min: number, max: state.scenario.steps.length, required: "" });
+
+function moveSteps(where) {
+  const [last, into] = [lastStep(where), choice({ id: "field-into" }, Object.entries(DESTINATIONS))];
+  const move = async () => (await send("move", { ...where, last: last.valueAsNumber, into: into.value })) && (choose(null), true);
+  showEditor(`Move from step ${where.number}`, [labelledField("Up to step", last), labelledField("Into", into)], [["Move", move]]);
+}
+
+async function offerSteps(where) {
+  const [last, list] = [lastStep(where), html("div", { class: "fields" })];
+  const place = ({ file, obstacle }) =>
+    html(
+      "label",
+      {},
+      html("input", { type: "checkbox", value: file, checked: !obstacle && "", disabled: Boolean(obstacle) && "" }),
+      ` ${file} `,
+      html("small", { class: "muted" }, obstacle),
+    );
+  const look = latestOnly(async () => {
+    const say = (text) => [html("p", { class: "muted" }, text)];
+    const found = await post("offers", { ...where, last: last.valueAsNumber }).catch((error) => error);
+    const none = "No other scenario has a recorded step on that page and lacks this one.";
+    list.replaceChildren(...(found.message ? say(capitalised(found.message)) : found.length ? found.map(place) : say(none)));
+  });
+  last.addEventListener("change", look);
+  await look();
+  const files = () => [...list.querySelectorAll(":checked")].map((box) => box.value);
+  showEditor(
+    `Offer step ${where.number} to the scenarios that pass its page`,
+    [labelledField("Up to step", last), list],
+    [["Add it to these", () => send("offer", { ...where, last: last.valueAsNumber, files: files() })]],
+  );
+}
+
+async function editData(revision) {
+  const { table, file } = await post("data", {});
+  if (file) return announce("notice", { text: `The rows are in ${file}. Change them there, as in a spreadsheet.`, level: "info" });
+  const grid = html("div", { class: "rows" });
+  function cell(text, row, column) {
+    const label = row ? `Row ${row}, column ${column + 1}` : `Name of column ${column + 1}`;
+    const oninput = ({ target }) => (table[row][column] = target.value);
+    return html("input", { value: text, "aria-label": label, placeholder: row ? "" : "variable", autocomplete: "off", oninput });
+  }
+  const draw = () => grid.replaceChildren(...table.map((cells, row) => html("div", {}, cells.map((text, column) => cell(text, row, column)))));
+  const addRow = () => draw(table.push(table[0].map(() => "")));
+  const addColumn = () => draw(table.forEach((cells) => cells.push("")));
+  if (!table[0].length) addColumn();
+  table.length > 1 ? draw() : addRow();
+  const advice = "The test runs once for each row. A step uses a cell as ${name}. To remove a row or a column, empty it.";
+  showEditor(
+    "Data rows",
+    [html("p", { class: "muted" }, advice), grid, html("p", { class: "row" }, button("Add a row", addRow), button("Add a column", addColumn))],
+    [["Save", () => send("edit_data", { revision, table })]],
   );
 }

@@ -44,16 +44,19 @@ function thumbnail({ snapshot, picture }) {
   return image;
 }
 
-function choose(index) {
-  chosen = index;
+// A step of the test is known by its index, and any other by its count in the whole file, as in "i7".
+function choose(key) {
+  chosen = key;
   drawScenario(state);
   scrollListTo(scenarioBody.querySelector(".chosen"));
 }
 
-function stepActions(step, index, { steps, revision }) {
-  const where = { index, revision };
+// `index` is null for a step in the set-up, the tear-down or a block.
+function stepActions(step, index, number, { steps, revision }) {
+  const isTop = index !== null;
+  const where = { revision, number, ...(isTop ? { index } : { inner: step.inner }) };
   const action = (label, act, more) =>
-    button(label, once(act), { "aria-label": `${label}: step ${index + 1}`, "data-key": label, ...more });
+    button(label, once(act), { "aria-label": `${label}: step ${number}`, "data-key": label, ...more });
   const move = (label, to) =>
     action(label, async () => (await send("swap", { revision, index: Math.min(index, to) })) && choose(to), { disabled: !steps[to] && "" });
   const thenLeave = (name) => async () => (await send(name, where)) && choose(null);
@@ -62,28 +65,30 @@ function stepActions(step, index, { steps, revision }) {
     { class: "actions row" },
     action("Edit", () => editStep(where).catch(told)),
     step.outcome && action("Outcome", () => editOutcome(where).catch(told)),
-    action("Replay to here", () => send("replay", where)),
-    step.snapshot && action("Record again", thenLeave("record_again")),
-    action("Add after", () => addStep({ revision, index: index + 1 }).catch(told)),
+    isTop && action("Replay to here", () => send("replay", where)),
+    isTop && step.snapshot && action("Record again", thenLeave("record_again")),
+    action("Add after", () => addStep(isTop ? { revision, index: index + 1 } : where).catch(told)),
     step.acts && action(step.risky ? "Not risky" : "Risky", () => send("risky", { ...where, risky: !step.risky })),
-    move("Up", index - 1),
-    move("Down", index + 1),
+    isTop && [move("Up", index - 1), move("Down", index + 1), action("Move into", () => moveSteps(where))],
+    isTop && step.steps && action("Unpack", thenLeave("unpack")),
+    isTop && action("Offer to others", () => offerSteps(where).catch(told)),
     action("Delete", thenLeave("delete"), { class: "small danger" }),
   );
 }
 
-function stepItem(step, index, shown) {
-  const { status, remark } = shown.statuses[index] ?? {};
-  const isChosen = index === shown.chosen;
-  const isInsertion = index + 1 === shown.position && shown.position < shown.steps.length;
+function stepItem(step, index, number, shown) {
+  const key = index ?? `i${step.inner}`;
+  const { status, remark } = shown.statuses[key] ?? {};
+  const isChosen = key === shown.chosen;
+  const isInsertion = index !== null && index + 1 === shown.position && shown.position < shown.steps.length;
   const then = step.outcome?.length > 0 && `Then: ${step.outcome.join(" · ")}`;
   return html(
     "li",
     { class: [status === "running" && "running", isInsertion && "insertion", isChosen && "chosen"].filter(Boolean).join(" ") },
     html(
       "button",
-      { type: "button", class: "step", "aria-expanded": String(isChosen), "data-key": index, onclick: once(() => choose(isChosen ? null : index)) },
-      html("span", { class: "ordinal" }, String(index + 1), LOOKS[status] && icon(status)),
+      { type: "button", class: "step", "aria-expanded": String(isChosen), "data-key": key, onclick: once(() => choose(isChosen ? null : key)) },
+      html("span", { class: "ordinal" }, String(number).replace(/^\D+\./, ""), LOOKS[status] && icon(status)),
       html(
         "span",
         { class: "words" },
@@ -94,8 +99,21 @@ function stepItem(step, index, shown) {
     ),
     remark && html("p", { class: `note ${tone(status)}` }, capitalised(remark)),
     step.doubts.map((doubt) => html("p", { class: "note warn" }, capitalised(doubt))),
-    isChosen && stepActions(step, index, shown),
+    isChosen && stepActions(step, index, number, shown),
+    step.steps && innerSteps(step.steps, number, shown),
   );
+}
+
+const innerSteps = (steps, outer, shown) =>
+  html("ol", { class: "inner" }, steps.map((step, at) => stepItem(step, null, `${outer}.${at + 1}`, shown)));
+
+function partOf(part, title, shown) {
+  const unpack = button("Unpack", once(() => send("unpack", { part, revision: shown.revision })), {
+    "aria-label": `Unpack: ${title}`,
+    title: "Make these ordinary steps of the test",
+  });
+  const heading = html("p", { class: "row" }, html("span", { class: "caption spacer" }, title), unpack);
+  return shown[part].length > 0 && html("section", { class: "part", "aria-label": title }, heading, innerSteps(shown[part], part, shown));
 }
 
 const drawScenarioBar = redrawn(scenarioBar, ({ path, undo, redo, paused, playing, source }) => {
@@ -124,8 +142,16 @@ const drawScenarioBody = redrawn(scenarioBody, (shown) => {
   if (shown.source) return html("pre", { class: "source", tabindex: 0 }, shown.text);
   const add = () => addStep({ revision: shown.revision, index: shown.position }).catch(told);
   return [
-    html("ol", { class: "recorded" }, shown.steps.map((step, index) => stepItem(step, index, shown))),
-    html("p", { class: "more row" }, button("Add a step", add), html("small", { class: "muted" }, "Click a step to change it.")),
+    partOf("setup", "Set-up", shown),
+    html("ol", { class: "recorded" }, shown.steps.map((step, index) => stepItem(step, index, index + 1, shown))),
+    html(
+      "p",
+      { class: "more row" },
+      button("Add a step", add),
+      button(shown.rows ? counted(shown.rows, "data row") : "Data rows", () => editData(shown.revision).catch(told)),
+      html("small", { class: "muted" }, "Click a step to change it."),
+    ),
+    partOf("teardown", "Tear-down", shown),
   ];
 });
 
