@@ -6,14 +6,14 @@ from functools import partial
 from itertools import pairwise
 from typing import Literal
 
-from replay.evidence.controls import control_of, shown_boxes
+from replay.evidence.controls import control_of, is_in_web_page, shown_boxes
 from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.rows import is_accessory, row_of, scrollers
 from replay.evidence.select import find_all
 from replay.evidence.system import is_system
 from replay.evidence.target import Target
 from replay.evidence.thresholds import locating as thresholds
-from replay.evidence.touch import node_at
+from replay.evidence.touch import canvases, node_at
 from replay.screen import Node, Rect, Screen
 
 Axis = Literal["vertical", "horizontal"]
@@ -48,6 +48,9 @@ def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     touched = node_at(recording.screen, recording.point) if recording else None
     if recording is None or touched is None:
         return [Scroll(node, boxes[node], axis_of(node, screen), True) for node in found]
+    if is_in_web_page(touched):
+        # A WebView without nodes does not say whether it scrolls.
+        found += [gap.node for gap in canvases(screen) if gap.node.role == "web" and gap.node not in found]
     homes = [node for node in touched.ancestors() if _scrolls(node, recording.screen) and not _is_pager(node)]
     screens = ScreenPair(recording.screen, screen)
     plan = []

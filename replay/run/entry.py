@@ -16,6 +16,7 @@ from replay.run.context import StepContext
 from replay.run.fields import same_field
 from replay.run.handlers import handles
 from replay.run.keyboard import await_keyboard
+from replay.run.opaque import drawn_field, type_drawn
 from replay.run.pad_entry import enter_on_pad, is_pad
 from replay.run.state import Again, StepState
 from replay.run.verifying import await_effect, await_stated_effect, note_any_change
@@ -86,6 +87,9 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
     resolved = wait_for_approved_target(context, state, target)
     if isinstance(step, steps.Type) and is_pad(resolved):
         enter_on_pad(context, state, step, resolved.screen)
+        return resolved.screen
+    if isinstance(step, steps.Type) and (recorded := drawn_field(target, resolved)):
+        type_drawn(context, state, step, recorded, resolved)
         return resolved.screen
     boxes = code_boxes(resolved.match.node) if resolved.match.node and not getattr(step, "append", False) else None
     if boxes and (len(text) > 1 or not boxes.are_fields):

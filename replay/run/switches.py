@@ -10,6 +10,7 @@ from replay.evidence.naming import candidate, selector_for
 from replay.run.actionability import wait_for_approved_target, wait_for_target
 from replay.run.context import StepContext
 from replay.run.handlers import handles
+from replay.run.opaque import set_drawn
 from replay.run.state import StepState
 from replay.run.verifying import await_stated_effect, with_pixels_for_effect
 from replay.scenario import steps
@@ -21,6 +22,10 @@ def set_switch(context: StepContext, state: StepState, step: steps.SetSwitch) ->
     looks = step.recording if step.expect is not None else None
     position = "on" if step.to else "off"
     resolved = wait_for_approved_target(context, state, step.target, looks=looks)
+    if resolved.match.node is None and step.recording:
+        set_drawn(context, state, step, resolved)
+        await_stated_effect(context, state, step, resolved.screen)
+        return
     switch = switch_of(resolved.match.node, resolved.screen)
     if switch.checked == step.to:
         state.effect = f"it was {position} already"

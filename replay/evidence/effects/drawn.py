@@ -51,7 +51,7 @@ def drawn_texts(step: Transition, surface: Rect) -> tuple[list[Item], list[Item]
     from replay.evidence.effects.picture import changed_box
 
     if step.before.pixels is None or step.before.size != step.after.size:
-        shown = _read(step.after, surface)
+        shown = read_drawn(step.after, surface)
         return _sure(shown), shown
     if (box := changed_box(step.before, step.after, surface)) is None:
         return [], []
@@ -59,8 +59,8 @@ def drawn_texts(step: Transition, surface: Rect) -> tuple[list[Item], list[Item]
     band = (
         surface._replace(top=box.top, bottom=box.bottom).grow(round(thresholds.LINE_DP * step.after.dp)).clip(surface)
     )
-    shown, was_there = _read(step.after, band), any(one.box.overlaps(band) for one in canvases(step.before))
-    kept = align(_read(step.before, band) if was_there else [], shown, drawn=True).origins
+    shown, was_there = read_drawn(step.after, band), any(one.box.overlaps(band) for one in canvases(step.before))
+    kept = align(read_drawn(step.before, band) if was_there else [], shown, drawn=True).origins
     return _sure([one for one in shown if one not in kept]), shown
 
 
@@ -125,13 +125,13 @@ def _unrecorded(added: list[Item], recorded: Transition, surface: Rect | None) -
         return added
     fresh = {one.key for one in drawn_texts(recorded, surface)[0]}
     known = [
-        replace(one, text=without_times(one.text)) for one in _read(recorded.after, surface) if one.key not in fresh
+        replace(one, text=without_times(one.text)) for one in read_drawn(recorded.after, surface) if one.key not in fresh
     ]
     kept = align(known, added, drawn=True).origins
     return [one for one in added if one not in kept]
 
 
-def _read(screen: Screen, box: Rect) -> list[Item]:
+def read_drawn(screen: Screen, box: Rect) -> list[Item]:
     """An app may draw behind the status bar, whose words are not its own. A doubtful reading is marked as an icon."""
     from replay.evidence.effects.picture import ignored_areas
     from replay.evidence.vision.ocr import read_region

@@ -11,6 +11,7 @@ from replay.evidence.effects.effect import Effect, Transition, Verdict
 from replay.evidence.effects.failure import OutcomeDiffers, changed_nothing, explanation_of, refusal_for
 from replay.evidence.effects.findings import FAULTS, Finding, Kind
 from replay.evidence.effects.judge import Judge
+from replay.evidence.effects.opaque import judge_alike
 from replay.evidence.effects.written import as_widened, judge_written, written_parts
 from replay.evidence.masks import without_times
 from replay.evidence.page import STATES, Page, page_of
@@ -33,17 +34,18 @@ def findings_of(effect: Effect, live: Transition, *, drawn: bool = True) -> list
     """Those of `expect`, then those of the outcome. Drawn words are slow to read, so they wait until all else holds."""
     written = written_parts(effect)
     found = list(judge_written(written, live))
-    if judge := judge_for(effect, live):
-        found += [_as_seen(finding, judge) for finding in judge.findings]
+    if judged := judge_for(effect, live):
+        judge, aside = judged
+        found += [*(_as_seen(finding, judge) for finding in judge.findings), *aside]
         if drawn and not any(finding.kind in FAULTS for finding in found):
             found += judge_drawn(judge, touched=effect.pixels)
     return found
 
 
-def judge_for(effect: Effect, live: Transition) -> Judge | None:
+def judge_for(effect: Effect, live: Transition) -> tuple[Judge, list[Finding]] | None:
     if effect.recording is None or effect.outcome is None:
         return None
-    return Judge(as_widened(effect.outcome, written_parts(effect)), effect.recording, live)
+    return judge_alike(as_widened(effect.outcome, written_parts(effect)), effect.recording, live)
 
 
 def needs_pixels(effect: Effect) -> bool:
@@ -77,7 +79,7 @@ def check_still_holds(effect: Effect, live: Transition, following: Screen | None
     `following` is the screen on which the next step was recorded. It shows how far the app goes on by itself: each
     text that came there by itself answers for one late text.
     """
-    judge = judge_for(effect, live)
+    judge, _ = judge_for(effect, live) or (None, ())
     if judge is None or judge.outcome.opens:
         return []
     later = page_of(following) if following else judge.was.after

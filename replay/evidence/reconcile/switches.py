@@ -1,10 +1,14 @@
 """Whether a switch is drawn in the state that the tree gives it."""
 
+import cv2
+
 from replay.evidence.effects.effect import Transition
+from replay.evidence.effects.picture import changed_box
 from replay.evidence.reconcile.shown import PixelCheck, ShownControl
 from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.vision import foreground
 from replay.evidence.vision.similarity import difference
-from replay.screen import Node, Rect
+from replay.screen import Node, Point, Rect, Screen
 
 
 def check_switch(live: ShownControl, looks: Transition) -> PixelCheck:
@@ -26,6 +30,28 @@ def check_switch(live: ShownControl, looks: Transition) -> PixelCheck:
         state, drawn = ("on", "off") if switch.checked else ("off", "on")
         return PixelCheck(f"is {state} in the tree, but is drawn {drawn}", f"the look that it had when it was {drawn}")
     return PixelCheck()
+
+
+def drawn_state(screen: Screen, point: Point, looks: Transition) -> bool | None:
+    """Whether a switch with no node is on, by the part that the recorded touch redrew. None if it has neither look."""
+    flipped = _flipped(looks)
+    tick = changed_box(looks.before, looks.after, flipped[0].bounds) if flipped else None
+    if not (flipped and tick and looks.point and screen.pixels):
+        return None
+    scale, (x, y) = screen.dp / looks.before.dp, looks.point
+    edges = zip(tick, (x, y, x, y), point * 2, strict=True)
+    place = Rect(*(round(now + (edge - then) * scale) for edge, then, now in edges))
+    around = foreground.crop(screen.pixels, place.grow(round(thresholds.SWITCH_SHIFT_DP * screen.dp)))
+    if around.shape[0] < place.height or around.shape[1] < place.width:
+        return None
+    fitting = []
+    for node, recorded in zip(flipped, (looks.before.pixels, looks.after.pixels), strict=True):
+        assert recorded
+        look = cv2.resize(foreground.crop(recorded, tick), (place.width, place.height), interpolation=cv2.INTER_AREA)
+        errors = cv2.matchTemplate(around, look, cv2.TM_SQDIFF)
+        fitting.append(((float(errors.min()) / look.size) ** 0.5, node.checked))
+    (nearer, checked), (further, _) = sorted(fitting)
+    return checked if nearer < thresholds.SWITCH_NEARER * further else None
 
 
 def _flipped(looks: Transition) -> tuple[Node, Node] | None:
