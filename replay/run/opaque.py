@@ -10,7 +10,7 @@ from replay.evidence.recorded import recorded_control
 from replay.evidence.target import Target
 from replay.run.actionability import Resolved
 from replay.run.context import StepContext
-from replay.run.state import StepState
+from replay.run.state import Again, StepState
 from replay.scenario import steps
 from replay.scenario.privacy.fields import is_secret_field
 from replay.screen import Node, Screen
@@ -33,7 +33,7 @@ def type_drawn(context: StepContext, state: StepState, step: steps.Type, field: 
     context.screens.act(state, actions.Tap(point))
     focused = before
 
-    def type_keys(screen: Screen) -> None:
+    def type_keys(screen: Screen) -> Again | None:
         nonlocal focused
         _require_pixels(screen)
         if not ((screen.keyboard and not before.keyboard) or changed(before, screen, point)):
@@ -41,8 +41,9 @@ def type_drawn(context: StepContext, state: StepState, step: steps.Type, field: 
         # The keyboard may yet move the page.
         earlier, focused = focused, screen
         if earlier.keyboard != screen.keyboard or earlier is before:
-            raise Retry("the field has answered", Unverified("the keyboard does not hold still"), pixels=True)
+            return Again("the field has answered", Unverified("the keyboard does not hold still"), pixels=True)
         context.screens.act(state, actions.SetText(None, step.text), second=True)
+        return None
 
     def shows_text(screen: Screen) -> None:
         _require_pixels(screen)
@@ -86,7 +87,7 @@ def set_drawn(context: StepContext, state: StepState, step: steps.SetSwitch, res
 
 def _require_pixels(screen: Screen) -> None:
     if screen.pixels is None:
-        raise Retry("the control is only drawn", Unverified("no screenshot could be taken"), pixels=True)
+        raise Unverified("the control is only drawn, and no screenshot could be taken", pixels_may_help=True)
 
 
 def _times_drawn(text: str, screen: Screen) -> int:

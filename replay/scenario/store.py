@@ -289,7 +289,10 @@ class SnapshotStore:
         picture = None
         crops: list[tuple[Rect, str]] = []
         if screen.pixels and self.keep != "none":
-            is_drawn = self.keep == "screens" and any(touched_control(screen, point) is None for point in points)
+            # A page that DevTools gave may have to be found by its pixels on another phone.
+            is_drawn = self.keep == "screens" and (
+                any(node.web for node in screen.nodes) or any(touched_control(screen, at) is None for at in points)
+            )
             for box in dict.fromkeys(pictures.crop_box(screen.pixels.size, point) for point in points if not is_drawn):
                 crops.append((box, self._store_part(pictures.crop(screen.pixels, box), _PICTURE)))
             if self.keep == "screens":

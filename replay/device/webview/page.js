@@ -234,7 +234,11 @@
     node.children = withRunsJoined(items, element);
     const [first, second] = node.children;
     if (isPlain && !id && !css.length && !second && !onlyText) return node.children;
-    if (onlyText && first && !first.isPart && role !== "link" && !clips.scrolls) {
+    // The middle of a link that runs on to the next line may be beside it.
+    const lines = clickable && onlyText ? Array.from(element.getClientRects(), (line) => cut(boxOf(line), clips.outer)) : [];
+    if (lines.length > 1) {
+      node.box = lines.filter((line) => !isEmpty(line)).sort((a, b) => b[2] - b[0] - (a[2] - a[0]))[0] || box;
+    } else if (onlyText && first && !first.isPart && role !== "link" && !clips.scrolls) {
       Object.assign(node, { text: first.text, children: first.children, box: union([box, first.box]) });
       if (kind === "View") node.kind = "TextView";
     }
@@ -276,13 +280,7 @@
         }
       }
     }
-    const found = Array.from(covers, ([other, box]) => ({ box, name: `the element ${nameOf(other)}`, other }));
-    if (takesTouch && lines.length > 1) {
-      const first = lines[0], last = lines[lines.length - 1], name = "the text around it";
-      found.push({ box: [left, first[1], first[0], last[1]], name }, { box: [first[2], first[1], right, last[1]], name });
-      found.push({ box: [left, last[1], last[0], last[3]], name }, { box: [last[2], last[1], right, last[3]], name });
-    }
-    return found.filter((cover) => !isEmpty(cover.box));
+    return Array.from(covers, ([other, box]) => ({ box, name: `the element ${nameOf(other)}`, other }));
   }
 
   function nameOf(element) {
@@ -329,7 +327,7 @@
     for (const node of holder.children) {
       node.number = nodes.push(node) - 1;
       node.covers = node.text || node.desc || node.clickable || node.frame || (node.css || []).length ? coversOf(node) : [];
-      node.covers.forEach((cover) => cover.other && raise(cover.other, node));
+      node.covers.forEach((cover) => raise(cover.other, node));
       list(node);
     }
   })(page);

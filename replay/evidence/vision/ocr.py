@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from replay.evidence.thresholds import vision as thresholds
+from replay.evidence.thresholds.effects import SHORTEST_DRAWN, SURE_READING
 from replay.evidence.vision import foreground, models
 from replay.evidence.vision.foreground import Array
 from replay.evidence.vision.lines import line_boxes
@@ -70,7 +71,7 @@ def read_ink(pixels: Pixels, line: Rect) -> TextLine:
 def read_region(pixels: Pixels, box: Rect | None = None) -> list[TextLine]:
     """Every line of text anywhere in the box or the image, from the top. A whole screen takes a second or two."""
     box = foreground.on_image(pixels, box or Rect(0, 0, *pixels.size))
-    readings = (reading for line in _detect_lines(pixels, box) for reading in read_lines(pixels, line))
+    readings = (reading for line in _detect_lines(pixels, box) for reading in _read_detected(pixels, line))
     return sorted(readings, key=lambda reading: (reading.box.top, reading.box.left))
 
 
@@ -104,6 +105,14 @@ def _decode(line: bytes) -> tuple[str, float, float]:
     text = "".join(read).strip()
     sureness = likelihoods[telling, best[telling]]
     return (text, float(sureness.mean()), float(sureness.min())) if text else ("", 0.0, 0.0)
+
+
+def _read_detected(pixels: Pixels, line: Rect) -> list[TextLine]:
+    """Compression can join a word's letters into one blob, which fills so tight a box as a button's frame would."""
+    if readings := read_lines(pixels, line):
+        return readings
+    whole = read_ink(pixels, line)
+    return [whole] if whole.least >= SURE_READING and len(whole.text) >= SHORTEST_DRAWN else []
 
 
 def _detect_lines(pixels: Pixels, box: Rect) -> list[Rect]:
