@@ -234,10 +234,11 @@
     node.children = withRunsJoined(items, element);
     const [first, second] = node.children;
     if (isPlain && !id && !css.length && !second && !onlyText) return node.children;
-    // The middle of a link that runs on to the next line may be beside it.
+    // The box around a link that runs on to the next line holds other words, so its longest piece stands for it.
     const lines = clickable && onlyText ? Array.from(element.getClientRects(), (line) => cut(boxOf(line), clips.outer)) : [];
     if (lines.length > 1) {
       node.box = lines.filter((line) => !isEmpty(line)).sort((a, b) => b[2] - b[0] - (a[2] - a[0]))[0] || box;
+      Object.assign(node, { desc: desc || (first && first.text) || "", children: [] });
     } else if (onlyText && first && !first.isPart && role !== "link" && !clips.scrolls) {
       Object.assign(node, { text: first.text, children: first.children, box: union([box, first.box]) });
       if (kind === "View") node.kind = "TextView";

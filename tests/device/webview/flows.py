@@ -11,10 +11,10 @@ PASSWORD = "tide7table"
 BOOKED = ["Ada", PASSWORD, True, "Gull Rock"]
 
 
-def place_of(phone, selector, page=0):
+def place_of(phone, selector):
     """Where the element's centre is on the screen, by Chromium's layout and not by the product's reading."""
-    page = phone.web.pages[page]
-    x, y = page.evaluate(f"(r => [r.x + r.width / 2, r.y + r.height / 2])({selector}.getBoundingClientRect())")
+    page, rect = phone.web.pages[0], f"document.querySelector({selector!r}).getBoundingClientRect()"
+    x, y = page.evaluate(f"(r => [r.x + r.width / 2, r.y + r.height / 2])({rect})")
     box, scale = phone.web.boxes[page], phone.web.system.config.scale
     return round(box.left + x * scale), round(box.top + y * scale)
 
@@ -29,7 +29,7 @@ def record_booking(device, phone, settings, path):
             ("[data-to^=Gull]", ""),
         ):
             live.wait_until_ready()
-            phone.finger.tap(*place_of(phone, f"document.querySelector({selector!r})"))
+            phone.finger.tap(*place_of(phone, selector))
             if text:
                 live.wait_until_ready()
                 phone.finger.type(text)

@@ -45,9 +45,10 @@ class Target:
     """The rig's own connection to the browser or to a page."""
 
     def __init__(self, port, path):
-        self._socket = connect(f"ws://127.0.0.1:{port}{path}", max_size=None, proxy=None, ping_interval=None)
+        stack, address = ExitStack(), f"ws://127.0.0.1:{port}{path}"
+        self._socket = stack.enter_context(connect(address, max_size=None, proxy=None, ping_interval=None))
         self._numbers, self._lock = count(1), threading.Lock()
-        self.id, self.close = path.rpartition("/")[2], self._socket.close
+        self.id, self.close = path.rpartition("/")[2], stack.close
 
     def send(self, method, **params):
         with self._lock:
@@ -142,7 +143,7 @@ class WebApp(App):
         self.boxes, self.sockets_opened = {}, 0
         self.published = []
         """The views that accessibility gives of the first page."""
-        self._touched, self._has_focus = None, None
+        self._touched, self._has_focus, self._fingers = None, None, 0
         system.touches.frame = partial(self._touch, system.touches.frame)
         system.keyboard.enter = self._enter
 
@@ -190,16 +191,16 @@ class WebApp(App):
     def _touch(self, natively, points, at, injected):
         window = self.system.scene.window_at(points[0]) if points and not self._touched else None
         natively(points, at, injected)
-        kind = "touchMove" if points else "touchEnd"
-        if window and window.package == PACKAGE and not self._is_down:
+        kind = "touchStart" if len(points) > self._fingers else "touchMove" if points else "touchEnd"
+        if window and window.package == PACKAGE and not self._fingers:
             self._touched = next((page for page, box in self.boxes.items() if box.holds(points[0])), None)
-            kind, self._has_focus = "touchStart", self._touched or self._has_focus
+            self._has_focus = self._touched or self._has_focus
             for page in self.pages:
                 page.send("Emulation.setFocusEmulationEnabled", enabled=page is self._has_focus)
-        self._is_down = bool(points)
+        self._fingers = len(points)
         if page := self._touched:
             box, scale = self.boxes[page], self.system.config.scale
-            places = [{"x": (x - box.left) / scale, "y": (y - box.top) / scale} for x, y in points]
+            places = [{"id": at, "x": (x - box.left) / scale, "y": (y - box.top) / scale} for at, (x, y) in enumerate(points)]
             # With their planned times, so that a busy host cannot turn a tap into a long press.
             page.send("Input.dispatchTouchEvent", type=kind, touchPoints=places, timestamp=self._epoch + at)
         if page and not points:
@@ -208,8 +209,6 @@ class WebApp(App):
                 self.system.keyboard.focus(Editor("page"))
             else:
                 self.system.keyboard.hide()
-
-    _is_down = False
 
     @cached_property
     def _epoch(self):

@@ -1,0 +1,44 @@
+"""A page that one run has as nodes, and the other only as pixels."""
+
+from functools import partial
+
+import pytest
+
+import replay
+from replay.base.errors import Unverified
+from replay.evidence.effects.effect import Act
+from replay.screen.node import WebFacts
+from tests.evidence.drawing import node, screen, text
+
+VIEW = (0, 160, 720, 1280)
+TAP = Act("tap", (360, 300))
+describe_effect, verify = partial(replay.describe_effect, step=TAP), partial(replay.verify, point=TAP.point)
+
+
+def page(*lines):
+    texts = (text(line, (40, 200 + 80 * at, 680, 260 + 80 * at)) for at, line in enumerate(lines))
+    return screen(node("WebView", VIEW, *texts, web=WebFacts(page="A")), drawn=True)
+
+
+def opaque(*lines):
+    return screen(node("WebView", VIEW)).with_pixels(page(*lines).pixels)
+
+
+@pytest.mark.parametrize(("recorded", "live"), [(page, opaque), (opaque, page)])
+def test_its_words_are_read_from_the_pixels(recorded, live):
+    effect = describe_effect(recorded("Your trip"), recorded("Your trip", "The seat is booked"))
+    verdict = verify(effect, live("Your trip"), live("Your trip", "The seat is booked"))
+    assert '"The seat is booked" is drawn' in verdict.explanation
+    with pytest.raises(Unverified, match="No seats are left"):
+        verify(effect, live("Your trip"), live("Your trip", "No seats are left"))
+
+
+def test_a_text_that_should_go_is_looked_for_and_pixels_are_asked_for():
+    before = "Your trip", "Cancel the seat", "Window side"
+    effect = describe_effect(page(*before), page("Your trip", "", "Window side"))
+    verify(effect, opaque(*before), opaque("Your trip", "", "Window side"))
+    with pytest.raises(Unverified):
+        verify(effect, opaque(*before), opaque(*before))
+    with pytest.raises(Unverified) as refusal:
+        verify(effect, opaque(*before), opaque().with_pixels(None))
+    assert refusal.value.pixels_may_help
