@@ -32,7 +32,10 @@ def main(folder: Path) -> int:
 
     @contextmanager
     def attached(profile, fault="", debuggable=True, steady=True):
-        with chromium.phone(profile, f"booking.html?fault={fault}", debuggable=debuggable) as phone, DevicePool() as pool:
+        with (
+            chromium.phone(profile, f"booking.html?fault={fault}", debuggable=debuggable) as phone,
+            DevicePool() as pool,
+        ):
             yield pool.attach(phone, name=f"virtual:{profile}", steady=steady), phone
 
     with ExitStack() as stack:

@@ -91,11 +91,10 @@ class WebPages:
         if page.id not in self._connections:
             self._connections[page.id] = Connection(self._link, page)
         connection = self._connections[page.id]
-        arguments = sorted(self.selectors), limits.PAGE_ELEMENTS, limits.PAGE_DEPTH
-        (result,), _ = connection.call(_evaluation("page.js", None, *arguments))
+        (result,), _ = connection.call(page_script(None, self.selectors))
         if result is None:
             raise NoAnswer("the page was replaced while it was read")
-        if (top := _frame(result, None)) is None or top.width <= 0:
+        if (top := parse_frame(result, None)) is None or top.width <= 0:
             return {}
         if not any(element.frame for element in top.nodes):
             return {(): top}
@@ -104,8 +103,8 @@ class WebPages:
         made = [event["params"]["context"] for event in events if event["method"] == "Runtime.executionContextCreated"]
         own = (one for one in made if one.get("auxData", {}).get("isDefault") and one["auxData"]["frameId"] != page.id)
         contexts = [context["id"] for context in own][: limits.PAGE_FRAMES]
-        results, _ = connection.call(*(_evaluation("page.js", context, *arguments) for context in contexts))
-        inner = filter(None, map(_frame, results, contexts))
+        results, _ = connection.call(*(page_script(context, self.selectors) for context in contexts))
+        inner = filter(None, map(parse_frame, results, contexts))
         return {**{frame.path: frame for frame in inner}, (): top}
 
     def _keep_connections(self, pages: Collection[str]) -> None:
@@ -137,6 +136,10 @@ def _is_gap(view: Node) -> bool:
     return not any(node.text or node.desc or node.hint or node.role == "field" for node in inner)
 
 
+def page_script(context: int | None, selectors: frozenset[str]) -> Call:
+    return _evaluation("page.js", context, sorted(selectors), limits.PAGE_ELEMENTS, limits.PAGE_DEPTH)
+
+
 def _evaluation(script: str, context: int | None, *arguments: object) -> Call:
     expression = f"({_source(script)})(...{json.dumps(arguments)})"
     params = {"expression": expression, "returnByValue": True, "silent": True, "includeCommandLineAPI": True}
@@ -152,7 +155,7 @@ def _value(result: dict[str, Any] | None) -> object:
     return result.get("result", {}).get("value") if result else None
 
 
-def _frame(result: dict[str, Any] | None, context: int | None) -> Frame | None:
+def parse_frame(result: dict[str, Any] | None, context: int | None) -> Frame | None:
     try:
         return msgspec.structs.replace(msgspec.convert(_value(result), Frame), context=context)
     except (msgspec.ValidationError, UnicodeError):

@@ -125,7 +125,9 @@ def _unrecorded(added: list[Item], recorded: Transition, surface: Rect | None) -
         return added
     fresh = {one.key for one in drawn_texts(recorded, surface)[0]}
     known = [
-        replace(one, text=without_times(one.text)) for one in read_drawn(recorded.after, surface) if one.key not in fresh
+        replace(one, text=without_times(one.text))
+        for one in read_drawn(recorded.after, surface)
+        if one.key not in fresh
     ]
     kept = align(known, added, drawn=True).origins
     return [one for one in added if one not in kept]

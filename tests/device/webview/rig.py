@@ -143,7 +143,7 @@ class WebApp(App):
         self.boxes, self.sockets_opened = {}, 0
         self.published = []
         """The views that accessibility gives of the first page."""
-        self._touched, self._has_focus, self._fingers = None, None, 0
+        self._touched, self._has_focus, self._fingers, self._zoom = None, None, 0, 1
         system.touches.frame = partial(self._touch, system.touches.frame)
         system.keyboard.enter = self._enter
 
@@ -199,8 +199,12 @@ class WebApp(App):
                 page.send("Emulation.setFocusEmulationEnabled", enabled=page is self._has_focus)
         self._fingers = len(points)
         if page := self._touched:
-            box, scale = self.boxes[page], self.system.config.scale
-            places = [{"id": at, "x": (x - box.left) / scale, "y": (y - box.top) / scale} for at, (x, y) in enumerate(points)]
+            # DevTools takes a touch in CSS pixels, which zooming enlarges.
+            self._zoom = page.evaluate("visualViewport.scale") if kind == "touchStart" else self._zoom
+            box, scale = self.boxes[page], self.system.config.scale * self._zoom
+            places = [
+                {"id": at, "x": (x - box.left) / scale, "y": (y - box.top) / scale} for at, (x, y) in enumerate(points)
+            ]
             # With their planned times, so that a busy host cannot turn a tap into a long press.
             page.send("Input.dispatchTouchEvent", type=kind, touchPoints=places, timestamp=self._epoch + at)
         if page and not points:

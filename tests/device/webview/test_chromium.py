@@ -80,7 +80,6 @@ def test_a_page_gives_what_a_user_sees_and_each_touch_reaches_its_element(chromi
     assert play(device, steps) is None
     assert page.evaluate("touched") == ["terms", "chip", "shadow", "", "news", "last", "Sent Zoë's \\ 日本"]
 
-    phone.finger.back()
     page.send("Emulation.setPageScaleFactor", pageScaleFactor=2)
     page.evaluate("touched = [], host.scrollIntoView({block: 'center', inline: 'center'})")
     assert page.evaluate("visualViewport.scale === 2 && visualViewport.offsetLeft > 0")
