@@ -1,18 +1,34 @@
-"""A time by which something must have happened."""
+"""The clock, and a time by which something must have happened."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
+class Clock:
+    """The host's. The tests of the step loop pass one of their own, on which waiting takes no time."""
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def sleep(self, seconds: float, stop: threading.Event | None = None) -> None:
+        """It ends early once `stop` is set."""
+        (stop.wait if stop else time.sleep)(seconds)
+
+
+HOST_CLOCK = Clock()
+
+
 class Deadline:
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, clock: Clock = HOST_CLOCK) -> None:
+        self.clock = clock
         self.seconds = seconds
-        self._end = time.monotonic() + seconds
+        self._end = self.clock.now() + seconds
 
     @property
     def left(self) -> float:
-        return max(0.0, self._end - time.monotonic())
+        return max(0.0, self._end - self.clock.now())
 
     @property
     def passed(self) -> bool:
@@ -23,7 +39,7 @@ class Deadline:
         while not holds():
             if self.passed:
                 return False
-            time.sleep(pause)
+            self.clock.sleep(pause)
         return True
 
     def refund(self, seconds: float) -> None:
@@ -32,16 +48,16 @@ class Deadline:
 
     def extend_to(self, seconds: float) -> None:
         """Leave at least this long."""
-        self._end = max(self._end, time.monotonic() + seconds)
+        self._end = max(self._end, self.clock.now() + seconds)
 
     def expire(self) -> None:
         """Waiting cannot help."""
-        self._end = time.monotonic()
+        self._end = self.clock.now()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        began = time.monotonic()
+        began = self.clock.now()
         try:
             yield
         finally:
-            self.refund(time.monotonic() - began)
+            self.refund(self.clock.now() - began)

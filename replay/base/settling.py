@@ -1,20 +1,37 @@
-"""Has it settled? Yes, once two readings in a row agree on what the caller waits for."""
+"""Whether something has come to rest, for recording and replay alike: its readings agree, and have for long enough."""
 
 import operator
+from collections import deque
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
 
 class Settling(Generic[T]):
-    def __init__(self) -> None:
-        self.earlier: T | None = None
-        self.latest: T | None = None
+    def __init__(self, kept: int | None = 2) -> None:
+        """Two readings are enough for a caller that asks for no length of time."""
+        self._series: deque[tuple[T, float]] = deque(maxlen=kept)
 
-    def add(self, reading: T | None) -> None:
+    @property
+    def latest(self) -> T | None:
+        return self._series[-1][0] if self._series else None
+
+    @property
+    def earlier(self) -> T | None:
+        return self._series[-2][0] if len(self._series) > 1 else None
+
+    def add(self, reading: T | None, at: float = 0) -> None:
         """None breaks the series, as an action or a lost target does."""
-        self.earlier, self.latest = self.latest, reading
+        if reading is None:
+            self._series.clear()
+        else:
+            self._series.append((reading, at))
 
-    def is_settled(self, agree: Callable[[T, T], bool] = operator.eq) -> bool:
-        return self.earlier is not None and self.latest is not None and agree(self.earlier, self.latest)
+    def is_settled(self, agree: Callable[[T, T], bool] = operator.eq, seconds: float = 0) -> bool:
+        """Whether the latest reading agrees with the one before it, and with all as far back as these seconds."""
+        if not self._series:
+            return False
+        *older, (latest, now) = self._series
+        return any(now - at >= seconds for _, at in takewhile(lambda one: agree(one[0], latest), reversed(older)))

@@ -1,6 +1,5 @@
 """Steps that say that something is not there, or how often it is. They wait for a ready page."""
 
-import time
 from collections.abc import Callable
 
 from replay.base.errors import Candidate, Unverified
@@ -99,7 +98,7 @@ def _shows_toast(context: StepContext, screen: Screen) -> bool:
 
 
 def _since_action(context: StepContext) -> float:
-    return time.monotonic() - context.screens.acted_at
+    return context.clock.now() - context.screens.acted_at
 
 
 def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen], Again | None]) -> None:

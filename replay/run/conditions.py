@@ -1,7 +1,6 @@
 """Conditions as a whole: alternatives, negations, numbers and waiting. `assert_true` checks one."""
 
 import operator
-import time
 
 from replay.base.deadline import Deadline
 from replay.base.errors import Unverified
@@ -34,12 +33,12 @@ def holds(context: StepContext, state: StepState, condition: steps.Condition, *,
     give_up = context.screens.acted_at + condition.wait
     while condition.visible or condition.not_visible:
         # Looking must not use up the time of the step that the condition guards.
-        own, state.deadline = state.deadline, Deadline(context.settings.timeout)
+        own, state.deadline = state.deadline, Deadline(context.settings.timeout, context.clock)
         try:
             with own.paused():
                 if condition_holds(context, state, condition, negated=negated):
                     break
-                if time.monotonic() >= give_up:
+                if context.clock.now() >= give_up:
                     return False
                 context.screens.pause(_PAUSE)
         finally:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
+from replay.base.deadline import Clock
 from replay.base.errors import Unverified, UsageError
 from replay.base.traits import DeviceInfo
 from replay.run.approver import Approver
@@ -63,6 +64,10 @@ class StepContext:
     """What the configuration asks for, until a step turns the screen."""
     has_soft_keyboard: bool | None = None
     """Whether a focused field has brought one up, once one has been asked to. An emulator may have none."""
+
+    @property
+    def clock(self) -> Clock:
+        return self.screens.clock
 
     @property
     def traits(self) -> DeviceInfo:

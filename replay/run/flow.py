@@ -1,6 +1,5 @@
 """The order of steps: conditions, groups, repeats and sub-flows."""
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -103,9 +102,9 @@ class Flow:
                     self.execute(step, number)
 
     def execute(self, written: Step, number: Number) -> None:
-        began = time.monotonic()
+        began = self._context.clock.now()
         context = self._context
-        state = StepState(written, written.caption, Deadline(0))
+        state = StepState(written, written.caption, Deadline(0, context.clock))
         self._emitter.reached(number, state)
         try:
             state.step = step = self._prepared(written)
@@ -138,7 +137,7 @@ class Flow:
             return
         if "effect" in state.drift:
             complete_evidence(context, state)
-        self._emitter.finished(number, state, time.monotonic() - began)
+        self._emitter.finished(number, state, self._context.clock.now() - began)
         if opening and state.outcome == "skipped":
             raise _LeftOut(opening)
 
@@ -187,8 +186,8 @@ class Flow:
         """Raise if the last outcome no longer holds, or if a renewing run has gone on past a changed one."""
         context = self._context
         if context.screens.standing and self._last:
-            step, began = context.screens.standing[0], time.monotonic()
-            state = StepState(step, f"{step.caption}, at the end", Deadline(0), acted=True)
+            step, began = context.screens.standing[0], self._context.clock.now()
+            state = StepState(step, f"{step.caption}, at the end", Deadline(0, context.clock), acted=True)
             state.before = context.screens.standing[1].before
             state.saw(context.screens.read(pixels=False))
             try:
@@ -256,7 +255,7 @@ class Flow:
     def _fail(self, number: Number, state: StepState, began: float, error: ReplayError) -> NoReturn:
         if not isinstance(error, DeviceError):
             complete_evidence(self._context, state)
-        self._emitter.finished(number, state, time.monotonic() - began, error)
+        self._emitter.finished(number, state, self._context.clock.now() - began, error)
         raise error
 
     def _execute_container(self, step: Block | RunFlow, written: Step, number: Number) -> None:
@@ -318,7 +317,7 @@ class Flow:
 
     def _reached(self, step: Repeat, written: Step, number: Number, *, last: bool) -> bool:
         """A selector that is worked out at run time is so before each look, as in Maestro."""
-        began = time.monotonic()
+        began = self._context.clock.now()
         state = StepState(step, step.caption, deadline_for(self._context, step))
         try:
             now = cast(Repeat, self._prepared(written)) if is_pending(tuple(written.conditions)) else step

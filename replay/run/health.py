@@ -1,7 +1,6 @@
 """Notice that the app has crashed or hangs, or that the system does."""
 
-import time
-
+from replay.base.deadline import Clock
 from replay.base.errors import AppError, DeviceError
 from replay.device.dialogs import error_dialog
 from replay.device.protocol import Device
@@ -12,11 +11,12 @@ _LOG_INTERVAL = 1.0
 
 
 class Health:
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, clock: Clock) -> None:
+        self._clock = clock
         self._device = device
         self._app: str | None = None
         self._foreground = ""
-        self._log_read = time.monotonic()
+        self._log_read = self._clock.now()
 
     def watch(self, app: str) -> None:
         if app == self._app:
@@ -38,7 +38,7 @@ class Health:
             self.confirm()
 
     def examine_while_waiting(self, since: float) -> None:
-        if time.monotonic() - max(self._log_read, since) >= _LOG_INTERVAL:
+        if self._clock.now() - max(self._log_read, since) >= _LOG_INTERVAL:
             self.confirm()
 
     def confirm(self) -> None:
@@ -46,7 +46,7 @@ class Health:
         if self._app is None:
             return
         trouble = self._device.trouble()
-        self._log_read = time.monotonic()
+        self._log_read = self._clock.now()
         if trouble:
             problem = "has crashed" if trouble.kind == "crash" else "is not responding"
             raise AppError(f"{trouble.process} {problem}\n{trouble.log}".rstrip())

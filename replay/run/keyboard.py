@@ -1,7 +1,5 @@
 """Waiting for the soft keyboard, and putting it away."""
 
-import time
-
 from replay.base.errors import Refusal
 from replay.device.actions import PressKey
 from replay.run.context import StepContext
@@ -20,7 +18,7 @@ class KeyboardDismissal:
     def __init__(self, context: StepContext, state: StepState) -> None:
         self._context = context
         self._state = state
-        self._began = time.monotonic()
+        self._began = context.clock.now()
         self._earlier: Screen | None = None
         self._current: Screen | None = None
         self._sent = False
@@ -36,7 +34,8 @@ class KeyboardDismissal:
         """None if no keyboard is shown, or it has been tried already."""
         if screen.keyboard is None or self._sent:
             return None
-        if patient and time.monotonic() - self._began < min(_PATIENCE_SECONDS, self._state.deadline.seconds / 4):
+        waited = self._context.clock.now() - self._began
+        if patient and waited < min(_PATIENCE_SECONDS, self._state.deadline.seconds / 4):
             raise refusal
         if self._earlier is None or self._earlier.keyboard != screen.keyboard:
             return Again("the keyboard is in the way", refusal)
@@ -49,14 +48,14 @@ class KeyboardDismissal:
 def await_keyboard(context: StepContext, state: StepState) -> None:
     """A field has just taken focus. Let its keyboard come up, so that it cannot rise under the next touch."""
     screens = context.screens
-    give_up = time.monotonic() + _RISE_SECONDS
+    give_up = context.clock.now() + _RISE_SECONDS
     while context.has_soft_keyboard is not False:
         screen = screens.current()
         if screen.keyboard:
             context.has_soft_keyboard = True
         if screen.keyboard or not any(node.focused and node.role == "field" for node in screen.nodes):
             return
-        if time.monotonic() > give_up:
+        if context.clock.now() > give_up:
             context.has_soft_keyboard = bool(context.has_soft_keyboard)
             return
         state.log.add("waiting for the keyboard")

@@ -1,7 +1,6 @@
 """A broken sub-flow fails every test that calls it. Once that is plain, its timeout is no longer waited out."""
 
 import re
-import time
 from dataclasses import dataclass
 
 from replay.base.deadline import Deadline
@@ -48,13 +47,13 @@ class KnownFailures:
 
 class _Shortened(Deadline):
     def __init__(self, state: StepState, look: _Look) -> None:
-        super().__init__(state.deadline.left)
+        super().__init__(state.deadline.left, state.deadline.clock)
         self._state, self._look = state, look
-        self._soonest = time.monotonic() + _SHORT_SECONDS
+        self._soonest = self.clock.now() + _SHORT_SECONDS
 
     @property
     def passed(self) -> bool:
-        return super().passed or (time.monotonic() >= self._soonest and _look_of(self._state) == self._look)
+        return super().passed or (self.clock.now() >= self._soonest and _look_of(self._state) == self._look)
 
 
 def _look_of(state: StepState) -> _Look:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from replay.base.deadline import HOST_CLOCK, Clock
 from replay.base.errors import ReplayError
 from replay.base.traits import Configuration
 from replay.device.protocol import Device
@@ -28,6 +29,7 @@ class Player:
         update_baselines: bool = False,
         stop: threading.Event | None = None,
         secrets: RunSecrets | None = None,
+        clock: Clock = HOST_CLOCK,
     ) -> None:
         """Setting `stop`, from any thread, interrupts the replay as Ctrl-C does. It adds to `secrets`."""
         self._secrets = RunSecrets() if secrets is None else secrets
@@ -36,6 +38,7 @@ class Player:
         self._listeners = tuple(listeners)
         self._approver = approver
         self._update_baselines = update_baselines
+        self._clock = clock
         self._stop = stop or threading.Event()
 
     def play(
@@ -90,4 +93,5 @@ class Player:
             update_baselines=self._update_baselines,
             stop=self._stop,
             secrets=self._secrets,
+            clock=self._clock,
         )

@@ -1,12 +1,12 @@
 """The step loop's hold on a device: readings under the pixels policy, and actions sent once."""
 
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from replay.base.deadline import HOST_CLOCK, Clock
 from replay.base.errors import DeliveryUnknown
 from replay.device.actions import Action, Drag, SetText, Swipe
 from replay.device.protocol import CameraDevice, Device, ScreenChanged, ask_css
@@ -31,13 +31,14 @@ _LEAST_SECONDS_FOR_EFFECT = 2.0
 
 
 class ScreenCache:
-    def __init__(self, device: Device, policy: PixelPolicy, stop: threading.Event) -> None:
+    def __init__(self, device: Device, policy: PixelPolicy, stop: threading.Event, clock: Clock = HOST_CLOCK) -> None:
+        self.clock = clock
         self.device = device
         self.policy = policy
         self.latest: Screen | None = None
         """The newest reading since the last action. One step's verify is the next step's inspect."""
         self.dictionary: Dictionary | None = None
-        self.acted_at = time.monotonic()
+        self.acted_at = self.clock.now()
         self.acted_on: Screen | None = None
         """The last reading before the last action."""
         self.before_next_reading: Callable[[], None] | None = None
@@ -66,7 +67,7 @@ class ScreenCache:
         """Something has been done that may change the screen."""
         self._before_action = self._recent[-1] if self._recent else self._before_action
         self._recent.clear()
-        self.latest, self.acted_at = None, time.monotonic()
+        self.latest, self.acted_at = None, self.clock.now()
         self.actor, self.standing, self._readings = None, None, 0
 
     @contextmanager
@@ -87,7 +88,7 @@ class ScreenCache:
             screen, self._spare = self._camera.read_with_spare()
         else:
             screen, self._spare = self.device.read(pixels=pixels and self.policy != "never"), None
-        self.latest, self._read_at = replace(screen, dictionary=self.dictionary), time.monotonic()
+        self.latest, self._read_at = replace(screen, dictionary=self.dictionary), self.clock.now()
         if not (self._recent and self._recent[-1].fingerprint == screen.fingerprint):
             self._recent.append(self.latest.with_pixels(None))
         return self.latest
@@ -96,7 +97,7 @@ class ScreenCache:
         """The reading is fresh, and the app has done all that the last step expected of it."""
         actor = self.actor
         verified = actor and _checks_outcome(actor) and actor.effect and actor.outcome == "passed" and not actor.drift
-        return bool(verified) and screen is self.latest and time.monotonic() - self._read_at < _FRESH_SECONDS
+        return bool(verified) and screen is self.latest and self.clock.now() - self._read_at < _FRESH_SECONDS
 
     def pictured(self, screen: Screen, worth_waiting: Callable[[], bool]) -> Screen:
         """The latest reading, with pixels that are no older than its tree, or else with none."""
@@ -154,7 +155,8 @@ class ScreenCache:
 
     def pause(self, seconds: float) -> None:
         # Only the main thread gets Ctrl-C, so it is passed on to those that drive other devices.
-        if self._stop.wait(seconds):
+        self.clock.sleep(seconds, self._stop)
+        if self._stop.is_set():
             raise KeyboardInterrupt
 
     def can_capture(self, screen: Screen) -> bool:

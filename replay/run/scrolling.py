@@ -1,6 +1,5 @@
 """Scroll a missing or clipped target into view."""
 
-import time
 from dataclasses import dataclass
 
 from replay.base.errors import Conflict, NotFound, Refusal
@@ -99,7 +98,7 @@ class ScrollSearch:
             self._counts = {key: count for key, count in self._counts.items() if not _lies_in(key[0], sent.container)}
             if not self._searched_twice:
                 # The deadline is for waiting; a long list would use it up on progress.
-                self._state.deadline.refund(time.monotonic() - sent.time)
+                self._state.deadline.refund(self._context.clock.now() - sent.time)
         elif self._readings.earlier is not None:
             self._sent = self._moving = None
             self._ended.add(sent.way)
@@ -175,7 +174,7 @@ class ScrollSearch:
         except Conflict:
             return None
         check_last_step(self._context, self._state)
-        began = time.monotonic()
+        began = self._context.clock.now()
         self._context.screens.send(self._state, Swipe(start, end, fling=False))
         self._counts[way.key] = self._counts.get(way.key, 0) + 1
         if self._counts[way.key] >= _MOST_SWIPES_ONE_WAY:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import count
 
-from replay.base.deadline import Deadline
+from replay.base.deadline import HOST_CLOCK, Clock, Deadline
 from replay.base.errors import DeviceError, Place, ReplayError
 from replay.base.traits import Configuration, DeviceInfo
 from replay.device.controls import controls_of
@@ -52,10 +52,11 @@ class Session:
         secrets: RunSecrets,
         android: Callable[[], object] | None = None,
         known_failures: KnownFailures | None = None,
+        clock: Clock = HOST_CLOCK,
     ) -> None:
         screens, health, permissions = (
-            ScreenCache(device, settings.pixels, stop),
-            Health(device),
+            ScreenCache(device, settings.pixels, stop, clock),
+            Health(device, clock),
             PermissionPlan(settings),
         )
         interruptions = Interruptions(screens, permissions)
@@ -148,7 +149,7 @@ class Session:
         """The caller's own code has failed. That becomes a step, which keeps the screen as it is now."""
         self._emitter.forgive()
         number = Number(STEPS, (next(self._positions),))
-        state = StepState(Screenshot(title=title, place=place), title, Deadline(0))
+        state = StepState(Screenshot(title=title, place=place), title, Deadline(0, self._context.clock))
         screens = self._context.screens
         with suppress(ReplayError):
             state.saw(screens.read(pixels=False))

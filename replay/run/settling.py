@@ -1,7 +1,8 @@
 """A reading for steps that have no target to wait on."""
 
-import time
+from dataclasses import replace
 
+from replay.base.deadline import Deadline
 from replay.base.errors import NotFound
 from replay.base.settling import Settling
 from replay.evidence.effects.changes import changed
@@ -23,18 +24,24 @@ def settled(
     longest: float | None = None,
 ) -> Screen:
     """A reading that says the same as the one before it, clocks and spinners aside."""
-    give_up = time.monotonic() + (min(_LONGEST_WAIT, state.deadline.seconds / 2) if longest is None else longest)
+    longest = min(_LONGEST_WAIT, state.deadline.seconds / 2) if longest is None else longest
+    patience = Deadline(longest, context.clock)
     readings = Settling[Screen]()
 
     def still(screen: Screen) -> Screen | Again:
         readings.add(screen)
-        at_rest = readings.is_settled(lambda earlier, now: time.monotonic() >= give_up or not changed(earlier, now))
+        at_rest = readings.is_settled(lambda earlier, now: patience.passed or _says_the_same(earlier, now))
         lacks_pixels = pixels and screen.pixels is None and context.screens.can_capture(screen)
         if lacks_pixels or not at_rest:
             return Again("waiting for the screen to rest", NotFound("the screen could not be read"), pixels=pixels)
         return screen
 
     return context.poller.until(state, still, interruptible=interruptible)
+
+
+def _says_the_same(earlier: Screen, now: Screen) -> bool:
+    """Every reading until the next action repeats the latest toast, which is news only once."""
+    return not changed(earlier, replace(now, toast="") if now.toast and now.toast == earlier.toast else now)
 
 
 def settled_approved(context: StepContext, state: StepState) -> Screen:

@@ -1,10 +1,9 @@
 """What is known about a step while it is being taken."""
 
-import time
 from dataclasses import dataclass, field
 from typing import Literal
 
-from replay.base.deadline import Deadline
+from replay.base.deadline import Clock, Deadline
 from replay.base.errors import DeliveryUnknown, Refusal
 from replay.device.actions import Action
 from replay.evidence.match import Match
@@ -29,8 +28,9 @@ class Again:
 class WaitLog:
     """What each reading showed, with repeats folded into a count."""
 
-    def __init__(self) -> None:
-        self._began = time.monotonic()
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._began = self._clock.now()
         self._entries: list[tuple[float, str, int]] = []
 
     def add(self, text: str) -> None:
@@ -41,7 +41,7 @@ class WaitLog:
         if len(self._entries) == _LOG_LINES:
             # How a wait began and how it ended say more than its middle.
             del self._entries[_LOG_LINES // 2]
-        self._entries.append((time.monotonic() - self._began, text, 1))
+        self._entries.append((self._clock.now() - self._began, text, 1))
 
     def lines(self) -> list[str]:
         return [f"{since:.2f} s  {text}{f' (× {count})' if count > 1 else ''}" for since, text, count in self._entries]
@@ -52,7 +52,7 @@ class StepState:
     step: Step
     title: str
     deadline: Deadline
-    log: WaitLog = field(default_factory=WaitLog)
+    log: WaitLog = field(init=False)
     notes: list[str] = field(default_factory=list)
     before: Screen | None = None
     after: Screen | None = None
@@ -75,13 +75,16 @@ class StepState:
     difference: Difference | None = None
     pictures: dict[str, bytes] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.log = WaitLog(self.deadline.clock)
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
 
     def saw(self, screen: Screen) -> None:
         if not self.has_sent:
-            self.awaited = Reading(screen, time.monotonic())
+            self.awaited = Reading(screen, self.deadline.clock.now())
         if self.acted:
             self.after = screen
         else:

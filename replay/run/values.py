@@ -1,6 +1,5 @@
 """Bringing a slider, a rating or a picker wheel to a value, and reading that back."""
 
-import time
 from collections.abc import Callable
 
 from replay.base.errors import NotFound, Unverified
@@ -41,11 +40,11 @@ def set_value(context: StepContext, state: StepState, step: steps.SetValue) -> N
     before = with_pixels_for_effect(context, step, resolved.screen)
 
     def move(chooser: Node, action: actions.Action) -> Node:
-        began = time.monotonic()
+        began = context.clock.now()
         context.screens.act(state, action)
         later = _await_value(context, state, step, chooser)
         if value_of(later) != value_of(chooser):
-            state.deadline.refund(time.monotonic() - began)
+            state.deadline.refund(context.clock.now() - began)
         return later
 
     if chooser.role == "slider":

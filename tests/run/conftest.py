@@ -34,10 +34,11 @@ def write(settings):
 
 @pytest.fixture
 def play(device, settings, write):
-    """Play YAML: a list of steps, or a whole file. `using` changes settings."""
+    """Play YAML: a list of steps, or a whole file. `using` changes settings. Time is the device's own."""
 
     def play(text, *, using=None, approver=None, listeners=(), stop=None, **options):
-        player = Player(device, replace(settings, **(using or {})), approver=approver, listeners=listeners, stop=stop)
+        changed = replace(settings, **(using or {}))
+        player = Player(device, changed, approver=approver, listeners=listeners, stop=stop, clock=device.clock)
         return player.play(write(text), **options)
 
     return play

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from xml.sax.saxutils import quoteattr
 
+from replay.base.deadline import Clock
 from replay.base.traits import DeviceInfo
 from replay.device import actions
 from replay.screen import Rect, Screen
@@ -11,6 +12,20 @@ from replay.screen.hierarchy import parse_hierarchy
 
 APP = "com.example.notes"
 SIZE = (1000, 2000)
+READING_SECONDS = 0.005
+
+
+class ScriptedClock(Clock):
+    """It moves only when something waits or reads, so no test waits, and none depends on the host's speed."""
+
+    def __init__(self):
+        self.time = 0.0
+
+    def now(self):
+        return self.time
+
+    def sleep(self, seconds, stop=None):
+        self.time += seconds
 
 
 @dataclass
@@ -39,6 +54,7 @@ class ScriptedDevice:
 
     def __init__(self, *controls):
         self.controls = list(controls)
+        self.clock = ScriptedClock()
         self.package = APP
         self.traits = DeviceInfo(model="Scripted", sdk=34, size=SIZE, density=400, locale="en-US")
         self.keyboard = None
@@ -61,6 +77,7 @@ class ScriptedDevice:
 
     def read(self, *, pixels):
         self.readings += 1
+        self.clock.sleep(READING_SECONDS)
         self.on_read()
         rows = "".join(self._xml(control) for control in self.controls)
         root = f'<node class="android.widget.FrameLayout" package="{self.package}" bounds="[0,0][1000,2000]">'

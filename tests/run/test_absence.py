@@ -23,10 +23,10 @@ def test_nothing_is_absent_from_a_page_that_is_not_ready(device, play, step, con
     assert "not ready" in play(f"- {step}").failure.reason
 
 
-def test_a_page_of_few_words_is_ready_once_it_has_lasted(device, play, monkeypatch):
-    monkeypatch.setattr(absence, "_SPLASH_SECONDS", 0)
+def test_a_page_of_few_words_is_ready_once_it_has_lasted(device, play):
     device.show(label("Thank you"))
-    assert play("- assert_not_visible: Sync failed").status == "passed"
+    result = play("- assert_not_visible: Sync failed", using={"timeout": 10})
+    assert result.status == "passed" and 10 <= device.clock.now() < 11
 
 
 def notice(words):
@@ -34,8 +34,7 @@ def notice(words):
 
 
 @pytest.mark.parametrize("step", ["assert_not_visible: Error", "assert_true: {not_visible: Error}"])
-def test_a_lone_notice_is_waited_out_unless_it_was_expected(device, play, step, monkeypatch):
-    monkeypatch.setattr(absence, "_SPLASH_SECONDS", 0)
+def test_a_lone_notice_is_waited_out_unless_it_was_expected(device, play, step):
     device.show(*notice("Please wait"))
     device.on_read = lambda: device.readings > 5 and device.show(*notice("Error"))
     assert play(f"- {step}", using={"timeout": 1}).status == "failed"

@@ -1,6 +1,5 @@
 """A strict run accepts no drift, an action goes out once, and pixels can overrule the tree."""
 
-import time
 from dataclasses import replace
 
 import pytest
@@ -178,7 +177,7 @@ def test_a_tap_on_a_field_must_give_it_focus(device, play, takes_focus, status):
 def test_a_slow_reading_that_began_in_time_is_not_the_last(device, play):
     def third_reading_outlasts_the_deadline():
         if device.readings == 3:
-            time.sleep(0.3)
+            device.clock.sleep(0.3)
         if device.readings == 4:
             device.show(label("Done"))
 
@@ -196,3 +195,10 @@ def test_a_later_step_must_show_the_day_that_was_picked(device, record, play, bo
     device.show(day)
     book.on_tap = lambda: device.show(label(f"Booked for {booked}"))
     assert play(f"steps: [{picking}, {booking}]").status == status
+
+
+def test_a_toast_that_readings_repeat_does_not_keep_the_screen_from_resting(device, play):
+    device.show(label("Notes"))
+    device.toast = "Saved"
+    assert play("- assert_true: {visible: Notes}", using={"timeout": 10}).status == "passed"
+    assert device.readings == 2

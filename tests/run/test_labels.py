@@ -27,17 +27,19 @@ def flow(settings):
 def test_other_words_touch_nothing_until_the_wording_is_accepted(flow, settings):
     assert "tap: {id: open, text: Open notes}" in flow.read_text()
     device = saying("Show notes")
-    assert "has other words now" in Player(device, settings).play(load_scenario(flow)).failure.reason
+    assert (
+        "has other words now" in Player(device, settings, clock=device.clock).play(load_scenario(flow)).failure.reason
+    )
     assert device.tapped == []
     accept_wording(settings, "Open notes", "Show notes")
-    result = Player(device, settings).play(load_scenario(flow))
+    result = Player(device, settings, clock=device.clock).play(load_scenario(flow))
     assert (device.tapped, "target" in result.steps[1].drift) == (["Show notes"], False)
 
 
 def test_a_label_that_is_deleted_from_the_file_is_not_checked(flow, settings):
     flow.write_text(flow.read_text().replace("{id: open, text: Open notes}", "{id: open}"))
     device = saying("Show notes")
-    Player(device, settings).play(load_scenario(flow))
+    Player(device, settings, clock=device.clock).play(load_scenario(flow))
     assert device.tapped == ["Show notes"]
 
 
@@ -50,4 +52,7 @@ def test_a_drifted_target_that_is_risky_now_needs_approval_without_the_mark(sett
     flow = start(settings, "Delete", device=page("Delete", "Help", "Back")).recorder.path
     flow.write_text(flow.read_text().replace("risky: true", "risky: false"))
     device = page("Удалить", "Помощь", "Назад")
-    assert (Player(device, settings).play(load_scenario(flow)).failure.kind, device.tapped) == ("NotApproved", [])
+    assert (Player(device, settings, clock=device.clock).play(load_scenario(flow)).failure.kind, device.tapped) == (
+        "NotApproved",
+        [],
+    )

@@ -42,8 +42,8 @@ ANSWERS = {
 @pytest.mark.parametrize("taps", [("Join",), ("Join", "Done")], ids=["at the end", "before the next touch"])
 def test_a_late_refusal_fails_in_any_language(settings, taps, reason):
     scenario = load_scenario(start(settings, *taps, device=Club()).recorder.path)
-    assert Player(Club(), settings).play(scenario).status == "passed"
-    result = Player(club := Club(ANSWERS[reason]), settings).play(scenario)
+    assert Player(sound := Club(), settings, clock=sound.clock).play(scenario).status == "passed"
+    result = Player(club := Club(ANSWERS[reason]), settings, clock=club.clock).play(scenario)
     assert "did not last" in result.failure.reason and reason in result.failure.reason
     assert club.tapped == ["Join"]
 
@@ -52,7 +52,7 @@ def test_a_written_wait_may_need_the_app_to_go_on(settings):
     path = start(settings, "Join", device=Club()).recorder.path
     path.write_text(path.read_text() + "  - wait_for: Welcome aboard\n")
     club = Club(lambda club: club.page("Member", label("Welcome aboard")))
-    assert Player(club, settings).play(load_scenario(path)).status == "passed"
+    assert Player(club, settings, clock=club.clock).play(load_scenario(path)).status == "passed"
 
 
 def test_a_step_with_no_outcome_or_marked_for_review_is_not_called_verified(settings, device, play):
@@ -70,7 +70,7 @@ def test_a_step_that_looks_for_nothing_is_not_called_verified(device, play):
 @pytest.mark.parametrize(("total", "status"), [("$107.00", "passed"), ("$1,070.00", "failed")])
 def test_a_key_line_below_the_edge_is_scrolled_to(settings, total, status):
     scenario = load_scenario(start(settings, "Pay", device=Receipt("$107.00", rows=9)).recorder.path)
-    result = Player(small := Receipt(total, rows=5), replace(settings, timeout=2)).play(scenario)
+    result = Player(small := Receipt(total, rows=5), replace(settings, timeout=2), clock=small.clock).play(scenario)
     assert result.status == status and result.steps[-1].status == status
     assert small.first == 0 if status == "passed" else total in result.failure.seen
 

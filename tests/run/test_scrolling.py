@@ -55,7 +55,7 @@ class Shelves(ScriptedDevice):
 
 def test_each_strip_is_searched_as_the_page_brings_it_in(settings):
     device, target = Shelves(), describe(Shelves(1, 1).read(pixels=False), 300, 400)
-    with Player(device, replace(settings, timeout=5)).session("films") as session:
+    with Player(device, replace(settings, timeout=5), clock=device.clock).session("films") as session:
         session.execute(steps.Tap(target=target))
     assert device.tapped == ["Dune"]
 
@@ -82,7 +82,7 @@ class Inbox(ScriptedDevice):
 @pytest.mark.parametrize(("row", "strokes"), [("Mail H", 2), ("Mail G", 1)])
 def test_a_row_is_scrolled_clear_of_a_floating_button_before_it_is_swiped_open(settings, row, strokes):
     device = Inbox()
-    with Player(device, replace(settings, timeout=5)).session("mail") as session:
+    with Player(device, replace(settings, timeout=5), clock=device.clock).session("mail") as session:
         session.execute(steps.Swipe(direction="left", target=Target(text=row), expect=Effect()))
     assert len(device.performed) == strokes
     assert node_at(device.read(pixels=False), device.performed[-1].start).text == row
@@ -115,5 +115,10 @@ def test_what_a_step_adds_below_the_fold_is_scrolled_to(settings, adds, status):
     tall.perform(Tap((360, 100)))
     effect = describe_effect(before, tall.read(pixels=False), step=Act("tap", (360, 100)))
     outcome = nullcontext() if status == "unchecked" else pytest.raises(Unverified)
-    with Player(Chores(1000, adds), replace(settings, timeout=0.5)).session("chores") as session, outcome:
+    with (
+        Player(device := Chores(1000, adds), replace(settings, timeout=0.5), clock=device.clock).session(
+            "chores"
+        ) as session,
+        outcome,
+    ):
         assert session.execute(steps.Tap(target=Target(text="Add"), expect=effect)).status == status

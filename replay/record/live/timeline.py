@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from replay.base.settling import Settling
 from replay.evidence.controls import shown_boxes
 from replay.evidence.describe import touched_control
 from replay.evidence.effects.comparison import fresh_nodes
@@ -169,20 +170,14 @@ class Timeline:
     def is_still(self, since: float, until: TimedScreen | None = None) -> bool:
         """The readings that began after a time have come to agree."""
         until = until or self.latest
-        fresh = [reading for reading in self._readings if since <= reading.began <= until.began]
-
-        def agreed_for(aspect: Callable[[TimedScreen], int]) -> float:
-            earliest = until
-            for reading in reversed(fresh):
-                if aspect(reading) != aspect(until):
-                    break
-                earliest = reading
-            return until.began - earliest.began
-
+        fresh = Settling[TimedScreen](kept=None)
+        for reading in self._readings:
+            if since <= reading.began <= until.began:
+                fresh.add(reading, reading.began)
         return (
-            agreed_for(lambda reading: reading.picture) >= _STILL_PICTURE_SECONDS
-            or agreed_for(lambda reading: reading.tree) >= _STILL_TREE_SECONDS
-            or agreed_for(lambda reading: reading.layout) >= _STILL_LAYOUT_SECONDS
+            fresh.is_settled(lambda one, other: one.picture == other.picture, _STILL_PICTURE_SECONDS)
+            or fresh.is_settled(lambda one, other: one.tree == other.tree, _STILL_TREE_SECONDS)
+            or fresh.is_settled(lambda one, other: one.layout == other.layout, _STILL_LAYOUT_SECONDS)
         )
 
     def pair(
