@@ -18,6 +18,7 @@ from replay.device.logs import LOGCAT, parse_log
 from replay.device.outputs import parse_keyguard
 from replay.device.packages import pm
 from replay.device.touch import DOUBLE_TAP_GAP, pause
+from replay.device.windows import read_glance
 from replay.screen import Node, Screen
 
 _NO_APP = "invalid.replay.conformance"
@@ -35,6 +36,7 @@ class Conformance:
         """`next_moment` is called before and after each change of the device."""
         self._device = device
         self._link = device.link
+        device.reader.lists_in_full = True  # A bundle must hold whole answers for each moment.
         self._next_moment = next_moment
         self._patience = patience
 
@@ -182,7 +184,7 @@ class Conformance:
     def _glance(self) -> str:
         self._at_rest()
         windows = self._device.reader.windows()
-        glance = self._device.reader.glance(windows)
+        glance = read_glance(self._link, windows)
         _require(glance.focus and glance.size, "`dumpsys window` does not name the focus and the size")
         _require(
             glance == windows.glance, "the short and the long `dumpsys window` disagree, so no touch would be sent"

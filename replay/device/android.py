@@ -1,5 +1,6 @@
 """An Android phone or emulator, behind the Device protocol. `pool.DevicePool` opens one."""
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -57,7 +58,7 @@ class AndroidDevice:
         self._log = Logcat(link)
         self._journal = UndoJournal(backup)
         self._latest: Reading | None = None
-        self._just_touched = False
+        self._readings_since_input = math.inf
         self._uiautomator: Any = None
         self._closing = threading.Lock()
         self._undo = ExitStack()
@@ -107,6 +108,9 @@ class AndroidDevice:
         take = self.reader.picture_before_touch if before_touch else self.reader.picture
         return _if_it_comes(lambda: take(screen.size))
 
+    def await_text(self, text: str) -> bool:
+        return self.reader.await_text(text)
+
     def test_css(self, selectors: frozenset[str]) -> None:
         self.reader.pages.selectors = selectors
 
@@ -116,7 +120,7 @@ class AndroidDevice:
 
     def perform(self, action: Action) -> None:
         chosen_on, self._latest = self._latest, None
-        known, self._just_touched = chosen_on, isinstance(action, Input)
+        known, self._readings_since_input = chosen_on, 0 if isinstance(action, Input) else math.inf
         self._dialogs.note(action)
         for _ in range(_SENDS):
             try:
@@ -208,12 +212,14 @@ class AndroidDevice:
         swept.result()
         started.result()
         if steady and configurator.turns_freely:
-            configurator.freeze(self.automator.insist(lambda: self.reader.tree(depth=0))[1])
+            configurator.freeze(self.automator.insist(lambda: self.reader.tree(depth=0)).rotation)
         return configurator
 
     def _read(self, *, pixels: bool, spare: bool = False) -> Reading:
-        reading = self.reader.read(pixels=pixels, spare=spare, before_touch=spare or self._just_touched)
-        self._just_touched = False
+        # The next touch usually follows the first reading after the last, or a second one that has pixels.
+        before_touch = spare or self._readings_since_input < 1 + pixels
+        self._readings_since_input += 1
+        reading = self.reader.read(pixels=pixels, spare=spare, before_touch=before_touch)
         while self._dialogs.close(reading):
             reading = self.reader.read(pixels=pixels, spare=spare)
         if self._configurator.follow(reading.screen, reading.windows.natural_size):
@@ -224,10 +230,10 @@ class AndroidDevice:
     def _require_same(self, reading: Reading) -> None:
         """The screen can lock, turn, or get a dialog or a keyboard while a target is being located."""
         try:
-            glance = self.reader.glance(reading.windows)
+            has_changed = self.reader.has_changed(reading.windows)
         except NoAnswer as failure:
             raise NotSent(str(failure)) from None
-        if glance != reading.windows.glance:
+        if has_changed:
             raise NotSent("its screen keeps changing")
 
     def _tap_if_same(self, reading: Reading, tap: actions.Tap) -> None:

@@ -51,6 +51,7 @@ class Apps:
                 set_permissions(self._link, package, grant, revoke)
             case OpenLink(url, package):
                 only = ["-p", checked_package(package)] if package else []
+                self._raise_shade()
                 if complaint_in(self._start("-a", "android.intent.action.VIEW", "-d", url, *only)):
                     # Android's own words would repeat the link, which may hold a token.
                     raise AppError(f"{package} does not open this link" if package else "no app opens this link")
@@ -58,12 +59,14 @@ class Apps:
     def _launch(self, launch: Launch) -> None:
         package = checked_package(launch.package)
         component = self._component(package, launch.activity)
+        shade = self._link.beside(self._raise_shade)
         if launch.clear:
             clear(self._link, package)
         elif launch.stop:
             self._link.run("am", "force-stop", package)
         set_permissions(self._link, package, launch.grant, launch.revoke)
         self._renew()
+        shade.result()
         complaint = self._start_activity(launch, component)
         if "does not exist" in complaint and not launch.activity:
             # An app with a choice of icons has switched to another alias.
@@ -89,8 +92,11 @@ class Apps:
             raise
         return complaint_in(output)
 
+    def _raise_shade(self) -> None:
+        """An app would start behind it."""
+        move_shade(self._link, down=False)
+
     def _start(self, *intent: str) -> Output:
-        move_shade(self._link, down=False)  # The app would start behind it.
         with at_most_once():
             return self._link.run_once(["am", "start", *intent])
 

@@ -80,6 +80,14 @@ class CameraDevice(Device, Protocol):
 
 
 @runtime_checkable
+class WatchingDevice(Device, Protocol):
+    """A device that may be able to look for one text in far less time than a reading takes."""
+
+    def await_text(self, text: str) -> bool:
+        """Whether it came within about the time of one reading. False at once if looking is not that much quicker."""
+
+
+@runtime_checkable
 class ToastDevice(Device, Protocol):
     """A device that keeps the latest toast until its next action, and so needs telling when a finger acts instead."""
 

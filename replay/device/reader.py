@@ -1,12 +1,16 @@
 """One reading: the tree, the windows and a screenshot, fetched side by side."""
 
+import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple, TypeVar
 
+from replay.base.deadline import Deadline
 from replay.base.errors import BadFile
 from replay.device.automator import Automator
 from replay.device.camera import Camera
@@ -15,29 +19,45 @@ from replay.device.failures import NoAnswer
 from replay.device.link import Link
 from replay.device.lockscreen import unlock
 from replay.device.pictures import fit
+from replay.device.selectors import selector
 from replay.device.webview.pages import WebPages
-from replay.device.windows import WINDOW_DUMPS, Glance, WindowState, parse_glance, read_windows
+from replay.device.windows import Glance, WindowLister, WindowState, read_glance, read_windows
 from replay.screen import Node, Screen
 from replay.screen.hierarchy import parse_hierarchy
 from replay.screen.pixels import Pixels
 
 T = TypeVar("T")
+_Picture = Future[Pixels | None]
 
 # The server's default of 50 silently drops the deeper nodes of React Native and web pages.
 _DEPTH = 10_000
 _SYSTEM_UI = "com.android.systemui"
 # A server can stay up yet see no windows. This many tries take about three seconds, longer than any transition.
 _TRIES_BEFORE_RESTART = 10
-# An early glance keeps for as long as a new one would take, and never longer than this.
+# A look at the windows serves a touch for as long as a new one would take, and never longer than this.
 _GLANCE_KEEPS = 0.05
-# What goes beside a longer call is timed to end at this share of that call's usual time: late, yet seldom waited for.
-_ENDS_AT = {"windows": 0.75, "screenshot": 0.95, "glance": 1.1}
+# What goes beside the tree is timed to end at this share of the tree's usual time: late, yet seldom waited for.
+_ENDS_AT = {"windows": 0.75, "screenshot": 0.85}
+# A spare screenshot that takes this much longer than the tree is left to itself.
+_SPARE_PATIENCE = 0.15
+# Looking for a text before a reading pays only if the quickest of a few lookups took less than this share of one.
+_LOOKUP_SHARE, _TRIAL_LOOKUPS = 0.2, 3
+# No reading is put off for longer, or a short-lived message could be missed.
+_LONGEST_WATCH = 0.5
+
+
+class Tree(NamedTuple):
+    roots: list[Node]
+    rotation: int
+    toast: str
+    is_lit: bool
+    """The screen is on. It goes off a moment before any window does."""
 
 
 class Reading(NamedTuple):
     screen: Screen
     windows: WindowState
-    spare: "Future[Pixels | None] | None" = None
+    spare: _Picture | None = None
     """A screenshot that nobody has waited for."""
 
 
@@ -50,11 +70,20 @@ class Reader:
         self._usual_seconds: dict[str, float] = {}
         self._natural_size: tuple[int, int] | None = None
         self._taking_spare = threading.Lock()
-        self._early_glance: Future[tuple[Glance, float]] | None = None
+        self._lister = WindowLister(link)
+        self.lists_in_full = False
+        """Every reading asks for both dumps of the window manager."""
+        self._lookups: deque[float] = deque(maxlen=20)
+        """The seconds that the last ones took."""
+        self._has_answered = False
+        """An awaited text has come, so the next screenshot need not be put off."""
+        self._outline: object = None
+        self._last_glance: Future[tuple[Glance, float]] | None = None
+        """It began after all that a touch would be chosen on had come."""
         self._latest_windows: WindowState | None = None
 
     def read(self, *, pixels: bool, spare: bool = False, before_touch: bool = False) -> Reading:
-        """`before_touch` begins the glance that a touch will need beside the end of the reading."""
+        """`before_touch` lists the windows last, so that a touch that follows at once needs no glance of its own."""
         tries = count(1)
 
         def attempt() -> Reading:
@@ -65,30 +94,47 @@ class Reader:
 
         return self._link.insist(attempt)
 
-    def glance(self, earlier: WindowState) -> Glance:
-        """The server's `deviceInfo` would tell less, can stall for seconds, and throws on Android 17."""
-        early, self._early_glance = self._early_glance, None
-        if early:
-            glance, came = early.result()
-            if time.monotonic() - came <= min(self._usual_seconds["glance"], _GLANCE_KEEPS):
-                return glance
-        return self._timed("glance", lambda: self._glance(earlier))[0]
+    def has_changed(self, earlier: WindowState) -> bool:
+        """Whether the screen has locked, turned, or got a dialog or a keyboard since that reading."""
+        last, self._last_glance = self._last_glance, None
+        glance, came = last.result() if last else (None, -math.inf)
+        if time.monotonic() - came > min(self._usual_seconds["windows"], _GLANCE_KEEPS):
+            glance = read_glance(self._link, earlier)
+        if glance != earlier.glance:
+            self._lister.forget()
+        return glance != earlier.glance
+
+    def await_text(self, text: str) -> bool:
+        """The server's own wait can rest for a second between two looks, so it is asked again and again."""
+        reading = sum(self._usual_seconds.get(part, 0) for part in ("tree", "windows"))
+        deadline = Deadline(min(reading, _LONGEST_WATCH))
+        with suppress(NoAnswer):  # The reading that follows mends the connection.
+            while len(self._lookups) < _TRIAL_LOOKUPS or min(self._lookups) < _LOOKUP_SHARE * reading:
+                began = time.monotonic()
+                [is_there] = self._automator.ask(("exist", selector(text=text)))
+                self._lookups.append(time.monotonic() - began)
+                self._has_answered = bool(is_there)
+                if is_there or deadline.passed:
+                    return self._has_answered
+        return False
 
     def windows(self) -> WindowState:
         return read_windows(self._link)
 
-    def tree(self, depth: int = _DEPTH) -> tuple[list[Node], int, str]:
-        """The roots, the rotation and the latest toast."""
-        xml, toast = self._automator.ask(("dumpWindowHierarchy", False, depth), ("getLastToast",), zipped=True)
+    def tree(self, depth: int = _DEPTH) -> Tree:
+        calls = ("dumpWindowHierarchy", False, depth), ("getLastToast",), ("isScreenOn",)
+        xml, toast, is_lit = self._automator.ask(*calls, zipped=True)
         try:
             roots, rotation = parse_hierarchy(str(xml).encode(errors="replace"))
         except BadFile as error:
             raise NoAnswer(f"the UI tree {error.problem.partition(':')[0]}") from None
-        return roots, rotation, toast if isinstance(toast, str) else ""
+        return Tree(roots, rotation, toast if isinstance(toast, str) else "", is_lit is not False)
 
-    def picture(self, size: tuple[int, int], pending: "Future[Pixels | None] | None" = None) -> Pixels:
+    def picture(self, size: tuple[int, int], pending: _Picture | None = None) -> Pixels:
         """The screenshot that is under way, or else a new one, in the coordinates of a screen of this size."""
         quick = pending.result() if pending else self._timed("screenshot", self._camera.quick)
+        if quick is None:
+            self._last_glance = None
         picture = quick or self._camera.by_shell()
         # An override may itself have the panel's other shape, but never its very sides swapped.
         if picture.size != size and picture.size == size[::-1]:
@@ -96,31 +142,51 @@ class Reader:
         return fit(picture, size)
 
     def picture_before_touch(self, size: tuple[int, int]) -> Pixels:
-        picture_is_in = threading.Event()
-        self._glance_early("screenshot", picture_is_in)
-        try:
-            return self.picture(size)
-        finally:
-            picture_is_in.set()
+        """The glance that the touch needs then goes beside the host's work on the picture."""
+        self._last_glance = None
+        picture = self.picture(size)
+        if earlier := self._latest_windows:
+            self._last_glance = self._link.beside(lambda: (read_glance(self._link, earlier), time.monotonic()))
+        return picture
 
-    def _read_once(self, pixels: bool, spare: bool, before_touch: bool) -> Reading:
+    def _fetch(self, pixels: bool, spare: bool, before_touch: bool) -> tuple[Tree, WindowState, _Picture | None]:
         tree_is_in = threading.Event()
-        pending_windows = self._towards_the_end("windows", self.windows, "tree", tree_is_in)
-        pending_picture = self._early_glance = None
-        if pixels:
-            pending_picture = self._link.beside(lambda: self._timed("screenshot", self._camera.quick))
+        listing = None if before_touch else self._towards_the_end("windows", self._list_windows, tree_is_in)
+        picture = self._last_glance = None
+        has_answered, self._has_answered = self._has_answered, False
+        if pixels or (spare and has_answered):
+            picture = self._link.beside(
+                lambda: self._timed("screenshot", self._camera.quick if pixels else self._spare)
+            )
         elif spare:
-            pending_picture = self._towards_the_end("screenshot", self._spare, "tree", tree_is_in)
-        if before_touch:
-            self._glance_early("tree", tree_is_in)
+            picture = self._towards_the_end("screenshot", self._spare, tree_is_in)
         try:
-            roots, rotation, toast = self._timed("tree", self.tree)
+            tree = self._timed("tree", self.tree)
         finally:
             tree_is_in.set()
-        state = self._latest_windows = pending_windows.result()
+        if listing:
+            return tree, listing.result()[0], picture
+        outline = tree.rotation, {(root.package, root.bounds) for root in tree.roots}
+        if outline != self._outline:  # That saves finding out from a listing of the windows alone.
+            self._lister.forget()
+        self._outline = outline
+        is_last = not picture or bool(wait([picture], None if pixels else _SPARE_PATIENCE).done)
+        listing = self._link.beside(lambda: self._timed("windows", self._list_windows))
+        if spare and picture and is_last:
+            with suppress(NoAnswer, BadFile):
+                _ = (taken := picture.result()) and taken.image  # It is decoded while the phone works.
+        state, came = listing.result()
+        if is_last:
+            self._last_glance = Future()
+            self._last_glance.set_result((state.glance, came))
+        return tree, state, picture
+
+    def _read_once(self, pixels: bool, spare: bool, before_touch: bool) -> Reading:
+        (roots, rotation, toast, is_lit), state, pending_picture = self._fetch(pixels, spare, before_touch)
+        self._latest_windows = state
         # The screen may have locked between the two answers.
         appless = all(root.package == _SYSTEM_UI for root in roots)
-        if (state.may_be_locked or appless) and unlock(self._link):
+        if (state.may_be_locked or appless or not is_lit) and unlock(self._link):
             raise NoAnswer("the screen keeps locking")
         if shows_preview(roots, state.windows):  # Its text would pass for the app's, and may be the owner's.
             close_preview(self._link, state)
@@ -153,13 +219,9 @@ class Reader:
             self._camera.aim()
             raise NoAnswer("the screen keeps changing its size")
 
-    def _glance(self, earlier: WindowState) -> tuple[Glance, float]:
-        dump = self._link.run_once(*WINDOW_DUMPS[: 1 + earlier.glance_needs_windows]).text
-        return parse_glance(dump), time.monotonic()
-
-    def _glance_early(self, longer: str, is_in: threading.Event) -> None:
-        if earlier := self._latest_windows:
-            self._early_glance = self._towards_the_end("glance", lambda: self._glance(earlier), longer, is_in)
+    def _list_windows(self) -> tuple[WindowState, float]:
+        """With the time at which the answer came."""
+        return self.windows() if self.lists_in_full else self._lister.read(), time.monotonic()
 
     def _spare(self) -> Pixels | None:
         """One at a time, or they would pile up on a phone whose screenshots are slower than its dumps."""
@@ -170,13 +232,13 @@ class Reader:
         finally:
             self._taking_spare.release()
 
-    def _towards_the_end(self, name: str, work: Callable[[], T], longer: str, is_in: threading.Event) -> Future[T]:
-        """Started with the longer call, it would show an earlier moment than that does, often one before the effect."""
+    def _towards_the_end(self, name: str, work: Callable[[], T], tree_is_in: threading.Event) -> Future[T]:
+        """Started with the tree, it would show an earlier moment than that does, often one before the effect."""
         usual = self._usual_seconds
-        delay = usual.get(longer, 0) * _ENDS_AT[name] - usual.get(name, 0)
+        delay = usual.get("tree", 0) * _ENDS_AT[name] - usual.get(name, 0)
 
         def late() -> T:
-            is_in.wait(max(delay, 0))
+            tree_is_in.wait(max(delay, 0))
             return self._timed(name, work)
 
         return self._link.beside(late)

@@ -4,7 +4,8 @@ from replay.screen import Node
 
 Selector = dict[str, object]
 
-_MASKS = {"className": 0x10, "focused": 0x20000, "packageName": 0x80000, "resourceId": 0x200000, "instance": 0x1000000}
+_MASKS = {"text": 0x1, "className": 0x10, "focused": 0x20000, "packageName": 0x80000}
+_MASKS |= {"resourceId": 0x200000, "instance": 0x1000000}
 
 
 def selector(**fields: object) -> Selector:

@@ -66,11 +66,16 @@ class TouchInput:
         try:
             with at_most_once():
                 seconds = self._link.timeouts.call + lasting
-                _, *results = self._automator.call(("clearLastToast",), *calls, seconds=seconds)
+                _, is_lit, *results = self._automator.call(
+                    ("clearLastToast",), ("isScreenOn",), *calls, seconds=seconds
+                )
         except DeliveryUnknown:
             if dispatch.was_lost():
                 raise NotSent("the input was lost on its way") from None
             raise
+        if is_lit is False:
+            # No request can be made to depend on it. Whatever fails next is then not held against the app.
+            raise DeliveryUnknown("the screen went off as the input was on its way")
         if False in results:
             # Android also says this of input that closed the window which received it.
             raise DeliveryUnknown("Android did not confirm the input")

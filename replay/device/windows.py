@@ -7,11 +7,11 @@ from functools import reduce
 from typing import NamedTuple
 
 from replay.device.failures import NoAnswer
-from replay.device.link import Link
+from replay.device.link import Link, Words
 from replay.screen import Rect, Window
 from replay.screen.window import WindowKind
 
-WINDOW_DUMPS = (("dumpsys", "window", "displays"), ("dumpsys", "window", "windows"))
+_DISPLAYS, _WINDOWS = ("dumpsys", "window", "displays"), ("dumpsys", "window", "windows")
 
 _N = r"(-?\d{1,9})"
 _RECT = rf"\[{_N},{_N}\]\[{_N},{_N}\]"
@@ -76,13 +76,59 @@ class WindowState:
         return focused.kind != "app" and "systemui" in focused.package
 
 
+class WindowLister:
+    """Each dump holds the window manager's lock, so that of the displays is kept while the windows stay as they are.
+
+    It adds the focus, the size and the keyboard's insets, none of which changes unless a window does.
+    """
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._kept: tuple[str, object, WindowState] | None = None
+
+    def forget(self) -> None:
+        self._kept = None
+
+    def read(self) -> WindowState:
+        if kept := self._kept:
+            displays, listed, state = kept
+            windows = _dump(self._link, _WINDOWS)
+            if _listed(windows) == listed and parse_window_state(displays + windows) == state:
+                return state
+        dump = _dump(self._link, _DISPLAYS, _WINDOWS)
+        state, start = parse_window_state(dump), dump.find("WINDOW MANAGER WINDOWS")
+        self._kept = (dump[:start], _listed(dump[start:]), state) if start > 0 and _is_at_rest(dump, state) else None
+        return state
+
+
 def read_windows(link: Link) -> WindowState:
-    output = link.run_once(*WINDOW_DUMPS)
+    return parse_window_state(_dump(link, _DISPLAYS, _WINDOWS))
+
+
+def read_glance(link: Link, earlier: WindowState) -> Glance:
+    return parse_glance(link.run_once(_DISPLAYS, *[_WINDOWS] * earlier.glance_needs_windows).text)
+
+
+def _listed(windows: str) -> object:
+    """Every window, even one that is not yet shown, with its flags; and the display's size and rotation."""
+    flags = [(token, _flags(body)) for token, _, body in _parts(windows)]
+    return flags, _line(windows, "mGlobalConfiguration="), re.findall(r"\bmRotation=(\w+)", windows)
+
+
+def _is_at_rest(dump: str, state: WindowState) -> bool:
+    """The focus follows a new window a moment later, and a keyboard's insets change before its window does."""
+    takers = (token for token, _, body in _parts(dump) if _is_shown(body) and "NOT_FOCUSABLE" not in _flags(body))
+    has_arrived = state.glance.focus.startswith(f"Window{{{next(takers, None)} ")
+    return has_arrived and not state.may_be_locked and all(window.kind != "keyboard" for window in state.windows)
+
+
+def _dump(link: Link, *commands: Words) -> str:
+    output = link.run_once(*commands)
     if output.status or "Window #" not in output.text:
         raise NoAnswer("`dumpsys window` listed no windows")
     if "DUMP TIMEOUT" in output.text:
         raise NoAnswer("`dumpsys window` gave up before its end")
-    return parse_window_state(output.text)
+    return output.text
 
 
 def parse_glance(dump: str) -> Glance:
@@ -162,11 +208,16 @@ def _foreground(focus_lines: str, focused_title: str) -> tuple[str, str]:
     return package, package + activity if activity.startswith(".") else activity
 
 
-def _windows(dump: str, focus: str | None, size: tuple[int, int] | None) -> Iterator[Window]:
+def _parts(dump: str) -> Iterator[tuple[str, str, str]]:
+    """Each window's token, title and lines, topmost first."""
     _, *parts = _HEADER.split(dump)
     for token, title, rest in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         # The last window is followed by the manager's own state.
-        body = rest.partition("\n  mGlobalConfiguration=")[0]
+        yield token, title, rest.partition("\n  mGlobalConfiguration=")[0]
+
+
+def _windows(dump: str, focus: str | None, size: tuple[int, int] | None) -> Iterator[Window]:
+    for token, title, body in _parts(dump):
         frame = _rect(_FRAME.search(body))
         if frame and not frame.empty and _is_shown(body):
             window = _window(_TITLE_TRIMMINGS.sub("", title), body, frame, token == focus, size)

@@ -99,7 +99,8 @@ class ActionabilityCheck:
         may_suffice = self._is_first and not self._state.acted and screens.shows_outcome(screen)
         self._is_first = False
         if may_suffice and (screens.policy == "check" or self._target.drawn):
-            self._state.saw(screen := screens.pictured(screen, lambda: self._may_be_at_rest(screen)))
+            screen = screens.pictured(screen, lambda: self._may_be_at_rest(screen), self._target.recording)
+            self._state.saw(screen)
         resolved = self.glance(screen)
         if isinstance(resolved, Again):
             return resolved

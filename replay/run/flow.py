@@ -189,6 +189,7 @@ class Flow:
             step, began = context.screens.standing[0], self._context.clock.now()
             state = StepState(step, f"{step.caption}, at the end", Deadline(0, context.clock), acted=True)
             state.before = context.screens.standing[1].before
+            context.screens.actor = None  # No touch follows, so no screenshot goes beside this reading.
             state.saw(context.screens.read(pixels=False))
             try:
                 context.health.examine(context.screens.current())

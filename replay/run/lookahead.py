@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from replay.base.errors import ReplayError
+from replay.evidence.effects.drawn import page_surface
+from replay.evidence.matching.features import index_of
+from replay.evidence.page import page_of
 from replay.run.context import StepContext
 from replay.scenario.steps import ActionStep, Step
 from replay.scenario.store import SnapshotStore
@@ -21,6 +24,9 @@ def looking_ahead(context: StepContext, step: Step | None) -> Iterator[None]:
     def study() -> None:
         with suppress(ReplayError):
             snapshot = SnapshotStore.of(context.settings, path).load(reference)
+            index_of(snapshot.before)
+            for screen in filter(None, (snapshot.before, snapshot.after)):
+                _ = page_of(screen).items, page_surface(screen)
             is_drawn = bool(step.expect and step.expect.pixels)
             if is_drawn and snapshot.before.pixels:
                 _ = snapshot.before.pixels.rgb

@@ -8,15 +8,17 @@ from dataclasses import replace
 
 from replay.base.deadline import HOST_CLOCK, Clock
 from replay.base.errors import DeliveryUnknown
-from replay.device.actions import Action, Drag, SetText, Swipe
-from replay.device.protocol import CameraDevice, Device, ScreenChanged, ask_css
+from replay.device.actions import Action, Drag, Launch, SetText, Swipe
+from replay.device.protocol import CameraDevice, Device, ScreenChanged, WatchingDevice, ask_css
 from replay.evidence.css import css_in
 from replay.evidence.effects.effect import Transition
+from replay.evidence.target import Recording
+from replay.evidence.touch import node_at
 from replay.run.state import StepState
-from replay.run.witnesses import news, shows_the_news
+from replay.run.witnesses import news, shows_the_news, shows_the_recording, sign_of
 from replay.scenario import steps
 from replay.scenario.settings import PixelPolicy
-from replay.screen import Screen
+from replay.screen import Rect, Screen
 from replay.screen.pixels import Pixels
 from replay.translations.catalogue import Dictionary
 
@@ -26,6 +28,8 @@ _READINGS_KEPT = 12
 _FRESH_SECONDS = 1.0
 # A step that waits longer than this many readings does not load the phone with a screenshot beside each.
 _READINGS_WITH_SPARE = 4
+# After this many signs in a row have not come, as in another language, a test waits for no more of them.
+_MISSED_SIGNS = 2
 # An action that went out late, after a long search or a lost connection, still gets this long to show its effect.
 _LEAST_SECONDS_FOR_EFFECT = 2.0
 
@@ -54,6 +58,7 @@ class ScreenCache:
         self._css: frozenset[str] = frozenset()
         ask_css(device, self._css)
         self._typed = False
+        self._signs_left = _MISSED_SIGNS
         self._readings = 0
         self._read_at = 0.0
 
@@ -83,6 +88,8 @@ class ScreenCache:
         due, self.before_next_reading = self.before_next_reading, None
         if due:
             due()
+        if self._readings == 1:
+            self._await_sign()
         wants_spare = self.policy == "check" and self.actor and self._readings <= _READINGS_WITH_SPARE
         if self._camera and wants_spare and not pixels and _checks_outcome(self.actor):
             screen, self._spare = self._camera.read_with_spare()
@@ -93,17 +100,24 @@ class ScreenCache:
             self._recent.append(self.latest.with_pixels(None))
         return self.latest
 
+    def _await_sign(self) -> None:
+        """A reading from before the app's answer is wasted. The sign only says when to read, and proves nothing."""
+        if self.actor and self.acted_on and self._signs_left and isinstance(self.device, WatchingDevice):
+            sign = sign_of(self.actor.step, self.acted_on)
+            if sign and not self.actor.doubt:
+                self._signs_left = _MISSED_SIGNS if self.device.await_text(sign) else self._signs_left - 1
+
     def shows_outcome(self, screen: Screen) -> bool:
         """The reading is fresh, and the app has done all that the last step expected of it."""
         actor = self.actor
         verified = actor and _checks_outcome(actor) and actor.effect and actor.outcome == "passed" and not actor.drift
         return bool(verified) and screen is self.latest and self.clock.now() - self._read_at < _FRESH_SECONDS
 
-    def pictured(self, screen: Screen, worth_waiting: Callable[[], bool]) -> Screen:
-        """The latest reading, with pixels that are no older than its tree, or else with none."""
+    def pictured(self, screen: Screen, worth_waiting: Callable[[], bool], recording: Recording | None = None) -> Screen:
+        """The latest reading, with pixels no older than its tree, or with none. `recording` is the next target's."""
         if screen.secure or (screen.pixels and self.actor and _expects_pixels(self.actor)):
             return screen
-        pixels = self._proven_current(screen)
+        pixels = self._proven_current(screen) or (self._as_recorded(screen, recording) if recording else None)
         if pixels is None and self._camera and worth_waiting():
             pixels = self._camera.screenshot(screen)
         self.latest, self._spare = screen.with_pixels(pixels), None
@@ -118,6 +132,19 @@ class ScreenCache:
         # A typed text needs no proof: Android had set it before the screenshot was asked for.
         pixels = (screen.pixels or (self._spare and self._spare())) if boxes or self._typed else None
         return pixels if pixels and shows_the_news(pixels, earlier.pixels, boxes) else None
+
+    def _as_recorded(self, screen: Screen, recording: Recording) -> Pixels | None:
+        """That screenshot, if it shows the switch that was just set, or the target in an app that has just started."""
+        actor, earlier = self.actor, self.acted_on.pixels if self.acted_on else None
+        if actor and isinstance(actor.step, steps.SetSwitch) and actor.match and earlier:
+            box = actor.match.box
+        elif actor and isinstance(actor.action, Launch) and actor.action.stop:
+            node, earlier = node_at(screen, recording.point), None
+            box = node.bounds if node and node.text else Rect(0, 0, 0, 0)
+        else:
+            return None
+        pixels = None if box.empty else screen.pixels or (self._spare() if self._spare else None)
+        return pixels if pixels and shows_the_recording(pixels, screen, recording, box, earlier) else None
 
     def since_action(self, now: Screen) -> Transition:
         return Transition(self._before_action or now, now, between=tuple(self._recent))

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from replay.evidence.match import Match
 from replay.evidence.stability import is_running
-from replay.evidence.target import Target
+from replay.evidence.target import Recording, Target
 from replay.evidence.thresholds import conflicts as thresholds
+from replay.scenario.steps import DoubleTap, LongPress, Press, Step, Tap
 from replay.screen import Node, Rect, Screen
 from replay.screen.pixels import Pixels
 
@@ -54,6 +55,36 @@ def shows_the_news(pixels: Pixels, earlier: Pixels, boxes: list[Rect]) -> bool:
     compared = boxes[:: len(boxes) // _MOST_TEXTS_COMPARED + 1]
     differences = (ImageChops.difference(pixels.image.crop(box), earlier.image.crop(box)) for box in compared)
     return pixels.size == earlier.size and all(any(each.convert("L").histogram()[_REDRAWN:]) for each in differences)
+
+
+def shows_the_recording(
+    pixels: Pixels, screen: Screen, recording: Recording, box: Rect, earlier: Pixels | None
+) -> bool:
+    """The box is drawn as it was when the next step was recorded, and was not before the last action.
+
+    It proves a screenshot current where the tree has no new text: a control that only lights up looks like neither.
+    """
+    then = recording.screen.pixels
+    if then is None or _frame(recording.screen) != _frame(screen) or (earlier and earlier.size != then.size):
+        return False
+    from replay.evidence.vision.similarity import difference
+
+    was_so = earlier is not None and difference(earlier, box, then, box) <= thresholds.SAME_PATCH
+    return not was_so and difference(pixels, box, then, box) <= thresholds.SAME_PATCH
+
+
+def sign_of(step: Step, before: Screen) -> str | None:
+    """A text that the recorded step brought, word for word, and that this screen lacks.
+
+    It is the middle one, since a page's title comes before its content, and its end may lie beyond the edge.
+    """
+    recorded = step.recording if isinstance(step, Tap | DoubleTap | LongPress | Press) else None
+    if recorded is None or recorded.outcome is None:
+        return None
+    lines = {line.text for line in (*recorded.outcome.key, *recorded.outcome.shows)}
+    lines -= {node.text for node in before.nodes}
+    brought = [node.text for node in recorded.after.nodes if node.text in lines]
+    return brought[len(brought) // 2] if brought else None
 
 
 def _has_in_place(witness: Screen, node: Node, screen: Screen) -> bool:

@@ -42,7 +42,8 @@ ANSWERS = {
 @pytest.mark.parametrize("taps", [("Join",), ("Join", "Done")], ids=["at the end", "before the next touch"])
 def test_a_late_refusal_fails_in_any_language(settings, taps, reason):
     scenario = load_scenario(start(settings, *taps, device=Club()).recorder.path)
-    assert Player(sound := Club(), settings, clock=sound.clock).play(scenario).status == "passed"
+    sound = Club()
+    assert Player(sound, settings, clock=sound.clock).play(scenario).status == "passed"
     result = Player(club := Club(ANSWERS[reason]), settings, clock=club.clock).play(scenario)
     assert "did not last" in result.failure.reason and reason in result.failure.reason
     assert club.tapped == ["Join"]

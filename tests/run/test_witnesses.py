@@ -7,10 +7,13 @@ from PIL import Image, ImageDraw
 
 from replay.base.deadline import Deadline
 from replay.device import actions
+from replay.evidence.effects.effect import Transition
+from replay.evidence.effects.outcome import Line, Outcome
 from replay.evidence.match import Match
+from replay.evidence.target import Recording, Target
 from replay.run.screen_cache import ScreenCache
 from replay.run.state import StepState
-from replay.run.witnesses import news, shows_the_news
+from replay.run.witnesses import news, shows_the_news, shows_the_recording, sign_of
 from replay.scenario import steps
 from replay.screen import Node, Rect, Screen
 from replay.screen.pixels import Pixels
@@ -73,6 +76,22 @@ def test_a_spare_screenshot_serves_after_typing_unless_it_lacks_the_apps_answer(
     assert is_used(typing, typed, typed) and is_used(typing, answered, answered)
     assert not is_used(typing, answered, typed)
     assert not is_used(actions.Tap(BUTTON.centre), typed, typed)
+
+
+def test_a_switch_proves_a_screenshot_current_only_by_turning_into_its_recorded_look():
+    off, lit, on = (page(look, "") for look in ("[      ]", "[ .... ]", "[MMMM]"))
+
+    def is_proved(now, earlier):
+        return shows_the_recording(now.pixels, now, Recording(on, STATUS.centre), BUTTON, earlier.pixels)
+
+    assert [is_proved(*pair) for pair in ((on, off), (off, off), (lit, off), (on, on))] == [True, False, False, False]
+
+
+def test_the_sign_of_a_step_is_a_literal_line_that_the_live_screen_lacks():
+    outcome = Outcome(key=(Line(text="Order {number}"),), shows=(Line(text="Thank you"),))
+    recording = Transition(page("Pay", ""), page("Order 17", "Thank you"), outcome=outcome)
+    step = steps.Tap(target=Target(text="Pay"), recording=recording)
+    assert [sign_of(step, page("Pay", status)) for status in ("", "Thank you")] == ["Thank you", None]
 
 
 def readings_for(device, play, first_step, *, shift=0):
