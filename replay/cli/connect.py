@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from replay.base.text import printable
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from replay.device.pool import DevicePool, Phone
     from replay.device.protocol import Device
 
-_FORMS = "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL or virtual:PROFILE[+FAULT]"
+_FORMS = "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL, appium[+https]://HOST[:PORT] or virtual:PROFILE[+FAULT]"
 
 
 def add_device_argument(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
@@ -25,18 +26,18 @@ def add_device_argument(parser: argparse.ArgumentParser, *, several: bool = Fals
         parser.add_argument("-d", "--device", help=f"{_FORMS} (default: the only attached device)")
 
 
-def device_pool(relay: "Relay | None" = None) -> "DevicePool":
+def device_pool(relay: "Relay | None" = None, project: Path = Path()) -> "DevicePool":
     """A pool that can start virtual phones, and says when it waits for a device. Use it in a `with`."""
     from replay.device.link import directly
     from replay.device.pool import DevicePool
 
-    return DevicePool(_start_virtual, on_wait=_tell, relay=relay or directly)
+    return DevicePool(_start_virtual, on_wait=_tell, relay=relay or directly, project=project)
 
 
 @contextmanager
-def open_device(spec: str | None, *, steady: bool = True) -> "Iterator[Device]":
-    with device_pool() as pool:
-        yield pool.open(spec or "", steady=steady)
+def open_device(spec: str | None, *, steady: bool = True, project: Path = Path()) -> "Iterator[Device]":
+    with device_pool(project=project) as pool:
+        yield pool.open(spec or "", steady=steady, attended=True)
 
 
 def usual_app(device: str) -> str | None:

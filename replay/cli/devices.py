@@ -8,6 +8,7 @@ from replay.base.errors import UsageError
 from replay.base.text import printable, quoted
 from replay.cli import connect
 from replay.cli.columns import print_columns
+from replay.device.specs import refuse_credentials
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,7 @@ def main(arguments: argparse.Namespace) -> int:
         _list_virtual(as_json=arguments.json)
         return 0
     for server in arguments.servers:
+        refuse_credentials(server)
         if not server.startswith("adb://"):
             raise UsageError(f"{quoted(server)} is not an adb server; write it as adb://HOST[:PORT]")
     with connect.device_pool() as pool:

@@ -9,16 +9,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from replay.base.errors import DeviceError, UsageError
 from replay.base.files import write_whole
 from replay.base.text import printable
 from replay.cli import connect
+from replay.device.specs import is_appium
 
 if TYPE_CHECKING:
     from replay.cli.doctor_checks import CheckResult
     from replay.device.android import AndroidDevice
+    from replay.device.appium.device import AppiumDevice
     from replay.device.pool import DevicePool
     from replay.device.transcript import Transcript
     from replay.screen import Screen
@@ -93,7 +95,13 @@ def _examine(
     yield CheckResult(
         "connection", "ok", f"authorised: {what}", milliseconds=round((time.perf_counter() - began) * 1000)
     )
+    if is_appium(device.name):
+        from replay.cli.doctor_appium import AppiumChecks
+
+        yield from AppiumChecks(cast("AppiumDevice", device)).results()
     if not isinstance(device, AndroidDevice):
+        if transcript:
+            yield CheckResult("conformance", "warning", "not tried, since it is about the adb driver")
         return
     checks = DoctorChecks(device)
     for result in checks.results():

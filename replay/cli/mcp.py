@@ -34,7 +34,7 @@ def main(arguments: argparse.Namespace) -> int:
     device = arguments.device or next(iter(settings.devices), None)
     allowed = Allowances(arguments.app or connect.usual_app(device or ""), arguments.secret, arguments.allow_risky)
     try:
-        with closing(Workspace(lambda: connect.open_device(device), settings, allowed)) as space:
+        with closing(Workspace(lambda: connect.open_device(device, project=settings.root), settings, allowed)) as space:
             build_server(Author(space)).run()
     except KeyboardInterrupt:
         # The device is tidy by now. Python would wait for the thread that reads standard input, which may never end.

@@ -122,10 +122,11 @@ class DevicePool:
                 names += [name for name in self._expand(parse_spec(text)) if name not in names]
         return names
 
-    def open(self, spec: str, *, steady: bool = True, wait: float | None = None) -> Device:
+    def open(self, spec: str, *, steady: bool = True, wait: float | None = None, attended: bool = False) -> Device:
         """Lease and prepare one device. `steady=False` leaves animations and auto-rotation on, for a person's use.
 
-        `wait` overrides how long to wait for the lease, after which `leases.Busy` is raised.
+        `wait` overrides how long to wait for the lease, after which `leases.Busy` is raised. An `attended` device is
+        kept open through trouble, so a lost Appium session is replaced.
         """
         if back_end := back_end_for(spec):
             device = back_end(spec)
@@ -141,7 +142,7 @@ class DevicePool:
                 return self.open(name, steady=steady)
             seconds = self._timeouts.lease if wait is None else wait
             if is_appium(name):
-                return self._open_appium(stack, name, steady, seconds)
+                return self._open_appium(stack, name, seconds, steady=steady, attended=attended)
             parsed = parse_spec(name)
             stack.enter_context(Lease(parsed.server, parsed.serial).hold(name, seconds, self._on_wait))
             link = stack.enter_context(self._link(server_at(parsed.server), parsed.serial, name))
@@ -168,14 +169,15 @@ class DevicePool:
             raise UsageError("an Appium server needs an extra: pip install 'android-replay[appium]'")
         return names
 
-    def _open_appium(self, stack: ExitStack, name: str, steady: bool, seconds: float) -> Device:
+    def _open_appium(self, stack: ExitStack, name: str, seconds: float, *, steady: bool, attended: bool) -> Device:
         from replay.device.appium.device import AppiumDevice
 
         settings = load_settings(self._project).appium
         endpoint = endpoint_of(name, settings)
         if not endpoint.cloud:  # A second session on a phone ends the first. A cloud gives each its own phone.
             stack.enter_context(Lease(None, endpoint.lease).hold(name, seconds, self._on_wait))
-        device = AppiumDevice(endpoint, settings, self._timeouts, self._on_wait or (lambda _: None), steady=steady)
+        tell = self._on_wait or (lambda _: None)
+        device = AppiumDevice(endpoint, settings, self._timeouts, tell, steady=steady, attended=attended)
         device.when_closed(stack.pop_all().close)
         device.when_closed(partial(self._open.pop, device, None))
         self._open[device] = None

@@ -49,7 +49,7 @@ def is_appium(text: str) -> bool:
 
 def refuse_credentials(text: str) -> None:
     """A device's name is shown and saved everywhere. The error does not repeat it."""
-    if re.search(r"://.*[@?]", text, re.DOTALL):
+    if re.match(r"(\S*://)?[^/@]*:[^/].*@|\s*(appium|http)\S*://.*[@?]", text, re.DOTALL | re.IGNORECASE):
         raise UsageError(
             "a device's name must hold no credentials and no query, since reports show it. Take out USER:KEY@, "
             "and set REPLAY_APPIUM_USER and REPLAY_APPIUM_KEY; write a token in the path as ${env:NAME}"

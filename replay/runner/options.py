@@ -27,8 +27,8 @@ class RunOptions:
     """One that has the name of a setting replaces that setting, unless it is None."""
 
     device: Sequence[str] = _repeated(
-        "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL, virtual:PROFILE[+FAULT] or `all` "
-        "(default: the `devices` setting, or else the only attached device)",
+        "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL, appium[+https]://HOST[:PORT], virtual:PROFILE[+FAULT] "
+        "or `all` (default: the `devices` setting, or else the only attached device)",
         metavar="DEVICE",
     )
     split: bool | None = _flag("share the tests out between the devices")

@@ -17,19 +17,22 @@ from replay.device.appium.controls import SessionControls
 from replay.device.appium.endpoint import Endpoint
 from replay.device.appium.failures import SessionLost, Unsupported
 from replay.device.appium.input import SessionInput
-from replay.device.appium.logs import SessionLog
+from replay.device.appium.logs import QUIET_LOG, SessionLog
 from replay.device.appium.reader import Reader
 from replay.device.appium.session import Session
 from replay.device.appium.support import why_no_configuration
-from replay.device.dialogs import CLOSING_SECONDS, Leftovers
+from replay.device.appium.windows import UNKNOWN_PROCESS
+from replay.device.dialogs import CLOSING_SECONDS, Leftovers, error_dialog
 from replay.device.failures import NoAnswer, NotSent
 from replay.device.protocol import ScreenChanged, Trouble
 from replay.device.staleness import still_applies
 from replay.device.timeouts import Timeouts
 from replay.scenario.settings import Appium
 from replay.screen import Node, Screen
+from replay.screen.pixels import Pixels
 
 _SENDS = 4
+_SECONDS_BETWEEN_STARTS = 5.0
 # LambdaTest's limit; the other clouds take more.
 _LONGEST_REMARK = 255
 
@@ -38,8 +41,16 @@ class AppiumDevice:
     """Readings may come from several threads at once; actions come from one."""
 
     def __init__(
-        self, endpoint: Endpoint, settings: Appium, timeouts: Timeouts, tell: Callable[[str], None], *, steady: bool
+        self,
+        endpoint: Endpoint,
+        settings: Appium,
+        timeouts: Timeouts,
+        tell: Callable[[str], None],
+        *,
+        steady: bool,
+        attended: bool,
     ) -> None:
+        """`attended` is for the studio and agents, whose next look after a lost session starts a new one."""
         self.name = endpoint.name
         self.session = session = Session(endpoint, timeouts, tell)
         self.log = SessionLog(session)
@@ -50,13 +61,16 @@ class AppiumDevice:
         self.controls = SessionControls(session, self.reader, self._apps)
         self._leftovers = Leftovers(closes=steady)
         self._steady = steady
+        self._attended = attended
+        self._next_start: Deadline | None = None
+        """Set once a reading has told its caller that the session is lost."""
         self._latest: Screen | None = None
         self._language: str | None = None
         """The matrix's, in which the session was started."""
         self._own_language = ""
         self._own_night_mode: str | None = None
         self._own_rotation: int | None = None
-        """Each of these two is None while the phone has its own."""
+        """This and the night mode are what is to be put back; None while the phone has its own."""
         self._rotation: int | None = None
         self._turned_in: str | None = None
         self._tests: list[str] = []
@@ -77,11 +91,26 @@ class AppiumDevice:
         return self.reader.traits
 
     def read(self, *, pixels: bool) -> Screen:
-        screen = self.reader.read(pixels=pixels)
-        while self._close_leftover(screen) or self._hold_rotation(screen):
+        if self._attended and self._next_start and self._next_start.passed:
+            self._revive()
+        try:
             screen = self.reader.read(pixels=pixels)
+            while self._close_leftover(screen) or self._hold_rotation(screen):
+                screen = self.reader.read(pixels=pixels)
+        except SessionLost:
+            self._next_start = self._next_start or Deadline(0)
+            raise
         self._latest = screen
         return screen
+
+    def read_with_spare(self) -> tuple[Screen, Callable[[], Pixels | None]]:
+        screen = self.read(pixels=True)
+        return screen.with_pixels(None), lambda: screen.pixels
+
+    def screenshot(self, screen: Screen, *, before_touch: bool = True) -> Pixels | None:
+        with suppress(NoAnswer):
+            return self.reader.pictured(screen, self.reader.picture()).pixels
+        return None
 
     def perform(self, action: Action) -> None:
         chosen_on, self._latest = self._latest, None
@@ -102,7 +131,6 @@ class AppiumDevice:
 
     def watch(self, package: str) -> None:
         self._leftovers.begin(package)
-        self._revive()
         self.log.watch(package)
 
     def trouble(self) -> Trouble | None:
@@ -158,25 +186,26 @@ class AppiumDevice:
 
     def _start(self, language: str | None) -> None:
         """Appium sets a language only as a session starts. It is the whole phone's."""
-        still = {"appium:disableWindowAnimation": self._steady} | dict(self.session.endpoint.capabilities)
-        self.session.start(still | (_language_capabilities(language) if language else {}))
+        ours = {"appium:disableWindowAnimation": self._steady, "appium:logcatFilterSpecs": QUIET_LOG}
+        self.session.start({**ours, **self.session.endpoint.capabilities, **_language_capabilities(language)})
         self.controls.forget()
-        self._failures.clear()
+        self._tests, self._failures = self._tests[-1:], []
         self.reader.prepare()
         self._own_language = self._own_language or self.traits.locale
 
     def _revive(self) -> None:
-        """Only where a scenario begins. A new session may have another phone, so none goes on from the old."""
+        """Never within a test, since a new session may have another phone."""
         try:
             self.session.insist(lambda: self.session.call("GET", "/appium/settings"))
         except SessionLost:
+            self._next_start = Deadline(_SECONDS_BETWEEN_STARTS)
             self._start(self._language)
+        self._next_start = None
 
     def _change_language(self, language: str | None) -> None:
         self._restore_look()
         self._language = language
-        self._start(language or self._own_language)
-        wanted = language or self._own_language
+        self._start(wanted := language or self._own_language)
         if self.traits.locale.partition("-")[0] != wanted.partition("-")[0]:
             raise DeviceError(f"{self.name} was asked for the language {wanted}, and has {self.traits.locale}")
 
@@ -187,7 +216,7 @@ class AppiumDevice:
         # A cloud cleans its phones itself, and might give the next session another.
         if self._language and not self.session.endpoint.cloud:
             with suppress(DeviceError):
-                self.session.start(_language_capabilities(self._own_language))
+                self._start(self._own_language)
 
     def _restore_look(self) -> None:
         if self._own_night_mode:
@@ -229,7 +258,9 @@ class AppiumDevice:
         return True
 
     def _close_leftover(self, screen: Screen) -> bool:
-        if not (button := self._leftovers.next_button(screen)):
+        dialog = error_dialog(screen)
+        # One about an unknown process may be about the app.
+        if not dialog or dialog.is_about(UNKNOWN_PROCESS) or not (button := self._leftovers.next_button(screen)):
             return False
         with suppress(DeliveryUnknown, NotSent):
             self._input.perform(actions.Tap(button.bounds.centre))
@@ -251,8 +282,10 @@ def _remark(text: str) -> str:
     return one_line(text)[:_LONGEST_REMARK]
 
 
-def _language_capabilities(tag: str) -> dict[str, str]:
+def _language_capabilities(tag: str | None) -> dict[str, str]:
     """Appium wants a country too, so a bare language gets its likeliest one."""
+    if not tag:
+        return {}
     language, country, script, *_ = parse_locale(tag, "-")
     likely = get_global("likely_subtags")
     fullest = likely.get(f"{language}_{script}") or likely.get(language) or language

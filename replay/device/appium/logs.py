@@ -12,7 +12,9 @@ from replay.device.logs import ECHOING_TAGS, KEPT_LINES, LogLine, find_trouble, 
 from replay.device.protocol import Trouble
 
 # Appium's server on the phone logs each request under its own name.
-_ECHOING_TAGS = ECHOING_TAGS | {"appium"}
+_ECHOING_TAGS = ECHOING_TAGS | {"appium", "UiObject2"}
+QUIET_LOG = [*(f"{tag}:S" for tag in sorted(_ECHOING_TAGS)), "*:V"]
+"""Keeps typed text out of what the server collects, and so out of its own log."""
 
 
 class SessionLog:

@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from replay.base.deadline import Deadline
 from replay.base.errors import BadFile, DeviceError
@@ -55,7 +55,7 @@ class Reader:
         self._workers = ThreadPoolExecutor(4, "replay-appium")
         self.traits = DeviceInfo()
         self.lists_windows = True
-        """UiAutomator2's driver does since 6.5."""
+        """The driver has had the command since 6.5, at first with no kinds and no order."""
         self._secure = False
         self._toast = ""
         self._old_toast = ""
@@ -67,7 +67,7 @@ class Reader:
         self.lists_windows, self._secure, self._toast, self._old_toast = True, False, "", ""
         self.traits = replace(session.insist(self._traits), font_scale=self._font_scale(), dark=self.is_dark())
         try:
-            session.mobile("listWindows", skipScreenshots=True)
+            self.lists_windows = all("type" in one and "layer" in one for one in self.windows() or [{}])
         except (Refused, NoAnswer):
             self.lists_windows = False
 
@@ -119,10 +119,7 @@ class Reader:
             raise
 
     def windows(self) -> Listed | None:
-        listed: Listed | None = (
-            self._session.mobile("listWindows", skipScreenshots=True) if self.lists_windows else None
-        )
-        return listed
+        return (self._session.mobile("listWindows", skipScreenshots=True) or []) if self.lists_windows else None
 
     def is_dark(self) -> bool:
         """With `auto`, Android does not tell which theme is in effect."""
@@ -154,9 +151,11 @@ class Reader:
             with suppress(Refused):
                 self._session.mobile("broadcast", action=CLOSE_DIALOGS)
             raise NoAnswer("Android's preview of the clipboard does not go away")
-        return self._pictured(screen, shot.result(), keep=pixels) if shot and roots else screen
+        screen = self.pictured(screen, shot.result()) if shot and roots else screen
+        return screen if pixels else screen.with_pixels(None)
 
-    def _pictured(self, screen: Screen, picture: Pixels | None, *, keep: bool) -> Screen:
+    def pictured(self, screen: Screen, picture: Pixels | None) -> Screen:
+        """The screen with the picture, or else marked as secure."""
         if picture and picture.size != screen.size:
             if picture.size == screen.size[::-1]:
                 raise NoAnswer("the screen keeps turning")
@@ -166,7 +165,7 @@ class Reader:
             picture = fit(picture, screen.size)
         self._secure = picture is None or (self._black_is_secure and _is_blacked_out(picture, screen))
         if not self._secure:
-            return screen.with_pixels(picture) if keep else screen
+            return screen.with_pixels(picture)
         windows = screen.windows or [Window("", screen.package, screen.bounds)]
         return replace(screen, windows=tuple(replace(one, secure=one.kind == "app" or one.focused) for one in windows))
 
@@ -188,8 +187,7 @@ class Reader:
     def _font_scale(self) -> float:
         """The driver tells it since 6.6."""
         with suppress(Refused, NoAnswer, LookupError, TypeError):
-            displays: list[dict[str, Any]] = self._session.mobile("listDisplays")
-            metrics = [display["metrics"] for display in displays if display["isDefault"]][0]  # noqa: RUF015
+            metrics = {one["id"]: one["metrics"] for one in self._session.mobile("listDisplays")}[0]
             return float(round(metrics["scaledDensity"] / metrics["density"], 2))
         return 1.0
 

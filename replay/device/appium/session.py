@@ -99,17 +99,20 @@ class Session:
         )
         self._connection = _Connection(client_config=config)
 
-    def start(self, more: Mapping[str, Any]) -> None:
+    def start(self, capabilities: Mapping[str, Any]) -> None:
         """Ctrl-C waits for the server's answer, since only that tells which session there is to end."""
         self.end()
         started: Future[None] = Future()
 
         def create() -> None:
             try:
-                started.set_result(self._create({**self.endpoint.capabilities, **more}))  # type: ignore[func-returns-value]
+                self._create(capabilities)
             except BaseException as error:
                 started.set_exception(error)
+            else:
+                started.set_result(None)
 
+        # An executor's thread would keep a second Ctrl-C from ending the process.
         threading.Thread(target=create, name="replay-appium-start", daemon=True).start()
         try:
             started.result()
@@ -207,7 +210,7 @@ class Session:
 
     def _lose(self, reason: str) -> SessionLost:
         self._lost = self._lost or reason
-        return SessionLost(f"the session on {self.name} is lost: {self._lost}. The next scenario starts a new one")
+        return SessionLost(f"the session on {self.name} is lost: {self._lost}")
 
     def _send(self, method: str, route: str, body: dict[str, Any], lasting: float = 0) -> Any:
         self._connection.add_command(command := f"{method} {route}", method, route)  # type: ignore[no-untyped-call]

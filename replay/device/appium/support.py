@@ -2,6 +2,7 @@
 
 from replay.base.traits import Configuration
 from replay.device.appium.endpoint import is_on_this_machine
+from replay.evidence.css import css_in
 from replay.scenario import steps
 
 NEEDS_ACTIVITY = "a launch with `arguments` must name its `activity`"
@@ -14,6 +15,9 @@ def why_no_step(name: str, step: steps.Step) -> str:
     filters = [*(condition.device for condition in step.conditions), *(one.device for one in step.overrides)]
     if any(one and (one.app_version or one.min_app_version or one.max_app_version) for one in filters):
         return "no step can depend on the app's version: Appium does not tell it"
+    is_recorded = isinstance(step, steps.ActionStep) and step.snapshot
+    if not (is_recorded or isinstance(step, steps.Block)) and any(css_in(step)):
+        return "`css` needs DevTools, which only adb reaches; select by text, or record the step over adb"
     match step:
         case steps.Shell():
             return "`shell` cannot be taken: Appium gives no shell"

@@ -10,6 +10,9 @@ from replay.evidence.system import is_bar, is_keyboard, is_system
 from replay.screen import Node, Rect, Screen, Window
 from replay.screen.window import WindowKind
 
+UNKNOWN_PROCESS = "something"
+"""Only the log tells which process an error dialog is about."""
+
 # AccessibilityWindowInfo's TYPE_APPLICATION and TYPE_INPUT_METHOD.
 _KINDS: dict[int, WindowKind] = {1: "app", 2: "keyboard"}
 _SIDES = ("left", "top", "right", "bottom")
@@ -24,7 +27,7 @@ def with_windows(screen: Screen, listed: Listed | None, culprit: Callable[[str],
     if error := _error_dialog(screen):
         root, kind = error
         # As the window manager names it, which is how the step loop knows it.
-        title = f"Application {'Error' if kind == 'crash' else 'Not Responding'}: {culprit(kind) or 'something'}"
+        title = f"Application {'Error' if kind == 'crash' else 'Not Responding'}: {culprit(kind) or UNKNOWN_PROCESS}"
         others = [window for window in windows if window.package != root.package]
         windows = [Window(title, root.package, root.bounds, "overlay", modal=True, focused=True), *others]
     keyboard = _keys(screen) if listed is None else next((one.frame for one in windows if one.kind == "keyboard"), None)

@@ -101,7 +101,9 @@ class FakeAppium(ThreadingHTTPServer):
     def _create(self, capabilities):
         udid = capabilities.get("appium:udid") or next(iter(self.phones))
         if udid not in self.phones:
-            raise Failure(f"Device {udid} was not in the list of connected devices; asked for {capabilities}")
+            raise Failure(
+                f"Device {udid} was not in the list of connected devices; asked for {[*capabilities.values()][-3:]}"
+            )
         self.capabilities.append(capabilities)
         self.sessions[name := str(uuid.uuid4())] = UiAutomator2(self.phones[udid], capabilities)
         self.most_at_once = max(self.most_at_once, len(self.sessions))

@@ -40,7 +40,7 @@ class UiAutomator2:
         self.settings = {"enableMultiWindows": False, "snapshotMaxDepth": 70}
         self._elements = {}
         self._toast = "", 0.0
-        self._logged = None
+        self._logged, self._log_filter = None, capabilities.get("appium:logcatFilterSpecs", [])
         self._queue = threading.RLock()
         self._scales = {}
         with self.system as system:
@@ -159,7 +159,7 @@ class UiAutomator2:
                 raise Failure(f"Screen rotation cannot be changed to ROTATION_{z} after 2000ms")
 
     def getLog(self, type):
-        lines = self.shell("logcat", "-d", "-v", "threadtime").splitlines()
+        lines = self.shell("logcat", "-d", "-v", "threadtime", *self._log_filter).splitlines()
         start = len(lines) - lines[::-1].index(self._logged) if self._logged in lines else 0
         self._logged = lines[-1]
         return [{"timestamp": round(time.time() * 1000), "level": "ALL", "message": line} for line in lines[start:]]

@@ -60,6 +60,7 @@ class VirtualDriver extends BaseDriver {
     disableWindowAnimation: {isBoolean: true},
     language: {isString: true},
     locale: {isString: true},
+    logcatFilterSpecs: {isArray: true},
     udid: {isString: true},
   };
 
