@@ -159,7 +159,7 @@ def record_checkout(agent: Agent, phone: virtual.VirtualPhone) -> None:
     agent.do("act", action="set", target=agent.reference("#terms"), value="on")
     agent.tap("Place order")
     agent.tap('"Confirm"')
-    agent.do("finish")
+    agent.do("save")
 
 
 def verdict(result: ScenarioResult) -> str:
