@@ -102,6 +102,7 @@ class Recording:
 
     def finish(self):
         """The environment that a replay needs."""
+        self._session.conclude()
         return {name: value or "" for name, value in self._session.recorder.variables.items()}
 
 

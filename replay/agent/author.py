@@ -133,7 +133,8 @@ class Author:
             recording = space.opened()
             approved = self._approved(self.question_for_save(confirming=confirming), consent)
             recorder = recording.recorder
-            space.read()  # The last step's effect may have come late.
+            space.read()
+            recording.conclude()
             recording.export_secrets()
             if confirming:
                 recording.alignment.lose("the scenario was replayed")

@@ -102,10 +102,11 @@ class Android:
         run, settings = self._run, self._run.case.settings
         path = scenario_path(settings, name)
         with replacing(settings, path) if overwrite else nullcontext(path) as draft:
-            run.recorder = ScriptRecorder(run.device, settings, draft, overwrite=overwrite)
-            run.listeners.append(run.recorder)
+            recorder = run.recorder = ScriptRecorder(run.device, settings, draft, overwrite=overwrite)
+            run.listeners.append(recorder)
             try:
                 yield
+                recorder.conclude()
             finally:
                 run.recorder = None
                 run.listeners.pop()

@@ -32,13 +32,18 @@ def unready(screen: Screen) -> str | None:
         return "the app's splash screen is showing"
     if any(_is_page_spinner(node, box, screen) for node, box in shown_boxes(screen).items()):
         return "the page shows a spinner"
-    if waiting := next((one for one in _notices(screen) if _TRAILS_OFF.search(one.text)), None):
+    if waiting := next((one for one in _notices(screen) if trails_off(one.text)), None):
         return f"the page says {quoted(waiting.text)}"
     if any(_holds_placeholders(void, screen) for void in voids(screen)):
         return "the page shows placeholders"
     if _is_bare(screen) and all(one.icon for one in page_of(screen).items) and not gaps(screen):
         return "the page is empty"
     return None
+
+
+def trails_off(text: str) -> bool:
+    """Whether it ends as a notice of work under way does."""
+    return _TRAILS_OFF.search(text) is not None
 
 
 def is_bare(screen: Screen, is_expected: Callable[[Item], bool] = lambda _: False) -> bool:

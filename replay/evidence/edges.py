@@ -61,22 +61,26 @@ class Edges:
             for axis in _WAYS:
                 if found := self._beyond_view(item, view, axis):
                     return found
-        if self._is_past_the_side(item):
-            return Beyond(None, "right")
+        if side := self._side_passed(item):
+            return Beyond(None, side)
         keyboard = self.other.screen.keyboard
         from_foot = (self.own.screen.size[1] - item.box.centre[1]) * self._scale
         is_hidden = keyboard and not self.own.screen.keyboard and from_foot <= self.other.screen.size[1] - keyboard.top
         return Beyond(None, "down") if is_hidden else None
 
-    def _is_past_the_side(self, item: Item) -> bool:
+    def _side_passed(self, item: Item) -> Direction | None:
         """A table or a line may run off a narrower screen, although nothing is marked as scrolling that way."""
-        level = [one for one in self._marks if _is_level(one.box, item.box) and one.box.right <= item.box.left + 1]
-        mate = max(level, key=lambda one: one.box.right, default=None)
-        if mate is None or self.own.screen.size[0] * self._scale <= self.other.screen.size[0]:
-            return False
-        return (
-            self._marks[mate].box.left + (item.box.centre[0] - mate.box.left) * self._scale >= self.other.screen.size[0]
-        )
+        width, box = self.other.screen.size[0], item.box
+        if self.own.screen.size[0] * self._scale <= width:
+            return None
+        level = [one for one in self._marks if _is_level(one.box, box)]
+        left = max((one for one in level if one.box.right <= box.left + 1), key=lambda one: one.box.right, default=None)
+        if left and self._marks[left].box.left + (box.centre[0] - left.box.left) * self._scale >= width:
+            return "right"
+        right = min((one for one in level if one.box.left >= box.right - 1), key=lambda one: one.box.left, default=None)
+        if right and self._marks[right].box.right - (right.box.right - box.centre[0]) * self._scale <= 0:
+            return "left"
+        return None
 
     def below(self) -> Beyond | None:
         """Where a text would be looked for whose place is unknown."""

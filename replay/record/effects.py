@@ -3,15 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from replay.evidence.absence import trails_off
+from replay.evidence.effects.messages import passed_messages
+from replay.evidence.page import Item, page_of
+from replay.scenario.variables import escape
 from replay.evidence.compare import compare
 from replay.evidence.effects.change import change_between
-from replay.evidence.effects.claims import claims_of
+from replay.evidence.effects.claims import as_written, claims_of
 from replay.evidence.effects.describe import describe_effect, summary_of
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.findings import FAULTS, Kind
 from replay.evidence.effects.judge import judge
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome
-from replay.evidence.effects.propose import History
+from replay.evidence.effects.propose import History, Proposal
 from replay.evidence.masks import has_mask, unmasked_part
 from replay.evidence.show import show
 from replay.evidence.target import Regex
@@ -68,6 +72,20 @@ def with_passed_messages(effect: Effect, earlier: Outcome | None) -> Effect:
         return effect
     briefly = tuple(dict.fromkeys((*earlier.briefly, *effect.outcome.briefly)))
     return with_outcome_of(effect, replace(effect.outcome, briefly=briefly))
+
+
+def messages_of(take: Transition) -> list[Item]:
+    """The messages that came and went over the page that the step led to. A notice to wait may not show next time."""
+    lasting = {one.key for one in page_of(take.after).items}
+    over_it = (one for one, reading in passed_messages(take) if lasting <= page_of(reading).keys.keys())
+    return list({one.key: one for one in over_it if not trails_off(one.text)}.values())
+
+
+def with_messages(outcome: Outcome, take: Transition) -> Outcome:
+    """The outcome, with a line under `briefly` for each message of the readings between the take's screens."""
+    proposal = Proposal(take, "tap", History())
+    lines = (Line(text=escape(proposal.masked(as_written(one)))) for one in messages_of(take))
+    return replace(outcome, briefly=tuple(dict.fromkeys((*outcome.briefly, *lines))))
 
 
 def carried_over(old: Outcome, recorded: Transition, fresh: Outcome) -> Outcome:

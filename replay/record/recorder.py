@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
@@ -12,7 +12,9 @@ from replay.base.errors import UsageError
 from replay.device import actions
 from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.describe import describe
-from replay.evidence.effects.effect import Act, Effect
+from replay.evidence.effects.effect import Act, Effect, Transition
+from replay.evidence.effects.outcome import Outcome
+from replay.scenario.store import Snapshot
 from replay.evidence.risk import is_command
 from replay.evidence.show import show
 from replay.evidence.target import Target
@@ -21,7 +23,7 @@ from replay.evidence.weakness import weakness
 from replay.record import events
 from replay.record.beginning import write_beginning
 from replay.record.covers import conflict_at
-from replay.record.effects import after_second_reading, effect_of, is_prompted, with_passed_messages
+from replay.record.effects import after_second_reading, effect_of, is_prompted, messages_of, with_messages, with_passed_messages
 from replay.record.events import RecordedStep, StepRemoved, StepWritten
 from replay.record.fields import counterpart, field_at
 from replay.record.intents import Intent, intent_of
@@ -181,7 +183,7 @@ class Recorder:
         """
         if isinstance(action, actions.SetText):
             return self.record_typing(action.node, action.text, before, after, review=review)
-        self._read_again(before)
+        self.read_again(before)
         if isinstance(action, actions.Swipe) and (way := scroll_of(action, before, after)):
             self._scrolled, self._latest = way, None
             return None
@@ -259,7 +261,7 @@ class Recorder:
             reuse = next((name.removeprefix(ENVIRONMENT) for name in names_in(self.steps[index])), None)
             reuse = reuse if self.secrets_used.get(reuse or "") == [index + 1] else None
         else:
-            self._read_again(before)
+            self.read_again(before)
         template, warnings = escape(text), []
         if text and (secret or self.registry.secrets.is_secret(text)):
             variable = self.registry.declare(now or field, text, keys, reuse=reuse)
@@ -325,6 +327,31 @@ class Recorder:
             self._write(step, latest.index)
         elif step is not old:
             self.writer.tidy()
+        self.note_messages([latest.after])
+
+    @_locked
+    def read_again(self, later: Screen) -> None:
+        """Take a second reading of the last action's result, such as the screen on which the next step begins."""
+        latest = self._latest
+        if latest is None or latest.after.same_as(later) or is_prompted(later) or not (take := self._last_take()):
+            return
+        assert take.transition
+        [masked] = self._masked(later)
+        outcome = after_second_reading(replace(take.transition, outcome=take.outcome), masked)
+        if outcome is None:
+            self.amend(later)
+        else:
+            self._revise_outcome(take, outcome, masked)
+
+    @_locked
+    def note_messages(self, between: Sequence[Screen]) -> None:
+        """Add to the last action's outcome the messages that only these earlier readings of its result show."""
+        latest = self._latest
+        if latest and messages_of(Transition(latest.before, latest.after, between=between)):
+            masked = self._masked(*(screen.with_pixels(None) for screen in between))
+            if (take := self._last_take()) and take.transition and take.outcome is not None:
+                outcome = with_messages(take.outcome, replace(take.transition, between=masked))
+                self._revise_outcome(take, outcome, *masked)
 
     def seal(self) -> None:
         """What happens from now on has nothing to do with the last step."""
@@ -411,24 +438,21 @@ class Recorder:
         earlier = getattr(self.steps[index], "snapshot", None) if is_revised else None
         return with_passed_messages(effect, store.outcome(earlier) if earlier else None)
 
-    def _read_again(self, later: Screen) -> None:
-        """The screen on which the next step begins is a second reading of the last one's result."""
-        latest, store = self._latest, self.writer.store
-        if latest is None or not latest.placed or latest.after.same_as(later) or is_prompted(later):
-            return
-        step = self.steps[latest.index]
-        if not (isinstance(step, ActionStep) and step.snapshot and (snapshot := store.load(step.snapshot)).transition):
-            return
-        if snapshot.outcome is None:
-            return
-        outcome = after_second_reading(replace(snapshot.transition, outcome=snapshot.outcome), self._masked(later)[0])
-        if outcome is None:
-            self.amend(later)
-        elif outcome != snapshot.outcome and (step := self.steps[latest.index]) and isinstance(step, ActionStep):
-            self._leaks.note(*self._masked(later))
+    def _last_take(self) -> Snapshot | None:
+        """The last action's snapshot, if it has an outcome that later readings may revise."""
+        latest = self._latest
+        step = self.steps[latest.index] if latest and latest.placed else None
+        snapshot = self.writer.store.load(step.snapshot) if isinstance(step, ActionStep) and step.snapshot else None
+        return snapshot if snapshot and snapshot.transition and snapshot.outcome is not None else None
+
+    def _revise_outcome(self, snapshot: Snapshot, outcome: Outcome, *screens: Screen) -> None:
+        assert self._latest
+        index = self._latest.index
+        if outcome != snapshot.outcome and isinstance(step := self.steps[index], ActionStep):
+            self._leaks.note(*screens)
             new, snapshot = with_outcome(step, snapshot, outcome)
-            reference = store.branch(step.snapshot or "", outcome, snapshot.derived or (), title_of(new))
-            self._write(replace(new, snapshot=reference), latest.index)
+            reference = self.writer.store.branch(step.snapshot or "", outcome, snapshot.derived or (), title_of(new))
+            self._write(replace(new, snapshot=reference), index)
 
     def _reach(self, target: Target | None, *, needed: bool) -> None:
         """A touch scrolls to its target by itself. An assertion does not, and nothing scrolls sideways unasked."""

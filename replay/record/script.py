@@ -59,6 +59,10 @@ class ScriptRecorder:
         for name, holder in holders.items():
             self._session.recorder.registry.supply(holder, secrets[name])
 
+    def conclude(self) -> None:
+        if self._session:
+            self._session.conclude()
+
     def __call__(self, event: Event) -> None:
         if self._in_flow or not is_recordable(event):
             return

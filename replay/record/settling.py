@@ -18,16 +18,22 @@ def read_timed(device: Device, *, pixels: bool) -> TimedScreen:
 
 
 def read_settled(device: Device, settings: Settings, before: Screen | None = None) -> Screen:
-    """Read until the screen holds still. Given the one `before` the action, first give the app time to answer."""
+    return readings_until_still(device, settings, before)[-1]
+
+
+def readings_until_still(device: Device, settings: Settings, before: Screen | None = None) -> list[Screen]:
+    """The last is of the screen at rest. Given the one `before` the action, the app first has time to answer."""
     pixels = settings.pixels != "never"
     timeline = Timeline(first := read_timed(device, pixels=pixels))
     earlier = TimedScreen(before, first.began, first.began) if before else None
+    passed: dict[int, Screen] = {}
     while True:
         latest = timeline.latest
         waited = latest.began - first.began
         answered = earlier is None or has_answered(earlier, latest, waited)
         if answered and (timeline.is_still(first.began) or waited >= RESTLESS_SECONDS):
-            return latest.screen
+            return [*passed.values(), latest.screen]
+        passed[latest.screen.fingerprint] = latest.screen.with_pixels(None)
         time.sleep(_PAUSE_SECONDS)
         timeline.add(read_timed(device, pixels=pixels))
         timeline.trim(finger_down=False)

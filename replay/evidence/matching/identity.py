@@ -10,6 +10,7 @@ from replay.evidence.risk import is_command
 from replay.evidence.stability import amounts, is_passing
 from replay.evidence.text import numbers, words
 from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.text import fold
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
 
@@ -162,7 +163,8 @@ def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
     key = old.row_key if repeated or bound else ""
     if not key:
         yield from _heading(old, new, screens) if repeated and old.signature == new.signature else ()
-    elif key in new.row:
+    elif key in new.row or any(fold(one.text or one.desc) == key for one in new.control.node.ancestors()):
+        # A container with a name of its own may be a row of a list on one screen, and stand alone on another.
         yield signals.SAME_ROW
     elif is_name(key) and screens.translated and not screens.can_compare(key):
         yield _in_translation(old, new, screens) if bound else signals.TRANSLATED_LABEL

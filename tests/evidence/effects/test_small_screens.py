@@ -101,3 +101,17 @@ def test_a_menu_may_close_over_a_page_whose_top_a_longer_screen_showed_all_along
     assert verify(effect, crew(1280, 0, menu=True), crew(1280, 0, menu=False))
     with pytest.raises(Unverified):
         verify(effect, crew(1280, 0, menu=True), crew(1280, 0, menu=True))
+
+
+@pytest.mark.parametrize(("shift", "lost"), [(0, "Grid"), (-240, "Search")], ids=["right", "left"])
+def test_a_bar_may_run_off_either_side_of_a_narrower_screen(shift, lost):
+    def bar(width, *names, shift=0):
+        boxes = {name: (240 * at + shift, 100, 240 * at + 220 + shift, 180) for at, name in enumerate(names)}
+        shown = (button(name, box) for name, box in boxes.items() if name and box[0] >= 0 and box[2] <= width)
+        return screen(text("Images" if names else "Home", (0, 0, 300, 80)), *shown, size=(width, 1280))
+
+    names = ("Search", "Sort", "Grid")
+    effect = describe_effect(bar(720), bar(720, *names))
+    assert "not seen: 1 line" in verify(effect, bar(480), bar(480, *names, shift=shift)).explanation
+    with pytest.raises(Unverified, match="missing"):
+        verify(effect, bar(720), bar(720, *(name * (name != lost) for name in names)))
