@@ -4,9 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from replay.evidence.absence import trails_off
-from replay.evidence.effects.messages import passed_messages
-from replay.evidence.page import Item, page_of
-from replay.scenario.variables import escape
 from replay.evidence.compare import compare
 from replay.evidence.effects.change import change_between
 from replay.evidence.effects.claims import as_written, claims_of
@@ -14,14 +11,17 @@ from replay.evidence.effects.describe import describe_effect, summary_of
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.findings import FAULTS, Kind
 from replay.evidence.effects.judge import judge
+from replay.evidence.effects.messages import passed_messages
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome
 from replay.evidence.effects.propose import History, Proposal
 from replay.evidence.masks import has_mask, unmasked_part
+from replay.evidence.page import Item, page_of
 from replay.evidence.show import show
 from replay.evidence.target import Regex
 from replay.record.edits import differences, edited
 from replay.run import prompts
 from replay.scenario.outcomes import filled, templated
+from replay.scenario.variables import escape
 from replay.screen import Screen
 
 

@@ -14,7 +14,6 @@ from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.describe import describe
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.outcome import Outcome
-from replay.scenario.store import Snapshot
 from replay.evidence.risk import is_command
 from replay.evidence.show import show
 from replay.evidence.target import Target
@@ -23,7 +22,14 @@ from replay.evidence.weakness import weakness
 from replay.record import events
 from replay.record.beginning import write_beginning
 from replay.record.covers import conflict_at
-from replay.record.effects import after_second_reading, effect_of, is_prompted, messages_of, with_messages, with_passed_messages
+from replay.record.effects import (
+    after_second_reading,
+    effect_of,
+    is_prompted,
+    messages_of,
+    with_messages,
+    with_passed_messages,
+)
 from replay.record.events import RecordedStep, StepRemoved, StepWritten
 from replay.record.fields import counterpart, field_at
 from replay.record.intents import Intent, intent_of
@@ -40,6 +46,7 @@ from replay.scenario.privacy.personal import PersonalText
 from replay.scenario.privacy.secrets import MASK, RunSecrets
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, Direction, Step
+from replay.scenario.store import Snapshot
 from replay.scenario.variables import ENVIRONMENT, escape, names_in
 from replay.scenario.write import dump_step
 from replay.screen import Node, Point, Screen
@@ -338,7 +345,7 @@ class Recorder:
         assert take.transition
         [masked] = self._masked(later)
         outcome = after_second_reading(replace(take.transition, outcome=take.outcome), masked)
-        if outcome is None:
+        if outcome is None or messages_of(Transition(latest.before, later, between=[latest.after])):
             self.amend(later)
         else:
             self._revise_outcome(take, outcome, masked)

@@ -24,7 +24,7 @@ from replay.record.fields import field_at
 from replay.record.history import History
 from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
 from replay.record.secrets import SecretRegistry, secrets_beside
-from replay.record.settling import perform, read_settled
+from replay.record.settling import read_settled, readings_until_still
 from replay.record.values import Values
 from replay.run.approver import Approver
 from replay.run.cases import cases_of
@@ -180,8 +180,10 @@ class RecordingSession:
         self.alignment.require()
         self._send(action)
         with self._unrecorded_on_error():
-            self._last = read_settled(self.device, self.recorder.settings, before)
-            return self._with_values(self.recorder.record(action, before, self._last))
+            *between, self._last = readings_until_still(self.device, self.recorder.settings, before)
+            recorded = self.recorder.record(action, before, self._last)
+            self.recorder.note_messages(between)
+            return self._with_values(recorded)
 
     def type(
         self, field: Node, text: str, before: Screen, *, enter: bool, secret: bool = False, variable: str | None = None
@@ -192,10 +194,14 @@ class RecordingSession:
         self._send(actions.SetText(field, text))
         with self._unrecorded_on_error():
             typed = read_settled(self.device, settings, before)
-            entered = perform(self.device, settings, actions.PressKey("enter"), typed) if enter else None
+            between, entered = list[Screen](), None
+            if enter:
+                self.device.perform(actions.PressKey("enter"))
+                *between, entered = readings_until_still(self.device, settings, typed)
             self._last = entered or typed
             with self.history.retyping():
                 recorded = self.recorder.record_typing(field, text, before, typed, entered, secret=secret)
+                self.recorder.note_messages(between)
                 return self._with_values(recorded, variable) or recorded
 
     def type_generated(self, field: Node, kind: steps.DataKind, before: Screen) -> None:
@@ -248,7 +254,8 @@ class RecordingSession:
             written = replace(step, snapshot=None) if isinstance(step, steps.ActionStep) else step
             return recorder.add(registry.referring(self.values.referring(escape(written))))
         with self._unrecorded_on_error():
-            after = self._last = read_settled(self.device, recorder.settings, before)
+            *between, after = readings_until_still(self.device, recorder.settings, before)
+        self._last = after
         recorded: RecordedStep | None
         if isinstance(step, steps.Type) and not isinstance(action, actions.SetText):
             action = actions.SetText(_typed_into(before, event.result.point), step.text)
@@ -264,6 +271,8 @@ class RecordingSession:
                 recorded = recorder.record_typing(action.node, action.text, before, typed, entered, secret=secret)
         else:
             recorded = recorder.record(action, before, after)
+        recorder.note_messages([*filter(None, [screens.after]), *between])
+        recorded = recorded and replace(recorded, step=recorder.steps[recorded.index])
         # A key's title or expectation may say which key it was.
         is_key = recorded and isinstance(recorded.step, steps.Type) and not is_typing
         given = {name: value for name in _KEPT_KEYS if (value := getattr(step, name, None)) and not is_key}
@@ -280,6 +289,12 @@ class RecordingSession:
         device = cast(Device, _WithToast(self.device, toast)) if toast else self.device
         self._execute(step, device=device, timeout=_ASSERTION_SECONDS)
         return self.recorder.add(step)
+
+    def conclude(self) -> None:
+        """Read the screen once more, since no next step will show what the last one has led to."""
+        if not self.alignment.problem:
+            self.recorder.read_again(read_settled(self.device, self.recorder.settings))
+        self.seal()
 
     def seal(self) -> None:
         """What the screen does from now on has nothing to do with the last step."""

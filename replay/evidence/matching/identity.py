@@ -8,9 +8,8 @@ from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.matching.terms import other_amount
 from replay.evidence.risk import is_command
 from replay.evidence.stability import amounts, is_passing
-from replay.evidence.text import numbers, words
+from replay.evidence.text import fold, numbers, words
 from replay.evidence.thresholds import locating as thresholds
-from replay.evidence.text import fold
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
 
