@@ -80,7 +80,9 @@ def _scrolled(container: Node, later: Node, way: str, screen: Screen) -> bool:
     sign = 1 if way in ("down", "right") else -1
     shifts = [sign * (new[name].bounds.centre[axis] - old[name].bounds.centre[axis]) for name in shared]
     moved = sum(shift > 0 for shift in shifts)
-    if moved * 2 > len(shifts):
+    # A header and a side bar that stick may outnumber what moves. Then texts leave at one edge and come at the other.
+    has_passed = axis and moved > 1 and min(shifts) == 0 and old.keys() - shared and new.keys() - shared
+    if moved * 2 > len(shifts) or has_passed:
         return True
     if not shared:
         # A fling leaves nothing of the first view. A page that was turned sideways does not either.

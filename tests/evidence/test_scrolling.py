@@ -38,6 +38,17 @@ def test_scrolling_such_a_list_is_no_step():
     assert scroll_of(Swipe((300, 900), (300, 540)), flutter_list(CITIES[:9]), flutter_list(CITIES[3:])) == "down"
 
 
+def test_a_side_bar_that_sticks_does_not_make_a_scroll_a_step():
+    def page(names, top=200):
+        bar = (text(f"Menu {at}", (0, 100 * at, 200, 100 * at + 80)) for at in range(8))
+        rows = (text(name, (240, top + 250 * at, 700, top + 80 + 250 * at)) for at, name in enumerate(names))
+        return screen(node("WebView", (0, 0, 720, 1280), *bar, *rows, scrollable=True))
+
+    down = Swipe((400, 400), (400, 700))
+    assert scroll_of(down, page(CITIES[1:5]), page(CITIES[:4])) == "up"
+    assert scroll_of(down, page(CITIES[:4]), page(CITIES[:2], top=700)) is None  # A sheet is pulled down.
+
+
 def test_a_button_is_known_by_the_description_of_its_row():
     target = describe(flutter_list(CITIES[:2]), 650, 380)
     assert target.row == "Bern"
