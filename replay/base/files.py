@@ -13,6 +13,7 @@ from replay.base.errors import BadFile, Place
 HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.part")
 """The name of what a killed `write_whole` leaves behind."""
 
+_SMALL_FILE = 65_536
 _REPLACE_PAUSES = (0.01, 0.05, 0.1, 0.3, 0.5, 1.0)
 _LFS_POINTER = b"version https://git-lfs"
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
@@ -49,7 +50,9 @@ def read_start(path: Path, size: int = len(_LFS_POINTER)) -> bytes:
     """The first bytes: enough to raise a BadFile for a file that is missing, unreadable or not fetched yet."""
     try:
         with path.open("rb") as file:
-            content = file.read(size)
+            # Asking for all that the limit allows would set that much memory aside for each small file.
+            content = file.read(min(size, _SMALL_FILE))
+            content += file.read(size - len(content)) if len(content) == _SMALL_FILE else b""
     except FileNotFoundError:
         raise BadFile("no such file", Place(path)) from None
     except OSError as error:

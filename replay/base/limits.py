@@ -2,6 +2,8 @@
 
 SCENARIO_BYTES = 2_000_000
 TABLE_BYTES = 10_000_000
+TABLE_ROWS = 10_000
+"""Each is a test of its own."""
 YAML_DEPTH = 50
 YAML_NODES = 200_000
 """Counted with aliases expanded, which stops a small file from standing for a huge one."""

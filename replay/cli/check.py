@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from replay.base.errors import BadFile, UsageError
 from replay.base.files import from_here
+from replay.base.progress import with_progress
 from replay.base.text import counted, printable
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def _sensitivity(files: list[Path], settings: "Settings") -> None:
     from replay.scenario.write import dump_step
 
     found = Sensitivity()
-    for path in files:
+    for path in with_progress(files, "trying wrong outcomes"):
         try_scenario(load_scenario(path), settings, found)
     for place, why in found.untried:
         _say(f"{place}: note: not tried, since {why}")
@@ -86,7 +87,7 @@ def _sensitivity(files: list[Path], settings: "Settings") -> None:
 def _unused_snapshots(files: list[Path], settings: "Settings", *, whole: bool, prune: bool) -> None:
     from replay.scenario import pruning
 
-    for store in pruning.stores_of(settings, files, orphans=whole):
+    for store in with_progress(pruning.stores_of(settings, files, orphans=whole), "looking for unused files"):
         if unused := pruning.prune(settings, store) if prune else pruning.unused_files(settings, store):
             count = counted(len(unused), "unused file")
             _say(

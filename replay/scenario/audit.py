@@ -1,20 +1,24 @@
 """Checking scenarios against their own snapshots, with no device."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from replay.base.errors import BadFile, Place, Refusal, UsageError
+from replay.base.progress import with_progress
+from replay.evidence.css import css_in
 from replay.evidence.target import Target
 from replay.scenario.authorship import is_summary_stale
+from replay.scenario.check_cache import CheckCache
 from replay.scenario.functions import is_stub
 from replay.scenario.load import is_test, load_scenario
-from replay.scenario.mending import strays
+from replay.scenario.mending import stray_snapshots, strays
 from replay.scenario.model import Scenario
 from replay.scenario.paths import DRAFT_SUFFIX, baseline_folder
-from replay.scenario.preflight import Preflight
+from replay.scenario.preflight import Preflight, images_in
 from replay.scenario.prepare import anchor_paths, attach_snapshot
+from replay.scenario.problems import Problems
 from replay.scenario.settings import Settings
 from replay.scenario.steps import ActionStep, AssertScreenshot, Call, Step, walk
 from replay.scenario.store import SnapshotStore
@@ -37,9 +41,10 @@ class AuditResult:
 
 def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
     """Every problem of these files, and of the sub-flows that they run."""
-    checker = Preflight(settings, for_run=False)
+    checker, cache = Preflight(settings, for_run=False), CheckCache(settings)
+    checker.has_sound_snapshots = lambda path: cache.confirmed(path) is not None
     scenarios: dict[Path, Scenario] = {}
-    for path in paths:
+    for path in with_progress(paths, "reading files"):
         with checker.problems:
             scenario = scenarios[path.resolve()] = load_scenario(path)
             if is_test(path, settings):
@@ -56,29 +61,60 @@ def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
         files=len({*checker.flows, *(path.resolve() for path in paths)}), environment=checker.environment
     )
     faulty = {problem.place for problem in checker.problems.found}
-    for scenario in (checker.flows | scenarios).values():
-        store = SnapshotStore.of(settings, scenario.path)
-        if (draft := scenario.path.with_suffix(DRAFT_SUFFIX)).exists():
-            advice = f"rename it to {scenario.path.name} to keep it, or delete it"
-            findings.notes.append((Place(draft), f"a recording that was not finished; {advice}"))
-        findings.notes += [(Place(scenario.path), note) for note in strays(scenario, settings)]
-        for step, base in _steps_with_bases(scenario):
-            findings.steps += base is None
-            if isinstance(step, AssertScreenshot):
-                for baseline in baseline_folder(settings, scenario.path, step.baseline).glob("*.png"):
-                    with checker.problems:
-                        Pixels.load(baseline)
-            if isinstance(step, Call) and step.place and step.place not in faulty:
-                file = anchor_paths(step.file, scenario.path.parent)
-                with suppress(BadFile):
-                    if is_stub(file, step.function):
-                        findings.notes.append((step.place, f"{step.function} is a stub, and fails until it is written"))
-            if isinstance(step, ActionStep) and step.place and step.place not in faulty:
-                with checker.problems:
-                    _audit_step(step, base, step.place, store, findings)
+    try:
+        for scenario in with_progress((checker.flows | scenarios).values(), "checking snapshots"):
+            _audit_file(scenario, settings, faulty, checker.problems, findings, cache)
+    finally:
+        cache.save()
     findings.notes += checker.warnings
     findings.errors = checker.problems.found
     return findings
+
+
+def _audit_file(
+    scenario: Scenario,
+    settings: Settings,
+    faulty: Set[Place | None],
+    problems: Problems,
+    findings: AuditResult,
+    cache: CheckCache,
+) -> None:
+    path, store, known = scenario.path, SnapshotStore.of(settings, scenario.path), cache.confirmed(scenario.path)
+    if (draft := path.with_suffix(DRAFT_SUFFIX)).exists():
+        advice = f"rename it to {path.name} to keep it, or delete it"
+        findings.notes.append((Place(draft), f"a recording that was not finished; {advice}"))
+    misplaced = list(stray_snapshots(scenario, settings)) if known is None else []
+    findings.notes += [(Place(path), note) for note in (*misplaced, *strays(scenario, settings))]
+    confirmed, is_sound = [place for place in known or () if place not in faulty], not misplaced
+    for step, base in _steps_with_bases(scenario):
+        findings.steps += base is None
+        if isinstance(step, AssertScreenshot):
+            for baseline in baseline_folder(settings, path, step.baseline).glob("*.png"):
+                with problems:
+                    Pixels.load(baseline)
+        if step.place is None or step.place in faulty:
+            is_sound = False
+        elif isinstance(step, Call):
+            with suppress(BadFile):
+                if is_stub(anchor_paths(step.file, path.parent), step.function):
+                    findings.notes.append((step.place, f"{step.function} is a stub, and fails until it is written"))
+        elif isinstance(step, ActionStep):
+            if step.review is not None and step.review != getattr(base, "review", None):
+                findings.notes.append((step.place, f"marked for review: {step.review}"))
+            # An override that keeps its step's snapshot is expected to differ from it.
+            if known is None and step.snapshot and step.snapshot != getattr(base, "snapshot", None):
+                try:
+                    for note in _audit_snapshot(step, step.place, store):
+                        findings.notes += [(step.place, note)] if note else []
+                        confirmed += [] if note else [step.place]
+                        is_sound &= not note
+                except BadFile as error:
+                    problems.add(error)
+                    is_sound = False
+                is_sound &= not images_in(step)  # The cache does not see those files.
+    findings.confirmed += len(confirmed)
+    if known is None and is_sound:
+        cache.keep(path, confirmed)
 
 
 def _distinct_rows(scenario: Scenario) -> list[Mapping[str, str]]:
@@ -93,20 +129,13 @@ def _steps_with_bases(scenario: Scenario) -> Iterator[tuple[Step, Step | None]]:
     return ((step, bases.get(id(step))) for step in steps)
 
 
-def _audit_step(step: ActionStep, base: Step | None, place: Place, store: SnapshotStore, findings: AuditResult) -> None:
-    if step.review is not None and step.review != getattr(base, "review", None):
-        findings.notes.append((place, f"marked for review: {step.review}"))
-    # An override that keeps its step's snapshot is expected to differ from it.
-    if not step.snapshot or step.snapshot == getattr(base, "snapshot", None):
-        return
+def _audit_snapshot(step: ActionStep, place: Place, store: SnapshotStore) -> Iterator[str | None]:
+    """Its notes, and None for each target that is confirmed."""
     if is_summary_stale(step, store):
-        findings.notes.append((place, "its outcome was edited, and decides; --fix draws `expect` from it again"))
+        yield "its outcome was edited, and decides; --fix draws `expect` from it again"
     for target in attach_snapshot(step, store).targets.values():
         if target.recording and not names_in(target):
-            if note := _confirm(anchor_paths(fill(target, {}), place.path.parent), place):
-                findings.notes.append((place, note))
-            else:
-                findings.confirmed += 1
+            yield _confirm(anchor_paths(fill(target, {}), place.path.parent), place)
 
 
 def _confirm(target: Target, place: Place) -> str | None:
@@ -116,6 +145,8 @@ def _confirm(target: Target, place: Place) -> str | None:
 
     assert target.recording
     shown = dump_target(target)
+    if any(css_in(target)):
+        return f"{shown} has `css`, so it is matched as written; a snapshot cannot answer that"
     if target.drawn and not target.recording.screen.pixels:
         raise BadFile(f"{shown} is known only by its pixels, and its snapshot has none", place)
     try:

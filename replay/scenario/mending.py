@@ -11,6 +11,7 @@ from pathlib import Path
 
 from replay.base.errors import BadFile, Place
 from replay.base.files import shown_path, write_whole
+from replay.base.progress import with_progress
 from replay.base.text import counted
 from replay.scenario import edit
 from replay.scenario.authorship import is_summary_stale, load_snapshot, title_of, with_outcome
@@ -29,7 +30,7 @@ from replay.scenario.store import Snapshot, SnapshotStore
 
 def mend(paths: Sequence[Path], settings: Settings) -> Iterator[str]:
     """Says what it does. What cannot be mended is left for the check that follows to name."""
-    for path in paths:
+    for path in with_progress(paths, "mending files"):
         for mending in (_restore_snapshots, _gather_snapshots, _write_outcomes, _gather_baselines, _correct_paths):
             with suppress(BadFile):
                 yield from (f"{shown_path(path)}: {line}" for line in mending(load_scenario(path), settings))
@@ -39,14 +40,18 @@ def strays(scenario: Scenario, settings: Settings) -> Iterator[str]:
     """A note for each file of this scenario that a rename has left behind."""
     if has_lost_its_file(settings, scenario.path):
         yield "its Python file is gone, so no test uses these snapshots; give it that file's new name, or delete it"
+    for folder in _stray_baselines(scenario, settings).values():
+        yield f"its baselines seem to be in {shown_path(folder)}, where no run finds them; --fix moves them"
+
+
+def stray_snapshots(scenario: Scenario, settings: Settings) -> Iterator[str]:
+    """A note for those that lie in another folder, and for those of an old format."""
     for folder, references in SnapshotStore.of(settings, scenario.path).borrowed(_references(scenario)).items():
         yield f"uses {counted(len(references), 'snapshot')} in {shown_path(folder)}; --fix gathers them in its own"
     store = SnapshotStore.of(settings, scenario.path)
     with suppress(BadFile):
         if old := sum(map(store.is_format_1, _references(scenario))):
             yield f"has {counted(old, 'snapshot')} of format 1, whose outcomes nobody can read; --fix writes them down"
-    for folder in _stray_baselines(scenario, settings).values():
-        yield f"its baselines seem to be in {shown_path(folder)}, where no run finds them; --fix moves them"
 
 
 def _references(scenario: Scenario) -> set[str]:

@@ -1,6 +1,7 @@
 """A step's outcome as YAML. The file lies beside the step's snapshot, and people read and edit it."""
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, cast
@@ -48,7 +49,12 @@ _KEYS = Keys(
 
 
 def read_outcome(path: Path) -> Outcome:
-    text = TextFile.read(path, limits.SCENARIO_BYTES).text
+    return _parse_outcome(TextFile.read(path, limits.SCENARIO_BYTES).text, path)
+
+
+# A step's file is read to verify it, and again to use it.
+@lru_cache(maxsize=256)
+def _parse_outcome(text: str, path: Path) -> Outcome:
     if not _content_lines(text):
         return Outcome()
     node = compose(text, path)

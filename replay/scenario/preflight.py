@@ -109,6 +109,8 @@ class Preflight:
         self.warnings: dict[tuple[Place, str], None] = {}
         """What stops no run, but is most likely a mistake."""
         self.objection: Objection | None = None
+        self.has_sound_snapshots: Callable[[Path], bool] = lambda _: False
+        """Whether those of this file are known to need no look."""
         self._settings = settings
         self._used: set[str] = set()
         self._used_by: dict[Path, set[str]] = {}
@@ -294,7 +296,7 @@ class Preflight:
                 self.problems.add(
                     BadFile(f"there is no file {self._shown(path)}; paths are relative to this file", place)
                 )
-        images = _images_in(value)
+        images = images_in(value)
         for path in (path for path in named if path not in missing):
             file = anchor_paths(path, _folder(place))
             if place and find_moved(_folder(place), path):
@@ -318,7 +320,7 @@ class Preflight:
 
     def _check_snapshot(self, step: Step) -> None:
         if isinstance(step, ActionStep) and step.snapshot and step.place:
-            if (step.place.path, step.snapshot) not in self._verified:
+            if (step.place.path, step.snapshot) not in self._verified and not self.has_sound_snapshots(step.place.path):
                 self._verified.add((step.place.path, step.snapshot))
                 try:
                     SnapshotStore.of(self._settings, step.place.path).verify(step.snapshot)
@@ -328,11 +330,11 @@ class Preflight:
             raise BadFile("a `drawn` target is known only by its recorded pixels, so it needs `snapshot`", step.place)
 
 
-def _images_in(value: object) -> list[Path]:
+def images_in(value: object) -> list[Path]:
     """The pictures that the selectors in a step name."""
     held = value if isinstance(value, tuple) else vars(value).values() if hasattr(value, "__dict__") else ()
     own = [value.image] if isinstance(value, Target) and value.image else []
-    return own + [path for item in held for path in _images_in(item)]
+    return own + [path for item in held for path in images_in(item)]
 
 
 def _folder(place: Place | None) -> Path:

@@ -1,5 +1,6 @@
 """Deleting snapshots. A file goes only when no scenario of the project can need it."""
 
+import glob
 import os
 import re
 from collections.abc import Collection, Sequence
@@ -14,6 +15,7 @@ from replay.scenario.settings import Settings
 from replay.scenario.store import SnapshotStore
 from replay.scenario.textfile import TextFile
 
+_SUFFIXES = (*SUFFIXES, DRAFT_SUFFIX)
 _REFERENCE = re.compile(r"[A-Za-z0-9_-]+")
 
 
@@ -31,7 +33,11 @@ def unused_files(settings: Settings, store: SnapshotStore, *, only: Collection[s
     stored = set(store.references())
     kept = set() if only is None else stored - set(only)
     try:
-        for path in _possible_users(settings, store.folder):
+        # The usual case needs no look at the rest of the project.
+        for path in _namesakes(settings, store.folder):
+            if _real(snapshot_folder(settings, path)) == folder and not store.unused(names_in_file(path)):
+                return []
+        for path in (*yaml_files(settings.scenarios, settings, _SUFFIXES), *_namesakes(settings, store.folder)):
             named, own = names_in_file(path), snapshot_folder(settings, path)
             # A scenario that was renamed or copied still needs the folder that it was recorded into.
             shares = _real(own) == folder
@@ -45,7 +51,9 @@ def stores_of(settings: Settings, paths: Sequence[Path], *, orphans: bool) -> li
     """`orphans` takes in the folders of scenarios that no longer exist."""
     folders = [snapshot_folder(settings, path) for path in paths]
     if orphans and settings.snapshots.is_dir():
-        folders += {file.parent for file in settings.snapshots.rglob("*.*")} - {settings.snapshots}
+        folders += {
+            Path(folder) for folder, _, files in os.walk(settings.snapshots) if any("." in name for name in files)
+        } - {settings.snapshots}
     return [SnapshotStore(folder) for folder in sorted({_real(folder): folder for folder in folders}.values())]
 
 
@@ -59,16 +67,14 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(_REFERENCE.findall(text))
 
 
-def _possible_users(settings: Settings, folder: Path) -> list[Path]:
-    """The project's scenarios and drafts, and the folder's namesakes that are hidden or lie elsewhere."""
-    suffixes = (*SUFFIXES, DRAFT_SUFFIX)
+def _namesakes(settings: Settings, folder: Path) -> list[Path]:
+    """The scenarios and drafts that have the folder's name, also those that are hidden or lie elsewhere."""
     homes = [folder.parent.parent]
     if folder.is_relative_to(settings.snapshots):
         below = folder.relative_to(settings.snapshots).parent
         homes += [settings.scenarios / below, settings.snapshots.parent / below]
-    namesakes = (path for home in homes for path in home.glob("*") if path.stem == folder.name)
-    listed = yaml_files(settings.scenarios, settings, suffixes)
-    return [*listed, *(path for path in namesakes if path.suffix.lower() in suffixes)]
+    found = (path for home in homes for path in home.glob(f"{glob.escape(folder.name)}.*"))
+    return [path for path in found if path.stem == folder.name and path.suffix.lower() in _SUFFIXES]
 
 
 def _real(path: Path) -> Path:

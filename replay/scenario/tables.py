@@ -16,6 +16,8 @@ from replay.scenario.variables import table_cell
 Row = tuple[int, list[str]]
 """A line number and its cells."""
 
+TOO_MANY_ROWS = f"has more than the limit of {limits.TABLE_ROWS:,} rows, each of which is a test; split the table"
+
 _DELIMITERS = ",;\t|"
 _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
@@ -68,6 +70,8 @@ def _rows(text: str, delimiter: str, path: Path) -> list[Row]:
             cells, taken = lines[done].removesuffix("\n").split("\t"), 1
         if any(cell.strip() for cell in cells) or (rows and '"' in lines[done]):
             rows.append((done + 1, cells))
+        if len(rows) > 1 + limits.TABLE_ROWS:
+            raise BadFile(TOO_MANY_ROWS, Place(path, done + 1))
         done += taken
     return rows
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -197,17 +198,25 @@ def map_texts(value: T, change: Callable[[str, bool], str]) -> T:
 def map_leaves(value: T, change: Callable[[object], object]) -> T:
     """The value with `change` applied to everything in it that is not a step, a selector or a collection."""
     result: Any
-    if isinstance(value, tuple):
+    if (names := _parts_of(type(value))) is not None:  # type: ignore[arg-type]
+        held = ((name, item) for name in names if (item := getattr(value, name)) is not None)
+        changes = {name: new for name, item in held if (new := map_leaves(item, change)) is not item}
+        result = replace(cast(Any, value), **changes) if changes else value
+    elif isinstance(value, tuple):
         result = tuple(map_leaves(item, change) for item in value)
     elif isinstance(value, Mapping):
         result = {name: map_leaves(item, change) for name, item in value.items()}
-    elif is_dataclass(value) and not isinstance(value, Regex | type):
-        names = (field.name for field in fields(value) if field.compare and field.name not in _LEFT_ALONE)
-        held = {name: item for name in names if (item := getattr(value, name)) is not None}
-        result = replace(value, **{name: map_leaves(item, change) for name, item in held.items()})
     else:
         result = change(value)
     return cast(T, result)
+
+
+@cache
+def _parts_of(kind: type) -> tuple[str, ...] | None:
+    """The fields that may hold variables. None for a class that is no record."""
+    if not is_dataclass(kind) or issubclass(kind, Regex):
+        return None
+    return tuple(field.name for field in fields(kind) if field.compare and field.name not in _LEFT_ALONE)
 
 
 def _settled(item: object) -> object:

@@ -133,3 +133,37 @@ def test_a_picture_past_a_limit_is_told_the_limit(check, tmp_path, size, limit):
     Image.new("1", size).save(tmp_path / "a.png")
     status, text = check({"a.yaml": "steps: [tap: {image: ../a.png}]"})
     assert status == 2 and f"limit of {limit} pixels" in text
+
+
+def test_a_second_check_opens_no_snapshot_and_still_finds_each_change(check, checkout, monkeypatch, tmp_path):
+    monkeypatch.setenv("REPLAY_STATE_DIR", str(tmp_path / "state"))
+    text = "steps:" + checkout.read_text().partition("steps:")[2].partition("snapshot: tap-")[0]
+    text = checkout.read_text()[: checkout.read_text().index(text) + len(text) + len("snapshot: tap-01234567\n")]
+    checkout.write_text(text)
+    first = check({})
+    with monkeypatch.context() as patch:
+        patch.delattr(SnapshotStore, "load")
+        assert check({}) == first
+    assert first[0] == 0 and "confirmed" in first[1]
+
+    files = SnapshotStore(SNAPSHOTS).files(text.split()[-1])
+    for file in files:
+        content = file.read_bytes()
+        file.write_bytes(b"{" + content[1:][::-1])
+        assert check({})[0] == 2, file
+        file.write_bytes(content)
+    checkout.write_text(text.replace("tap: ", "tap: {text: Elsewhere} # "))
+    assert "was edited" in check({})[1] == check({})[1]
+    checkout.write_text(text)
+    (tmp_path / "state" / "checked.json").write_text('{"cut": [[1')
+    assert check({}) == first
+
+
+@pytest.mark.parametrize("rows", ["rows.csv", "[{a: 1}, {a: 2}, {a: 3}]"])
+def test_a_table_past_the_limit_of_rows_is_refused(check, monkeypatch, rows):
+    files = {"a.yaml": f"data: {rows}\nsteps: [tap: '${{a}}']", "rows.csv": "a\n1\n\n2\n3\n"}
+    monkeypatch.setattr("replay.base.limits.TABLE_ROWS", 3)
+    assert check(files)[0] == 0
+    monkeypatch.setattr("replay.base.limits.TABLE_ROWS", 2)
+    status, text = check(files)
+    assert status == 2 and "more than the limit of" in text

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from replay.base import limits
 from replay.base.text import quoted
 from replay.base.yaml_text import Value
 from replay.scenario.language.codecs import CellCodec, Codec, ListCodec, MapCodec, PathCodec, Schema, scalar_text
@@ -12,7 +13,7 @@ from replay.scenario.language.records import Keys, KeySpec, codec_for, specs_of
 from replay.scenario.model import FORMAT, Scenario
 from replay.scenario.moved import find_moved
 from replay.scenario.problems import Problems, fold
-from replay.scenario.tables import read_table
+from replay.scenario.tables import TOO_MANY_ROWS, read_table
 from replay.scenario.values import VariableName
 from replay.scenario.variables import Cell
 
@@ -45,6 +46,8 @@ class _DataCodec(Codec):
     def decode(self, node: YamlNode, key: str) -> Any:
         if isinstance(node, YamlScalar):
             return PathCodec().decode(node, key)
+        if isinstance(node, YamlList) and len(node.items) > limits.TABLE_ROWS:
+            raise node.error(f"`data` {TOO_MANY_ROWS}")
         rows = self._rows.decode(node, key)
         assert isinstance(node, YamlList)
         if not rows or not all(rows):
