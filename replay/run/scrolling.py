@@ -29,6 +29,8 @@ _MOST_SWIPES_ONE_WAY = 40
 _MOST_NUDGES = 3
 # A list that is pulled beyond its end gives way by less than this, and springs back.
 _BOUNCE_DP = 32
+# Of the coarse picture that tells whether a WebView without nodes has moved.
+_HASH_SIDE = 16
 
 _Identity = tuple[str, str, tuple[int, ...]]
 _Key = tuple[_Identity, Direction]
@@ -202,6 +204,10 @@ def _content_of(container: _Identity, screen: Screen) -> _Content:
     """What the container shows and where, leaving out what changes by itself."""
     candidates = (node for node in screen.nodes if (node.resource_id, node.class_name) == container[:2])
     holder = next((node for node in candidates if _identity(node) == container), None)
+    if holder and holder.role == "web" and not holder.children and screen.pixels:
+        from imagehash import dhash
+
+        return [(str(dhash(screen.pixels.image.crop(holder.bounds), _HASH_SIDE)), holder.bounds[:3])]
     parts = holder.walk() if holder else iter(screen.nodes)
     labelled = ((node.text or node.desc, node.bounds) for node in parts)
     return [("" if is_volatile(label) else label, (box.left, box.top, box.bottom)) for label, box in labelled]

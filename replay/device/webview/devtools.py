@@ -100,7 +100,7 @@ class Connection:
             for message in self._receive():
                 if "id" in message:
                     results[message["id"]] = message.get("result")
-                else:
+                elif "method" in message:
                     events.append(message)
         return [results[number] for number in numbers], events
 
