@@ -77,6 +77,9 @@ class Reader:
         """The seconds that the last ones took."""
         self._has_answered = False
         """An awaited text has come, so the next screenshot need not be put off."""
+        self._read_at = 0.0
+        self._choosing: deque[float] = deque(maxlen=3)
+        """The seconds from a reading to its touch, for the last few."""
         self._outline: object = None
         self._last_glance: Future[tuple[Glance, float]] | None = None
         """It began after all that a touch would be chosen on had come."""
@@ -85,6 +88,8 @@ class Reader:
     def read(self, *, pixels: bool, spare: bool = False, before_touch: bool = False) -> Reading:
         """`before_touch` lists the windows last, so that a touch that follows at once needs no glance of its own."""
         tries = count(1)
+        # On a slow host that listing would be too old by then, and the touch would wait for both.
+        before_touch &= min(self._choosing, default=0) <= _GLANCE_KEEPS
 
         def attempt() -> Reading:
             if next(tries) % _TRIES_BEFORE_RESTART == 0:
@@ -92,10 +97,13 @@ class Reader:
             self._automator.ensure()
             return self._read_once(pixels, spare, before_touch)
 
-        return self._link.insist(attempt)
+        reading = self._link.insist(attempt)
+        self._read_at = time.monotonic()
+        return reading
 
     def has_changed(self, earlier: WindowState) -> bool:
         """Whether the screen has locked, turned, or got a dialog or a keyboard since that reading."""
+        self._choosing.append(time.monotonic() - self._read_at)
         last, self._last_glance = self._last_glance, None
         glance, came = last.result() if last else (None, -math.inf)
         if time.monotonic() - came > min(self._usual_seconds["windows"], _GLANCE_KEEPS):

@@ -64,6 +64,17 @@ def test_a_look_at_the_windows_serves_once_and_not_after_a_later_reading(clocked
     assert shell_commands(phone, lambda: device.reader.has_changed(windows)) == 1
 
 
+def test_on_a_host_that_is_slow_to_choose_the_windows_are_listed_beside_the_tree(clocked):
+    device, phone, clock = clocked
+
+    def glances(seconds):
+        _, windows, _ = device.reader.read(pixels=False, before_touch=True)
+        clock.now += seconds
+        return shell_commands(phone, lambda: device.reader.has_changed(windows))
+
+    assert [glances(seconds) for seconds in (0, 1, 1, 1, 0, 0)] == [0, 1, 1, 1, 1, 0]
+
+
 @pytest.mark.parametrize("mishap", ["lock", "rotate"])
 @pytest.mark.parametrize("call", ["dump", "spare", "screenshot"])
 def test_a_change_while_the_tree_or_the_picture_is_on_its_way_gets_no_touch(shop, monkeypatch, mishap, call):
