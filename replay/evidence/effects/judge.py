@@ -361,9 +361,9 @@ class Judge:
             return True
         if one.node in self._uncompared[1] or (one.feed and (one.node in self._listed or now.is_scrolled_in(one))):
             return True
-        if twin and (
-            one.icon or twin.feed or twin.key in self.was.before.keys or self._originals[twin] not in self.was.news
-        ):
+        # A cell only repeats the texts inside it, and has no line. At the screen's edge it is all that shows of them.
+        is_unlisted = twin is not None and (one.icon or twin.icon or twin.feed is not None)
+        if twin and (is_unlisted or twin.key in self.was.before.keys or self._originals[twin] not in self.was.news):
             return True
         # What the recorded step left alone may be in another language, or at another time.
         if old and not self._expected[old] and self.compare(without_times(old.text), one.text).verdict != "different":

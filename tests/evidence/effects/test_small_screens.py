@@ -115,3 +115,13 @@ def test_a_bar_may_run_off_either_side_of_a_narrower_screen(shift, lost):
     assert "not seen: 1 line" in verify(effect, bar(480), bar(480, *names, shift=shift)).explanation
     with pytest.raises(Unverified, match="missing"):
         verify(effect, bar(720), bar(720, *(name * (name != lost) for name in names)))
+
+
+def test_a_cell_at_the_edge_may_show_without_the_texts_that_it_repeats():
+    def table(height):
+        parts = [text("Desk Lamp", (20, 720, 400, 760)), text("In stock", (20, 770, 400, 800))] * (height > 800)
+        cell = node("View", (20, 700, 700, min(820, height)), *parts, text="Desk Lamp In stock")
+        page = node("WebView", (0, 0, 720, height), text("Your order", (20, 100, 700, 180)), cell, scrollable=True)
+        return screen(page, size=(720, height))
+
+    assert verify(describe_effect(web_page(1280, *FORM), table(1280)), web_page(715, *FORM), table(715))
