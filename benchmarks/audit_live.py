@@ -1,17 +1,19 @@
 """The audit on the running web pages of ../shared/live: against axe-core, and with each kind of fault seeded.
 
-    python benchmarks/audit_live.py WORK [tuned] [fresh] [seeded]
+    python benchmarks/audit_live.py WORK [tuned] [fresh] [seeded] [reflow]
 
 WORK is a folder for the pages and axe-core, which come from npm. Chromium and Playwright are needed.
 """
 
 import os
+import random
 import shutil
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
+from audit_screens import sheet
 from playwright.sync_api import sync_playwright
 
 from replay.audit.checks import CHECKS, examine
@@ -84,6 +86,10 @@ SEED = """(strings) => {
     <div class=seed><button id=chat
       style="position: fixed; left: 280px; top: 4px; width: 76px; height: 40px">Chat</button></div>`);
 }"""
+# A WebView scales each font by the phone's font scale, and leaves other lengths alone.
+TEXT_ZOOM = """(scale) => [...document.querySelectorAll("body *")]
+  .map((element) => [element, parseFloat(getComputedStyle(element).fontSize)])
+  .forEach(([element, size]) => element.style.setProperty("font-size", `${size * scale}px`, "important"))"""
 SEEDED = {
     "phone": set(),
     "large": set(),
@@ -148,6 +154,25 @@ def seeded(browser, url):
     return is_right
 
 
+def reflow(browser, urls, work):
+    """Layout findings that nobody seeded: each page on the small phone with large text, against the usual phone."""
+    found = {}
+    for page, url in urls.items():
+        screens = []
+        for name, scale in (("phone", 1), ("small", 1.3), ("dark", 2)):
+            phone = BrowserPhone(browser, PROFILES[name], url)
+            phone.launch()
+            phone.page.wait_for_timeout(500)
+            phone.page.evaluate(TEXT_ZOOM, scale)
+            screens.append(read(phone))
+            phone.close()
+        for screen in screens:
+            for one in examine(View(screen, screens[0]), ("cut-off", "overlap", "out-of-view")):
+                found.setdefault((one.finding().cause, page), (page[-40:], screen, screens[0], one))
+    print(Counter(kind for (kind, _), _ in found))
+    sheet(random.Random(1).sample(list(found.values()), min(30, len(found))), work / "reflow.png")
+
+
 def main():
     work, parts = Path(sys.argv[1]).absolute(), sys.argv[2:] or [*PAGES, "seeded"]
     if not (work / "node_modules/axe-core").exists():
@@ -165,6 +190,8 @@ def main():
                 print(page)
                 compare_with_axe(browser, url(page), work, tally)
             print(*(f"{part}, {kind}: {what}: {count}" for (kind, what), count in sorted(tally.items())), sep="\n")
+        if "reflow" in parts:
+            reflow(browser, {page: url(page) for pages in PAGES.values() for page in pages}, work)
         return "seeded" in parts and not seeded(browser, url(f"{ADMIN}login.html"))
 
 

@@ -18,8 +18,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from replay.audit.checks import Sighting, examine
-from replay.audit.layout import how_cut
+from replay.audit.checks import examine
 from replay.audit.view import View
 from replay.evidence.page import page_of
 from replay.report.findings import marked_crop
@@ -40,22 +39,19 @@ def load(name):
 
 
 def sheet(samples, path):
+    """Each sample is a title, a screen, its recording or None, and a sighting."""
     page = Image.new("RGB", (5 * CELL[0], -(-len(samples) // 5) * CELL[1]), "#ccc")
-    for number, (name, recorded, sighting) in enumerate(samples):
+    for number, (title, screen, recorded, sighting) in enumerate(samples):
         x, y = number % 5 * CELL[0], number // 5 * CELL[1]
-        crops = [marked_crop(load(name), sighting.box)]
-        crops += [marked_crop(load(recorded), sighting.recorded_box)] if recorded and sighting.recorded_box else []
+        crops = [marked_crop(screen, sighting.box)]
+        crops += [marked_crop(recorded, sighting.recorded_box)] if recorded and sighting.recorded_box else []
         for at, crop in enumerate(crops):
             crop.thumbnail((CELL[0] - 6, 156 // len(crops)))
             page.paste(crop, (x, y + 42 + at * 79))
         finding = sighting.finding()
-        ImageDraw.Draw(page).text(
-            (x, y),
-            f"{number + 1} {name}\n{finding.element[:52]}\n{finding.detail[:54]}",
-            "black",
-            font_size=11,
-            spacing=1,
-        )
+        words = f"{number + 1} {title}\n{finding.element[:52]}\n{finding.detail[:54]}".replace("×", "x")
+        ImageDraw.Draw(page).text((x, y), words, "black", font_size=11, spacing=1)
+    path.parent.mkdir(parents=True, exist_ok=True)
     page.save(path)
 
 
@@ -74,13 +70,10 @@ def main():
         if arguments.half not in (None, zlib.crc32(app.encode()) % 2):
             continue
         began = time.process_time()
-        alone = examine(view := View(screen))
+        alone = examine(View(screen))
         seconds.append(time.process_time() - began)
         counts.append(len(alone))
         seen = [(None, sighting) for sighting in alone]
-        # Few captures have a pair, so the signs of a cut are also judged by themselves.
-        cuts = ((item, how_cut(item, view)) for item in view.texts)
-        seen += [(None, Sighting("cut-signs", "{}", item.text, how, item.box, None)) for item, how in cuts if how]
         for recorded in sorted(other for live, other in pairs if live == name):
             view = View(screen, load(recorded))
             seen += [(recorded, one) for one in examine(view, ("cut-off", "out-of-view", "low-contrast"))]
@@ -94,8 +87,8 @@ def main():
     for kind, causes in sorted(found.items()):
         print(f"{kind}: {len(causes)} causes in {len({app for app, _ in causes})} apps")
         if arguments.sheets:
-            arguments.sheets.mkdir(parents=True, exist_ok=True)
             samples = random.Random(arguments.seed).sample(list(causes.values()), min(SAMPLES, len(causes)))
+            samples = [(name, load(name), other and load(other), one) for name, other, one in samples]
             sheet(samples, arguments.sheets / f"{kind}.png")
 
 

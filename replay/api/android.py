@@ -365,6 +365,9 @@ class Android:
     ) -> None:
         self._execute(options, assert_color=target, equals=equals, tolerance=tolerance)
 
+    def assert_accessible(self, *kinds: str, **options: Unpack[Options]) -> None:
+        self._execute(options, assert_accessible=list(kinds) or None)
+
     def assert_screenshot(
         self,
         baseline: str,

@@ -7,7 +7,9 @@ import unicodedata
 from collections.abc import Iterator
 from math import dist
 
-from replay.audit.ink import Ink, is_flat
+import numpy as np
+
+from replay.audit.ink import NOISE, Ink, is_flat
 from replay.audit.view import Fault, View, sides_on
 from replay.evidence.controls import Control, is_in_web_page
 from replay.evidence.page import Item
@@ -70,9 +72,11 @@ def small_target(view: View) -> Iterator[Fault]:
 def low_contrast(view: View) -> Iterator[Fault]:
     """Needs pixels. A disabled control is exempt, and text on a picture is not judged."""
     for item in view.texts if view.screen.pixels else ():
-        ink = view.ink(item)
-        if not item.enabled or view.scroll_edges(item.node) & _AXES[1]:
+        edges = view.scroll_edges(item.node)
+        is_sliver = edges & _AXES[1] or (edges and item.box.width < 2 * item.box.height)
+        if is_sliver or not item.enabled:
             continue
+        ink = view.ink(item)
         if _has_vanished(item, view):
             yield Fault(item.node, "it has the colour of its background, and can be read in the recording")
         elif ink and ink.is_plain and ink.could_be(item.text):
@@ -149,11 +153,14 @@ def _may_be_large(item: Item, ink: Ink, view: View) -> bool:
 
 
 def _is_dimmed(item: Item, view: View) -> bool:
-    """A sheet's scrim is often no node. Nothing is bright under it, across the page and for some way up or down."""
+    """A sheet's scrim is often no node. Under it, nothing is bright on the rows nearby that have the same ground."""
     box, pixels, reach = item.box, view.screen.pixels, round(_SCRIM_REACH_DP * view.screen.dp)
-    bands = (box.top - reach, box.bottom), (box.top, box.bottom + reach)
-    crops = (foreground.crop(pixels, Rect(0, top, pixels.size[0], bottom)) for top, bottom in bands) if pixels else ()
-    if not any(crop.max() <= _BRIGHTEST_UNDER_SCRIM for crop in crops):
+    if pixels is None:
+        return False
+    band = foreground.on_image(pixels, Rect(0, box.top - reach, pixels.size[0], box.bottom + reach))
+    brightness = foreground.strongest_channel(foreground.crop(pixels, band))
+    grounds = np.median(brightness[:, ::8], axis=1)
+    if brightness[np.abs(grounds - grounds[box.top - band.top]) <= NOISE].max() > _BRIGHTEST_UNDER_SCRIM:
         return False
     # A dark theme looks the same, but a scrim would be in the recording too.
     twin = view.twin_text(item)

@@ -85,19 +85,23 @@ def _named(kind: str, node: Node, view: View) -> tuple[str, str]:
         holder = next(filter(None, holders), "") if own.isalnum() and own.islower() else ""
         return f"{role} {holder}/{own}" if holder else f"{role} {own}", ""
     row, rows = row_of(node, screen), list_of(node, screen)
-    if row and rows and not (words and sum(one.text == words for one in view.items) > 1):
+    is_label = words and sum(one.text == words for one in view.items) > 1
+    if row and rows and not is_label and any(one.row is row and one.feed for one in view.items):
         position = [part for part in row.walk() if part.role == node.role].index(node) + 1
-        if lasting_id(rows) or not words:
-            return f"{role} {position} in a row of {lasting_id(rows) or 'a list'}", ""
-    if words:
-        return f"{role} {{}}", _in_default_language(words, view)
+        holder, words = (lasting_id(rows), "") if lasting_id(rows) else _beside("list", rows, view)
+        return f"{role} {position} in a row of {holder}", words
+    return (f"{role} {{}}", _in_default_language(words, view)) if words else _beside(role, node, view)
+
+
+def _beside(role: str, node: Node, view: View) -> tuple[str, str]:
+    """As `button 2 after "Inbox"`, by the nearest text that is no data."""
     fixed = [one for one in view.items if not one.feed and any(map(str.isalpha, one.text))]
     if not (near := min(fixed, key=lambda one: abs(one.node.order - node.order), default=None)):
         return f"unlabelled {role}", ""
     start, end = sorted((node.order, near.node.order))
     count = sum(start <= one.node.order <= end and not one.labels for one in view.controls)
     side = "before" if node.order < near.node.order else "after"
-    return f"{role} {count} {side} {{}}", _in_default_language(near.text, view)
+    return f"{role}{f' {count}' * (count > 1)} {side} {{}}", _in_default_language(near.text, view)
 
 
 def _in_default_language(words: str, view: View) -> str:

@@ -13,7 +13,7 @@ from replay.screen import Rect
 from replay.screen.pixels import Pixels
 
 # Compression moves the pixels of a flat colour by up to this much.
-_NOISE = 6
+NOISE = 6
 # Ink that is nearer to its ground than this is strengthened before its lines are looked for.
 _FAINT = 96
 # On a photo or a gradient, fewer of the pixels between the letters have one colour.
@@ -103,7 +103,7 @@ class Ink:
 def is_flat(pixels: Pixels, box: Rect) -> bool:
     """Whether nothing at all is drawn in the middle of the box. Its rim may have a border or round corners."""
     rgb = foreground.crop(pixels, box.grow(-(min(box.width, box.height) // 4)))
-    return bool(rgb.size) and int(np.ptp(rgb, axis=(0, 1)).max()) <= _NOISE
+    return bool(rgb.size) and int(np.ptp(rgb, axis=(0, 1)).max()) <= NOISE
 
 
 def read_ink(pixels: Pixels, box: Rect) -> Ink | None:
@@ -113,7 +113,7 @@ def read_ink(pixels: Pixels, box: Rect) -> Ink | None:
         return None
     rgb = foreground.crop(pixels, box)
     strength = foreground.contrast(rgb, foreground.commonest_colour(rgb))
-    if (peak := int(strength.max())) <= _NOISE:
+    if (peak := int(strength.max())) <= NOISE:
         return None
     clearer = rgb if peak >= _FAINT else cv2.cvtColor(cv2.multiply(strength, _FAINT / peak), cv2.COLOR_GRAY2RGB)
     if not (lines := line_boxes(clearer)):
@@ -122,10 +122,10 @@ def read_ink(pixels: Pixels, box: Rect) -> Ink | None:
     around, rgb = foreground.part(rgb, inked.grow(2)), np.ascontiguousarray(foreground.part(rgb, inked))
     ground = foreground.border_colour(around)
     strength = foreground.contrast(rgb, ground)
-    if not (mask := strength > max(_NOISE, strength.max() // 2)).any():
+    if not (mask := strength > max(NOISE, strength.max() // 2)).any():
         return None
     between = strength[cv2.dilate(mask.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0]
-    is_plain = np.count_nonzero(between <= 2 * _NOISE) > _PLAIN_SHARE * len(between)
+    is_plain = np.count_nonzero(between <= 2 * NOISE) > _PLAIN_SHARE * len(between)
     return Ink([foreground.shifted(line, box.left, box.top) for line in lines], rgb, ground, mask, bool(is_plain))
 
 

@@ -6,20 +6,20 @@ from math import dist
 
 import numpy as np
 
-from replay.audit.ink import read_ink
+from replay.audit.ink import Ink, read_ink
 from replay.audit.view import Fault, View, sides_on
 from replay.base.text import quoted
 from replay.evidence.controls import is_in_web_page
 from replay.evidence.page import Item
 from replay.evidence.scrolling import axis_of
 from replay.evidence.vision import ocr
-from replay.screen import Node
+from replay.screen import Node, Rect
 
 # Two makers' fonts differ by less than this in the length of one text.
 _SHORTER = 0.88
 _LONGEST_ROW_LABEL = 30
 _SAME_COLOUR = 12
-# Between two lines that only touch, some row of pixels has less than this share of the fullest row's ink.
+# Between two lines that only touch, some row of pixels has less than this share of the ink of each line's fullest.
 _BRIDGE = 0.3
 # No space between words is wider than this many heights of the line.
 _WORD_SPACE = 0.6
@@ -91,6 +91,8 @@ def _lost_end(item: Item, twin: Item, view: View) -> str:
         "".join(ocr.read_line(pixels, box).text.split())
         for pixels, box in ((recorded.screen.pixels, twin.box), (view.screen.pixels, item.box))
     )
+    # A paragraph's box may hold a link that is no part of its text.
+    then = then[: len("".join(item.text.split()))]
     return "its end is missing" if 1 < len(now) < len(then) - 1 and then.startswith(now[:-1]) else ""
 
 
@@ -110,18 +112,27 @@ def _collide(one: Item, other: Item, view: View) -> bool:
     if not (both := read_ink(pixels, one.box.union(other.box))):
         return False
     upper, lower = sorted((first.box, second.box), key=lambda box: box.top)
-    if min(lower.top - upper.top, lower.bottom - upper.bottom) > height / 3:
-        rows = both.within(shared._replace(top=shared.top - 1, bottom=shared.bottom + 1)).sum(axis=1)
-        return bool(rows.min() > _BRIDGE * rows.max())
-    line = both.within(shared._replace(left=shared.left - height, right=shared.right + height))
-    if not line.any() or np.diff(np.flatnonzero(line.any(axis=0))).max(initial=0) > _WORD_SPACE * height:
-        return False
-    sides = (
-        shared._replace(left=both.box.left, right=shared.left),
-        shared._replace(left=shared.right, right=both.box.right),
+    if min(lower.top - upper.top, lower.bottom - upper.bottom) > height / 8:
+        return _is_bridged(both, shared)
+    return _is_overprinted(both, shared, height)
+
+
+def _is_bridged(both: Ink, shared: Rect) -> bool:
+    """Whether no nearly empty row of pixels parts the upper line from the lower."""
+    rows = both.within(shared._replace(top=both.box.top, bottom=both.box.bottom)).sum(axis=1)
+    fullest = np.minimum(np.maximum.accumulate(rows), np.maximum.accumulate(rows[::-1])[::-1])
+    return bool(
+        (rows > _BRIDGE * fullest)[max(0, shared.top - both.box.top - 1) : shared.bottom - both.box.top + 1].all()
     )
-    alone = [both.within(side).mean() for side in sides if side.width > 2 * height]
-    return bool(alone) and bool(both.within(shared).mean() > _OVERPRINTED * max(alone) > 0)
+
+
+def _is_overprinted(both: Ink, shared: Rect, height: int) -> bool:
+    """Whether a line runs into the shared part with no gap, and has more ink there than it had alone."""
+    space, reach = round(_WORD_SPACE * height), 4 * height
+    before = both.within(shared._replace(left=shared.left - reach, right=shared.left))[:, ::-1]
+    after = both.within(shared._replace(left=shared.right, right=shared.right + reach))
+    alone = [side.mean() for side in (before, after) if side.shape[1] > height and side[:, :space].any()]
+    return bool(alone) and bool(both.within(shared).mean() > _OVERPRINTED * max(alone))
 
 
 def _bar_over(node: Node, view: View) -> str:

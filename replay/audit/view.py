@@ -1,7 +1,7 @@
 """A screen as the checks see it: the app's own texts and controls that nothing covers, beside their recorded selves."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -29,9 +29,16 @@ class Fault(NamedTuple):
 
 
 class View:
-    def __init__(self, screen: Screen, recorded: Screen | None = None, locale: str = "") -> None:
-        """`recorded` is the same page as the recording saw it."""
-        self.screen = detached(screen)
+    def __init__(
+        self,
+        screen: Screen,
+        recorded: Screen | None = None,
+        locale: str = "",
+        mask: Callable[[Screen], Screen] | None = None,
+    ) -> None:
+        """`recorded` is the same page as the recording saw it. No finding can quote the words that `mask` hides."""
+        screen = detached(screen)
+        self.screen = mask(screen.with_pixels(None)).with_pixels(screen.pixels) if mask else screen
         self.page = page_of(self.screen)
         self.locale = locale
         self._recorded = recorded
@@ -61,7 +68,7 @@ class View:
     @cached_property
     def texts(self) -> list[Item]:
         """Those that are drawn, one for each node."""
-        drawn = (one for one in self.items if not one.icon and (draws_text(one.node) or _is_described_text(one)))
+        drawn = (one for one in self.items if not one.icon and (draws_text(one.node) or _draws_other_words(one)))
         return [one for one in {one.node: one for one in drawn}.values() if not self.is_covered(one.node)]
 
     @cached_property
@@ -83,7 +90,12 @@ class View:
 
     def scroll_edges(self, node: Node) -> set[str]:
         """Its sides beyond which more of it may be scrolled in. Android gives bounds as they are cut."""
-        return {side for holder in self.page.views_of(node) for side in sides_on(node.bounds, holder.bounds)}
+        edges = set()
+        for holder in self.page.views_of(node):
+            # The way that another list scrolls is only guessed from its rows.
+            is_upright = holder.class_name.endswith((".ScrollView", "NestedScrollView", "ListView", "WebView"))
+            edges |= sides_on(node.bounds, holder.bounds) - ({"left", "right"} if is_upright else set())
+        return edges
 
     def twin(self, node: Node) -> Node | None:
         """The node's recorded self: the only one on each screen with its id, or with its id and words."""
@@ -120,7 +132,7 @@ def lasting_id(node: Node) -> str:
 
 
 def _keys(node: Node) -> Iterator[tuple[str, ...]]:
-    if words := node.text or node.desc:
+    if words := node.text or node.desc or node.hint:
         yield node.role, lasting_id(node), words
     elif inner := [part.text or part.desc for part in node.children if part.text or part.desc]:
         yield node.role, lasting_id(node), "", *inner
@@ -132,8 +144,8 @@ def _is_typed(item: Item) -> bool:
     return item.is_value or (item.node.password and item.node.text not in ("", item.node.hint))
 
 
-def _is_described_text(item: Item) -> bool:
-    """A web page's link draws its description. So does Flutter's text, which has no other."""
+def _draws_other_words(item: Item) -> bool:
+    """An empty field may draw its hint, and a web page's link its description."""
     node = item.node
-    is_bare = node.class_name == "android.view.View" and not node.children
-    return is_bare and is_in_web_page(node) and any(map(str.isalnum, node.desc))
+    is_link = node.class_name == "android.view.View" and not node.children and is_in_web_page(node)
+    return any(map(str.isalnum, node.hint if node.role == "field" else node.desc * is_link))

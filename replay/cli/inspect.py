@@ -173,9 +173,12 @@ def _audited(screen: "Screen", settings: "Settings", scrub: Scrub) -> dict[str, 
     from replay.audit.findings import KINDS
     from replay.audit.known import read_known
     from replay.audit.view import View
+    from replay.scenario.privacy.masking import mask_screen
+    from replay.scenario.privacy.secrets import Secrets
 
     known = read_known(settings.known_findings)
-    view = View(screen, locale=screen.dictionary.locale() if screen.dictionary else "")
+    locale = screen.dictionary.locale() if screen.dictionary else ""
+    view = View(screen, None, locale, lambda whole: mask_screen(whole, settings.privacy, Secrets()))
     findings = [
         {"kind": one.kind, "element": one.element, "detail": one.detail, "box": one.box, "known": one.cause in known}
         | KINDS[one.kind]._asdict()

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from PIL import Image
 
 _MARK_COLOUR = "#e11d2e"
-_MARGIN_DP, _LEAST_WIDTH_DP = 28, 200
-_CROP_SIDE = 560
+_MARGIN_DP, _LEAST_WIDTH_DP = 28, 380
+_CROP_SIDE = 680
 _MOST_LINES = 20
 
 
@@ -50,13 +50,13 @@ def causes(results: Iterable[ScenarioResult]) -> list[Cause]:
 
 
 def headline(results: Sequence[ScenarioResult]) -> str:
-    """As "Audit: 3 findings, 1 of them known; 2 of 14 screens had no screenshot". Empty if there was no audit."""
+    """As "Audit: 3 findings (1 known); 2 of 14 screens had no screenshot". Empty if there was no audit."""
     if not (audits := [result.audit for result in results if result.audit and not result.superseded]):
         return ""
     found, screens = causes(results), counted(sum(one.screens for one in audits), "screen")
     known, lacking = sum(one.known for one in found), sum(one.without_pixels for one in audits)
     evidence = f"; {lacking} of {screens} had no screenshot" if lacking else f" on {screens}"
-    return f"Audit: {counted(len(found), 'finding')}{f', {known} of them known' * bool(known)}{evidence}"
+    return f"Audit: {counted(len(found), 'finding')}{f' ({known} known)' * bool(known)}{evidence}"
 
 
 def finding_lines(results: Sequence[ScenarioResult]) -> list[str]:
@@ -97,14 +97,16 @@ def marked_crop(screen: Screen, box: Box) -> "Image.Image":
 
     assert screen.pixels
     mark, dp = Rect(*box), screen.dp
-    across = round(max(_MARGIN_DP * dp, (_LEAST_WIDTH_DP * dp - mark.width) / 2))
-    area = mark.grow(round(_MARGIN_DP * dp))._replace(left=mark.left - across, right=mark.right + across)
+    # Crops of one width have one scale, so those of several phones can be compared.
+    width = max(round(_LEAST_WIDTH_DP * dp), mark.width + round(_MARGIN_DP * dp))
+    start = max(0, min(mark.centre[0] - width // 2, screen.pixels.size[0] - width))
+    area = mark.grow(round(_MARGIN_DP * dp))._replace(left=start, right=start + width)
     area = area.clip(Rect(0, 0, *screen.pixels.size))
     image = screen.pixels.image.crop(area)
     left, top, right, bottom = mark.grow(round(5 * dp)).clip(area)
     corners = left - area.left, top - area.top, right - area.left - 1, bottom - area.top - 1
-    for colour, width in (("white", 2.2), (_MARK_COLOUR, 1.5)):  # The app may be red too.
-        ImageDraw.Draw(image).rectangle(corners, outline=colour, width=math.ceil(width * dp))
+    for colour, thickness in (("white", 2.2), (_MARK_COLOUR, 1.5)):  # The app may be red too.
+        ImageDraw.Draw(image).rectangle(corners, outline=colour, width=math.ceil(thickness * dp))
     image.thumbnail((_CROP_SIDE, _CROP_SIDE))
     return image
 

@@ -1,10 +1,15 @@
-"""Steps about pixels: a colour, a screenshot to keep, and a screenshot against its baseline."""
+"""Steps about pixels: a colour, a screenshot to keep, a screenshot against its baseline, and an audit of one."""
 
 import io
+from collections.abc import Sequence
 
+from replay.audit.findings import KINDS
+from replay.audit.known import read_known
 from replay.base import limits
-from replay.base.errors import BadFile, Place, Unverified, UsageError
+from replay.base.errors import BadFile, Candidate, Place, Unverified, UsageError
 from replay.base.files import read_bytes, write_whole
+from replay.base.text import counted
+from replay.evidence.absence import unready
 from replay.evidence.locate import find_all
 from replay.run.actionability import ActionabilityCheck, Resolved
 from replay.run.assertions import look_at
@@ -99,6 +104,38 @@ def assert_screenshot(context: StepContext, state: StepState, step: steps.Assert
         raise Unverified(reason, expected=f"at most {step.tolerance:.2%} of the pixels to differ", seen=seen)
 
     context.poller.until(state, matches)
+
+
+@handles(steps.AssertAccessible)
+def assert_accessible(context: StepContext, state: StepState, step: steps.AssertAccessible) -> None:
+    from replay.audit.checks import examine, not_checked
+    from replay.audit.view import View
+
+    kinds: Sequence[str] = step.kinds or [name for name, kind in KINDS.items() if kind.group == "accessibility"]
+    known = read_known(context.settings.known_findings)
+    settled(context, state, pixels=True)
+
+    def is_sound(screen: Screen) -> Screen | Again:
+        if screen.pixels is None and context.screens.can_capture(screen):
+            return _ask_for_pixels(context, screen)
+        if why := unready(screen):
+            raise Unverified("a page that is not ready cannot be audited", seen=why)
+        found = (
+            one.finding(context.scrub)
+            for one in examine(View(screen, None, context.traits.locale, context.mask), kinds)
+        )
+        if new := [one for one in found if one.cause not in known]:
+            advice = " ".join(dict.fromkeys(KINDS[one.kind].advice for one in new))
+            marks = [Candidate(str(one), one.box) for one in new]
+            reason = f"the screen has {counted(len(new), 'finding')}"
+            raise Unverified(reason, expected=f"none. {advice}", candidates=marks)
+        return screen
+
+    screen = context.poller.until(state, is_sound)
+    state.used("tree", *["pixels"] * (screen.pixels is not None))
+    state.effect = f"it has no new finding of {', '.join(kinds)}"
+    if lacking := not_checked(screen, kinds):
+        state.outcome, state.effect = "unchecked", "; ".join(lacking)
 
 
 def _ask_for_pixels(context: StepContext, screen: Screen) -> Again:

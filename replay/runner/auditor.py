@@ -146,7 +146,8 @@ class TryAudit:
         from replay.audit.checks import examine
         from replay.audit.view import View, detached
 
-        found = examine(View(moment.screen, moment.recorded, moment.traits.locale))
+        assert self._screens
+        found = examine(View(moment.screen, moment.recorded, moment.traits.locale, self._screens.mask))
         found = [
             one for one in found if not (one.kind == "low-contrast" and moment.touch and one.box.holds(moment.touch))
         ]

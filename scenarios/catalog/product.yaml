@@ -10,6 +10,7 @@ steps:
   - assert_screenshot: picture
     target: {id: picture}
     tolerance: 0.01
+  - assert_accessible
   - assert_color: {id: picture}
     equals: "#dbe8ff"
   - double_tap: {id: picture}

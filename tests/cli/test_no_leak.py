@@ -96,6 +96,7 @@ assert_notification: "Not $S"
 assert_true: {variables: {given: other}}
 assert_true: {numbers: {given: {above: "1"}}}
 assert_app: other.app
+assert_accessible:
 assert_color: "$S" | equals: "$S"
 assert_screenshot: "$S"
 assert_screenshot: page | target: "$S"

@@ -29,7 +29,7 @@ function findingCard({ kind, element, known, title, advice, phones, tests }) {
         "div",
         { class: "crops" },
         recorded && cropFigure(recorded, "As recorded"),
-        someOf(phones, 3, (phone) => cropFigure(phone.crop, phone.device, phone.conditions, capitalised(phone.detail))),
+        someOf(phones, 4, (phone) => cropFigure(phone.crop, phone.device, phone.conditions, capitalised(phone.detail))),
       ),
       spared.length > 0 && html("p", { class: "muted" }, `Not found on ${spared.join(", ")}`),
       whereChips(places),

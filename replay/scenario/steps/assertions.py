@@ -1,7 +1,7 @@
 """Steps that check something."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from replay.evidence.show import show, show_text
 from replay.evidence.target import Target, Text
@@ -141,3 +141,21 @@ class AssertScreenshot(Assertion):
 
     def _detail(self) -> str:
         return show_text(self.baseline)
+
+
+AuditCheck = Literal["no-label", "small-target", "low-contrast", "overlap", "untranslated", "raw-key", "placeholder"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AssertAccessible(Assertion):
+    """Each control on the screen has a label and is large enough, and each text has enough contrast.
+
+    A finding on the project's list of known ones does not fail it. See [the audit](audit.md).
+    """
+
+    key = "assert_accessible"
+    kinds: tuple[AuditCheck, ...] = ()
+    """Look for these kinds of finding, in place of the first three."""
+
+    def _detail(self) -> str:
+        return ", ".join(self.kinds)
