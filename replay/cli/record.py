@@ -14,6 +14,7 @@ from replay.base.files import from_here
 from replay.base.prompt import read_line
 from replay.base.text import printable, quoted
 from replay.cli import connect
+from replay.device.specs import is_appium
 from replay.scenario.paths import scenario_path
 from replay.scenario.settings import Settings, load_settings
 from replay.scenario.steps import ActionStep
@@ -57,6 +58,9 @@ def main(arguments: argparse.Namespace) -> int:
 
     settings = load_settings(Path.cwd())
     path = scenario_path(settings, arguments.name)
+    spec = arguments.device or next(iter(settings.devices), "")
+    if is_appium(spec):
+        raise UsageError("Appium does not tell where a finger touches; record in a browser with `replay studio`")
     if arguments.after is not None and (arguments.overwrite or arguments.app):
         raise UsageError("--after goes on with a scenario as it is, so it takes neither --overwrite nor --app")
     if arguments.after is None and path.exists() and not arguments.overwrite:
@@ -67,7 +71,7 @@ def main(arguments: argparse.Namespace) -> int:
     flow = _first_flow(arguments.start_with, settings, path) if arguments.start_with else None
     if arguments.overwrite and path.exists():
         transcript.say(f"{from_here(path)} exists. {what_is_kept(path)}")
-    with connect.open_device(arguments.device or next(iter(settings.devices), None), steady=False) as device:
+    with connect.open_device(spec, steady=False) as device:
         transcript.say(f"Recording {from_here(path)} on {device.name}. Touch the phone when it says “ready”, or type:")
         transcript.say(HELP)
         if device.name.startswith("virtual:"):

@@ -42,7 +42,7 @@ def test_a_dialog_about_an_app_that_the_scenario_starts_is_never_closed(on):
 
 def test_a_dialog_that_stays_is_tapped_once_and_is_device_trouble(on, monkeypatch):
     play, phone = on()
-    monkeypatch.setattr("replay.device.dialogs._CLOSING_SECONDS", 0.2)
+    monkeypatch.setattr("replay.device.dialogs.CLOSING_SECONDS", 0.2)
     monkeypatch.setattr(phone.shop.system.prompts, "close", lambda _: None)
     hang(phone)
     assert (play(SIGN_IN)[0].status, taps(phone)) == ("device trouble", ["error-wait"])

@@ -9,7 +9,7 @@ from replay.device.actions import AppAction, ClearData, Install, Launch, OpenLin
 from replay.device.appium.session import Session
 from replay.device.appium.support import NEEDS_ACTIVITY, why_no_install
 from replay.device.apps import DELIVERY_FLAGS, checked_package, component_of, extras_of
-from replay.device.failures import NoAnswer, NotSent, Silence
+from replay.device.failures import NoAnswer, NotSent, Silence, at_most_once
 from replay.device.link import Output
 from replay.device.packages import complaint_in
 from replay.device.permissions import plan_permissions, unknown_permission
@@ -82,7 +82,8 @@ class SessionApps:
             return complaint_in(Output(str(said or "").encode(), "", 0))
 
         self.move_shade(down=False)  # The app would start behind it.
-        return self._session.once(send)
+        with at_most_once():
+            return send()
 
     def move_shade(self, *, down: bool) -> None:
         try:
@@ -118,7 +119,8 @@ class SessionApps:
                 kind = AppError if "INSTALL_" in str(failure) else DeviceError
                 raise kind(f"{install.apk.name} could not be installed: {failure}") from None
 
-        session.once(send)
+        with at_most_once():
+            send()
 
     def _set_permissions(self, package: str, grant: Sequence[str], revoke: Sequence[str]) -> None:
         if not (grant or revoke):

@@ -1,4 +1,4 @@
-"""Answers of an Appium server that no second try would change. In each case the command was not carried out."""
+"""Answers of an Appium server that no second try would change."""
 
 from replay.base.errors import DeviceError
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import count
 
 from replay.base.deadline import Deadline
@@ -11,13 +12,13 @@ from replay.device.actions import DoubleTap, Drag, Input, LongPress, Pinch, Pres
 from replay.device.appium.failures import Refused
 from replay.device.appium.reader import Reader
 from replay.device.appium.session import Session
-from replay.device.failures import NoAnswer, NotSent
+from replay.device.failures import NoAnswer, NotSent, at_most_once
 from replay.device.text_input import FEWEST_READINGS, FOCUS_SECONDS, is_now, strokes_for
 from replay.device.touch import TAP_MS, key_code, pinch_points
 from replay.screen import Node, Point
 
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
-# Appium does not tell the phone's long-press timeout. This outlasts the longest usual one, and the first of the longer.
+# Appium does not tell the phone's long-press timeout. This outlasts Android's short and medium ones, 0.4 s and 1 s.
 _HOLD_MS = 1100
 _DOUBLE_TAP_GAP_MS = 80
 _FLING_MS, _GLIDE_MS = 60, 250
@@ -50,15 +51,22 @@ class SessionInput:
             for number, stroke in enumerate(strokes_of(touch))
         ]
         lasting = (touch.seconds or 0) if isinstance(touch, LongPress) else 0
-        self._session.once(lambda: self._session.call("POST", "/actions", {"actions": fingers}, lasting=lasting))
+        self._inject(partial(self._session.call, "POST", "/actions", {"actions": fingers}, lasting=lasting))
 
     def _press(self, strokes: list[tuple[int, int]]) -> None:
         for number, (code, meta) in enumerate(strokes):
-            send = self._key(code, meta)
+            send = partial(self._inject, partial(self._session.mobile, "pressKey", keycode=code, metastate=meta))
             self._session.insist(send) if number else send()
 
-    def _key(self, code: int, meta: int) -> Callable[[], object]:
-        return lambda: self._session.once(lambda: self._session.mobile("pressKey", keycode=code, metastate=meta))
+    def _inject(self, send: Callable[[], object]) -> None:
+        try:
+            with at_most_once():
+                send()
+        except Refused as refusal:
+            if refusal.code == "invalid element state":
+                # Android also says this of input that closed the window which received it.
+                raise DeliveryUnknown("Android did not confirm the input") from None
+            raise
 
     def _type(self, field: Node, text: str, point: Point) -> None:
         if text.endswith("\\n"):
@@ -99,7 +107,8 @@ class SessionInput:
                 raise type(failure)("the server did not confirm the text") from None
 
         try:
-            session.once(send)
+            with at_most_once():
+                send()
         except Refused as refusal:
             if refusal.code in ("stale element reference", "no such element"):
                 return False

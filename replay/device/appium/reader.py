@@ -20,6 +20,7 @@ from replay.device.failures import NoAnswer
 from replay.device.lockscreen import Locked
 from replay.device.pictures import fit, whole_picture
 from replay.evidence.system import is_system
+from replay.evidence.typed import dumped_forms
 from replay.screen import Node, Screen, Window
 from replay.screen.hierarchy import parse_hierarchy
 from replay.screen.pixels import Pixels
@@ -95,6 +96,8 @@ class Reader:
             tops, rotation = parse_hierarchy(str(self._session.call("GET", "/source")).encode(errors="replace"))
         except BadFile as error:
             raise NoAnswer(f"the UI tree {error.problem.partition(':')[0]}") from None
+        for node in (node for top in tops for node in top.walk()):
+            node.text, node.desc, node.hint = map(_as_over_adb, (node.text, node.desc, node.hint))
         toast = " ".join(top.text for top in tops if top.class_name == _TOAST)
         return Source([top for top in tops if top.class_name != _TOAST], rotation, toast)
 
@@ -190,6 +193,11 @@ class Reader:
             metrics = {one["id"]: one["metrics"] for one in self._session.mobile("listDisplays")}[0]
             return float(round(metrics["scaledDensity"] / metrics["density"], 2))
         return 1.0
+
+
+def _as_over_adb(text: str) -> str:
+    """With two dots for an emoji, so that a recording made through one back end replays through the other."""
+    return text if text.isascii() else dumped_forms(text)[1]
 
 
 def _tag(locale: str) -> str:

@@ -24,7 +24,7 @@ from replay.base.text import one_line
 from replay.device.appium.endpoint import Endpoint
 from replay.device.appium.failures import Refused, SessionLost, Unsupported
 from replay.device.automator import InjectionRefused
-from replay.device.failures import NoAnswer, NotSent, Silence, Unreachable, at_most_once
+from replay.device.failures import NoAnswer, NotSent, Silence, Unreachable
 from replay.device.timeouts import Timeouts
 
 T = TypeVar("T")
@@ -150,11 +150,6 @@ class Session:
         """A `mobile` command that is harmless to repeat, until it answers."""
         return self.insist(lambda: self.mobile(command, **arguments))
 
-    def once(self, send: Callable[[], T]) -> T:
-        """An action. Raises NotSent only if it never left, and DeliveryUnknown if it may have been carried out."""
-        with at_most_once():
-            return send()
-
     def insist(self, attempt: Callable[[], T]) -> T:
         """Repeat what is harmless until it gets an answer. A server that gives none has lost its session."""
         try:
@@ -182,7 +177,8 @@ class Session:
         except Unreachable as failure:
             raise DeviceError(f"{failure}. Start the server, or correct the address") from None
         except Unsupported:
-            raise DeviceError(f"{self.name} is no WebDriver address; it may need the path /wd/hub") from None
+            paths = "a cloud's path is usually /wd/hub, and Appium's own server has none"
+            raise DeviceError(f"{self.name} is no WebDriver address; {paths}") from None
         except (NoAnswer, Refused, SessionLost) as failure:
             raise DeviceError(f"{self.name} started no session: {failure}") from None
         if not (isinstance(answer, dict) and isinstance(answer.get("sessionId"), str)):
@@ -239,6 +235,8 @@ class Session:
             return DeviceError(f"{self.name} redirects to another address; name that one, which may be appium+https://")
         if "CERTIFICATE_VERIFY_FAILED" in str(cause):
             return DeviceError(f"the certificate of {self.name} is not trusted; REQUESTS_CA_BUNDLE can name its issuer")
+        if "WRONG_VERSION_NUMBER" in str(cause):
+            return DeviceError(f"{self.name} does not speak HTTPS; name it with appium://")
         return NoAnswer(f"the connection broke: {self._shown(str(cause))}")
 
     def _refusal(self, status: int, value: Any) -> DeviceError:

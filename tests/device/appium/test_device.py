@@ -65,6 +65,14 @@ def test_text_arrives_whole_or_is_refused(lab):
         lab.device.perform(actions.SetText(field, "C:\\n"))
 
 
+def test_an_emoji_reads_as_it_does_over_adb(lab):
+    lab.serve(), lab.open()
+    lab.device.perform(actions.Launch(virtual.PACKAGE, activity=lab.phone.shop.activity, arguments={"banner": "Hi 😀"}))
+    lab.phone.wait_idle()
+    assert "Hi 😀" in lab.device.session.call("GET", "/source") and '"Hi .."' in lab.phone.capture()[0]
+    assert "Hi .." in [node.text for node in lab.device.read(pixels=False).nodes]
+
+
 def test_nothing_is_sent_to_a_screen_that_has_changed_since_it_was_read(lab):
     lab.serve(), lab.open()
     lab.phone.launch()
@@ -164,10 +172,8 @@ def test_what_steps_change_is_put_back(lab):
 def test_a_launch_hands_its_arguments_over_as_they_are(lab):
     lab.serve(), lab.open()
     text = "two words; echo $(id) 'x'"
-    received, launch = [], lab.phone._system.launch
-    lab.phone._system.launch = lambda app, link, extras: (received.append(extras), launch(app, link, extras))
-    lab.device.perform(actions.Launch(virtual.PACKAGE, activity=lab.phone.shop.activity, arguments={"note": text}))
-    assert received == [{"note": text}] and lab.phone.refused == []
+    lab.device.perform(actions.Launch(virtual.PACKAGE, activity=lab.phone.shop.activity, arguments={"banner": text}))
+    assert lab.phone.shop.banner == text and lab.phone.refused == []
     for step, reason in (
         ("launch:\n  app: com.example.absent", "is not installed"),
         ("launch:\n  activity: Absent\n  arguments: {token: t0ken}", "does not exist"),

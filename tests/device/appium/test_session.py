@@ -28,7 +28,12 @@ def raising(error):
     return hook
 
 
-@pytest.mark.parametrize("mishap", [raising(HangUp()), raising(Failure("Bad Gateway", "", 502)), lambda: time.sleep(3)])
+UNCONFIRMED = Failure("Unable to perform W3C actions", "invalid element state", 400)
+
+
+@pytest.mark.parametrize(
+    "mishap", [raising(HangUp()), raising(Failure("Bad Gateway", "", 502)), raising(UNCONFIRMED), lambda: time.sleep(3)]
+)
 def test_an_action_with_no_answer_is_never_sent_again(lab, mishap):
     server, device = lab.serve(), lab.open()
     device.session.timeouts = session.Timeouts(call=2)
@@ -103,9 +108,27 @@ def test_each_way_of_not_getting_a_session_names_its_fix(lab, monkeypatch):
         lab.open()
     monkeypatch.setenv("REPLAY_APPIUM_USER", "user")
     monkeypatch.setenv("REPLAY_APPIUM_KEY", KEY)
-    with pytest.raises(DeviceError, match="may need the path /wd/hub"):
+    with pytest.raises(DeviceError, match="usually /wd/hub"):
         lab.open(server.name.removesuffix("/wd/hub"))
     assert lab.open().traits.size == lab.phone.profile.size
+
+
+def test_a_redirect_is_not_followed_with_the_credentials(lab):
+    elsewhere, server = lab.serve(), lab.serve()
+    server.RequestHandlerClass = type("Redirecting", (server.RequestHandlerClass,), {"do_POST": redirect(elsewhere)})
+    with pytest.raises(DeviceError, match="redirects to another address"):
+        lab.open()
+
+
+def redirect(server):
+    def answer(handler):
+        handler.rfile.read(int(handler.headers["Content-Length"]))
+        handler.send_response(302)
+        handler.send_header("Location", f"http://127.0.0.1:{server.server_port}/session")
+        handler.send_header("Content-Length", "0")
+        handler.end_headers()
+
+    return answer
 
 
 def test_no_secret_reaches_an_error_or_a_log(lab, monkeypatch, caplog):
