@@ -24,7 +24,7 @@ from replay.evidence.page import page_of
 from replay.report.findings import marked_crop
 from replay.screen import Screen
 
-SCREENS = Path(os.environ.get("REPLAY_SHARED") or Path(__file__).parents[2] / "shared") / "screens"
+SHARED = Path(os.environ.get("REPLAY_SHARED") or Path(__file__).parents[2] / "shared")
 # A capture has no density. These follow from the 24 dp status bars and 48 dp buttons of the captures of each size.
 DENSITIES = {(540, 960): 180, (768, 1280): 320, (1080, 1920): 420, (1920, 1080): 420, (2600, 1600): 320}
 DENSITIES[800, 1800] = 320
@@ -32,7 +32,7 @@ SAMPLES, CELL = 30, (300, 200)
 
 
 def load(name):
-    image = next(path for path in (SCREENS / "captures").glob(f"{name}.*") if path.suffix != ".xml")
+    image = next(path for path in SHARED.glob(f"*/captures/{name}.*") if path.suffix != ".xml")
     with Image.open(image) as opened:
         density = DENSITIES.get(opened.size)
     return Screen.load(image.with_suffix(".xml"), image, density=density)
@@ -58,13 +58,14 @@ def sheet(samples, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--corpus", choices=("screens", "flows"), default="screens")
     parser.add_argument("--half", type=int, choices=(0, 1))
     parser.add_argument("--sheets", type=Path)
     arguments = parser.parse_args()
-    cases = json.loads((SCREENS / "cases.json").read_text())["moved"]
+    cases = json.loads((SHARED / "screens/cases.json").read_text())["moved"]
     pairs = {(case["live"], case["recorded"]) for case in cases} | {(case["recorded"], case["live"]) for case in cases}
     found, counts, seconds = defaultdict(dict), [], []
-    for name in sorted(path.stem for path in (SCREENS / "captures").glob("*.xml")):
+    for name in sorted(path.stem for path in (SHARED / arguments.corpus / "captures").glob("*.xml")):
         screen = load(name)
         app = page_of(screen).package
         if arguments.half not in (None, zlib.crc32(app.encode()) % 2):
@@ -76,7 +77,7 @@ def main():
         seen = [(None, sighting) for sighting in alone]
         for recorded in sorted(other for live, other in pairs if live == name):
             view = View(screen, load(recorded))
-            seen += [(recorded, one) for one in examine(view, ("cut-off", "out-of-view", "low-contrast"))]
+            seen += [(recorded, one) for one in examine(view, ("cut-off", "overlap", "out-of-view", "low-contrast"))]
         for recorded, sighting in seen:
             found[sighting.kind].setdefault((app, sighting.finding().element), (name, recorded, sighting))
     print(f"{len(counts)} screens, {statistics.median(seconds) * 1000:.0f} ms each at the median")

@@ -43,8 +43,7 @@ def no_label(view: View) -> Iterator[Fault]:
         # Its label may be scrolled out of the tree. A bare view over others is a backdrop, or takes their touches.
         is_partial = node.role not in ("button", "image") and view.scroll_edges(node)
         is_layer = any(node.bounds.holds(one.box.centre) for one in view.items if not one.icon)
-        is_undrawn = view.screen.pixels and node.role != "field" and is_flat(view.screen.pixels, control.box)
-        if not (is_partial or is_layer or is_undrawn or node.role in ("list", "web")):
+        if not (is_partial or is_layer or node.role in ("list", "web") or _is_undrawn(control, view)):
             yield Fault(node, f"a screen reader has no name for this {control.role}")
 
 
@@ -65,7 +64,7 @@ def small_target(view: View) -> Iterator[Fault]:
         short = (
             size < limit and not cut & axis for size, limit, axis in zip((width, height), least, _AXES, strict=True)
         )
-        if any(short) and not is_excused and not view.is_covered(node):
+        if any(short) and not is_excused and not view.is_covered(node) and not _is_undrawn(control, view):
             yield Fault(node, f"it is {width} × {height} dp, and needs {least[0]} × {least[1]}")
 
 
@@ -92,6 +91,14 @@ def _speaks(node: Node) -> bool:
     return any(not one.isspace() and unicodedata.category(one) != "Co" for one in node.text + node.desc + node.hint)
 
 
+def _is_undrawn(control: Control, view: View) -> bool:
+    """It is hidden, or the faint shape of something that is still loading. A field may well be empty."""
+    pixels = view.screen.pixels
+    if pixels is None or control.role == "field":
+        return False
+    return foreground.is_blank(pixels, control.box.grow(2)) or (not control.labels and is_flat(pixels, control.box))
+
+
 def _may_be_labelled(control: Control, view: View) -> bool:
     """A dump does not tell `labelFor`, so a text beside an input, or above it, may be its label."""
     if control.outer and control.outer.labels and control.role not in ("button", "image"):
@@ -114,10 +121,11 @@ def _is_paragraph(node: Node) -> bool:
 
 
 def _window_edges(node: Node, view: View) -> set[str]:
-    """Where the keyboard or a bar may have cut its bounds."""
+    """Where the keyboard, a bar or the end of its window may have cut its bounds."""
     screen = view.screen
-    cuts = [screen.keyboard, *(window.frame for window in screen.windows if window.kind == "navigation bar")]
-    return {"bottom"} if any(cut and cut.top == node.bounds.bottom for cut in cuts) else set()
+    covers = [screen.keyboard, *(window.frame for window in screen.windows if window.kind == "navigation bar")]
+    ends = [node.root.bounds.bottom, *(cover.top for cover in covers if cover)]
+    return {"bottom"} if node.bounds.bottom in ends else set()
 
 
 def _is_crowded(control: Control, view: View) -> bool:

@@ -1,7 +1,7 @@
 """Every check on one screen, and the name under which a fault is the same on each phone."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -26,6 +26,7 @@ CHECKS: dict[str, Callable[[View], Iterator[Fault]]] = {
     "low-contrast": accessibility.low_contrast,
 }
 _NUMBER = re.compile(r"(?<![%{@\w])\d+(?:[.,:]\d+)*")
+_FEWEST_ALIKE = 3
 _LONGEST_WORDS = 48
 
 
@@ -63,10 +64,10 @@ def examine(view: View, kinds: Iterable[str] = KINDS) -> list[Sighting]:
 
 def not_checked(screen: Screen, kinds: Iterable[str] = KINDS) -> list[str]:
     """The kinds that a screen by itself lacks the evidence for, each with what it needs."""
-    needs = dict.fromkeys(("cut-off", "out-of-view"), "a recording")
+    needs = dict.fromkeys(("cut-off", "overlap", "out-of-view"), "a recording")
     needs |= {} if screen.dictionary else {"untranslated": "the app's strings"}
     needs |= {} if screen.density else {"small-target": "the density"}
-    needs |= {} if screen.pixels and not screen.secure else dict.fromkeys(("overlap", "low-contrast"), "a screenshot")
+    needs |= {} if screen.pixels and not screen.secure else {"low-contrast": "a screenshot"}
     return [f"{kind} needs {needs[kind]}" for kind in kinds if kind in needs]
 
 
@@ -90,12 +91,21 @@ def _named(kind: str, node: Node, view: View) -> tuple[str, str]:
         position = [part for part in row.walk() if part.role == node.role].index(node) + 1
         holder, words = (lasting_id(rows), "") if lasting_id(rows) else _beside("list", rows, view)
         return f"{role} {position} in a row of {holder}", words
+    # Like the dots of a pager, or a strip of chips: one layout makes them all.
+    alike = [one for one in node.parent.children if _make(one) == _make(node)] if node.parent else []
+    if len(alike) >= _FEWEST_ALIKE and (not words or (kind == "small-target" and node.role != "field")):
+        return _beside(f"each {role}", alike[0], view, alike)
     return (f"{role} {{}}", _in_default_language(words, view)) if words else _beside(role, node, view)
 
 
-def _beside(role: str, node: Node, view: View) -> tuple[str, str]:
+def _make(node: Node) -> tuple[object, ...]:
+    return node.class_name, node.resource_id, node.clickable, node.bounds.top, node.bounds.bottom
+
+
+def _beside(role: str, node: Node, view: View, group: Sequence[Node] = ()) -> tuple[str, str]:
     """As `button 2 after "Inbox"`, by the nearest text that is no data."""
-    fixed = [one for one in view.items if not one.feed and any(map(str.isalpha, one.text))]
+    own = {part for one in (node, *group) for part in one.walk()}
+    fixed = [one for one in view.items if not one.feed and one.node not in own and any(map(str.isalpha, one.text))]
     if not (near := min(fixed, key=lambda one: abs(one.node.order - node.order), default=None)):
         return f"unlabelled {role}", ""
     start, end = sorted((node.order, near.node.order))

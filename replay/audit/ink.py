@@ -58,7 +58,8 @@ class Ink:
 
     def could_be(self, text: str, *, cut: bool = False) -> bool:
         """Whether it is about as long as the text would be. If not, it is an icon, or something else is drawn there."""
-        return len(text) > 1 and (0 if cut else 0.25) <= self.length / len(text) <= 1.5
+        has_strokes = np.count_nonzero(np.diff(self.mask, axis=1), axis=1).max() >= min(len(text), _FEWEST_STROKES)
+        return bool(has_strokes) and len(text) > 1 and (0 if cut else 0.25) <= self.length / len(text) <= 1.5
 
     def within(self, part: Rect) -> Array:
         """The mask of a part of the screen, as far as that lies in `box`."""
@@ -68,10 +69,10 @@ class Ink:
         """WCAG's ratio, and the text's colour.
 
         A JPEG smears the hue of a thin stroke over its ground, and keeps only its brightness in place. So the hue is
-        summed over the box, and the strength is that of the strongest pixels, since edges are blended with the ground.
+        summed around it, and the strength is that of the strongest pixels, since edges are blended with the ground.
         """
         offsets = self.rgb.astype(np.float32) - np.array(self.ground, np.float32)
-        hue = offsets.sum(axis=(0, 1))
+        hue = offsets[cv2.dilate(self.mask.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0].sum(axis=0)
         axis = _LUMA if abs(hue @ _LUMA) > 0.15 * np.abs(hue).max() else hue
         scale = np.percentile(offsets[self.mask] @ axis / ((hue @ axis) or 1), 95)
         red, green, blue = colour = np.clip(np.array(self.ground) + scale * hue, 0, 255).round().astype(int).tolist()

@@ -9,14 +9,16 @@ import numpy as np
 from replay.audit.ink import Ink, read_ink
 from replay.audit.view import Fault, View, sides_on
 from replay.base.text import quoted
+from replay.evidence.compare import squeezed
 from replay.evidence.controls import is_in_web_page
 from replay.evidence.page import Item
 from replay.evidence.scrolling import axis_of
-from replay.evidence.vision import ocr
+from replay.evidence.vision import foreground, ocr
 from replay.screen import Node, Rect
 
 # Two makers' fonts differ by less than this in the length of one text.
 _SHORTER = 0.88
+_LETTER_GAP_DP = 4
 _LONGEST_ROW_LABEL = 30
 _SAME_COLOUR = 12
 # Between two lines that only touch, some row of pixels has less than this share of the ink of each line's fullest.
@@ -41,9 +43,15 @@ def cut_off(view: View) -> Iterator[Fault]:
 
 
 def overlap(view: View) -> Iterator[Fault]:
-    """Needs pixels, since boxes often overlap where their texts do not, or where one of them is hidden."""
-    for one, other in combinations(view.texts if view.screen.pixels else (), 2):
-        if one.box.overlaps(other.box) and _collide(one, other, view):
+    """Needs pixels, and a recording that shows the two apart. Boxes often overlap where their texts do not."""
+    for one, other in combinations(view.texts if view.screen.pixels and view.recorded else (), 2):
+        # What scrolls passes under what floats, as it should.
+        if not one.box.overlaps(other.box) or view.page.views_of(one.node) != view.page.views_of(other.node):
+            continue
+        first, second = view.twin_text(one), view.twin_text(other)
+        if not (first and second and view.recorded and _collide(one, other, view)):
+            continue
+        if not (_collide(first, second, view.recorded) or _is_one_hidden(one, other, view)):
             yield Fault(one.node, f"it runs into {quoted(other.text, len(other.text) + 1)}", other.node)
 
 
@@ -117,6 +125,15 @@ def _collide(one: Item, other: Item, view: View) -> bool:
     return _is_overprinted(both, shared, height)
 
 
+def _is_one_hidden(one: Item, other: Item, view: View) -> bool:
+    """A page in front may have its texts where a hidden page has others. Then one reads well, and the other not at all."""
+    assert view.screen.pixels
+    read = squeezed(ocr.read_line(view.screen.pixels, one.box.union(other.box)).text)
+    texts = squeezed(one.text), squeezed(other.text)
+    shows = (any(text[at : at + 3] in read for at in range(max(1, len(text) - 2))) for text in texts)
+    return any(text in read for text in texts) and not all(shows)
+
+
 def _is_bridged(both: Ink, shared: Rect) -> bool:
     """Whether no nearly empty row of pixels parts the upper line from the lower."""
     rows = both.within(shared._replace(top=both.box.top, bottom=both.box.bottom)).sum(axis=1)
@@ -149,6 +166,14 @@ def _side_lost(node: Node, twin: Node, view: View, recorded: View) -> str:
             (box.width if is_across else box.height) / screen.dp
             for box, screen in ((node.bounds.clip(view.screen.bounds), view.screen), (twin.bounds, recorded.screen))
         )
-        if now < (1 - _LOST) * then:
+        if now < (1 - _LOST) * then and _is_drawn_up_to(side, node, view):
             return side
     return ""
+
+
+def _is_drawn_up_to(side: str, node: Node, view: View) -> bool:
+    """Whether its label or icon is cut too, or gone. A cell of a grid may be narrower and still whole."""
+    if view.screen.pixels is None:
+        return False
+    ink = foreground.ink_box(view.screen.pixels, node.bounds)
+    return ink is None or side in sides_on(ink.grow(round(_LETTER_GAP_DP * view.screen.dp)), view.screen.bounds)

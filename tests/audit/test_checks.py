@@ -10,7 +10,7 @@ from tests.evidence.drawing import node, screen, text
 
 def test_each_kind_has_a_check_and_all_that_need_no_recording_can_be_asserted():
     assert list(CHECKS) == list(KINDS)
-    assert set(KINDS) - set(get_args(AuditCheck)) == {"cut-off", "out-of-view"}
+    assert set(KINDS) - set(get_args(AuditCheck)) == {"cut-off", "overlap", "out-of-view"}
 
 
 def inbox(*names):
@@ -31,3 +31,9 @@ def test_words_are_scrubbed_before_they_are_shortened():
     secret = "k3y-" + "abcdefgh" * 8
     [sighting] = examine(View(screen(text(f"Hi %s, your key is {secret}", (20, 30, 700, 90)))))
     assert sighting.finding(lambda words: words.replace(secret, "••••")).element == '"Hi %s, your key is ••••"'
+
+
+def test_the_dots_of_a_pager_are_one_cause():
+    dots = (node("ImageView", (left, 600, left + 30, 630), clickable=True) for left in range(100, 400, 40))
+    shown = screen(text("Welcome", (20, 30, 700, 90)), node("LinearLayout", (0, 600, 720, 630), *dots))
+    assert list(found("small-target", shown)) == list(found("no-label", shown)) == ['each image after "Welcome"']

@@ -48,13 +48,15 @@ def test_a_line_at_the_edge_of_a_list_is_not_cut_off():
 )
 def test_texts_overlap_where_their_ink_does(name, price, look, is_found):
     shown = page(text(WORDS, name, id="name"), text("120 euros", price), looks={"120 euros": look})
-    assert found("overlap", shown) == ({"text name": 'it runs into "120 euros"'} if is_found else {})
+    apart = page(text(WORDS, (40, 100, 400, 150), id="name"), text("120 euros", (500, 100, 680, 150)))
+    assert found("overlap", shown, apart) == ({"text name": 'it runs into "120 euros"'} if is_found else {})
+    assert found("overlap", shown, shown) == found("overlap", shown) == {}
 
 
 def test_a_control_is_out_of_view_under_a_bar_or_past_an_edge_that_does_not_scroll():
     def pay(box, holder="FrameLayout", **facts):
         return page(
-            node(holder, (0, 0, 720, 800), button("Pay", box, id="pay"), scrollable="Scroll" in holder), **facts
+            node(holder, (0, 0, 720, 800), button("Pay now", box, id="pay"), scrollable="Scroll" in holder), **facts
         )
 
     def lost(live, recorded=None):
@@ -70,3 +72,4 @@ def test_a_control_is_out_of_view_under_a_bar_or_past_an_edge_that_does_not_scro
         lost(pay((400, 770, 640, 800), "ScrollView")) == lost(pay((620, 500, 720, 600), "HorizontalScrollView")) == ""
     )
     assert lost(pay((480, 500, 720, 600))) == ""
+    assert lost(pay((600, 500, 720, 600), looks={"Pay now": {"words": "Pay"}})) == "", "it is narrower, and whole"

@@ -143,7 +143,7 @@ class AssertScreenshot(Assertion):
         return show_text(self.baseline)
 
 
-AuditCheck = Literal["no-label", "small-target", "low-contrast", "overlap", "untranslated", "raw-key", "placeholder"]
+AuditCheck = Literal["no-label", "small-target", "low-contrast", "untranslated", "raw-key", "placeholder"]
 
 
 @dataclass(frozen=True, kw_only=True)
