@@ -126,7 +126,7 @@ def _collide(one: Item, other: Item, view: View) -> bool:
 
 
 def _is_one_hidden(one: Item, other: Item, view: View) -> bool:
-    """A page in front may have its texts where a hidden page has others. Then one reads well, and the other not at all."""
+    """A text may stand where a hidden page has another. Then one reads well, and the other not at all."""
     assert view.screen.pixels
     read = squeezed(ocr.read_line(view.screen.pixels, one.box.union(other.box)).text)
     texts = squeezed(one.text), squeezed(other.text)
