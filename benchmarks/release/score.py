@@ -103,6 +103,7 @@ def review(folder, counts, say):
     for entry in (one for one in entries(folder) if not one.state and one.title != "The app stayed on its page"):
         new = " ".join(line for _, line in entry.lines)
         change = next((name for name, words in CHANGES.items() if re.search(words, new)), None)
+        change = None if entry.title == "The page has changed" else change
         if change == "the field" and entry.title != "A new step" and not counts["recorded"]:
             continue  # Its label is decided with the step.
         counts[change or "hand edits"] += 1

@@ -12,7 +12,7 @@ from replay.base.text import normalise
 from replay.evidence.describe import touched_control
 from replay.evidence.effects.comparison import is_navigation
 from replay.record.fields import fields_of as text_fields
-from replay.repairs.proposal import NewSteps, Proposal, fields_of, load_proposals, save_proposal, snapshots_of
+from replay.repairs.proposal import NewSteps, Proposal, fields_of, load_proposals, save_proposal, snapshots_of, withdraw
 from replay.scenario.edit import Draft
 from replay.scenario.load import load_scenario, parse_step, yaml_files
 from replay.scenario.model import Scenario
@@ -56,7 +56,7 @@ def offer(run: Path, settings: Settings, path: Path, numbers: range) -> list[Pro
         raise UsageError("these steps leave their page, and no recorded step before them tells how it is reached")
     said = f"It was recorded in {_name_of(path, settings)}:{steps[0].place.line if steps[0].place else 0}"
     offered = {one.why: one.added.order for one in load_proposals(run) if one.added}
-    order, found = offered.get(said, len(offered) + 1), []
+    order, found = offered.get(said, max(offered.values(), default=0) + 1), []
     for other in (one for one in yaml_files(settings.scenarios, settings) if one.resolve() != path.resolve()):
         scenario = load_scenario(other)
         recorded = list(_recorded(scenario.all_steps, SnapshotStore.of(settings, other)))
@@ -82,6 +82,8 @@ def offer(run: Path, settings: Settings, path: Path, numbers: range) -> list[Pro
             )
     for reference in _snapshots_in(steps) if found else ():
         store.copy(reference, snapshots_of(run))
+    for proposal in (one for one in load_proposals(run) if one.added and one.why == said):
+        withdraw(run, proposal)  # The steps, or the other scenarios, may have been edited since.
     for proposal in found:
         save_proposal(run, proposal)
     return found
@@ -107,7 +109,7 @@ def has_steps(draft: Draft, place: Step, added: NewSteps) -> bool:
     listed, steps = draft.list_with(place), steps_of(added)
     at = next(at for at, step in enumerate(listed) if step is place)
     beside = listed[at + 1 : at + 1 + len(steps)] if added.behind else listed[max(0, at - len(steps)) : at]
-    return any((step.key, step.targets) == (steps[-1].key, steps[-1].targets) for step in beside)
+    return any(step.caption == steps[-1].caption for step in beside)
 
 
 def snapshots_in(added: NewSteps) -> list[str]:
@@ -126,7 +128,8 @@ def _on_page(own: list[_Recorded], later: list[_Recorded], recorded: list[_Recor
     new = [one.touched[-1] for one in own]
 
     def is_on_page(one: _Recorded) -> bool:
-        return any(_is_page(one.snapshot.before, each, new) for each in pages)
+        is_next = any(one.touched == other.touched for other in following)
+        return any(_is_page(one.snapshot.before, each, new, has_control=is_next) for each in pages)
 
     for is_there, group in groupby(recorded, is_on_page):
         visit = list(group)
@@ -138,14 +141,21 @@ def _on_page(own: list[_Recorded], later: list[_Recorded], recorded: list[_Recor
 def _after(leading: _Recorded, own: list[_Recorded], recorded: list[_Recorded]) -> Iterator[ActionStep]:
     for at, one in enumerate(recorded):
         has_it = own[0].touched in [following.touched for following in recorded[at + 1 : at + 2]]
-        if one.touched == leading.touched and _is_page(one.snapshot.before, leading.snapshot.before) and not has_it:
+        if (
+            one.touched == leading.touched
+            and _is_page(one.snapshot.before, leading.snapshot.before, has_control=True)
+            and not has_it
+        ):
             yield one.step
 
 
-def _is_page(screen: Screen, page: Screen, new: Collection[str] = ()) -> bool:
-    """Two forms may share their frame, and a dialog lies over its page, so most of their fields must agree as well."""
+def _is_page(screen: Screen, page: Screen, new: Collection[str] = (), *, has_control: bool) -> bool:
+    """Two forms may share their frame, and a dialog lies over its page, so most of their fields must agree as well.
+
+    Where one control was touched on both, either may have more fields, as in a panel that is open behind the form.
+    """
     mine, its = ({_name_of_field(node) for node in text_fields(one)} - set(new) for one in (screen, page))
-    has_fields = mine == its or 2 * len(mine & its) > len(mine | its)
+    has_fields = mine == its or 2 * len(mine & its) > (min(len(mine), len(its)) if has_control else len(mine | its))
     return has_fields and screen.activity == page.activity and not is_navigation(screen, page)
 
 

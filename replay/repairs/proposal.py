@@ -163,6 +163,10 @@ def save_proposal(run: Path, proposal: Proposal) -> None:
     write_whole(_file(run, proposal), json.dumps(document, indent=2).encode())
 
 
+def withdraw(run: Path, proposal: Proposal) -> None:
+    _file(run, proposal).unlink(missing_ok=True)
+
+
 def load_proposals(run: Path) -> list[Proposal]:
     """In the order of their files and lines."""
     proposals = (read_document(path, Proposal, "proposal", FORMAT) for path in (run / FOLDER).glob("*.json"))

@@ -10,7 +10,8 @@ from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import FAULTS, Kind
 from replay.evidence.effects.judge import judge
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome
-from replay.evidence.masks import ANY
+from replay.evidence.masks import ANY, unmasked_part
+from replay.evidence.text import words
 from replay.record.edits import Edit, LineDifference, differences, edited
 from replay.record.effects import carried_over
 from replay.repairs.finished_step import as_written, blank_proposal, points_of, snapshot_of
@@ -79,7 +80,8 @@ def _if_varying(
     assert snapshot.outcome is not None and snapshot.transition
 
     def is_bare(edit: Edit) -> bool:
-        return bool(edit.new) and parse_line(edit.new).text == ANY
+        text = edit.new and parse_line(edit.new).text
+        return ANY in text and not words(unmasked_part(text))
 
     def allowing(one: LineDifference, *, has_masks: bool) -> tuple[Edit, ...]:
         if one.varies is None or not is_bare(one.varies):

@@ -10,6 +10,7 @@ from replay.cli.main import main
 from replay.device import actions
 from replay.record.fields import focused_field
 from replay.record.session import RecordingSession
+from replay.repairs.new_steps import offer
 from replay.scenario.load import load_scenario
 from replay.scenario.privacy.secrets import RunSecrets
 from replay.scenario.settings import load_settings
@@ -21,6 +22,7 @@ class Post(Notes):
     """Its next release has a `phone` field on the parcel's form, or a notice on the way there."""
 
     phone = notice = False
+    extras = ()
 
     def _first_page(self):
         parcel = Control("Parcel", "parcel", on_tap=self._notice if self.notice else self._form)
@@ -34,7 +36,7 @@ class Post(Notes):
         return label("New item", "heading"), label("All fields are needed", "help"), label("Open daily", "hours")
 
     def _form(self):
-        fields = [field("street"), *[field("phone")] * self.phone]
+        fields = [field("street"), *[field("phone")] * self.phone, *map(field, self.extras)]
         self.show(*self._frame(), *fields, self._send("Booked"), Control("Back", "back", on_tap=self._first_page))
 
     def _send(self, done):
@@ -50,15 +52,15 @@ class Post(Notes):
 class Suite:
     def __init__(self):
         self.app, self.settings = Post(), load_settings(Path.cwd())
-        for name, form, box in (
-            ("first", "parcel", "street"),
-            ("other", "parcel", "street"),
-            ("letter", "letter", "stamp"),
-        ):
-            session = RecordingSession.start(self.app, self.settings, self.path(name), APP)
-            tap(session, f"{{id: {form}}}")
-            self.type(session, box, name)
-            tap(session, "{id: send}")
+        self.record("first", "parcel", "street")
+        self.record("other", "parcel", "street")
+        self.record("letter", "letter", "stamp")
+
+    def record(self, name, form, box):
+        session = RecordingSession.start(self.app, self.settings, self.path(name), APP)
+        tap(session, f"{{id: {form}}}")
+        self.type(session, box, name)
+        tap(session, "{id: send}")
 
     def path(self, name):
         return self.settings.scenarios / f"{name}.yaml"
@@ -116,6 +118,15 @@ def test_a_scenario_can_be_left_out_and_one_that_lacks_the_variable_is_told(suit
     assert [len(suite.keys(name)) for name in ("second", "spared", "other")] == [5, 4, 4]
     mistakes = "first", "first:9", "first:0", "first:1", "nobody:2"
     assert [main(["review", "--offer", one]) for one in mistakes] == [2] * 5
+
+
+def test_a_form_is_the_same_page_with_more_fields_around_it(suite):
+    suite.app.extras = "search", "sort"
+    suite.record("busy", "parcel", "street")
+    suite.app.extras, suite.app.phone = (), True
+    suite.record_phone()
+    found = offer(suite.settings.results, suite.settings, suite.path("first"), range(4, 5))
+    assert [one.path for one in found] == ["scenarios/busy.yaml", "scenarios/other.yaml"]
 
 
 def test_a_new_page_on_the_way_goes_in_after_the_step_that_leads_to_it(suite):
