@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import signal
 import subprocess
@@ -25,6 +26,11 @@ def pytest_configure(config):
     """Under PYTHONDONTWRITEBYTECODE, as in many containers, each process that a test starts would compile it all."""
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(Path(__file__).parents[1] / "replay", quiet=2)
+
+
+def pytest_collection_finish():
+    """Or each full garbage collection would go through all the modules and tests again."""
+    gc.freeze()
 
 
 @pytest.fixture

@@ -84,7 +84,7 @@ class WatchingDevice(Device, Protocol):
     """A device that may be able to look for one text in far less time than a reading takes."""
 
     def await_text(self, text: str) -> bool:
-        """Whether it came within about the time of one reading. False at once if looking is not that much quicker."""
+        """Whether it came within a fraction of a second. False at once if looking is not much quicker than reading."""
 
 
 @runtime_checkable

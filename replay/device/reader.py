@@ -43,7 +43,8 @@ _SPARE_PATIENCE = 0.15
 # Looking for a text before a reading pays only if the quickest of a few lookups took less than this share of one.
 _LOOKUP_SHARE, _TRIAL_LOOKUPS = 0.2, 3
 # No reading is put off for longer, or a short-lived message could be missed.
-_LONGEST_WATCH = 0.5
+_WATCH_SECONDS = 0.4
+_LOOK_EVERY = 0.02
 
 
 class Tree(NamedTuple):
@@ -115,15 +116,16 @@ class Reader:
     def await_text(self, text: str) -> bool:
         """The server's own wait can rest for a second between two looks, so it is asked again and again."""
         reading = sum(self._usual_seconds.get(part, 0) for part in ("tree", "windows"))
-        deadline = Deadline(min(reading, _LONGEST_WATCH))
+        deadline = Deadline(_WATCH_SECONDS)
         with suppress(NoAnswer):  # The reading that follows mends the connection.
-            while len(self._lookups) < _TRIAL_LOOKUPS or min(self._lookups) < _LOOKUP_SHARE * reading:
+            while len(self._lookups) < _TRIAL_LOOKUPS or min(self._lookups) < max(_LOOKUP_SHARE * reading, _LOOK_EVERY):
                 began = time.monotonic()
                 [is_there] = self._automator.ask(("exist", selector(text=text)))
                 self._lookups.append(time.monotonic() - began)
                 self._has_answered = bool(is_there)
                 if is_there or deadline.passed:
                     return self._has_answered
+                time.sleep(max(_LOOK_EVERY - self._lookups[-1], 0))
         return False
 
     def windows(self) -> WindowState:

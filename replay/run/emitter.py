@@ -1,7 +1,6 @@
 """The record of one scenario's run. All that the step loop says leaves through here, and is scrubbed on the way."""
 
 import string
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -53,7 +52,7 @@ class EventEmitter:
         self._scenario = scenario
         self._context = context
         self._listeners = listeners
-        self._began = time.monotonic()
+        self._began = context.clock.now()
         self._next: Number | None = None
         self._interrupted = False
         self._retried: list[Failure] = []
@@ -179,7 +178,7 @@ class EventEmitter:
             device=scenario.device,
             variant=scenario.variant,
             status=status,
-            seconds=time.monotonic() - self._began,
+            seconds=self._context.clock.now() - self._began,
             steps=tuple(self.steps),
             failure=self.failure and _scrubbed_again(self.failure, context.scrub),
             logcat=context.secrets.scrub_log(context.scrub(context.screens.device.logcat())) if has_log else "",
@@ -198,7 +197,7 @@ class EventEmitter:
         return note_secrets(context.secrets, self._written.get(number, state.step), state.step, context.variables)
 
     def _settled(self, state: StepState) -> Screen:
-        aside = StepState(state.step, state.title, Deadline(self._context.settings.timeout))
+        aside = StepState(state.step, state.title, Deadline(self._context.settings.timeout, self._context.clock))
         return settled(self._context, aside, pixels=True, interruptible=False)
 
     def _status(self) -> ScenarioStatus:

@@ -48,7 +48,7 @@ def deadline_for(context: StepContext, step: Step) -> Deadline:
     seconds = context.settings.timeout
     if step.optional or isinstance(step, Permission):
         seconds = min(seconds, _OPTIONAL_SECONDS)
-    return Deadline(seconds if step.timeout is None else step.timeout)
+    return Deadline(seconds if step.timeout is None else step.timeout, context.clock)
 
 
 def execute(context: StepContext, state: StepState) -> None:

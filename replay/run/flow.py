@@ -92,7 +92,7 @@ class Flow:
         """Raise Skipped unless the test's own condition holds."""
         step = self._prepared(Group(steps=(), when=condition, place=place))
         if not self._holds(
-            StepState(step, step.caption, Deadline(deadline_for(self._context, step).seconds, self._context.clock)),
+            StepState(step, step.caption, deadline_for(self._context, step)),
             step.when,
         ):
             raise Skipped(f"its condition does not hold: {dump_condition(condition)}")
@@ -111,7 +111,7 @@ class Flow:
         self._emitter.reached(number, state)
         try:
             state.step = step = self._prepared(written)
-            state.title, state.deadline = step.caption, Deadline(deadline_for(context, step).seconds, context.clock)
+            state.title, state.deadline = step.caption, deadline_for(context, step)
             wanted = self.step_range.starts_inside(number) or self._holds(state, step.when)
         except ReplayError as error:
             self._emitter.started(number, state)
@@ -124,7 +124,7 @@ class Flow:
         opening, self._opening = (self._opening, None) if opens else (None, self._opening)
         if opening:
             state.step = replace(step, optional=True)
-            state.deadline = Deadline(deadline_for(context, state.step).seconds, context.clock)
+            state.deadline = deadline_for(context, state.step)
         self._emitter.started(number, state)
         try:
             if wanted:
@@ -322,7 +322,7 @@ class Flow:
     def _reached(self, step: Repeat, written: Step, number: Number, *, last: bool) -> bool:
         """A selector that is worked out at run time is so before each look, as in Maestro."""
         began = self._context.clock.now()
-        state = StepState(step, step.caption, Deadline(deadline_for(self._context, step).seconds, self._context.clock))
+        state = StepState(step, step.caption, deadline_for(self._context, step))
         try:
             now = cast(Repeat, self._prepared(written)) if is_pending(tuple(written.conditions)) else step
             reached = self._holds(state, now.until or now.as_long_as) == bool(step.until)

@@ -65,7 +65,7 @@ def http(context: StepContext, state: StepState, step: steps.Http) -> None:
     before = context.screens.current() if step.expect else None
     state.acted = step.verb not in ("GET", "HEAD") or step.risky
     content = None if body is None else body.encode(errors="replace")
-    answer = send(step.verb, url, headers, content, state.deadline, context.screens.pause)
+    answer = send(step.verb, url, headers, content, Deadline(state.deadline.left), context.screens.pause)
     context.screens.forget()
     if not (answer.status in step.status if step.status else answer.ok):
         said = "" if step.secret else context.secrets.scrub_pieces(context.scrub(answer.body[: 100 * _BODY_SHOWN]))

@@ -28,7 +28,7 @@ _READINGS_KEPT = 12
 _FRESH_SECONDS = 1.0
 # A step that waits longer than this many readings does not load the phone with a screenshot beside each.
 _READINGS_WITH_SPARE = 4
-# After this many signs in a row have not come, as in another language, a test waits for no more of them.
+# After this many signs in a row have not come, a test waits for no more of them.
 _MISSED_SIGNS = 2
 # An action that went out late, after a long search or a lost connection, still gets this long to show its effect.
 _LEAST_SECONDS_FOR_EFFECT = 2.0

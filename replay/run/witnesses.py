@@ -79,10 +79,12 @@ def sign_of(step: Step, before: Screen) -> str | None:
     It is the middle one, since a page's title comes before its content, and its end may lie beyond the edge.
     """
     recorded = step.recording if isinstance(step, Tap | DoubleTap | LongPress | Press) else None
-    if recorded is None or recorded.outcome is None:
-        return None
-    lines = {line.text for line in (*recorded.outcome.key, *recorded.outcome.shows)}
-    lines -= {node.text for node in before.nodes}
+    if recorded is None or recorded.outcome is None or any(node.web for node in before.nodes):
+        return None  # The phone cannot look for a text that only DevTools tells.
+    now, then = ({node.text for node in screen.nodes if node.text} for screen in (before, recorded.before))
+    if 2 * len(now & then) < min(len(now), len(then)):
+        return None  # The app speaks another language.
+    lines = {line.text for line in (*recorded.outcome.key, *recorded.outcome.shows)} - now
     brought = [node.text for node in recorded.after.nodes if node.text in lines]
     return brought[len(brought) // 2] if brought else None
 

@@ -15,7 +15,7 @@ from replay.device.protocol import ScreenChanged
 @pytest.fixture
 def clocked(shop, monkeypatch):
     """A device that does each thing to its end at once. Only a shell command takes time: `clock.shell` seconds."""
-    clock = SimpleNamespace(now=0.0, shell=0.0, monotonic=lambda: clock.now)
+    clock = SimpleNamespace(now=0.0, shell=0.0, monotonic=lambda: clock.now, sleep=lambda _: None)
     monkeypatch.setattr("replay.device.reader.time", clock)
     device, phone = shop("small")
     run_once = device.link.run_once
@@ -146,7 +146,7 @@ def test_a_text_is_watched_for_only_where_a_lookup_is_far_quicker_than_a_reading
     device, _, clock = clocked
     device.reader._usual_seconds = {"tree": 60}
     monkeypatch.setattr("replay.device.reader._LOOKUP_SHARE", 0.1 / 60)
-    monkeypatch.setattr("replay.device.reader._LONGEST_WATCH", 60)
+    monkeypatch.setattr("replay.device.reader._WATCH_SECONDS", 60)
     ask, counts = device.automator.ask, []
 
     def answer_at_the_fourth(call):

@@ -92,6 +92,7 @@ def test_the_sign_of_a_step_is_a_literal_line_that_the_live_screen_lacks():
     recording = Transition(page("Pay", ""), page("Order 17", "Thank you"), outcome=outcome)
     step = steps.Tap(target=Target(text="Pay"), recording=recording)
     assert [sign_of(step, page("Pay", status)) for status in ("", "Thank you")] == ["Thank you", None]
+    assert sign_of(step, page("Bayar", "")) is None
 
 
 def readings_for(device, play, first_step, *, shift=0):
