@@ -15,7 +15,7 @@ def require_support(case: Case, devices: Sequence[str]) -> None:
     if not names:
         return
     from replay.device.appium.support import why_no_configuration, why_no_step
-    from replay.scenario.preflight import preflight
+    from replay.scenario.preflight import Preflight
 
     def objection(step: Step) -> str:
         return next((f"on {name}, {reason}" for name in names if (reason := why_no_step(name, step))), "")
@@ -24,4 +24,7 @@ def require_support(case: Case, devices: Sequence[str]) -> None:
         file = case.scenario.path if case.scenario.matrix else case.settings.root / "pyproject.toml"
         raise BadFile(f"on {names[0]}, {reason}", Place(file))
     if case.scenario.steps:
-        preflight(case.scenario, case.settings, case.variables, objection)
+        checker = Preflight(case.settings, snapshots=False)
+        checker.objection = objection
+        checker.visit_test(case.scenario, case.variables)
+        checker.problems.raise_any()

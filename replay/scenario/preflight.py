@@ -63,15 +63,9 @@ def missing_engine() -> str | None:
     return None if find_spec("quickjs") else "JavaScript needs an extra: pip install 'android-replay[scripts]'"
 
 
-def preflight(
-    scenario: Scenario,
-    settings: Settings,
-    variables: Mapping[str, str] | None = None,
-    objection: Objection | None = None,
-) -> frozenset[str]:
+def preflight(scenario: Scenario, settings: Settings, variables: Mapping[str, str] | None = None) -> frozenset[str]:
     """Raise all the problems of the scenario and its sub-flows at once, or return the secret values that it uses."""
     checker = Preflight(settings)
-    checker.objection = objection
     checker.visit_test(scenario, variables)
     checker.problems.raise_any()
     return frozenset(checker.secrets)

@@ -62,6 +62,7 @@ class AppiumDevice:
         self._leftovers = Leftovers(closes=steady)
         self._steady = steady
         self._attended = attended
+        self._tell = tell
         self._next_start: Deadline | None = None
         """Set once a reading has told its caller that the session is lost."""
         self._latest: Screen | None = None
@@ -197,7 +198,8 @@ class AppiumDevice:
         """Never within a test, since a new session may have another phone."""
         try:
             self.session.insist(lambda: self.session.call("GET", "/appium/settings"))
-        except SessionLost:
+        except SessionLost as lost:
+            self._tell(f"{lost}; starting a new one")
             self._next_start = Deadline(_SECONDS_BETWEEN_STARTS)
             self._start(self._language)
         self._next_start = None
