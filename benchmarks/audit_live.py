@@ -1,6 +1,6 @@
 """The audit on the running web pages of ../shared/live: against axe-core, and with each kind of fault seeded.
 
-    python benchmarks/audit_live.py WORK [tuned] [fresh] [seeded] [reflow]
+    python benchmarks/audit_live.py WORK [tuned] [fresh] [seeded] [reflow] [django]
 
 WORK is a folder for the pages and axe-core, which come from npm. Chromium and Playwright are needed.
 """
@@ -11,7 +11,9 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urljoin
 
 from audit_screens import sheet
 from playwright.sync_api import sync_playwright
@@ -22,6 +24,7 @@ from replay.screen import Rect, Screen
 from replay.screen.hierarchy import parse_hierarchy
 from replay.screen.pixels import Pixels
 from replay.translations.catalogue import DEFAULT, Catalogue, Dictionary
+from replay.translations.files import read_catalogue
 
 LIVE = Path(os.environ.get("REPLAY_SHARED") or Path(__file__).parents[2] / "shared") / "live"
 sys.path.append(str(LIVE))
@@ -72,7 +75,7 @@ SEED = """(strings) => {
       .seed { position: relative; height: 28px; color: #222; white-space: nowrap }
       .seed { font: 16px Roboto, Noto Sans, sans-serif }
       .seed button { padding: 0; border: 0; background: #ddd; color: #222 }
-      .step { width: 6.5vw; height: 6.5vw }
+      .step { width: 6.3vw; height: 6.3vw }
       @media (max-width: 340px) { #help span { display: none } }
       @media (prefers-color-scheme: dark) { #note { color: white } }
     </style>
@@ -173,6 +176,26 @@ def reflow(browser, urls, work):
     sheet(random.Random(1).sample(list(found.values()), min(30, len(found))), work / "reflow.png")
 
 
+def django(browser, url):
+    """Language findings on Django's admin, with its own catalogues."""
+    root = Path(find_spec("django").origin).parent
+    parts, languages = ("conf", "contrib/admin", "contrib/auth"), ("en", "de", "ar")
+    catalogue = read_catalogue([root / part / "locale" / language for part in parts for language in languages])
+    for profile in (PROFILES["german"], PROFILES["arabic"]):
+        phone, found, texts = BrowserPhone(browser, profile, url), set(), set()
+        phone.launch()
+        phone.page.fill("#id_username", "admin")
+        phone.page.fill("#id_password", "open-sesame-7")
+        phone.page.click("[type=submit]")
+        for page in ("", "auth/user/", "auth/user/add/", "auth/user/2/change/", "auth/group/add/", "password_change/"):
+            phone.page.goto(urljoin(url, f"/admin/{page}"))
+            view = View(read(phone, Dictionary(lambda: "", lambda: catalogue)), None, profile.locale)
+            found |= {str(one.finding()) for one in examine(view, ("untranslated", "raw-key", "placeholder"))}
+            texts |= {item.text for item in view.items}
+        print(f"{profile.locale}: {len(texts)} texts", *sorted(found), sep="\n  ")
+        phone.close()
+
+
 def main():
     work, parts = Path(sys.argv[1]).absolute(), sys.argv[2:] or [*PAGES, "seeded"]
     if not (work / "node_modules/axe-core").exists():
@@ -190,6 +213,8 @@ def main():
                 print(page)
                 compare_with_axe(browser, url(page), work, tally)
             print(*(f"{part}, {kind}: {what}: {count}" for (kind, what), count in sorted(tally.items())), sep="\n")
+        if "django" in parts:
+            django(browser, sites.url({"server": "admin"}))
         if "reflow" in parts:
             reflow(browser, {page: url(page) for pages in PAGES.values() for page in pages}, work)
         return "seeded" in parts and not seeded(browser, url(f"{ADMIN}login.html"))

@@ -18,18 +18,21 @@ from pathlib import Path
 from replay import virtual
 
 ROOT = Path(__file__).parents[1]
-# By fault: its kind, a part of its element's name, and the profiles whose size, font, theme or language bring it out.
+# By fault: its kind, and the profiles whose size, font, theme or language bring it out.
 SEEDED = {
-    "fixed-size": ("cut-off", "", {"large-text"}),
-    "fixed-offset": ("overlap", "", {"large-text"}),
-    "no-insets": ("out-of-view", "", {name for name, one in virtual.PROFILES.items() if not one.gestures}),
-    "untranslated": ("untranslated", "", {"translated"}),
-    "raw-key": ("raw-key", "", {"translated"}),
-    "placeholder": ("placeholder", "", {"translated"}),
-    "no-label": ("no-label", "", {"tablet"}),
-    "small-target": ("small-target", "sign", {"small"}),
-    "fixed-colour": ("low-contrast", "tagline", {"dark"}),
+    "fixed-size": ("cut-off", {"large-text"}),
+    "fixed-offset": ("overlap", {"large-text"}),
+    "no-insets": ("out-of-view", {name for name, one in virtual.PROFILES.items() if not one.gestures}),
+    "untranslated": ("untranslated", {"translated"}),
+    "raw-key": ("raw-key", {"translated"}),
+    "placeholder": ("placeholder", {"translated"}),
+    "no-label": ("no-label", {"tablet"}),
+    "small-target": ("small-target", {"small"}),
+    "fixed-colour": ("low-contrast", {"dark"}),
 }
+
+# The shop has findings of two kinds by itself, so the seeded ones are told by a part of the element's name.
+NAMES = {"small-target": "sign", "low-contrast": "tagline"}
 
 
 def run(project, *arguments):
@@ -46,12 +49,15 @@ def seeded(project):
         device = "+".join((f"virtual:{profile}", *SEEDED))
         for finding in run(project, "scenarios/checkout.yaml", "--audit", "-d", device)[0]["findings"]:
             kind, element = finding["kind"], finding["element"]
-            fault = next((name for name, one in SEEDED.items() if one[0] == kind and one[1] in element.lower()), None)
+            fault = next(
+                (name for name, one in SEEDED.items() if one[0] == kind and NAMES.get(kind, "") in element.lower()),
+                None,
+            )
             (found[fault] if fault else others[f"{kind}: {element}"]).add(profile)
-    for fault, (_, _, expected) in SEEDED.items():
+    for fault, (_, expected) in SEEDED.items():
         print(f"{fault}: {'right' if found[fault] == expected else 'WRONG'}: {', '.join(sorted(found[fault]))}")
     print("The shop's own:", *(f"{name} ({len(where)} profiles)" for name, where in sorted(others.items())), sep="\n  ")
-    return any(found[fault] != expected for fault, (_, _, expected) in SEEDED.items())
+    return any(found[fault] != expected for fault, (_, expected) in SEEDED.items())
 
 
 def timed(project, pairs):

@@ -26,6 +26,7 @@ CHECKS: dict[str, Callable[[View], Iterator[Fault]]] = {
     "low-contrast": accessibility.low_contrast,
 }
 _NUMBER = re.compile(r"(?<![%{@\w])\d+(?:[.,:]\d+)*")
+_FOLLOW = ("cut-off", "small-target")
 _FEWEST_ALIKE = 3
 _LONGEST_WORDS = 48
 
@@ -59,7 +60,9 @@ def examine(view: View, kinds: Iterable[str] = KINDS) -> list[Sighting]:
             place, words = _named(kind, fault.node, view)
             sighting = Sighting(kind, place, words, fault.detail, box, reduce(Rect.union, twins) if twins else None)
             found.setdefault(sighting.finding().cause, sighting)
-    return list(found.values())
+    # What the screen's edge has taken is cut off and small for that one reason.
+    lost = [one.box for one in found.values() if one.kind == "out-of-view"]
+    return [one for one in found.values() if not (one.kind in _FOLLOW and any(box.contains(one.box) for box in lost))]
 
 
 def not_checked(screen: Screen, kinds: Iterable[str] = KINDS) -> list[str]:
@@ -75,9 +78,10 @@ def _named(kind: str, node: Node, view: View) -> tuple[str, str]:
     """By id if it has one; else by its words, its place in a row of data, or the text next to it."""
     screen, control = view.screen, control_of(node, view.screen)
     words = caption(node) or normalise(node.desc or node.hint) or (control.label if control else "")
+    if kind == "untranslated":
+        return f"{{}} in {view.locale.partition('-')[0]}", _in_default_language(words, view, blank=True)
     if KINDS[kind].group == "language":
-        language = f" in {view.locale.partition('-')[0]}" if kind == "untranslated" else ""
-        return "{}" + language, _in_default_language(words, view)
+        return "{}", _in_default_language(words, view)
     # Compose puts a button's text in a child, and a classic view does not.
     role = control.role if control and control.interactive and control.labels in ([], [words]) else node.role
     if own := lasting_id(node):
@@ -114,10 +118,11 @@ def _beside(role: str, node: Node, view: View, group: Sequence[Node] = ()) -> tu
     return f"{role}{f' {count}' * (count > 1)} {side} {{}}", _in_default_language(near.text, view)
 
 
-def _in_default_language(words: str, view: View) -> str:
+def _in_default_language(words: str, view: View, *, blank: bool = False) -> str:
+    """With `blank`, without the values in its placeholders."""
     if not view.locale or (view.locale.startswith("en") and words.isascii()):
         return words
     for usage in view.catalogue.usages(words, view.locale):
         for template, values in view.catalogue.renderings(usage, DEFAULT):
-            return template.fill(values)
+            return template.fill(dict.fromkeys(values, "…") if blank else values)
     return words

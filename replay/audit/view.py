@@ -74,6 +74,10 @@ class View:
     @cached_property
     def controls(self) -> list[Control]:
         takers = (one for one in controls(self.screen) if one.node.clickable or one.node.long_clickable)
+        # A web page's element is clickable if any script listens to it, as one does to a chart.
+        takers = (
+            one for one in takers if one.node.focusable or one.node.role != "view" or not is_in_web_page(one.node)
+        )
         return [one for one in takers if one.interactive and one.node in self.nodes]
 
     def ink(self, item: Item) -> Ink | None:

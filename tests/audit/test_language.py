@@ -24,7 +24,7 @@ def shown(words, locale="de-DE", make=text, strings=STRINGS):
     ("words", "locale", "element"),
     [
         ("Add a tip", "de-DE", '"Add a tip" in de'),
-        ("Only 3 left", "de-AT", '"Only 0 left" in de'),
+        ("Only 3 left", "de-AT", '"Only … left" in de'),
         ("Help", "de-DE", '"Help" in de'),
         ("Bezahlen", "de-DE", None),
         ("OK", "de-DE", None),
