@@ -20,6 +20,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Barrier
+from zipfile import ZipFile
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -32,6 +34,7 @@ from replay.run.events import Event, ScenarioResult, StepStarted
 from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
+from replay.virtual.android.resources import resource_table
 from replay.virtual.checkout import EMAIL, FAR, NAME, NEAR, PIN
 from tests.agent.client import Agent
 from tests.agent.test_checkout import in_picture
@@ -43,6 +46,10 @@ Mishap = Callable[[FakeAppium, str], None]
 class Bench:
     def __init__(self, server: str, folder: Path, only: list[str]) -> None:
         self.server, self.folder, self.only = server, folder, only
+        self.apk = folder / "shop.apk"
+        """Appium cannot read the installed app's strings, so the setting `translations` names the build."""
+        with virtual.start("phone") as phone, ZipFile(self.apk, "w") as apk:
+            apk.writestr("resources.arsc", resource_table(virtual.PACKAGE, phone.shop.translations))
 
     def write_settings(self, phones: FakeAppium, more: str = "") -> None:
         capability = f'capabilities.virtualPhones = "http://127.0.0.1:{phones.server_port}"'
@@ -63,7 +70,7 @@ class Bench:
 
             with DevicePool(project=self.folder) as pool:
                 device = pool.attach(phone) if adb else pool.open(self.server)
-                settings = replace(load_settings(CHECKOUT), timeout=6.0)
+                settings = replace(load_settings(CHECKOUT), timeout=6.0, translations=() if adb else (self.apk,))
                 result = Player(device, settings, listeners=[set_off]).play(load_scenario(CHECKOUT))
             plan = Plan(0, profile, {}, fault * (fault in BREAKING), ((0, "any"),) * bool(fault or mishap))
             found = [*offences(plan, result, phone, original), *["session left"] * len(phones.sessions)]
@@ -135,6 +142,7 @@ class Bench:
                 phones = {name: stack.enter_context(virtual.start(name)) for name in names}
                 server = stack.enter_context(FakeAppium(phones))
                 self.write_settings(server, "\n".join(f'phones.{name}.udid = "{name}"' for name in names))
+                server.on_start = Barrier(4, timeout=90).wait  # Workers start far apart on a busy host.
                 began = time.monotonic()
                 run = subprocess.run([sys.executable, "-m", *command], cwd=self.folder, capture_output=True, text=True)
                 facts = run.returncode, server.most_at_once, [len(one.shop.orders) for one in phones.values()]

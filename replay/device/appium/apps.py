@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from replay.base.errors import AppError, DeviceError, UsageError
+from replay.base.errors import AppError, DeliveryUnknown, DeviceError, UsageError
 from replay.device.actions import AppAction, ClearData, Install, Launch, OpenLink, SetPermissions, Stop, Uninstall
 from replay.device.appium.session import Session
 from replay.device.appium.support import NEEDS_ACTIVITY, why_no_install
@@ -13,6 +13,8 @@ from replay.device.failures import NoAnswer, NotSent, Silence, at_most_once
 from replay.device.link import Output
 from replay.device.packages import complaint_in
 from replay.device.permissions import plan_permissions, unknown_permission
+
+_NOT_RUNNING = 1
 
 
 class SessionApps:
@@ -52,6 +54,20 @@ class SessionApps:
         elif launch.stop:
             self._stop(package)
         self._set_permissions(package, launch.grant, launch.revoke)
+        try:
+            complaint = self._start_activity(launch)
+        except DeliveryUnknown:
+            # A stopped app has a process only if it was started.
+            if (launch.stop or launch.clear) and self.is_running(package):
+                return
+            raise
+        if complaint:
+            raise AppError(f"{launch.activity or package} could not be started: {complaint}")
+
+    def is_running(self, package: str) -> bool:
+        return bool(self._session.ask("queryAppState", appId=checked_package(package)) > _NOT_RUNNING)
+
+    def _start_activity(self, launch: Launch) -> str:
         if launch.activity:
             # The driver joins these words into a line for the phone's shell as they are.
             words = extras_of(launch.arguments)
@@ -60,12 +76,9 @@ class SessionApps:
                 [kind.removeprefix("--e"), shlex.quote(name), shlex.quote(value)]
                 for kind, name, value in zip(kinds, names, values, strict=True)
             ]
-            component = shlex.quote(component_of(package, launch.activity))
-            complaint = self._start("startActivity", component=component, flags=DELIVERY_FLAGS, extras=extras)
-        else:
-            complaint = self._start("activateApp", appId=package)
-        if complaint:
-            raise AppError(f"{launch.activity or package} could not be started: {complaint}")
+            component = shlex.quote(component_of(launch.package, launch.activity))
+            return self._start("startActivity", component=component, flags=DELIVERY_FLAGS, extras=extras)
+        return self._start("activateApp", appId=launch.package)
 
     def _start(self, command: str, **arguments: Any) -> str:
         """Android's complaint, if it has one."""

@@ -14,13 +14,11 @@ from replay.device.appium.apps import SessionApps
 from replay.device.appium.reader import Reader
 from replay.device.appium.session import Session
 from replay.device.appium.support import NO_KILL, NO_REVERSE
-from replay.device.apps import checked_package
 from replay.device.controls import Radio, media_folder
 from replay.device.notifications import Notification
 
 _RADIOS = {"airplane": "airplaneMode", "wifi": "wifi", "data": "data"}
 _RADIO_SECONDS = 5.0
-_NOT_RUNNING = 1
 _NOTIFICATION_TEXTS = ("title", "bigTitle", "text", "bigText", "subText")
 _VIDEO = {"timeLimit": 1800, "bitRate": 1_000_000, "forceRestart": True}
 
@@ -112,7 +110,7 @@ class SessionControls:
         raise UsageError(f"on {self._session.name}, {NO_REVERSE}")
 
     def is_running(self, package: str) -> bool:
-        return bool(self._session.ask("queryAppState", appId=checked_package(package)) > _NOT_RUNNING)
+        return self._apps.is_running(package)
 
     def kill_in_background(self, package: str) -> None:
         raise UsageError(f"on {self._session.name}, {NO_KILL}")

@@ -169,8 +169,8 @@ class Reader:
         self._secure = picture is None or (self._black_is_secure and _is_blacked_out(picture, screen))
         if not self._secure:
             return screen.with_pixels(picture)
-        windows = screen.windows or [Window("", screen.package, screen.bounds)]
-        return replace(screen, windows=tuple(replace(one, secure=one.kind == "app" or one.focused) for one in windows))
+        # Which window is the secure one is not known. A wallpaper covers nothing.
+        return replace(screen, windows=(*screen.windows, Window("", "", screen.bounds, "wallpaper", secure=True)))
 
     def _traits(self) -> DeviceInfo:
         info, turned = self._session.mobile("deviceInfo"), self.source().rotation % 2

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 from replay.device.windows import is_more_than_a_strip
@@ -30,7 +29,7 @@ def with_windows(screen: Screen, listed: Listed | None, culprit: Callable[[str],
         title = f"Application {'Error' if kind == 'crash' else 'Not Responding'}: {culprit(kind) or UNKNOWN_PROCESS}"
         others = [window for window in windows if window.package != root.package]
         windows = [Window(title, root.package, root.bounds, "overlay", modal=True, focused=True), *others]
-    keyboard = _keys(screen) if listed is None else next((one.frame for one in windows if one.kind == "keyboard"), None)
+    keyboard = next((window.frame for window in windows if window.kind == "keyboard"), None)
     shown = keyboard and is_more_than_a_strip(keyboard, screen.density or 160)
     return replace(screen, windows=tuple(windows), keyboard=keyboard if shown else None)
 
@@ -47,18 +46,15 @@ def _from_list(listed: Listed, screen: Screen) -> Iterator[Window]:
 
 
 def _from_tree(screen: Screen) -> Iterator[Window]:
-    """Only the shade or the lock screen, which hide every app. A root does not tell where its window takes touches."""
+    """Only the keyboard, and what hides every app. A root does not tell where its window takes touches."""
+    for root in (root for root in screen.roots if is_keyboard(root, screen)):
+        # Its window is often as large as the screen.
+        if tops := [node.bounds.top for node in root.walk() if node.clickable and not node.bounds.empty]:
+            keys = root.bounds._replace(top=min(tops))
+            yield Window("", root.package, keys, "keyboard", (keys,))
     if all(is_system(root, screen) for root in screen.roots):
         covers = (root for root in screen.roots if not (is_bar(root, screen) or is_keyboard(root, screen)))
         yield from (Window("", root.package, root.bounds, "overlay", focused=True) for root in covers)
-
-
-def _keys(screen: Screen) -> Rect | None:
-    """A keyboard's window is often as large as the screen."""
-    for root in (root for root in screen.roots if is_keyboard(root, screen)):
-        if keys := [node.bounds for node in root.walk() if node.clickable and not node.bounds.empty]:
-            return root.bounds._replace(top=reduce(Rect.union, keys).top)
-    return None
 
 
 def _error_dialog(screen: Screen) -> tuple[Node, str] | None:

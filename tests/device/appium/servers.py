@@ -56,6 +56,7 @@ class FakeAppium(ThreadingHTTPServer):
         """The scripts that were meant for a cloud."""
         self.before, self.after = {}, {}
         self.most_at_once = 0
+        self.on_start = lambda: None
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *_):
@@ -107,6 +108,7 @@ class FakeAppium(ThreadingHTTPServer):
         self.capabilities.append(capabilities)
         self.sessions[name := str(uuid.uuid4())] = UiAutomator2(self.phones[udid], capabilities)
         self.most_at_once = max(self.most_at_once, len(self.sessions))
+        self.on_start()
         return {"sessionId": name, "capabilities": capabilities}
 
 

@@ -12,6 +12,7 @@ from replay.device.appium.device import _language_capabilities
 from replay.device.appium.reader import _tag
 from replay.device.dialogs import error_dialog
 from replay.device.protocol import ScreenChanged
+from replay.run.action_key import action_key
 
 OLD_DRIVER = ("mobile_listWindows", "mobile_listDisplays")
 
@@ -29,7 +30,10 @@ def test_a_reading_says_what_one_over_adb_does(lab, connect, lacks):
     app = [[root.appearance() for root in one.roots if root.package == virtual.PACKAGE] for one in (ours, theirs)]
     assert app[0] == app[1] != []
     assert theirs.keyboard.contains(ours.keyboard) and ours.keyboard.height > 0.8 * theirs.keyboard.height
-    assert [window.kind for window in ours.windows] == ([] if lacks else [window.kind for window in theirs.windows])
+    assert [window.kind for window in ours.windows] == (
+        ["keyboard"] if lacks else [window.kind for window in theirs.windows]
+    )
+    assert action_key(ours).bounds == action_key(theirs).bounds
 
 
 def test_each_gesture_arrives_as_what_it_is(lab):

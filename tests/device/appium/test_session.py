@@ -54,7 +54,7 @@ def test_what_certainly_was_not_done_is_sent_again(lab):
 def test_a_lost_answer_is_settled_by_the_screen_and_a_lost_session_is_device_trouble(lab):
     server, _ = lab.serve(), lab.open()
     steps = "- launch\n- tap: {id: guest}\n  expect: {appears: Shop}"
-    server.after["performActions"] = raising(HangUp())
+    server.after = dict.fromkeys(("mobile_activateApp", "performActions"), raising(HangUp()))
     assert lab.play(steps).status == "passed" and len(lab.phone.actions) == 1
     result = lab.play(steps, watch=server.lose_sessions)
     assert (result.status, result.failure.exit_status) == ("device trouble", 3) and "is lost" in result.failure.reason
