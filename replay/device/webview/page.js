@@ -10,7 +10,7 @@
   const TAGS = {
     button: "button", summary: "button", select: "combobox", textarea: "textbox", img: "img", svg: "img",
     progress: "progressbar", meter: "progressbar", ul: "list", ol: "list", table: "table", canvas: "canvas",
-    video: "canvas", iframe: "frame", frame: "frame",
+    video: "canvas", option: "option", iframe: "frame", frame: "frame",
   };
   const INPUTS = {
     button: "button", submit: "button", reset: "button", image: "button", file: "button", color: "button",
@@ -34,6 +34,7 @@
     return full.length ? full.reduce(join) : [0, 0, 0, 0];
   };
   const tidy = (text) => (text || "").replace(/\s+/g, " ").trim();
+  const labelOf = (option) => tidy(option.label);
 
   const invalid = selectors.filter((selector) => {
     try {
@@ -58,7 +59,8 @@
   function childrenOf(element, style) {
     if (style.contentVisibility === "hidden") return [];
     if (element.localName === "slot" && element.assignedNodes().length) return element.assignedNodes();
-    const children = Array.from((element.shadowRoot || element).childNodes);
+    // Some frameworks give an element a `childNodes` of its own, to imitate a shadow root.
+    const children = Array.from(Reflect.get(Node.prototype, "childNodes", element.shadowRoot || element));
     const isShut = element.localName === "details" && !element.open;
     return isShut ? children.filter((child) => child.localName === "summary") : children;
   }
@@ -67,6 +69,7 @@
     const tag = element.localName, stated = tidy(element.getAttribute("role")).split(" ")[0];
     if (tag === "input") return stated === "switch" ? stated : INPUTS[element.type] || "textbox";
     if (tag === "textarea" || (element.isContentEditable && element.hasAttribute("contenteditable"))) return "textbox";
+    if (tag === "select" && element.options.length && element.options[0].offsetHeight) return "listbox";
     if (TAGS[tag] === "frame" || TAGS[tag] === "canvas") return TAGS[tag];
     return stated || (tag === "a" && element.hasAttribute("href") ? "link" : TAGS[tag] || "");
   }
@@ -85,12 +88,19 @@
     return tidy(element.getAttribute("alt") || element.getAttribute("title") || inner || text);
   }
 
+  // `aria-hidden` marks icons and the page behind a dialog, but also labels that a user does read.
+  function isDecoration(element, style, own) {
+    if (element.getAttribute("aria-hidden") !== "true") return false;
+    const isIcon = /icon|symbol|awesome/i.test(style.fontFamily) || tidy(element.textContent).length < 2;
+    return isIcon || own[3] - own[1] > innerHeight / 2 || Boolean(element.querySelector(`a, button, ${FORM_CONTROL}`));
+  }
+
   // A framework's root listens for every kind of event, and is no control.
   function hasHandler(element, style, outerStyle) {
     if (element === document.body || element === document.documentElement) return false;
     if (element.onclick || (style.cursor === "pointer" && outerStyle.cursor !== "pointer")) return true;
     const listeners = getEventListeners(element);
-    return Boolean(listeners.click) && Object.keys(listeners).length < 10;
+    return Boolean(listeners.click || listeners.mousedown || listeners.mouseup) && Object.keys(listeners).length < 10;
   }
 
   // A positioned element escapes the ancestors that do not contain it, so each kind has a clip of its own.
@@ -119,7 +129,8 @@
     if (style.textTransform === "uppercase") words = words.toUpperCase();
     if (style.textTransform === "lowercase") words = words.toLowerCase();
     if (style.textTransform === "capitalize") words = words.replace(/(^|\s)\S/g, (first) => first.toUpperCase());
-    if (words.trim() && (isEmpty(whole) || style.visibility !== "visible")) return [];
+    const isPushedOut = style.overflow === "hidden" && Math.abs(parseFloat(style.textIndent)) > element.clientWidth;
+    if (words.trim() && (isEmpty(whole) || isPushedOut || style.visibility !== "visible")) return [];
     return [{ isRun: true, element, words, box: words.trim() ? cut(whole, clip) : [0, 0, 0, 0], parts: [] }];
   }
 
@@ -181,10 +192,10 @@
     const stated = (name) => element.getAttribute(`aria-${name}`) === "true";
     node.checkable = CHECKABLE.test(role) || element.hasAttribute("aria-pressed");
     node.checked = node.checkable && (element.checked === true || stated("checked") || stated("pressed"));
-    node.selected = stated("selected");
+    node.selected = element.selected === true || stated("selected");
     node.disabled = element.matches(":disabled") || stated("disabled");
     node.focusable = element.tabIndex >= 0;
-    node.focused = element === focused && element !== document.body;
+    node.focused = element === focused && node.clickable;
   }
 
   // The runs of text and the nodes that an element gives, whether or not they are scrolled into view.
@@ -199,10 +210,10 @@
     const isForReaders = style.clip !== "auto" && /^rect\((\d)px,? \1px,? \1px,? \1px\)$/.test(style.clip);
     const isSqueezed = style.overflow === "hidden" && style.position === "absolute" && isEmpty(own);
     if ((isForReaders && /absolute|fixed/.test(style.position)) || isSqueezed) return [];
-    isMute = isMute || element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert");
+    isMute = isMute || element.hasAttribute("inert") || isDecoration(element, style, own);
     const toggle = toggleOf(element), subject = toggle || element, shows = style.visibility === "visible";
     const role = shows ? roleOf(subject) : "";
-    const isLeaf = isNative || /^(textbox|img|canvas|frame|progressbar)$/.test(role);
+    const isLeaf = (isNative && role !== "listbox") || /^(textbox|img|canvas|frame|progressbar)$/.test(role);
     const items = [];
     for (const child of isLeaf ? [] : childrenOf(element, style)) {
       if (child.nodeType === Node.TEXT_NODE && !isMute) {
@@ -218,7 +229,9 @@
       (TOUCHABLE.test(role) || CHECKABLE.test(role) || hasHandler(element, style, outerStyle));
     const desc = isMute ? "" : statedName(subject) || (role === "img" ? hiddenName(element) : "");
     const isDrawn = role === "canvas" || role === "frame" || role === "progressbar" || (role === "img" && desc);
-    const isPlain = !(clickable || isDrawn || clips.scrolls || desc || (ROLES[role] && role !== "img"));
+    const isToast = /fixed|absolute/.test(style.position) &&
+      /toast|snack-?bar/i.test(`${tag} ${element.getAttribute("class")}`);
+    const isPlain = !(clickable || isDrawn || isToast || clips.scrolls || desc || (ROLES[role] && role !== "img"));
     const onlyText = items.every((item) => item.isRun);
     const isInline = style.display === "inline" || style.display === "contents" || !items.length;
     if (isPlain && onlyText && isInline && !(id && items.length)) {
@@ -229,7 +242,7 @@
       const words = items.map((item) => item.words).join("") || gap;
       return [{ isRun: true, element, words, box: union(items.map((item) => item.box)), parts }];
     }
-    const kind = isMute ? "View" : ROLES[role] || "View";
+    const kind = isMute ? "View" : ROLES[role] || (isToast ? "Toast" : "View");
     const node = { kind, element, id, desc, box, css, clickable, scrollable: clips.scrolls, isDrawn };
     node.children = withRunsJoined(items, element);
     const [first, second] = node.children;
@@ -246,8 +259,9 @@
     describeStates(node, subject, role);
     if (role === "textbox") describeField(node, element, style);
     else if (role === "frame") describeFrame(node, element, style, own);
-    else if (tag === "select") node.text = isClear ? "" : tidy(Array.from(element.selectedOptions, (o) => o.label).join(", "));
-    else if (isNative && /button|combobox/.test(role) && element.type !== "file") node.text = tidy(element.value);
+    else if (tag === "option") node.text = labelOf(element);
+    else if (tag === "select" && isLeaf && !isClear) node.text = Array.from(element.selectedOptions, labelOf).join(", ");
+    else if (tag === "input" && /button|combobox/.test(role) && element.type !== "file") node.text = tidy(element.value);
     if (role === "link" && !node.desc) node.desc = onlyText && first ? first.text : "";
     if (role === "textbox" || node.desc === node.text) node.desc = "";
     if (clickable && !isNative && !(node.text || node.desc || node.hint || node.children.some((one) => !one.isPart))) {
@@ -268,7 +282,7 @@
         if (!lines.some((line) => holds(line, x, y))) continue;
         const stack = element.getRootNode().elementsFromPoint(x, y);
         const depth = stack.findIndex((one) => isInside(one, element));
-        for (const other of stack.slice(0, depth < 0 ? 1 : depth)) {
+        for (const other of stack.slice(0, depth < 0 ? 1 : depth).map((one) => innermost(one, element, x, y))) {
           const style = getComputedStyle(other);
           const isPainted = !/^rgba\(.*, 0\)$/.test(style.backgroundColor) || other.localName === "img";
           const label = other.closest("label");
@@ -282,6 +296,12 @@
       }
     }
     return Array.from(covers, ([other, box]) => ({ box, name: `the element ${nameOf(other)}`, other }));
+  }
+
+  // The browser names the host of a shadow root for whatever lies in that.
+  function innermost(host, under, x, y) {
+    const inner = host.shadowRoot && !isInside(under, host) && host.shadowRoot.elementFromPoint(x, y);
+    return inner && inner !== host && isInside(inner, host) ? innermost(inner, under, x, y) : host;
   }
 
   function nameOf(element) {
