@@ -79,7 +79,7 @@ def low_contrast(view: View) -> Iterator[Fault]:
         if _has_vanished(item, view):
             yield Fault(item.node, "it has the colour of its background, and can be read in the recording")
         elif ink and ink.is_plain and ink.could_be(item.text):
-            (ratio, colour), least = ink.contrast(), LARGE_TEXT_RATIO if _may_be_large(item, ink, view) else RATIO
+            (ratio, colour), least = ink.contrast, LARGE_TEXT_RATIO if _may_be_large(item, ink, view) else RATIO
             margin = _SURELY_BELOW_IF_LIGHT if sum(colour) > sum(ink.ground) else _SURELY_BELOW
             if ratio < margin * least and not _is_dimmed(item, view):
                 colours = " on ".join("#{:02x}{:02x}{:02x}".format(*one) for one in (colour, ink.ground))

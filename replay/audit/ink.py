@@ -1,7 +1,7 @@
 """How one text is drawn: its lines, its colours and its size, measured from the pixels of its box."""
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, lru_cache, reduce
 
 import cv2
 import numpy as np
@@ -37,7 +37,7 @@ class Ink:
     is_plain: bool
     """The ground has one colour."""
 
-    @property
+    @cached_property
     def box(self) -> Rect:
         return reduce(Rect.union, self.lines)
 
@@ -65,6 +65,7 @@ class Ink:
         """The mask of a part of the screen, as far as that lies in `box`."""
         return foreground.part(self.mask, foreground.shifted(part, -self.box.left, -self.box.top))
 
+    @cached_property
     def contrast(self) -> tuple[float, Colour]:
         """WCAG's ratio, and the text's colour.
 
@@ -79,6 +80,7 @@ class Ink:
         darker, lighter = sorted(float(_LINEAR[list(one)] @ _WEIGHTS) for one in (colour, self.ground))
         return (lighter + 0.05) / (darker + 0.05), (red, green, blue)
 
+    @cached_property
     def ends_in_ellipsis(self) -> bool:
         """Whether three like dots stand evenly at one end of the last line, which may be written from either side."""
         line = self.lines[-1]
@@ -110,9 +112,13 @@ def is_flat(pixels: Pixels, box: Rect) -> bool:
 def read_ink(pixels: Pixels, box: Rect) -> Ink | None:
     """None if the box holds no lettering."""
     box = foreground.on_image(pixels, box)
-    if box.empty:
-        return None
-    rgb = foreground.crop(pixels, box)
+    return None if box.empty else _read(pixels.crop(box).tobytes(), box)
+
+
+# One screen of a run has most of its texts in common with the next.
+@lru_cache(maxsize=96)
+def _read(crop: bytes, box: Rect) -> Ink | None:
+    rgb = np.frombuffer(crop, np.uint8).reshape(box.height, box.width, 3)
     strength = foreground.contrast(rgb, foreground.commonest_colour(rgb))
     if (peak := int(strength.max())) <= NOISE:
         return None

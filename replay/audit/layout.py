@@ -74,7 +74,7 @@ def how_cut(item: Item, view: View) -> str:
     ink, pixels = view.ink(item), view.screen.pixels
     if not (ink and pixels and ink.is_plain and ink.could_be(item.text, cut=True)):
         return ""
-    if not any(dots in item.text for dots in ("…", "..", "。。")) and ink.ends_in_ellipsis():
+    if not any(dots in item.text for dots in ("…", "..", "。。")) and ink.ends_in_ellipsis:
         return "it ends in an ellipsis"
     is_sliced = not view.scroll_edges(item.node) & {"top", "bottom"} and ink.is_sliced(pixels, item.box)
     return "the edge of its box runs through its letters" if is_sliced else ""
@@ -90,10 +90,14 @@ def _lost_end(item: Item, twin: Item, view: View) -> str:
     recorded = view.recorded
     if not (recorded and recorded.screen.pixels and view.screen.pixels):
         return ""
-    ink, whole = (view.ink(item), recorded.ink(twin)) if item.text == twin.text else (None, None)
-    if not (ink and whole) or ink.length > _SHORTER * whole.length:
+    # A line with half of its box to spare has dropped nothing, and a caret spoils the measure.
+    ink = view.ink(item)
+    if not ink or item.text != twin.text or item.focused or 2 * ink.box.width < item.box.width - 4 * ink.height:
         return ""
-    if view.scroll_edges(item.node) or not ocr.can_read(item.text):
+    if not (whole := recorded.ink(twin)) or ink.length > _SHORTER * whole.length:
+        return ""
+    is_same_size = abs(ink.box.width - whole.box.width) <= 2 and abs(ink.box.height - whole.box.height) <= 4
+    if is_same_size or view.scroll_edges(item.node) or not ocr.can_read(item.text):
         return ""
     then, now = (
         "".join(ocr.read_line(pixels, box).text.split())

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _MARK_COLOUR = "#e11d2e"
 _MARGIN_DP, _LEAST_WIDTH_DP = 28, 380
-_CROP_SIDE = 680
+_CROP_SIDE = 720
 _MOST_LINES = 20
 
 
@@ -107,8 +107,7 @@ def marked_crop(screen: Screen, box: Box) -> "Image.Image":
     corners = left - area.left, top - area.top, right - area.left - 1, bottom - area.top - 1
     for colour, thickness in (("white", 2.2), (_MARK_COLOUR, 1.5)):  # The app may be red too.
         ImageDraw.Draw(image).rectangle(corners, outline=colour, width=math.ceil(thickness * dp))
-    image.thumbnail((_CROP_SIDE, _CROP_SIDE))
-    return image
+    return image.reduce(math.ceil(max(image.size) / _CROP_SIDE))
 
 
 def as_png(webp: bytes) -> bytes:

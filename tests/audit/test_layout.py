@@ -17,7 +17,7 @@ def label(words=WORDS, box=(40, 300, 680, 350), drawn=None, **look):
         (label(drawn="Save the deliv…"), "it ends in an ellipsis"),
         (label("Lieferadresse speichern", drawn="Lieferadresse sp…"), "it ends in an ellipsis"),
         (label(down=22), "the edge of its box runs through its letters"),
-        (label(drawn="Save the"), "its end is missing"),
+        (label(box=(40, 300, 240, 350), drawn="Save the"), "its end is missing"),
         (label(dp=20), None),
         (label("Save"), None),
         (label("Save as…"), None),
