@@ -85,11 +85,11 @@ class ScreenCache:
     def read(self, *, pixels: bool) -> Screen:
         self.pause(0)
         self._readings += 1
+        if self._readings == 1:
+            self._await_sign()
         due, self.before_next_reading = self.before_next_reading, None
         if due:
             due()
-        if self._readings == 1:
-            self._await_sign()
         wants_spare = self.policy == "check" and self.actor and self._readings <= _READINGS_WITH_SPARE
         if self._camera and wants_spare and not pixels and _checks_outcome(self.actor):
             screen, self._spare = self._camera.read_with_spare()
