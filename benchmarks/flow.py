@@ -102,6 +102,8 @@ def compare(latency: str, rounds: int, profile: str) -> str:
             "pixels: check": partial(replay_checkout, device, "check"),
             "pixels: needed": partial(replay_checkout, device, "needed"),
         }
+        if profile != "phone":
+            del subjects[PLAIN]  # It suits one screen: on a larger one its scrolling overshoots the row.
         replay_checkout(device, "check")  # It loads the libraries, with no latency yet.
         phone.ask(partial(set_latency, LATENCIES[latency]))
         for _ in range(3):  # The driver times its calls by what earlier ones took.
@@ -127,8 +129,9 @@ def compare(latency: str, rounds: int, profile: str) -> str:
     rows += [f"{'':20} {'seconds':>7} {'range':>11} {'ratio':>6} {'CPU s':>6}" + "".join(f"{n:>8}" for n in COUNTS)]
     for name in subjects:
         times, seconds = [one["seconds"] for one in figures[name]], median(name, "seconds")
+        ratio = f"{seconds / median(PLAIN, 'seconds'):.2f}" if PLAIN in subjects else "-"
         rows.append(
-            f"{name:20} {seconds:7.2f} {min(times):5.2f}-{max(times):<5.2f} {seconds / median(PLAIN, 'seconds'):6.2f} "
+            f"{name:20} {seconds:7.2f} {min(times):5.2f}-{max(times):<5.2f} {ratio:>6} "
             f"{median(name, 'cpu'):6.2f}" + "".join(f"{median(name, call):8g}" for call in COUNTS.values())
         )
     return "\n".join(rows)
