@@ -1,7 +1,7 @@
 """The audit on the virtual shop: which profiles show each seeded fault, and what an audit adds to a run's time.
 
 python benchmarks/audit_shop.py seeded
-python benchmarks/audit_shop.py time [PAIRS]
+python benchmarks/audit_shop.py time [PAIRS [LATENCY]]
 """
 
 import json
@@ -18,6 +18,9 @@ from pathlib import Path
 from replay import virtual
 
 ROOT = Path(__file__).parents[1]
+MAIN = """import functools, sys, replay.virtual as virtual, replay.cli.main as cli
+virtual.start = functools.partial(virtual.start, latency={!r})
+sys.exit(cli.main(sys.argv[1:]))"""
 # By fault: its kind, and the profiles whose size, font, theme or language bring it out.
 SEEDED = {
     "fixed-size": ("cut-off", {"large-text"}),
@@ -35,12 +38,12 @@ SEEDED = {
 NAMES = {"small-target": "sign", "low-contrast": "tagline"}
 
 
-def run(project, *arguments):
-    """What it printed, and how long it took from the outside."""
-    began = time.monotonic()
-    command = [sys.executable, "-m", "replay", "run", "--json", *arguments]
+def run(project, *arguments, latency=None):
+    """What it printed, how long it took from the outside, and its CPU time, which includes the virtual phone's."""
+    began, before = time.monotonic(), os.times()
+    command = [sys.executable, "-c", MAIN.format(latency), "run", "--json", *arguments]
     done = subprocess.run(command, cwd=project, capture_output=True, check=False)
-    return json.loads(done.stdout), time.monotonic() - began
+    return json.loads(done.stdout), time.monotonic() - began, sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def seeded(project):
@@ -60,19 +63,21 @@ def seeded(project):
     return any(found[fault] != expected for fault, (_, expected) in SEEDED.items())
 
 
-def timed(project, pairs):
+def timed(project, pairs, latency):
     """Each pair is one run with an audit and one without, in changing order."""
-    ratios, verdicts = [], set()
+    ratios, verdicts = defaultdict(list), set()
     for pair in range(pairs):
-        seconds = {}
+        runs = {}
         for audit in (pair % 2, 1 - pair % 2):
-            printed, seconds[audit] = run(
-                project, "scenarios/checkout.yaml", "-d", "virtual:phone", *["--audit"] * audit
-            )
-            verdicts.add(tuple(step["status"] for result in printed["results"] for step in result["steps"]))
-        ratios.append(seconds[1] / seconds[0])
-        print(f"{seconds[0]:.2f} s, audited {seconds[1]:.2f} s; load {os.getloadavg()[0]:.1f}")
-    print(f"ratio: median {statistics.median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
+            words = "scenarios/checkout.yaml", "-d", "virtual:phone", *["--audit"] * audit
+            printed, *runs[audit] = run(project, *words, latency=latency)
+            verdicts.add(tuple(step["status"] for step in printed["results"][0]["steps"]))
+        for name, plain, audited in zip(("time", "CPU"), runs[0], runs[1], strict=True):
+            ratios[name].append(audited / plain)
+            print(f"{name} {plain:.2f} s, audited {audited:.2f} s; ", end="")
+        print(f"load {os.getloadavg()[0]:.1f}")
+    for name, found in ratios.items():
+        print(f"{name}: median ratio {statistics.median(found):.2f}, from {min(found):.2f} to {max(found):.2f}")
     print("the verdicts are the same" if len(verdicts) == 1 else "THE VERDICTS DIFFER")
     return len(verdicts) != 1
 
@@ -81,7 +86,8 @@ def main():
     with tempfile.TemporaryDirectory() as project:
         for folder in ("scenarios", "snapshots"):
             shutil.copytree(ROOT / folder, Path(project, folder))
-        return seeded(project) if sys.argv[1:] == ["seeded"] else timed(project, int((sys.argv[2:] or [10])[0]))
+        part, pairs, *latency = *sys.argv[1:], *["6"] * (len(sys.argv) == 2)
+        return seeded(project) if part == "seeded" else timed(project, int(pairs), next(iter(latency), None))
 
 
 if __name__ == "__main__":

@@ -142,3 +142,11 @@ def test_a_matrix_of_phones_from_the_command_to_the_page(tmp_path, monkeypatch, 
     assert hint.locator("img").evaluate_all("all => all.map((image) => image.naturalWidth > 0)") == [True, True]
     page.click("text=2 language")
     assert page.locator(".finding .badge").all_inner_texts() == ["untranslated", "raw-key"]
+
+
+def test_inspect_audits_a_live_screen_with_the_apps_strings(plug_in, capsys):
+    phone = plug_in("translated+untranslated")
+    phone.launch()
+    assert main(["inspect", "--audit", "--device", phone.address]) == 0
+    printed = capsys.readouterr().out
+    assert '"Password" in id at [' in printed and "Not checked: cut-off needs a recording" in printed
