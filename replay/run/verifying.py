@@ -154,6 +154,8 @@ class _OutcomeCheck:
         assert beyond and beyond.view and wanted[0].line
         search = ScrollSearch(context, state, wanted[0].line.as_target(), direction=beyond.direction)
         found: dict[int, Finding] = {}
+        # A cell may lie below the screen and beside it too. It is then unchecked, and not missing.
+        across = ("left", "right") if beyond.direction in ("up", "down") else ()
 
         def shows(screen: Screen) -> Again | None:
             search.observe(screen)
@@ -162,8 +164,10 @@ class _OutcomeCheck:
             }
             for one in wanted:
                 later, earlier = now.get(id(one.line)), found.get(id(one))
-                if later and later.kind in (Kind.CAME, Kind.HELD, Kind.UNKNOWN, Kind.CHANGED):
-                    found[id(one)] = later if earlier is None or earlier.kind is Kind.CHANGED else earlier
+                if later and later.beyond and later.beyond.direction in across and earlier is None:
+                    found[id(one)] = replace(later, beyond=None)
+                elif later and later.kind in (Kind.CAME, Kind.HELD, Kind.UNKNOWN, Kind.CHANGED):
+                    found[id(one)] = earlier if earlier and earlier.kind not in (Kind.CHANGED, Kind.UNSEEN) else later
             if any(id(one) not in found or found[id(one)].kind is Kind.CHANGED for one in wanted):
                 return search.look_further(screen, Unverified("a key line was not reached by scrolling"))
             return None

@@ -76,10 +76,17 @@ def test_a_key_line_below_the_edge_is_scrolled_to(settings, total, status):
     assert small.first == 0 if status == "passed" else total in result.failure.seen
 
 
+def test_a_key_line_below_the_edge_and_beside_it_is_unchecked(settings):
+    scenario = load_scenario(start(settings, "Pay", device=Receipt("Total", rows=9, beside="$107.00")).recorder.path)
+    result = Player(Receipt("Total", rows=5, width=600), replace(settings, timeout=2)).play(scenario)
+    assert result.steps[-1].status == "unchecked" and "$107.00" in result.steps[-1].effect
+
+
 class Receipt(ScriptedDevice):
     """A page that scrolls, on a screen with room for so many rows."""
 
-    def __init__(self, total, rows):
+    def __init__(self, total, rows, beside="", width=1000):
+        self.beside, self.width = beside, width
         lines = ["Thank you", "Recipient", "Corner Bakery", "Account", "Savings", "Method", "Instant", total]
         self.lines, self.rows, self.first, self.is_paid = lines, rows, 0, False
         super().__init__(Control("Pay", on_tap=lambda: setattr(self, "is_paid", True)))
@@ -88,8 +95,9 @@ class Receipt(ScriptedDevice):
         if not self.is_paid:
             return super().read(pixels=pixels)
         shown = enumerate(self.lines[self.first : self.first + self.rows])
-        labels = (text(line, (40, 200 * at + 20, 900, 200 * at + 180)) for at, line in shown)
-        size = (1000, 200 * self.rows)
+        labels = [text(line, (40, 200 * at + 20, 580, 200 * at + 180)) for at, line in shown]
+        labels += [text(self.beside, labels[-1].bounds._replace(left=700, right=960))] * bool(self.beside)
+        size = (self.width, 200 * self.rows)
         made = screen(node("ScrollView", (0, 0, *size), *labels, scrollable=self.rows < len(self.lines)), size=size)
         for one in made.nodes:
             one.package = APP
