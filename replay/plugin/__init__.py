@@ -4,12 +4,14 @@ pytest imports this module in every project that has android-replay installed. S
 over to `suite.Suite` only once a scenario file or the `android` fixture turns up.
 """
 
+import os
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from replay.base.errors import ReplayError
 from replay.base.process import interrupt_on_signals
 from replay.plugin.project import SHARED_FOLDER, in_use, project_folder, shared_state
 from replay.runner.options import RunOptions
@@ -97,15 +99,18 @@ def pytest_configure_node(node: Any) -> None:
     node.workerinput[SHARED_FOLDER] = str(shared_state(node.config).folder)
 
 
-@pytest.hookimpl(optionalhook=True)
+@pytest.hookimpl(optionalhook=True, tryfirst=True)
 def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
-    """`-n auto` is one worker for each device named."""
-    if not config.getoption("replay_device"):
+    """`-n auto` is one worker for each device named, whichever plugin was loaded first."""
+    if not config.getoption("replay_device") or os.environ.get("PYTEST_XDIST_AUTO_NUM_WORKERS"):
         return None
     from replay.runner.runner import Runner
 
     with Runner(RunOptions.read(config.option, "replay_"), Path()) as runner:
-        return len(runner.devices(must_answer=False))
+        try:
+            return len(runner.devices(must_answer=False))
+        except ReplayError:
+            return 1  # Its collection will say what is wrong.
 
 
 @pytest.hookimpl(optionalhook=True)

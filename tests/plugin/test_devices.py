@@ -51,3 +51,11 @@ def test_one_lost_device_does_not_take_down_the_others(project):
     result = project.runpytest_subprocess("--replay-device=virtual:phone+pin-lock", "--replay-device=virtual:small")
     result.assert_outcomes(passed=1, errors=1)
     result.stdout.fnmatch_lines(["*is locked with a PIN*", "opens*device trouble*passed*"])
+
+
+def test_n_auto_is_one_worker_for_each_phone(pytester, monkeypatch):
+    monkeypatch.delenv("PYTEST_XDIST_AUTO_NUM_WORKERS", raising=False)
+    phones = "\n".join(f"p{number} = {{}}" for number in range(37))
+    pytester.makepyprojecttoml(f"[tool.android-replay.appium.phones]\n{phones}")
+    config = pytester.parseconfig("--replay-device", "appium://lab.invalid#all")
+    assert config.hook.pytest_xdist_auto_num_workers(config=config) == 37
