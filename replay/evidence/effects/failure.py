@@ -39,7 +39,7 @@ def refusal_for(findings: Sequence[Finding], live: Transition, *, action: str = 
     lost = [one for one in lines if one.kind in FAULTS]
     wanted = [one for one in (*lost, *faults, *findings) if one.line or one.reason]
     expected = "; ".join(dict.fromkeys(map(claim_of, wanted[:1])))
-    if changed_nothing(live):
+    if changed_nothing(live) and not any(one.section == "drawn" and one.seen for one in faults):
         refusal = OutcomeDiffers(f"the {action} changed nothing", expected=expected)
     elif not faults:
         refusal = OutcomeDiffers(

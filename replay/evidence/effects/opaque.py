@@ -14,6 +14,7 @@ from replay.evidence.effects.findings import Finding, Kind
 from replay.evidence.effects.judge import NOWHERE, Judge
 from replay.evidence.effects.outcome import SHOWN, Line, Outcome
 from replay.evidence.page import STATES, Item, page_of
+from replay.evidence.touch import control_at
 from replay.screen import Node, Screen
 
 _NO_NODES = "the WebView has no nodes, and its pixels do not tell"
@@ -31,6 +32,15 @@ def judge_alike(outcome: Outcome, recorded: Transition, live: Transition) -> tup
         outcome, found = _as_drawn(outcome, recorded, emptied, live)
         recorded = replace(emptied, outcome=outcome)
     return Judge(outcome, recorded, live), found
+
+
+def is_typed_text(finding: Finding, recorded: Transition | None, live: Transition) -> bool:
+    """Whether a new drawn text stands in the field that the step typed into, whose outline and caret OCR reads too."""
+    if not (finding.kind is Kind.NEW and finding.seen and live.point and recorded and recorded.point):
+        return False
+    control = control_at(recorded.before, recorded.point)
+    is_level = finding.seen.box.top <= live.point[1] < finding.seen.box.bottom
+    return is_level and control is not None and control.role == "field" and is_in_web_page(control.node)
 
 
 def _as_drawn(

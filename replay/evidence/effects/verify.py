@@ -11,7 +11,7 @@ from replay.evidence.effects.effect import Effect, Transition, Verdict
 from replay.evidence.effects.failure import OutcomeDiffers, changed_nothing, explanation_of, refusal_for
 from replay.evidence.effects.findings import FAULTS, Finding, Kind
 from replay.evidence.effects.judge import Judge
-from replay.evidence.effects.opaque import judge_alike
+from replay.evidence.effects.opaque import is_typed_text, judge_alike
 from replay.evidence.effects.written import as_widened, judge_written, written_parts
 from replay.evidence.masks import without_times
 from replay.evidence.page import STATES, Page, page_of
@@ -38,7 +38,8 @@ def findings_of(effect: Effect, live: Transition, *, drawn: bool = True) -> list
         judge, aside = judged
         found += [*(_as_seen(finding, judge) for finding in judge.findings), *aside]
         if drawn and not any(finding.kind in FAULTS for finding in found):
-            found += judge_drawn(judge, touched=effect.pixels)
+            read = judge_drawn(judge, touched=effect.pixels)
+            found += [finding for finding in read if not is_typed_text(finding, effect.recording, live)]
     return found
 
 

@@ -38,6 +38,8 @@ def drawn_state(screen: Screen, point: Point, looks: Transition) -> bool | None:
     tick = changed_box(looks.before, looks.after, flipped[0].bounds) if flipped else None
     if not (flipped and tick and looks.point and screen.pixels):
         return None
+    # An empty box is as blank as the page around it, so its outline must be part of the look.
+    tick = tick.grow(round(thresholds.SWITCH_OUTLINE_DP * looks.before.dp)).clip(looks.before.bounds)
     scale, (x, y) = screen.dp / looks.before.dp, looks.point
     edges = zip(tick, (x, y, x, y), point * 2, strict=True)
     place = Rect(*(round(now + (edge - then) * scale) for edge, then, now in edges))
@@ -48,10 +50,10 @@ def drawn_state(screen: Screen, point: Point, looks: Transition) -> bool | None:
     for node, recorded in zip(flipped, (looks.before.pixels, looks.after.pixels), strict=True):
         assert recorded
         look = cv2.resize(foreground.crop(recorded, tick), (place.width, place.height), interpolation=cv2.INTER_AREA)
-        errors = cv2.matchTemplate(around, look, cv2.TM_SQDIFF)
-        fitting.append(((float(errors.min()) / look.size) ** 0.5, node.checked))
-    (nearer, checked), (further, _) = sorted(fitting)
-    return checked if nearer < thresholds.SWITCH_NEARER * further else None
+        error = (max(0.0, float(cv2.matchTemplate(around, look, cv2.TM_SQDIFF).min())) / look.size) ** 0.5
+        fitting.append((error, float(look.std(axis=(0, 1)).mean()), node.checked))
+    (nearer, from_blank, checked), (further, _, _) = sorted(fitting)
+    return checked if nearer < min(thresholds.SWITCH_NEARER * further, from_blank) else None
 
 
 def _flipped(looks: Transition) -> tuple[Node, Node] | None:

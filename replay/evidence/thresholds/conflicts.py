@@ -94,6 +94,8 @@ SWITCH_LOOKS_APART = 60
 """A switch's two looks must differ by this much in some patch for the pixels to tell its state."""
 SWITCH_SHIFT_DP = 12
 """How far a drawn switch may lie from where its label puts it: less than half of the lowest row that takes a touch."""
+SWITCH_OUTLINE_DP = 4
+"""A box's outline lies within this distance of what a touch redraws in it."""
 SWITCH_NEARER = 0.5
 """A drawn switch has a recorded look if it differs from that by less than this share of what it does from the other."""
 WIDE_BOX = 2.0

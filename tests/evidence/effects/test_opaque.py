@@ -6,9 +6,10 @@ import pytest
 
 import replay
 from replay.base.errors import Unverified
-from replay.evidence.effects.effect import Act
+from replay.evidence.effects.effect import Act, Transition
+from replay.evidence.reconcile.switches import drawn_state
 from replay.screen.node import WebFacts
-from tests.evidence.drawing import node, screen, text
+from tests.evidence.drawing import node, repainted, screen, text
 
 VIEW = (0, 160, 720, 1280)
 TAP = Act("tap", (360, 300))
@@ -42,3 +43,15 @@ def test_a_text_that_should_go_is_looked_for_and_pixels_are_asked_for():
     with pytest.raises(Unverified) as refusal:
         verify(effect, opaque(*before), opaque().with_pixels(None))
     assert refusal.value.pixels_may_help
+
+
+def test_a_switch_with_no_node_is_told_by_its_recorded_looks():
+    def switch(fill, top=200):
+        box = node("CheckBox", (40, top, 680, top + 60), checkable=True, checked=fill == "blue")
+        shown = screen(node("WebView", VIEW, box), drawn=True)
+        return repainted(shown, lambda pen: pen.rectangle((50, top + 10, 90, top + 50), fill, "gray", 3))
+
+    looks = Transition(switch("white"), switch("blue"), (300, 230))
+    states = [drawn_state(switch(fill, 500), (305, 534), looks) for fill in ("white", "blue", "red")]
+    assert states == [False, True, None]
+    assert drawn_state(switch("white"), (305, 900), looks) is None
