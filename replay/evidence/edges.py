@@ -56,12 +56,12 @@ class Edges:
         return sure or self.twins
 
     def _beyond(self, item: Item) -> Beyond | None:
-        views = self.own.views_of(item.node)
-        for view in views:
+        side = self._side_passed(item)
+        for view in self.own.views_of(item.node):
             for axis in _WAYS:
-                if found := self._beyond_view(item, view, axis):
+                if (axis == "horizontal" or not side) and (found := self._beyond_view(item, view, axis)):
                     return found
-        if side := self._side_passed(item):
+        if side:
             return Beyond(None, side)
         keyboard = self.other.screen.keyboard
         from_foot = (self.own.screen.size[1] - item.box.centre[1]) * self._scale
