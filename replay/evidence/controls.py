@@ -101,12 +101,13 @@ def caption(node: Node) -> str:
 
 def _control_tree(screen: Screen) -> ControlTree:
     found = ControlTree([], {}, {})
-    largest = thresholds.BACKDROP_SHARE * screen.bounds.area
+    largest, speck = thresholds.BACKDROP_SHARE * screen.bounds.area, thresholds.SPECK_DP * screen.dp
     pending: list[tuple[Node, Rect, Control | None]] = [(root, screen.bounds, None) for root in reversed(screen.roots)]
     while pending:
         node, view, outer = pending.pop()
         box = node.bounds.clip(view)
-        if node.visible and not box.empty:
+        is_speck = outer is None and max(box.width, box.height) <= speck and not (node.children or node.clickable)
+        if node.visible and not (box.empty or (is_speck and node.role == "text")):
             found.boxes[node] = box
             owner = _owner(node, box, outer, largest, view)
             if owner:

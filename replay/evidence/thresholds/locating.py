@@ -4,6 +4,8 @@
 
 BACKDROP_SHARE = 0.4
 """A clickable container above this share of the screen only swallows touches. No row or card is as large."""
+SPECK_DP = 1.5
+"""A web page hides a text that is only for screen readers in a box of one pixel. Rounding decides if that shows."""
 SAME_OFFSET = 2
 """Pixels by which two copies of one row layout may differ, from rounding dp."""
 GAP_SHARE = 0.06

@@ -125,3 +125,12 @@ def test_a_cell_at_the_edge_may_show_without_the_texts_that_it_repeats():
         return screen(page, size=(720, height))
 
     assert verify(describe_effect(web_page(1280, *FORM), table(1280)), web_page(715, *FORM), table(715))
+
+
+def test_a_text_for_screen_readers_alone_is_no_part_of_the_page():
+    def page(*more):
+        return screen(text("All teams", (20, 100, 700, 180)), *more)
+
+    effect = describe_effect(web_page(1280, *FORM), page(text("Bulk actions", (20, 300, 22, 302))))
+    assert [line.text for _, line in effect.outcome.lines("key", "shows")] == ["All teams"]
+    assert verify(effect, web_page(1280, *FORM), page(text("Search term", (20, 400, 22, 402))))
