@@ -152,21 +152,17 @@ def main():
     parser.add_argument("-v", action="store_true", help="print each review")
     options = parser.parse_args()
     flows = yaml.safe_load((HERE / "flows.yaml").read_text(encoding="utf-8"))["scenarios"]
-    names, recorded, project = options.names or list(flows), options.work / "recorded", options.work / "project"
-    (recorded / "scenarios").mkdir(parents=True, exist_ok=True)
-    (recorded / "pyproject.toml").write_text("[tool.android-replay]\ntimeout = 4\n")
+    names, project = options.names or list(flows), options.work / "project"
+    shutil.rmtree(project, ignore_errors=True)
+    (project / "scenarios").mkdir(parents=True)
+    (project / "pyproject.toml").write_text("[tool.android-replay]\ntimeout = 4\n")
     with Sites(options.work, HERE) as sites, sync_playwright() as playwright:
         url = sites.url({"server": "budget_release"})
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         with closing(BrowserPhone(browser, Profile(392, 800, 1.5), url)) as phone:
-            for name in (one for one in names if not (recorded / f"{one}.done").exists()):
-                done = "!document.querySelector('.modal-open')"  # A form that was not sent stays open.
-                live.record(phone, {"steps": flows[name], "done": done}, recorded / "scenarios" / f"{name}.yaml")
-                (recorded / f"{name}.done").touch()
-            shutil.rmtree(project, ignore_errors=True)
-            shutil.copytree(recorded, project)
-            for path in (one for one in project.glob("scenarios/*.yaml") if one.stem not in names):
-                path.unlink()
+            done = "!document.querySelector('.modal-open')"  # A form that was not sent stays open.
+            for name in names:
+                live.record(phone, {"steps": flows[name], "done": done}, project / "scenarios" / f"{name}.yaml")
             urlopen(url.replace("fresh", "release")).close()
             with chdir(project):
                 mend(phone, names, print if options.v else lambda _: None)

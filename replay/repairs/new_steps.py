@@ -33,7 +33,8 @@ class _Recorded:
     def touched(self) -> tuple[str, ...]:
         """The same for two recordings of one control, whichever keys their selectors have."""
         control = touched_control(self.snapshot.before, self.snapshot.points[0]) if self.snapshot.points else None
-        return (control.role, control.node.id or control.label) if control else (self.step.caption,)
+        row = next((str(target.row) for target in self.step.targets.values() if target.row), "")
+        return (control.role, row, control.node.id or control.label) if control else (self.step.caption,)
 
 
 def offer(run: Path, settings: Settings, path: Path, numbers: range) -> list[Proposal]:
@@ -131,9 +132,11 @@ def _on_page(own: list[_Recorded], later: list[_Recorded], recorded: list[_Recor
         is_next = any(one.touched == other.touched for other in following)
         return any(_is_page(one.snapshot.before, each, new, has_control=is_next) for each in pages)
 
+    if any(one.touched == own[0].touched and is_on_page(one) for one in recorded):
+        return
     for is_there, group in groupby(recorded, is_on_page):
         visit = list(group)
-        if is_there and own[0].touched not in [one.touched for one in visit]:
+        if is_there:
             alike = [one for one in visit if following and one.touched == following[0].touched]
             yield from (one.step for one in alike or visit[-1:])
 

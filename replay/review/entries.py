@@ -88,6 +88,7 @@ class PageReview(Review):
         return {
             "number": change.number,
             "title": _title(change),
+            "is_named": bool(first.wording or first.added or first.doubt == STAYED),
             "state": self._state(change),
             "lines": lines_of(change),
             "why": first.why,
@@ -131,6 +132,8 @@ def _title(change: ProposedChange) -> str:
     first = change.proposals[0]
     if first.added:
         return "A new step"
+    if first.wording:
+        return "“{}” is now “{}”".format(*first.wording)
     if first.doubt == STAYED:
         return "The app stayed on its page"
     if change.candidate:

@@ -14,11 +14,12 @@ from tests.run.scripted import label
 
 class Picker(Notes):
     button = "Deliver to 12 Elm Road", "place"
+    enabled = True
 
     def _first_page(self):
         text, id = self.button
         frame = [label(words, words.lower()) for words in ("Home", "Offers", "Orders", "Account")]
-        self.show(*frame, self.leads_to(text, label("Pick a place", "title"), id=id))
+        self.show(*frame, self.leads_to(text, label("Pick a place", "title"), id=id, enabled=self.enabled))
 
 
 class One(Suite):
@@ -64,3 +65,11 @@ def test_a_control_with_another_id_and_no_label_is_accepted_only_by_its_number(c
     assert not suite.passes("", "pin")
     assert main(["review", "--accept", "all"]) == 1 and "it has another id" in capsys.readouterr().out
     assert main(["review", "--accept", "1"]) == 0 and suite.passes("", "pin")
+
+
+@pytest.mark.parametrize("was_enabled", [True, False])
+def test_a_disabled_control_is_touched_only_if_it_was_recorded_so(was_enabled, monkeypatch):
+    monkeypatch.setattr(Picker, "enabled", was_enabled)
+    suite = One("Where to?", "place")
+    monkeypatch.setattr(Picker, "enabled", False)
+    assert suite.passes("Where to?", "place") != was_enabled

@@ -69,7 +69,7 @@ function nextOpen() {
 
 function listItem(change, index) {
   const [status, word] = stateOf(change);
-  const [gone, come] = change.lines[0] ?? [];
+  const [gone, come] = (!change.is_named && change.lines[0]) || [];
   const onclick = (event) => (event.preventDefault(), show(index));
   return html(
     "a",
