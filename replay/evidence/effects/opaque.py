@@ -25,7 +25,8 @@ def judge_alike(outcome: Outcome, recorded: Transition, live: Transition) -> tup
     found: list[Finding] = []
     if _is_opaque(recorded.after) and any(node.web for node in live.after.nodes):
         live = replace(live, before=_emptied(live.before), after=_emptied(live.after), between=())
-    elif _is_opaque(live.after) and _page_items(recorded.after):
+    # A WebView that had nodes before the step is only loading its next page.
+    elif _is_opaque(live.after) and _page_items(recorded.after) and not _page_items(live.before):
         if live.after.pixels is None or recorded.after.pixels is None:
             raise Unverified("the WebView has no nodes now, and there is no screenshot", pixels_may_help=True)
         emptied = replace(recorded, before=_emptied(recorded.before), after=_emptied(recorded.after))

@@ -34,6 +34,12 @@ def test_its_words_are_read_from_the_pixels(recorded, live):
         verify(effect, live("Your trip"), live("Your trip", "No seats are left"))
 
 
+def test_a_page_that_had_nodes_before_the_step_is_loading_and_not_opaque():
+    effect = describe_effect(page("Your trip"), page("The seat is booked"))
+    with pytest.raises(Unverified, match="missing"):
+        verify(effect, page("Your trip"), opaque("The seat is booked"))
+
+
 def test_a_text_that_should_go_is_looked_for_and_pixels_are_asked_for():
     before = "Your trip", "Cancel the seat", "Window side"
     effect = describe_effect(page(*before), page("Your trip", "", "Window side"))
