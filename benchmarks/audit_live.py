@@ -1,12 +1,11 @@
 """The audit on the running web pages of ../shared/live: against axe-core, and with each kind of fault seeded.
 
-    python benchmarks/audit_live.py WORK [tuned] [fresh] [seeded] [reflow] [django]
+    python benchmarks/audit_live.py WORK [tuned] [fresh] [seeded] [django]
 
 WORK is a folder for the pages and axe-core, which come from npm. Chromium and Playwright are needed.
 """
 
 import os
-import random
 import shutil
 import subprocess
 import sys
@@ -15,7 +14,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urljoin
 
-from audit_screens import sheet
 from playwright.sync_api import sync_playwright
 
 from replay.audit.checks import CHECKS, examine
@@ -89,10 +87,6 @@ SEED = """(strings) => {
     <div class=seed><button id=chat
       style="position: fixed; left: 280px; top: 4px; width: 76px; height: 40px">Chat</button></div>`);
 }"""
-# A WebView scales each font by the phone's font scale, and leaves other lengths alone.
-TEXT_ZOOM = """(scale) => [...document.querySelectorAll("body *")]
-  .map((element) => [element, parseFloat(getComputedStyle(element).fontSize)])
-  .forEach(([element, size]) => element.style.setProperty("font-size", `${size * scale}px`, "important"))"""
 SEEDED = {
     "phone": set(),
     "large": set(),
@@ -157,25 +151,6 @@ def seeded(browser, url):
     return is_right
 
 
-def reflow(browser, urls, work):
-    """Layout findings that nobody seeded: each page on the small phone with large text, against the usual phone."""
-    found = {}
-    for page, url in urls.items():
-        screens = []
-        for name, scale in (("phone", 1), ("small", 1.3), ("dark", 2)):
-            phone = BrowserPhone(browser, PROFILES[name], url)
-            phone.launch()
-            phone.page.wait_for_timeout(500)
-            phone.page.evaluate(TEXT_ZOOM, scale)
-            screens.append(read(phone))
-            phone.close()
-        for screen in screens:
-            for one in examine(View(screen, screens[0]), ("cut-off", "overlap", "out-of-view")):
-                found.setdefault((one.finding().cause, page), (page[-40:], screen, screens[0], one))
-    print(Counter(kind for (kind, _), _ in found))
-    sheet(random.Random(1).sample(list(found.values()), min(30, len(found))), work / "reflow.png")
-
-
 def django(browser, url):
     """Language findings on Django's admin, with its own catalogues."""
     root = Path(find_spec("django").origin).parent
@@ -197,7 +172,7 @@ def django(browser, url):
 
 
 def main():
-    work, parts = Path(sys.argv[1]).absolute(), sys.argv[2:] or [*PAGES, "seeded"]
+    work, parts = Path(sys.argv[1]).absolute(), sys.argv[2:] or [*PAGES, "django", "seeded"]
     if not (work / "node_modules/axe-core").exists():
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", work, "axe-core"], check=True)
     with sync_playwright() as playwright, Sites(work, LIVE) as sites:
@@ -215,8 +190,6 @@ def main():
             print(*(f"{part}, {kind}: {what}: {count}" for (kind, what), count in sorted(tally.items())), sep="\n")
         if "django" in parts:
             django(browser, sites.url({"server": "admin"}))
-        if "reflow" in parts:
-            reflow(browser, {page: url(page) for pages in PAGES.values() for page in pages}, work)
         return "seeded" in parts and not seeded(browser, url(f"{ADMIN}login.html"))
 
 

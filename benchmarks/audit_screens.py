@@ -22,6 +22,7 @@ from replay.audit.checks import examine
 from replay.audit.view import View
 from replay.evidence.page import page_of
 from replay.report.findings import marked_crop
+from replay.scenario import pictures
 from replay.screen import Screen
 
 SHARED = Path(os.environ.get("REPLAY_SHARED") or Path(__file__).parents[2] / "shared")
@@ -36,6 +37,12 @@ def load(name):
     with Image.open(image) as opened:
         density = DENSITIES.get(opened.size)
     return Screen.load(image.with_suffix(".xml"), image, density=density)
+
+
+def stored(name):
+    """As a snapshot keeps it, reduced and compressed."""
+    screen = load(name)
+    return screen.with_pixels(pictures.assemble(screen.size, pictures.reduce(screen.pixels), ()))
 
 
 def sheet(samples, path):
@@ -75,8 +82,9 @@ def main():
         seconds.append(time.process_time() - began)
         counts.append(len(alone))
         seen = [(None, sighting) for sighting in alone]
-        for recorded in sorted(other for live, other in pairs if live == name):
-            view = View(screen, load(recorded))
+        # Against its own stored picture, any finding of layout is false.
+        for recorded in (name, *sorted(other for live, other in pairs if live == name)):
+            view = View(screen, stored(recorded))
             seen += [(recorded, one) for one in examine(view, ("cut-off", "overlap", "out-of-view", "low-contrast"))]
         for recorded, sighting in seen:
             found[sighting.kind].setdefault((app, sighting.finding().element), (name, recorded, sighting))
@@ -89,7 +97,7 @@ def main():
         print(f"{kind}: {len(causes)} causes in {len({app for app, _ in causes})} apps")
         if arguments.sheets:
             samples = random.Random(arguments.seed).sample(list(causes.values()), min(SAMPLES, len(causes)))
-            samples = [(name, load(name), other and load(other), one) for name, other, one in samples]
+            samples = [(name, load(name), other and stored(other), one) for name, other, one in samples]
             sheet(samples, arguments.sheets / f"{kind}.png")
 
 

@@ -78,6 +78,7 @@ def _named(kind: str, node: Node, view: View) -> tuple[str, str]:
     """By id if it has one; else by its words, its place in a row of data, or the text next to it."""
     screen, control = view.screen, control_of(node, view.screen)
     words = caption(node) or normalise(node.desc or node.hint) or (control.label if control else "")
+    words = words if words.isprintable() else ""  # An icon font's glyph is none.
     if kind == "untranslated":
         return f"{{}} in {view.locale.partition('-')[0]}", _in_default_language(words, view, blank=True)
     if KINDS[kind].group == "language":

@@ -18,6 +18,8 @@ from replay.screen import Node, Rect
 
 # Two makers' fonts differ by less than this in the length of one text.
 _SHORTER = 0.88
+_SAME_SIZE_DP = 2.5
+_READ_SHARE = 0.9
 _LETTER_GAP_DP = 4
 _LONGEST_ROW_LABEL = 30
 _SAME_COLOUR = 12
@@ -38,7 +40,9 @@ def cut_off(view: View) -> Iterator[Fault]:
         twin = view.twin_text(item)
         if not (twin and view.recorded and (how := how_cut(item, view) or _lost_end(item, twin, view))):
             continue
-        if view.recorded.ink(twin) and not how_cut(twin, view.recorded) and not _is_data(item):
+        ink, whole = view.ink(item), view.recorded.ink(twin)
+        is_old = ink and whole and item.text == twin.text and _is_as_recorded(ink.box, whole.box, view)
+        if not (is_old or _is_data(item)) and _is_whole(twin, view.recorded):
             yield Fault(item.node, f"{how}; the recording shows it whole")
 
 
@@ -51,7 +55,8 @@ def overlap(view: View) -> Iterator[Fault]:
         first, second = view.twin_text(one), view.twin_text(other)
         if not (first and second and view.recorded and _collide(one, other, view)):
             continue
-        if not (_collide(first, second, view.recorded) or _is_one_hidden(one, other, view)):
+        is_old = _is_as_recorded(one.box.clip(other.box), first.box.clip(second.box), view)
+        if not (is_old or _collide(first, second, view.recorded) or _is_one_hidden(one, other, view)):
             yield Fault(one.node, f"it runs into {quoted(other.text, len(other.text) + 1)}", other.node)
 
 
@@ -74,10 +79,33 @@ def how_cut(item: Item, view: View) -> str:
     ink, pixels = view.ink(item), view.screen.pixels
     if not (ink and pixels and ink.is_plain and ink.could_be(item.text, cut=True)):
         return ""
-    if not any(dots in item.text for dots in ("…", "..", "。。")) and ink.ends_in_ellipsis:
+    if not any(dots in item.text for dots in ("…", "..", "。。")) and _is_cramped(item, ink) and ink.ends_in_ellipsis:
         return "it ends in an ellipsis"
     is_sliced = not view.scroll_edges(item.node) & {"top", "bottom"} and ink.is_sliced(pixels, item.box)
     return "the edge of its box runs through its letters" if is_sliced else ""
+
+
+def _is_as_recorded(box: Rect, recorded_box: Rect, view: View) -> bool:
+    """Whether the two have one size. A snapshot's picture is too blurred for finer questions."""
+    assert view.recorded
+    now, then = (
+        (one.width / dp, one.height / dp)
+        for one, dp in ((box, view.screen.dp), (recorded_box, view.recorded.screen.dp))
+    )
+    return dist(now, then) <= _SAME_SIZE_DP
+
+
+def _is_cramped(item: Item, ink: Ink) -> bool:
+    """A line with half of its box to spare has dropped nothing."""
+    return 2 * ink.box.width >= item.box.width - 4 * ink.height
+
+
+def _is_whole(item: Item, view: View) -> bool:
+    """Blur may join the dots of an ellipsis, so OCR must find all of the text too, where it knows the script."""
+    if not (view.screen.pixels and view.ink(item)) or how_cut(item, view):
+        return False
+    read = ocr.read_line(view.screen.pixels, item.box).text if ocr.can_read(item.text) else item.text
+    return len(squeezed(read).rstrip(".…")) >= _READ_SHARE * len(squeezed(item.text).rstrip(".…"))
 
 
 def _is_data(item: Item) -> bool:
@@ -90,14 +118,13 @@ def _lost_end(item: Item, twin: Item, view: View) -> str:
     recorded = view.recorded
     if not (recorded and recorded.screen.pixels and view.screen.pixels):
         return ""
-    # A line with half of its box to spare has dropped nothing, and a caret spoils the measure.
     ink = view.ink(item)
-    if not ink or item.text != twin.text or item.focused or 2 * ink.box.width < item.box.width - 4 * ink.height:
+    # A caret spoils the measure.
+    if not (ink and ink.is_plain and _is_cramped(item, ink)) or item.text != twin.text or item.focused:
         return ""
     if not (whole := recorded.ink(twin)) or ink.length > _SHORTER * whole.length:
         return ""
-    is_same_size = abs(ink.box.width - whole.box.width) <= 2 and abs(ink.box.height - whole.box.height) <= 4
-    if is_same_size or view.scroll_edges(item.node) or not ocr.can_read(item.text):
+    if _is_as_recorded(ink.box, whole.box, view) or view.scroll_edges(item.node) or not ocr.can_read(item.text):
         return ""
     then, now = (
         "".join(ocr.read_line(pixels, box).text.split())

@@ -14,8 +14,8 @@ def label(words=WORDS, box=(40, 300, 680, 350), drawn=None, **look):
 @pytest.mark.parametrize(
     ("live", "how"),
     [
-        (label(drawn="Save the deliv…"), "it ends in an ellipsis"),
-        (label("Lieferadresse speichern", drawn="Lieferadresse sp…"), "it ends in an ellipsis"),
+        (label(box=(40, 300, 280, 350), drawn="Save the deliv…"), "it ends in an ellipsis"),
+        (label("Lieferadresse speichern", (40, 300, 320, 350), drawn="Lieferadresse sp…"), "it ends in an ellipsis"),
         (label(down=22), "the edge of its box runs through its letters"),
         (label(box=(40, 300, 240, 350), drawn="Save the"), "its end is missing"),
         (label(dp=20), None),
