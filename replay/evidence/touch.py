@@ -13,20 +13,20 @@ def control_at(screen: Screen, point: Point) -> Control | None:
     under = [control for control in controls(screen) if control.box.holds(point) and control.node.root is window]
     exposed = [control for control in under if not any(_is_over(other.node, control.node) for other in under)]
     exposed = [control for control in exposed if not _is_behind_drawer(control.node, point)]
-    return min(_uppermost(exposed, screen), key=_touch_rank, default=None)
+    return min(_uppermost(exposed, screen, point), key=_touch_rank, default=None)
 
 
-def _uppermost(found: list[Control], screen: Screen) -> list[Control]:
+def _uppermost(found: list[Control], screen: Screen, point: Point) -> list[Control]:
     """A web page keeps what lies under a sheet in its tree, with no drawing order. The pixels tell what is on top."""
     takers = [control for control in found if control.interactive]
     innermost = [control for control in takers if not any(other.outer is control for other in takers)]
     if len(innermost) < 2:
         return found
     if screen.pixels is not None and not screen.secure:
-        from replay.evidence.reconcile.labels import is_hidden
+        from replay.evidence.reconcile.labels import drawn_at
 
-        pixels = screen.pixels
-        innermost = [control for control in innermost if not is_hidden(pixels, control.parts)] or innermost
+        shown = drawn_at(screen.pixels, [control.parts for control in innermost], point)
+        innermost = [control for control, is_shown in zip(innermost, shown, strict=True) if is_shown] or innermost
     # Content scrolls beneath whatever stays put.
     fixed = [control for control in innermost if scrollers(screen).isdisjoint(control.node.ancestors())]
     covers = [control for control in fixed if control.labels]

@@ -270,3 +270,11 @@ def test_a_touch_keeps_off_a_later_control_that_is_drawn_over_its_end():
     footer = screen(button("Completed", (200, 900, 400, 960)), button("Clear completed", (280, 900, 700, 960)))
     assert locate(Target(text="Completed"), footer).point[0] < 280
     assert locate(Target(text="Clear completed"), footer).point[0] > 400
+
+
+def test_a_touch_is_recorded_on_the_words_under_the_finger_and_not_on_an_unreadable_button_behind_them():
+    link = text("Events in June", (60, 920, 400, 980), clickable=True)
+    sheet = node("ScrollView", (20, 100, 700, 1200), link, scrollable=True)
+    pixels = screen(text("Events in June", link.bounds), drawn=True).pixels
+    page = screen(node("WebView", WHOLE, button("저장", PAY), sheet)).with_pixels(pixels)
+    assert describe(page, 200, 950).text == "Events in June"

@@ -11,7 +11,7 @@ from replay.evidence.reconcile import lettering, measures
 from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.thresholds.vision import LEGIBLE_CONFIDENCE
 from replay.evidence.vision import foreground, ocr
-from replay.screen import Node, Rect
+from replay.screen import Node, Point, Rect
 from replay.screen.pixels import Pixels
 
 _UNDRAWN_TEXT = ("switch", "image", "slider", "progress", "web", "list")
@@ -48,10 +48,16 @@ def draws_text(node: Node) -> bool:
     return any(letter.isalnum() for letter in node.text)
 
 
-def is_hidden(pixels: Pixels, parts: list[Node]) -> bool:
-    """The first text that these nodes claim is plainly not drawn."""
-    label = next(filter(draws_text, parts), None)
-    return label is not None and read_label(pixels, label).drawn in (Drawn.OTHER, Drawn.BLANK)
+def drawn_at(pixels: Pixels, rivals: list[list[Node]], point: Point) -> list[bool]:
+    """For the parts of each control at the point, whether it may be the one that shows there.
+
+    A label that is only unclear, as in a script that OCR does not know, loses to one that is read under the finger.
+    """
+    labels = [next(filter(draws_text, parts), None) for parts in rivals]
+    read = {label: read_label(pixels, label).drawn for label in labels if label}
+    is_decided = any(drawn is Drawn.SAME and label.bounds.holds(point) for label, drawn in read.items())
+    shown = (Drawn.SAME,) if is_decided else (Drawn.SAME, Drawn.UNCLEAR)
+    return [label is None or read[label] in shown for label in labels]
 
 
 def shows_words(pixels: Pixels, node: Node, box: Rect) -> bool:
