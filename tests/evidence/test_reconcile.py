@@ -273,8 +273,8 @@ def test_a_touch_keeps_off_a_later_control_that_is_drawn_over_its_end():
 
 
 def test_a_touch_is_recorded_on_the_words_under_the_finger_and_not_on_an_unreadable_button_behind_them():
-    link = text("Events in June", (60, 920, 400, 980), clickable=True)
+    link = text("Events in June", (60, 965, 400, 1025), clickable=True)
     sheet = node("ScrollView", (20, 100, 700, 1200), link, scrollable=True)
     pixels = screen(text("Events in June", link.bounds), drawn=True).pixels
     page = screen(node("WebView", WHOLE, button("저장", PAY), sheet)).with_pixels(pixels)
-    assert describe(page, 200, 950).text == "Events in June"
+    assert describe(page, 200, 985).text == "Events in June"
