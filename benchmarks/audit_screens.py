@@ -21,8 +21,8 @@ from PIL import Image, ImageDraw
 from replay.audit.checks import examine
 from replay.audit.view import View
 from replay.evidence.page import page_of
-from replay.report.findings import marked_crop
-from replay.scenario import pictures
+from replay.results.findings import marked_crop
+from replay.scenario.snapshots import pictures
 from replay.screen import Screen
 
 SHARED = Path(os.environ.get("REPLAY_SHARED") or Path(__file__).parents[2] / "shared")

@@ -38,9 +38,9 @@ from benchmarks.writing_commands import COMMANDS, RESULTS, Command, lay_out_proj
 from replay import virtual
 from replay.base.files import HALF_WRITTEN
 from replay.cli.main import main as replay_main
-from replay.device.local_server import shared_server
-from replay.report.folders import saved_runs
-from replay.report.reading import read_run
+from replay.device.adb.local_server import shared_server
+from replay.results.folders import saved_runs
+from replay.results.reader import read_run
 
 Mishap = Literal["kill", "Ctrl-C", "full disk"]
 Files = dict[str, bytes]

@@ -18,9 +18,9 @@ from typing import Any
 from phones import PhoneProcess
 
 from replay import virtual
-from replay.device.android import AndroidDevice
+from replay.device.android.driver import AndroidDevice
 from replay.device.pool import DevicePool
-from replay.run.player import Player
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import PixelPolicy, load_settings
 from replay.virtual.checkout import EMAIL, FAR, NAME, NEAR, PIN

@@ -12,10 +12,10 @@ from pathlib import Path
 from replay.base.errors import DeviceError
 from replay.base.traits import DeviceInfo
 from replay.device import actions
+from replay.playback.player import Player
 from replay.record.fields import focused_field
+from replay.record.rest import read_settled
 from replay.record.session import RecordingSession
-from replay.record.settling import read_settled
-from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from replay.screen import Screen

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from replay.agent.views import View
 from replay.evidence.controls import control_of, shown_boxes
-from replay.evidence.describe import touched_control
-from replay.evidence.select import find_all
+from replay.evidence.selectors.describe import touched_control
+from replay.evidence.selectors.select import find_all
 from replay.scenario.load import parse_target
 from replay.screen import Screen
 

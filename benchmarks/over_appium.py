@@ -30,8 +30,8 @@ from soak import BREAKING, CHECKOUT, Plan, offences
 
 from replay import virtual
 from replay.device.pool import DevicePool
-from replay.run.events import Event, ScenarioResult, StepStarted
-from replay.run.player import Player
+from replay.playback.events import Event, ScenarioResult, StepStarted
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from replay.virtual.android.resources import resource_table

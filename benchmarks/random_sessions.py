@@ -20,13 +20,13 @@ from pathlib import Path
 import replay
 from replay import virtual
 from replay.device.pool import DevicePool
-from replay.record.filling import confirm_and_fill
+from replay.playback.player import Player
 from replay.record.live.recording import LiveRecording
-from replay.run.player import Player
+from replay.record.live.rerecord import confirm_and_fill
 from replay.scenario.load import load_scenario
 from replay.scenario.prepare import attach_snapshot
 from replay.scenario.settings import load_settings
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.virtual.adb.wire import LATENCIES
 from replay.virtual.shop import data
 

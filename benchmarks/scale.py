@@ -19,9 +19,9 @@ from phones import PhoneProcess
 
 import replay
 from replay.device.pool import DevicePool
-from replay.run.cases import Case
-from replay.run.events import Event, StepFinished
-from replay.run.player import Player
+from replay.playback.cases import Case
+from replay.playback.events import Event, StepFinished
+from replay.playback.player import Player
 from replay.runner.options import RunOptions
 from replay.runner.runner import Runner
 from replay.runner.threads import run_cases

@@ -21,7 +21,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from replay.agent.running import run_scenario
+from replay.agent.runs import run_scenario
 from replay.base.traits import DeviceInfo
 from replay.cli.main import main as replay
 from replay.device.actions import Tap

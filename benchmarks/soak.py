@@ -20,11 +20,11 @@ from pathlib import Path
 
 from replay import virtual
 from replay.base.errors import DeviceError
-from replay.device.local_server import shared_server
+from replay.device.adb.local_server import shared_server
 from replay.device.pool import DevicePool
 from replay.device.timeouts import Timeouts
-from replay.run.events import Event, ScenarioResult, StepStarted
-from replay.run.player import Player
+from replay.playback.events import Event, ScenarioResult, StepStarted
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from replay.virtual.checkout import EMAIL, FAR, NAME, NEAR, PIN

@@ -21,18 +21,18 @@ import replay
 from replay.base.traits import DeviceInfo
 from replay.device.actions import Tap
 from replay.evidence.effects.effect import Act
-from replay.record.effects import effect_of
+from replay.record.outcomes.effects import effect_of
 from replay.record.recorder import Recorder
 from replay.scenario import steps
-from replay.scenario.authorship import digests_of
 from replay.scenario.load import load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import prepare_step
 from replay.scenario.privacy.masking import mask_screen
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings, load_settings
+from replay.scenario.snapshots.authorship import digests_of
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import Launch
-from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import escape
 from replay.scenario.write import save_scenario
 

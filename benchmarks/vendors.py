@@ -12,8 +12,8 @@ from soak import CHECKOUT, ORDER
 
 from replay import virtual
 from replay.device.pool import DevicePool
+from replay.playback.player import Player
 from replay.record.live.recording import LiveRecording
-from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 

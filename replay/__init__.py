@@ -7,11 +7,11 @@ if TYPE_CHECKING:
     from replay.api.android import Android
     from replay.api.connect import connect
     from replay.base.errors import Ambiguous, Conflict, NotFound, Refusal, Unverified
-    from replay.evidence.describe import describe
     from replay.evidence.effects.describe import describe_effect
     from replay.evidence.effects.verify import verify
-    from replay.evidence.locate import locate
-    from replay.evidence.target import Regex, Target
+    from replay.evidence.search.locate import locate
+    from replay.evidence.selectors.describe import describe
+    from replay.evidence.selectors.target import Regex, Target
     from replay.reporters import Reporter
     from replay.screen import Screen
 
@@ -40,15 +40,15 @@ _HOMES = {
     "Conflict": "replay.base.errors",
     "NotFound": "replay.base.errors",
     "Refusal": "replay.base.errors",
-    "Regex": "replay.evidence.target",
+    "Regex": "replay.evidence.selectors.target",
     "Reporter": "replay.reporters",
     "Screen": "replay.screen",
-    "Target": "replay.evidence.target",
+    "Target": "replay.evidence.selectors.target",
     "Unverified": "replay.base.errors",
     "connect": "replay.api.connect",
-    "describe": "replay.evidence.describe",
+    "describe": "replay.evidence.selectors.describe",
     "describe_effect": "replay.evidence.effects.describe",
-    "locate": "replay.evidence.locate",
+    "locate": "replay.evidence.search.locate",
     "verify": "replay.evidence.effects.verify",
 }
 

@@ -17,7 +17,7 @@ def eventually(holds, seconds=30):
 @pytest.fixture(scope="session", autouse=True)
 def adb_server(tmp_path_factory):
     """The private server, which also stands in for the user's own so that no test can reach that."""
-    from replay.device.local_server import shared_server
+    from replay.device.adb.local_server import shared_server
 
     with shared_server() as private, pytest.MonkeyPatch.context() as patch:
         for name in ("ADB_SERVER_SOCKET", "ANDROID_ADB_SERVER_ADDRESS", "ANDROID_ADB_SERVER_HOST", "ANDROID_SERIAL"):

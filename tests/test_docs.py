@@ -25,6 +25,13 @@ def test_the_scenarios_and_settings_are_valid(tmp_path):
         assert load_settings(tmp_path) != defaults
 
 
+def test_the_guide_for_developers_names_files_that_exist():
+    files = [path.as_posix() for top in ("replay", "tests", "benchmarks") for path in (REPOSITORY / top).rglob("*")]
+    files += ["/replay", "/benchmarks"]
+    named = re.findall(r"`([a-z_][a-z_/]*(?:\.py|/))`", (REPOSITORY / "docs/development.md").read_text("utf-8"))
+    assert [name for name in named if not any(one.endswith(f"/{name}".rstrip("/")) for one in files)] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):

@@ -55,4 +55,4 @@ jobs:
       # On Apple silicon, adb is the one in the runner's ANDROID_HOME.
       - run: replay doctor --conformance --device virtual:phone
       - run: pytest scenarios --replay-device virtual:phone -n 2
-      - run: pytest tests/base tests/device tests/run -n 2
+      - run: pytest tests/base tests/device tests/playback -n 2

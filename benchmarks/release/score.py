@@ -24,12 +24,12 @@ from urllib.request import urlopen
 import yaml
 from playwright.sync_api import sync_playwright
 
-from replay.agent.running import HeldDevice
+from replay.agent.runs import HeldDevice
 from replay.cli.main import main as replay
 from replay.device.actions import Tap
 from replay.record.fields import focused_field
 from replay.record.session import RecordingSession
-from replay.report.reading import read_run
+from replay.results.reader import read_run
 from replay.review.entries import PageReview
 from replay.runner.options import RunOptions
 from replay.runner.runner import Runner

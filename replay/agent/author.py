@@ -5,24 +5,24 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from replay.agent import acting
+from replay.agent import actions
 from replay.agent.consent import Consent, Question
 from replay.agent.project import needs_yes, path_for, steps_of
 from replay.agent.requests import ActRequest
-from replay.agent.running import Run, run_scenario
+from replay.agent.runs import Run, run_scenario
 from replay.agent.wording import Answer
 from replay.agent.workspace import Workspace
 from replay.base.errors import UsageError
 from replay.base.text import counted
-from replay.record.beginning import run_step
-from replay.record.confirm import confirm
+from replay.playback.events import Listener, ScenarioResult
+from replay.record.outcomes.confirm import confirm
 from replay.record.recorder import LaunchMode
+from replay.record.rest import read_settled
 from replay.record.session import RecordingSession
-from replay.record.settling import read_settled
-from replay.report.folders import REPORT, start_run
-from replay.report.records import relative_path
-from replay.report.saving import RunWriter
-from replay.run.events import Listener, ScenarioResult
+from replay.record.writer import run_step
+from replay.results.folders import REPORT, start_run
+from replay.results.records import relative_path
+from replay.results.writer import RunWriter
 from replay.scenario import steps
 from replay.scenario.load import load_scenario, step_from
 from replay.scenario.variables import escape
@@ -63,24 +63,24 @@ class Author:
         return answer
 
     def question_for_act(self, request: ActRequest) -> Question | None:
-        return acting.question_for(self.space, acting.resolved(self.space, request))
+        return actions.question_for(self.space, actions.resolved(self.space, request))
 
     def act(self, request: ActRequest, consent: Consent) -> Answer:
         with self.space.answering() as answer:
             approved = self._approved(self.question_for_act(request), consent)
-            acting.act(self.space, answer, acting.resolved(self.space, request), approved=bool(approved))
+            actions.act(self.space, answer, actions.resolved(self.space, request), approved=bool(approved))
         return answer
 
     def add_assertion(
-        self, check: acting.Check, target: str | None, equals: str | None, variable: str | None
+        self, check: actions.Check, target: str | None, equals: str | None, variable: str | None
     ) -> Answer:
         with self.space.answering(picture=None) as answer:
-            acting.add_assertion(self.space, answer, check, target, equals, variable)
+            actions.add_assertion(self.space, answer, check, target, equals, variable)
         return answer
 
     def remember(self, name: str, kind: steps.DataKind | None, target: str | None) -> Answer:
         with self.space.answering(picture=None) as answer:
-            acting.remember(self.space, answer, name, kind, target)
+            actions.remember(self.space, answer, name, kind, target)
         return answer
 
     def run_flow(self, name: str, arguments: Mapping[str, str], consent: Consent) -> Answer:

@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from replay.base.errors import NotApproved
 from replay.base.text import quoted
 from replay.device import actions
-from replay.device.commands import Command
+from replay.device.android.system.commands import Command
 from replay.device.protocol import Device
 from replay.device.wrapper import DeviceWrapper
 from replay.evidence.controls import controls
-from replay.evidence.describe import describe, touched_control
 from replay.evidence.risk import is_command, is_risky
+from replay.evidence.selectors.describe import describe, touched_control
 from replay.evidence.system import is_keyboard
+from replay.playback.events import Event, StepStarted
 from replay.record.fields import focused_field
 from replay.record.live.keys import soft_key
-from replay.run.events import Event, StepStarted
 from replay.scenario.privacy.masking import hidden_texts
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Privacy

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from replay.base.errors import UnderKeyboard
 from replay.base.text import normalise, quoted
 from replay.evidence.controls import Control, caption, control_of, controls, shown_boxes
-from replay.evidence.inventory import Item
 from replay.evidence.reconcile.labels import draws_text, is_cut_off
 from replay.evidence.rows import scrollers
+from replay.evidence.selectors.inventory import Item
 from replay.evidence.stability import is_generated
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.touch import control_at, is_surface

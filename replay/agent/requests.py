@@ -6,11 +6,11 @@ from typing import Literal
 from replay.agent.project import require_files_inside
 from replay.agent.views import REFERENCE, View
 from replay.base.errors import UsageError
-from replay.evidence.describe import touched_control
 from replay.evidence.effects.effect import Effect
-from replay.evidence.naming import selector_for
-from replay.evidence.select import find_all
-from replay.evidence.target import Regex, Target
+from replay.evidence.selectors.describe import touched_control
+from replay.evidence.selectors.naming import selector_for
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.target import Regex, Target
 from replay.scenario import steps
 from replay.scenario.load import parse_target, step_from
 from replay.scenario.prepare import anchor_paths

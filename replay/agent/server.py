@@ -11,7 +11,7 @@ from mcp.server.mcpserver import Context, Elicit, Image, MCPServer, Resolve
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import BaseModel, Field
 
-from replay.agent.acting import Check
+from replay.agent.actions import Check
 from replay.agent.author import Author
 from replay.agent.consent import Consent, Question
 from replay.agent.requests import ActionName, ActRequest

@@ -8,7 +8,7 @@ from functools import cached_property
 from replay.agent.outline import Entry, entries
 from replay.base.errors import UsageError
 from replay.base.text import quoted
-from replay.evidence.effects.comparison import is_navigation
+from replay.evidence.effects.readings import is_navigation
 from replay.record.live.pictures import is_same_at
 from replay.record.live.timeline import TimedScreen
 from replay.screen import Node, Point, Screen

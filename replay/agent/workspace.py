@@ -12,7 +12,7 @@ from replay.agent.views import View
 from replay.agent.wording import Answer
 from replay.base.errors import DeviceError, Refusal, ReplayError, UsageError
 from replay.device.protocol import Device
-from replay.evidence.effects.changes import changed
+from replay.evidence.effects.readings import changed
 from replay.record.live.recording import LiveRecording
 from replay.record.session import RecordingSession
 from replay.scenario.privacy.masking import all_text, masked_areas, scrub_text

@@ -12,9 +12,9 @@ from typing import Any, Literal, TypedDict, Unpack
 from replay.base.errors import BadFile, Place
 from replay.base.traits import DeviceInfo
 from replay.device.protocol import native_client
-from replay.evidence.target import Regex, Target, Text
-from replay.run.events import StepResult
-from replay.run.http import Answer
+from replay.evidence.selectors.target import Regex, Target, Text
+from replay.playback.events import StepResult
+from replay.playback.handlers.http import Answer
 from replay.runner.case_run import CaseRun
 from replay.scenario.load import load_scenario, step_from
 from replay.scenario.paths import scenario_path

@@ -9,8 +9,8 @@ from pathlib import Path
 from replay.api.android import Android
 from replay.base.errors import UsageError
 from replay.device.specs import VIRTUAL
-from replay.run.cases import Case
-from replay.runner import joining
+from replay.playback.cases import Case
+from replay.runner import current_test
 from replay.runner.case_run import CaseRun
 from replay.runner.leases import DeviceLeases
 from replay.runner.options import RunOptions
@@ -31,7 +31,7 @@ def connect(device: str | None = None, *, app: str | None = None) -> AbstractCon
 
 @contextmanager
 def _connection(device: str | None, app: str | None, caller: Path) -> Iterator[Android]:
-    test = joining.running_test() if joining.running_test else None
+    test = current_test.running_test() if current_test.running_test else None
     with ExitStack() as stack:
         # Its own pool and leases, so that the wait for a device that another worker holds has an end.
         runner = stack.enter_context(Runner(RunOptions(app=app, device=[device] if device else ()), Path.cwd()))

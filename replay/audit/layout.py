@@ -12,7 +12,7 @@ from replay.base.text import quoted
 from replay.evidence.compare import squeezed
 from replay.evidence.controls import is_in_web_page
 from replay.evidence.page import Item
-from replay.evidence.scrolling import axis_of
+from replay.evidence.search.scrolling import axis_of
 from replay.evidence.vision import foreground, ocr
 from replay.screen import Node, Rect
 

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from replay.base.errors import Refusal
 from replay.base.prompt import read_line
 from replay.base.text import printable
-from replay.run.approver import Choice, Request
+from replay.playback.approver import Choice, Request
 
 _CHOICES: dict[str, Choice] = {"a": "again", "d": "done", "f": "fail"}
 

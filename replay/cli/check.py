@@ -27,9 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replay.scenario.audit import audit
+    from replay.scenario.check.fix import mend
+    from replay.scenario.check.self_check import audit
     from replay.scenario.load import discover, published_schema
-    from replay.scenario.mending import mend
     from replay.scenario.problems import Problems
     from replay.scenario.settings import load_settings
 
@@ -67,8 +67,8 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _sensitivity(files: list[Path], settings: "Settings") -> None:
+    from replay.scenario.check.sensitivity import Sensitivity, try_scenario
     from replay.scenario.load import load_scenario
-    from replay.scenario.sensitivity import Sensitivity, try_scenario
     from replay.scenario.write import dump_step
 
     found = Sensitivity()
@@ -85,7 +85,7 @@ def _sensitivity(files: list[Path], settings: "Settings") -> None:
 
 
 def _unused_snapshots(files: list[Path], settings: "Settings", *, whole: bool, prune: bool) -> None:
-    from replay.scenario import pruning
+    from replay.scenario.snapshots import pruning
 
     for store in with_progress(pruning.stores_of(settings, files, orphans=whole), "looking for unused files"):
         if unused := pruning.prune(settings, store) if prune else pruning.unused_files(settings, store):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from replay.base.text import printable
 
 if TYPE_CHECKING:
-    from replay.device.link import Relay
+    from replay.device.adb.link import Relay
     from replay.device.pool import DevicePool, Phone
     from replay.device.protocol import Device
 
@@ -28,7 +28,7 @@ def add_device_argument(parser: argparse.ArgumentParser, *, several: bool = Fals
 
 def device_pool(relay: "Relay | None" = None, project: Path = Path()) -> "DevicePool":
     """A pool that can start virtual phones, and says when it waits for a device. Use it in a `with`."""
-    from replay.device.link import directly
+    from replay.device.adb.link import directly
     from replay.device.pool import DevicePool
 
     return DevicePool(_start_virtual, on_wait=_tell, relay=relay or directly, project=project)

@@ -11,8 +11,8 @@ from replay.base.text import printable
 
 if TYPE_CHECKING:
     from replay.device.pool import DevicePool
-    from replay.run.cases import Case
-    from replay.run.events import Event
+    from replay.playback.cases import Case
+    from replay.playback.events import Event
     from replay.runner.runner import Runner
     from replay.scenario.settings import Settings
 
@@ -33,9 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from replay import virtual
     from replay.base.files import shown_path
-    from replay.report.page import write_report
-    from replay.report.summary import command_line
-    from replay.run.cases import Case
+    from replay.playback.cases import Case
+    from replay.results.page import write_report
+    from replay.results.summary import command_line
     from replay.runner.options import RunOptions
     from replay.runner.runner import Runner
     from replay.scenario.load import load_scenario
@@ -106,8 +106,8 @@ def _show_refusal(runner: "Runner", case: "Case") -> bool:
     """Whether the replay stopped on a conflict with nothing touched, by the phone's own log."""
     from dataclasses import replace
 
+    from replay.playback.events import StepStarted
     from replay.reporters.terminal import Progress
-    from replay.run.events import StepStarted
 
     name, leases = f"virtual:{_RECORDED_ON}+{_FAULT}", runner.leases()
     received = runner.pool.virtual_phone(cast(Any, leases.take([name]))).actions

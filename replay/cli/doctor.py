@@ -18,11 +18,11 @@ from replay.cli import connect
 from replay.device.specs import is_appium
 
 if TYPE_CHECKING:
-    from replay.cli.doctor_checks import CheckResult
-    from replay.device.android import AndroidDevice
+    from replay.cli.diagnosis.android import CheckResult
+    from replay.device.adb.transcript import Transcript
+    from replay.device.android.driver import AndroidDevice
     from replay.device.appium.device import AppiumDevice
     from replay.device.pool import DevicePool
-    from replay.device.transcript import Transcript
     from replay.screen import Screen
 
 # What the driver parses.
@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from importlib.metadata import version
 
-    from replay.device.transcript import Transcript
+    from replay.device.adb.transcript import Transcript
     from replay.scenario.settings import load_settings
 
     if arguments.bundle and arguments.bundle.exists():
@@ -80,9 +80,9 @@ def main(arguments: argparse.Namespace) -> int:
 def _examine(
     pool: "DevicePool", spec: str, files: dict[str, str] | None, transcript: "Transcript | None"
 ) -> "Iterator[CheckResult]":
-    from replay.cli.conformance import Conformance
-    from replay.cli.doctor_checks import CheckResult, DoctorChecks, failure
-    from replay.device.android import AndroidDevice
+    from replay.cli.diagnosis.android import CheckResult, DoctorChecks, failure
+    from replay.cli.diagnosis.conformance import Conformance
+    from replay.device.android.driver import AndroidDevice
 
     began = time.perf_counter()
     try:
@@ -96,7 +96,7 @@ def _examine(
         "connection", "ok", f"authorised: {what}", milliseconds=round((time.perf_counter() - began) * 1000)
     )
     if is_appium(device.name):
-        from replay.cli.doctor_appium import AppiumChecks
+        from replay.cli.diagnosis.appium import AppiumChecks
 
         yield from AppiumChecks(cast("AppiumDevice", device)).results()
     if not isinstance(device, AndroidDevice):
@@ -114,7 +114,7 @@ def _examine(
 
 
 def _evidence(device: "AndroidDevice", screen: "Screen") -> dict[str, str]:
-    from replay.device.anonymous import anonymous, anonymous_tree
+    from replay.device.adb.anonymous import anonymous, anonymous_tree
     from replay.screen.hierarchy import write_hierarchy
 
     files = {"tree.xml": anonymous_tree(write_hierarchy(screen.roots, screen.rotation).decode())}

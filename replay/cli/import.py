@@ -88,7 +88,7 @@ def _as_json(file: "FileSummary") -> dict[str, Any]:
 
 def _summary(files: list["FileSummary"]) -> list[str]:
     """First how many tests can run, then what stops the others."""
-    from replay.scenario.preflight import missing_engine
+    from replay.scenario.check.preflight import missing_engine
 
     totals, tests = _totals(files), [file for file in files if file.is_test and file.scenario]
     lines = [f"{totals['runnable']:,} of {counted(totals['tests'], 'test')} can run now."]

@@ -18,7 +18,7 @@ from replay.cli.columns import print_columns
 from replay.scenario.arguments import variable
 
 if TYPE_CHECKING:
-    from replay.evidence.target import Target
+    from replay.evidence.selectors.target import Target
     from replay.scenario.settings import Settings
     from replay.screen import Screen
 
@@ -42,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replay.evidence.describe import describe
-    from replay.report.screens import SCREENS, save_screen
+    from replay.evidence.selectors.describe import describe
+    from replay.results.screens import SCREENS, save_screen
     from replay.scenario.load import parse_target
     from replay.scenario.prepare import anchor_paths
     from replay.scenario.privacy.masking import hidden_texts, mask_screen, scrub_text
@@ -79,8 +79,8 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _screen(arguments: argparse.Namespace, settings: "Settings", target: "Target | None") -> "Screen":
     from replay.device.protocol import ask_css
-    from replay.evidence.css import css_in
-    from replay.report.screens import load_screen
+    from replay.evidence.selectors.css import css_in
+    from replay.results.screens import load_screen
     from replay.screen import Screen
 
     if arguments.tree and arguments.device:
@@ -96,7 +96,7 @@ def _screen(arguments: argparse.Namespace, settings: "Settings", target: "Target
         screen = device.read(pixels=settings.pixels != "never")
         if not arguments.audit:
             return screen
-        from replay.run.dictionary import dictionary_of
+        from replay.playback.dictionary import dictionary_of
         from replay.translations.catalogue import Dictionary
 
         strings, locale = dictionary_of(device, settings, lambda: screen.package).app(), device.traits.locale
@@ -136,8 +136,8 @@ def _target_of_step(place: str, tree: Path | None, given: dict[str, str]) -> "Ta
 
 def _saved_variables(tree: Path | None) -> dict[str, str]:
     """Those of the step that saw this screen, if it is one of a saved run."""
-    from replay.report.folders import MANIFEST
-    from replay.report.reading import read_run
+    from replay.results.folders import MANIFEST
+    from replay.results.reader import read_run
 
     if tree is None or not ((run := tree.absolute().parent.parent) / MANIFEST).exists():
         return {}
@@ -148,9 +148,9 @@ def _saved_variables(tree: Path | None) -> dict[str, str]:
 
 
 def _inventory(screen: "Screen", scrub: Scrub) -> dict[str, Any]:
-    from replay.evidence.inventory import inventory
-    from replay.evidence.show import show
-    from replay.evidence.weakness import weakness
+    from replay.evidence.selectors.inventory import inventory
+    from replay.evidence.selectors.show import show
+    from replay.evidence.selectors.weakness import weakness
 
     controls = [
         {
@@ -188,8 +188,8 @@ def _audited(screen: "Screen", settings: "Settings", scrub: Scrub) -> dict[str, 
 
 
 def _located(target: "Target", screen: "Screen", scrub: Scrub) -> dict[str, Any]:
-    from replay.evidence.locate import locate, show
-    from replay.evidence.weakness import weakness
+    from replay.evidence.search.locate import locate, show
+    from replay.evidence.selectors.weakness import weakness
 
     result: dict[str, Any] = {"selector": scrub(show(target)), "weakness": weakness(target)}
     try:

@@ -51,10 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replay.record.beginning import what_is_kept
     from replay.record.recorder import refuse_to_overwrite
     from replay.record.terminal import HELP, Commands, Transcript
-    from replay.record.writer import ScenarioWriter, replacing
+    from replay.record.writer import ScenarioWriter, replacing, what_is_kept
 
     settings = load_settings(Path.cwd())
     path = scenario_path(settings, arguments.name)
@@ -131,8 +130,8 @@ def _start(
 
 
 def _first_flow(name: str, settings: Settings, path: Path) -> "Scenario":
+    from replay.scenario.check.preflight import preflight
     from replay.scenario.load import load_scenario
-    from replay.scenario.preflight import preflight
 
     flow = load_scenario(Path(name).absolute() if Path(name).is_file() else scenario_path(settings, name))
     if flow.path.resolve() == path.resolve():
@@ -144,11 +143,11 @@ def _first_flow(name: str, settings: Settings, path: Path) -> "Scenario":
 def _start_after(
     flow: "Scenario", app: str | None, device: "Device", settings: Settings, path: Path, transcript: "Transcript"
 ) -> "LiveRecording":
-    from replay.record.beginning import run_step
     from replay.record.live.recording import LiveRecording
     from replay.record.recorder import Recorder
     from replay.record.session import RecordingSession
-    from replay.scenario.preflight import preflight
+    from replay.record.writer import run_step
+    from replay.scenario.check.preflight import preflight
     from replay.scenario.variables import names_in
 
     app = app or (None if names_in(flow.app) else flow.app)
@@ -207,8 +206,8 @@ def _confirms(arguments: argparse.Namespace, recorder: "Recorder") -> bool:
 
 
 def _confirm(live: "LiveRecording", transcript: "Transcript") -> int:
-    from replay.record.filling import confirm_and_fill
-    from replay.run.events import Event, StepStarted
+    from replay.playback.events import Event, StepStarted
+    from replay.record.live.rerecord import confirm_and_fill
 
     def show(event: Event) -> None:
         if isinstance(event, StepStarted):

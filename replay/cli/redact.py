@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replay.report.folders import saved_runs
+    from replay.results.folders import saved_runs
     from replay.scenario.load import discover
     from replay.scenario.settings import load_settings
 
@@ -78,8 +78,8 @@ def _redaction(arguments: argparse.Namespace, settings: "Settings") -> "Redactio
 
 def _redact(path: Path, settings: "Settings", redaction: "Redaction", arguments: argparse.Namespace) -> None:
     from replay.base.files import shown_path
-    from replay.scenario.pruning import names_in_file
-    from replay.scenario.store import REFERENCE, SnapshotStore
+    from replay.scenario.snapshots.pruning import names_in_file
+    from replay.scenario.snapshots.store import REFERENCE, SnapshotStore
 
     store, name = SnapshotStore.of(settings, path), printable(shown_path(path))
     # A snapshot that the scenario uses in another folder needs the masks as much.

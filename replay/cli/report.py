@@ -26,13 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replay.report.folders import find_run
-    from replay.report.history import history_lines
-    from replay.report.merging import merge, runs_under
-    from replay.report.page import write_report
-    from replay.report.reading import read_run
-    from replay.report.summary import totals
     from replay.reporters import FinishedRun
+    from replay.results.folders import find_run
+    from replay.results.history import history_lines
+    from replay.results.merge import merge, runs_under
+    from replay.results.page import write_report
+    from replay.results.reader import read_run
+    from replay.results.summary import totals
     from replay.scenario.settings import load_settings
 
     settings = load_settings(Path.cwd())

@@ -51,10 +51,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from replay.repairs.review import Review
-    from replay.report.folders import find_run, saved_runs
-    from replay.report.page import write_report
-    from replay.report.reading import read_run
-    from replay.report.records import relative_path
+    from replay.results.folders import find_run, saved_runs
+    from replay.results.page import write_report
+    from replay.results.reader import read_run
+    from replay.results.records import relative_path
 
     decided = arguments.accept or arguments.reject or arguments.vary
     if arguments.override and not (arguments.accept or arguments.vary):

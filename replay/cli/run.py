@@ -10,7 +10,7 @@ from replay.base.errors import UsageError
 from replay.runner.options import NONE_FAILED, RunOptions
 
 if TYPE_CHECKING:
-    from replay.run.cases import Case
+    from replay.playback.cases import Case
     from replay.runner.runner import Runner
 
 
@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from replay.api.android import Android
     from replay.cli.approver import TerminalApprover
+    from replay.playback.handlers.call.output import own_streams
     from replay.reporters.terminal import Progress
-    from replay.run.output import own_streams
     from replay.runner.runner import Runner
     from replay.runner.threads import run_cases
 
@@ -63,8 +63,8 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _cases(runner: "Runner", arguments: argparse.Namespace) -> "list[Case]":
     """Every file is checked before any device is touched."""
-    from replay.report.shards import key_of_case
-    from replay.run.step_range import StepRange
+    from replay.playback.numbering import StepRange
+    from replay.results.shards import key_of_case
     from replay.scenario.load import discover, load_scenario
     from replay.scenario.problems import Problems
 

@@ -1,1 +1,1 @@
-"""The small Device protocol, and Android behind it."""
+"""The Device protocol, the pool that opens devices, and one package for each back end."""

@@ -18,15 +18,15 @@ from typing import Any, Protocol, Self
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, UsageError
 from replay.base.text import quoted
-from replay.device.adb import AdbServer, server_at
-from replay.device.android import AndroidDevice
+from replay.device.adb.claims import Claim
+from replay.device.adb.identity import await_boot, identity_of
+from replay.device.adb.link import Link, Relay, directly
+from replay.device.adb.local_server import shared_server
+from replay.device.adb.outputs import Listed
+from replay.device.adb.server import AdbServer, server_at
+from replay.device.android.driver import AndroidDevice
 from replay.device.appium.endpoint import endpoint_of, names_for
-from replay.device.claims import Claim
-from replay.device.identity import await_boot, identity_of
 from replay.device.leases import Lease
-from replay.device.link import Link, Relay, directly
-from replay.device.local_server import shared_server
-from replay.device.outputs import Listed
 from replay.device.protocol import Device
 from replay.device.specs import ALL, VIRTUAL, Spec, is_appium, is_network_serial, parse_spec
 from replay.device.timeouts import Timeouts

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from replay.base.traits import Configuration, DeviceInfo
-from replay.device import commands
 from replay.device.actions import Action
+from replay.device.android.system import commands
 from replay.device.protocol import ApkDevice, Device, LineStream, Trouble, ask_css, native_client, shell_of
 from replay.screen import Screen
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from replay.base.text import normalise, quoted
 from replay.evidence.controls import Control, controls, shown_boxes
-from replay.evidence.match import Match
 from replay.evidence.page import Item, page_of
 from replay.evidence.rows import list_of
-from replay.evidence.select import label_fits, text_fits
+from replay.evidence.search.match import Match
+from replay.evidence.selectors.select import label_fits, text_fits
+from replay.evidence.selectors.target import Regex, Target, Text
 from replay.evidence.system import is_system
-from replay.evidence.target import Regex, Target, Text
 from replay.evidence.text import has_words
 from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.thresholds.effects import ICON_SHAPE, SPLASH_TEXTS

@@ -8,7 +8,7 @@ from typing import Literal
 from replay.evidence.align import Pairs
 from replay.evidence.page import Item, Page
 from replay.evidence.rows import scrollers
-from replay.evidence.scrolling import Axis, axis_of
+from replay.evidence.search.scrolling import Axis, axis_of
 from replay.evidence.thresholds import effects as thresholds
 from replay.screen import Node, Rect
 

@@ -9,7 +9,7 @@ from replay.evidence.controls import caption, control_of, is_in_web_page, shown_
 from replay.evidence.reconcile.layers import open_drawer
 from replay.evidence.reconcile.windows import window_covers
 from replay.evidence.rows import list_of, row_mates, row_of, row_texts, scrollers
-from replay.evidence.select import state_of
+from replay.evidence.selectors.select import state_of
 from replay.evidence.stability import is_generated
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.text import fold, words

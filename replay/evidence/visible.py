@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from replay.base.errors import Conflict, NotFound, Unverified
 from replay.evidence.controls import shown_boxes
-from replay.evidence.css import require_answer
 from replay.evidence.masks import fits_masks, has_mask
-from replay.evidence.match import Match
 from replay.evidence.reconcile.check import reconcile
-from replay.evidence.select import find_all, label_fits, text_fits
-from replay.evidence.show import show
-from replay.evidence.target import Target
+from replay.evidence.search.match import Match
+from replay.evidence.search.written import written_matches
+from replay.evidence.selectors.css import require_answer
+from replay.evidence.selectors.select import find_all, label_fits, text_fits
+from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import Target
 from replay.evidence.thresholds import conflicts as thresholds
-from replay.evidence.written import written_matches
 from replay.screen import Node, Rect, Screen
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from replay.base import limits
 from replay.base.errors import BadFile
 from replay.base.text import quoted
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.importer.commands import CONVERTERS, converts
 from replay.importer.context import Context
 from replay.importer.selectors import OPTIONAL_SECONDS, Truth, condition

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from replay.evidence.select import STATES
-from replay.evidence.target import Regex, Target, Text
+from replay.evidence.selectors.select import STATES
+from replay.evidence.selectors.target import Regex, Target, Text
 from replay.importer.context import Context
 from replay.importer.expressions import as_code, default_in, holds_on_android, pieces
 from replay.importer.source import NeedsPython, Options

@@ -44,7 +44,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() not in (".yaml", ".yml") or not in_use(parent.config, file_path.parent):
         return None
-    from replay.plugin.collecting import collect_file
+    from replay.plugin.collection import collect_file
 
     return collect_file(_suite(parent.config).runner, file_path, parent)
 
@@ -117,7 +117,7 @@ def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
 def pytest_xdist_make_scheduler(config: pytest.Config, log: object) -> object | None:
     if config.getoption("dist") != "load" or not in_use(config, project_folder(config)):
         return None
-    from replay.plugin.scheduling import Scheduler
+    from replay.plugin.scheduler import Scheduler
 
     return Scheduler(config, log)
 

@@ -9,10 +9,10 @@ import pytest
 from replay.base.compat import add_to_last_line
 from replay.base.errors import ReplayError
 from replay.base.text import printable
-from replay.plugin.collecting import ScenarioFile
-from replay.report import summary
-from replay.run.cases import Case
-from replay.run.events import ScenarioResult
+from replay.playback.cases import Case
+from replay.playback.events import ScenarioResult
+from replay.plugin.collection import ScenarioFile
+from replay.results import summary
 
 if TYPE_CHECKING:
     from replay.runner.case_run import CaseRun

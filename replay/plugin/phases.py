@@ -9,12 +9,12 @@ import pytest
 from replay.base.compat import xfail_of
 from replay.base.errors import DeviceError, ReplayError, Skipped, UsageError
 from replay.device.specs import VIRTUAL
+from replay.playback.cases import Case
+from replay.playback.events import Failure, ScenarioResult
+from replay.playback.handlers.call.call_step import ExpectedFailure
 from replay.plugin import messages
 from replay.reporters.allure import AllureTest, write_categories
 from replay.reporters.junit import properties
-from replay.run.calling import ExpectedFailure
-from replay.run.cases import Case
-from replay.run.events import Failure, ScenarioResult
 from replay.runner.case_run import CaseRun
 from replay.runner.leases import DeviceLeases
 from replay.runner.runner import Runner

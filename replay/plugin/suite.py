@@ -13,13 +13,13 @@ from replay.base.compat import run_phases
 from replay.base.errors import ReplayError
 from replay.base.text import printable
 from replay.device.specs import VIRTUAL
+from replay.playback.cases import Case
+from replay.playback.events import Failure
 from replay.plugin import messages
-from replay.plugin.collecting import ScenarioFile, as_collection_error
+from replay.plugin.collection import ScenarioFile, as_collection_error
 from replay.plugin.project import project_folder, shared_state
-from replay.plugin.sharding import keep_shard
-from replay.run.cases import Case
-from replay.run.events import Failure
-from replay.runner import joining
+from replay.plugin.shards import keep_shard
+from replay.runner import current_test
 from replay.runner.options import NONE_FAILED, RunOptions
 from replay.runner.runner import Runner
 from replay.scenario.model import Scenario
@@ -85,7 +85,7 @@ class Suite:
         return self._running(item).leased()
 
     def share(self, device: str) -> Iterator["Android"]:
-        from replay.plugin.sharing import SharedAndroid
+        from replay.plugin.shared_state import SharedAndroid
 
         def current() -> "CaseRun | None":
             test = self._test
@@ -149,11 +149,11 @@ class Suite:
     def pytest_runtest_protocol_for_connect(self, item: pytest.Item) -> Generator[None, object, object]:
         self._test = None
         self._waiting.pop(item, None)
-        outer, joining.running_test = joining.running_test, lambda: self._running(item)
+        outer, current_test.running_test = current_test.running_test, lambda: self._running(item)
         try:
             return (yield)
         finally:
-            joining.running_test = outer
+            current_test.running_test = outer
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:

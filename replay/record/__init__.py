@@ -1,1 +1,1 @@
-"""Touches and screens in, steps out; and repairs to a recording."""
+"""Touches and screens in, steps out."""

@@ -6,9 +6,9 @@ from typing import Literal, get_args
 from replay.base.errors import UsageError
 from replay.base.text import normalise
 from replay.evidence.controls import control_of
-from replay.evidence.locate import find_all, locate, selector_for
-from replay.evidence.select import find_choices
-from replay.evidence.target import Target
+from replay.evidence.search.locate import find_all, locate, selector_for
+from replay.evidence.selectors.select import find_choices
+from replay.evidence.selectors.target import Target
 from replay.record.fields import content
 from replay.scenario import steps
 from replay.scenario.privacy.secrets import MASK

@@ -3,7 +3,7 @@
 from replay.evidence.controls import shown_boxes
 from replay.evidence.system import is_keyboard
 from replay.evidence.touch import control_at
-from replay.run.fields import same_field
+from replay.playback.handlers.text.fields import same_field
 from replay.scenario.privacy.fields import shows_hint
 from replay.screen import Node, Point, Screen
 

@@ -4,21 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
+from replay.base.errors import UnderKeyboard
 from replay.device import actions
 from replay.evidence.controls import Control, shown_boxes
-from replay.evidence.describe import describe, touched_control
 from replay.evidence.masks import ANY
 from replay.evidence.matching.captions import wheel_of
-from replay.evidence.naming import selector_for
 from replay.evidence.risk import is_risky
-from replay.evidence.select import find_all
+from replay.evidence.selectors.describe import describe, touched_control
+from replay.evidence.selectors.inventory import Item
+from replay.evidence.selectors.naming import selector_for
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.target import Target
 from replay.evidence.system import is_bar
-from replay.evidence.target import Target
 from replay.evidence.touch import node_at
 from replay.evidence.values import chooser_of, same_chooser, value_of
+from replay.playback.loop import prompts
 from replay.record.fields import counterpart, field_at, has_keyboard_nodes
 from replay.record.touch.log import direction
-from replay.run import prompts
 from replay.scenario import steps
 from replay.screen import Node, Point, Rect, Screen
 
@@ -218,3 +220,12 @@ def _enclosing(screen: Screen, point: Point, size: tuple[int, int]) -> Node | No
     inner = node_at(screen, point)
     around = (inner, *inner.ancestors()) if inner else ()
     return next((node for node in around if node.bounds.width >= size[0] and node.bounds.height >= size[1]), None)
+
+
+def conflict_at(screen: Screen, point: Point) -> str:
+    """Empty if there is none. A recording cannot tell: a replay takes the recorded picture for the right one."""
+    control = touched_control(screen, point)
+    conflict = Item(control, screen).conflict if control else None
+    if control is None or conflict is None or isinstance(conflict, UnderKeyboard):
+        return ""
+    return f"conflict: this {control.role} {conflict.reason}, so the touch may have hit something else"

@@ -11,18 +11,19 @@ from typing import Concatenate, Literal, ParamSpec, Self, TypeVar
 from replay.base.errors import UsageError
 from replay.device import actions
 from replay.evidence.controls import control_of, shown_boxes
-from replay.evidence.describe import describe
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.risk import is_command
-from replay.evidence.show import show
-from replay.evidence.target import Target
+from replay.evidence.selectors.describe import describe
+from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.weakness import weakness
 from replay.evidence.touch import clear_point
-from replay.evidence.weakness import weakness
 from replay.record import events
-from replay.record.beginning import write_beginning
-from replay.record.covers import conflict_at
-from replay.record.effects import (
+from replay.record.events import RecordedStep, StepRemoved, StepWritten
+from replay.record.fields import counterpart, field_at
+from replay.record.intents import Intent, conflict_at, intent_of
+from replay.record.outcomes.effects import (
     after_second_reading,
     effect_of,
     is_prompted,
@@ -30,23 +31,20 @@ from replay.record.effects import (
     with_messages,
     with_passed_messages,
 )
-from replay.record.events import RecordedStep, StepRemoved, StepWritten
-from replay.record.fields import counterpart, field_at
-from replay.record.intents import Intent, intent_of
-from replay.record.leaks import Leaks
-from replay.record.pin_pad import PadRecorder
+from replay.record.privacy.leaks import Leaks
+from replay.record.privacy.pin_pad import PadRecorder
+from replay.record.privacy.secrets import SecretRegistry
 from replay.record.scrolls import anchor_for, scroll_of
-from replay.record.secrets import SecretRegistry
-from replay.record.writer import ScenarioWriter
+from replay.record.writer import ScenarioWriter, write_beginning
 from replay.scenario import steps
-from replay.scenario.authorship import digests_of, title_of, with_outcome
-from replay.scenario.outcomes import history_of
 from replay.scenario.privacy.fields import is_card_number
 from replay.scenario.privacy.personal import PersonalText
 from replay.scenario.privacy.secrets import MASK, RunSecrets
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.authorship import digests_of, title_of, with_outcome
+from replay.scenario.snapshots.outcomes import history_of
+from replay.scenario.snapshots.store import Snapshot
 from replay.scenario.steps import ActionStep, Direction, Step
-from replay.scenario.store import Snapshot
 from replay.scenario.variables import ENVIRONMENT, escape, names_in
 from replay.scenario.write import dump_step
 from replay.screen import Node, Point, Screen

@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from replay.device.protocol import Device
-from replay.record.beginning import run_step
+from replay.playback.events import Event
+from replay.playback.session import Session
 from replay.record.events import Question, RecordingEvent
 from replay.record.recorder import Recorder, refuse_to_overwrite
 from replay.record.session import RecordingSession, is_recordable
-from replay.run.events import Event
-from replay.run.session import Session
+from replay.record.writer import run_step
 from replay.scenario.model import Scenario
 from replay.scenario.privacy.fields import sounds_secret
 from replay.scenario.settings import Settings

@@ -6,12 +6,12 @@ from dataclasses import replace
 from replay.device.actions import Swipe
 from replay.evidence.controls import shown_boxes
 from replay.evidence.matching.labels import start_of
-from replay.evidence.naming import selector_for
-from replay.evidence.recorded import recorded_control
 from replay.evidence.rows import scrollers
-from replay.evidence.scrolling import is_wide_block
+from replay.evidence.search.recorded import recorded_control
+from replay.evidence.search.scrolling import is_wide_block
+from replay.evidence.selectors.naming import selector_for
+from replay.evidence.selectors.target import Target
 from replay.evidence.system import is_system
-from replay.evidence.target import Target
 from replay.record.touch.log import direction
 from replay.scenario.steps import OPPOSITE, Direction
 from replay.screen import Node, Screen

@@ -14,24 +14,23 @@ from replay.base.deadline import Deadline
 from replay.base.errors import AppError, DeliveryUnknown, Place, ReplayError, UsageError
 from replay.device import actions
 from replay.device.protocol import Device
-from replay.evidence.effects.changes import changed
-from replay.evidence.effects.comparison import is_navigation
+from replay.evidence.effects.readings import changed, is_navigation
 from replay.evidence.touch import node_at
+from replay.playback.approver import Approver
+from replay.playback.cases import cases_of
+from replay.playback.dictionary import dictionary_of
+from replay.playback.events import Event, Listener, ScenarioResult, StepFinished
+from replay.playback.handlers.text.code_boxes import code_boxes
+from replay.playback.player import Player
 from replay.record.alignment import Alignment
-from replay.record.effects import is_prompted
 from replay.record.events import RecordedStep, RecordingListener
 from replay.record.fields import field_at
 from replay.record.history import History
+from replay.record.outcomes.effects import is_prompted
+from replay.record.privacy.secrets import SecretRegistry, secrets_beside
 from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
-from replay.record.secrets import SecretRegistry, secrets_beside
-from replay.record.settling import read_settled, readings_until_still
+from replay.record.rest import read_settled, readings_until_still
 from replay.record.values import Values
-from replay.run.approver import Approver
-from replay.run.cases import cases_of
-from replay.run.code_boxes import code_boxes
-from replay.run.dictionary import dictionary_of
-from replay.run.events import Event, Listener, ScenarioResult, StepFinished
-from replay.run.player import Player
 from replay.scenario import steps
 from replay.scenario.privacy.secrets import RunSecrets
 from replay.scenario.settings import Settings

@@ -9,8 +9,8 @@ from typing import TextIO
 from replay.base.errors import Refusal, UsageError
 from replay.base.prompt import read_line
 from replay.base.text import printable, quoted
-from replay.evidence.select import find_all
-from replay.evidence.target import Target
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.target import Target
 from replay.record.events import Notice, Question, Readiness, RecordedStep, RecordingEvent, StepRemoved, StepWritten
 from replay.record.live.recording import LiveRecording
 from replay.scenario import steps

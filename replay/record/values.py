@@ -11,10 +11,10 @@ from replay.base.text import normalise, quoted
 from replay.evidence.effects.outcome import SECTIONS, Outcome
 from replay.evidence.text import replace_words
 from replay.evidence.thresholds import effects as thresholds
+from replay.playback.events import Event, ScenarioStarted, StepFinished
 from replay.record.recorder import Recorder
-from replay.run.events import Event, ScenarioStarted, StepFinished
 from replay.scenario import steps
-from replay.scenario.authorship import load_snapshot, title_of, with_outcome
+from replay.scenario.snapshots.authorship import load_snapshot, title_of, with_outcome
 from replay.scenario.values import VARIABLE
 from replay.scenario.variables import is_part_of, map_texts, names_in
 

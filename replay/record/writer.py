@@ -1,5 +1,6 @@
 """The files of a recording. After every change they are a valid scenario with all of its snapshots."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -10,13 +11,17 @@ from replay.base import limits
 from replay.base.errors import BadFile
 from replay.base.files import read_bytes, write_whole
 from replay.scenario import edit
-from replay.scenario.authorship import is_summary_stale, load_snapshot, title_of, with_outcome
+from replay.scenario.language.scenario_codec import encode_scenario
 from replay.scenario.load import load_scenario
+from replay.scenario.model import Scenario
 from replay.scenario.paths import DRAFT_SUFFIX
-from replay.scenario.pruning import names_in_file, prune
 from replay.scenario.settings import Settings
-from replay.scenario.steps import ActionStep, Step
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.authorship import is_summary_stale, load_snapshot, title_of, with_outcome
+from replay.scenario.snapshots.pruning import names_in_file, prune
+from replay.scenario.snapshots.store import SnapshotStore
+from replay.scenario.steps import ActionStep, RunFlow, Step
+from replay.scenario.variables import escape, names_in
+from replay.scenario.write import save_scenario
 
 Backup = dict[Path, bytes]
 
@@ -116,3 +121,31 @@ def replacing(settings: Settings, path: Path) -> Iterator[Path]:
         write_whole(path, new)
         draft.unlink()
         prune(settings, store, only=replaced)
+
+
+def write_beginning(path: Path, app: str | None, first: Step) -> None:
+    """Of a scenario that is there, only the steps are replaced."""
+    old = Scenario(path=path, name=path.stem)
+    with suppress(BadFile):  # There is no file, or none that can be understood and edited.
+        old = load_scenario(path)
+        if old.app == app or names_in(old.app):
+            with edit.editing(path) as draft:
+                draft.insert_steps(0, [first])
+                draft.truncate_steps(1)
+            return
+    save_scenario(replace(old, app=app, steps=(first,)))
+
+
+def what_is_kept(path: Path) -> str:
+    """A sentence for the person who records over this file."""
+    try:
+        keys = [key for key in encode_scenario(load_scenario(path)) if key not in ("format", "app", "steps")]
+    except BadFile:
+        return "The file cannot be read as a scenario, so all of it is replaced."
+    kept = f" These are kept: {', '.join(keys)}." if keys else ""
+    unrun = " The set-up is not run now, but is before each replay." if "setup" in keys else ""
+    return f"Its steps are replaced, with the comments among them. If the app is another, all comments go.{kept}{unrun}"
+
+
+def run_step(flow: Path, scenario: Path) -> RunFlow:
+    return escape(RunFlow(flow=Path(os.path.relpath(flow, scenario.parent))))

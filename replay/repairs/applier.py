@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from replay.base.errors import BadFile
-from replay.record.edits import Edit
+from replay.record.outcomes.edits import Edit
 from replay.repairs import new_steps
 from replay.repairs.outcome_drafts import OutcomeDrafts
 from replay.repairs.proposal import Fields, NewSteps, Proposal, fields_of, load_proposals, snapshots_of, with_fields
@@ -20,8 +20,8 @@ from replay.scenario.language.nodes import revision_of
 from replay.scenario.privacy.redact import Redaction, masked_counterparts
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, DeviceFilter, Step, walk
-from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import escape
 from replay.scenario.wordings import accept_wording
 

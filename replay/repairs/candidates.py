@@ -7,8 +7,8 @@ from typing import Any
 
 from replay.base.errors import Candidate, Refusal
 from replay.evidence.controls import shown_boxes
-from replay.evidence.locate import find_all, resolve
-from replay.evidence.target import Target
+from replay.evidence.search.locate import find_all, resolve
+from replay.evidence.selectors.target import Target
 from replay.scenario.load import parse_target
 from replay.scenario.variables import fill
 from replay.screen import Screen

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from replay.evidence.text import fold
-from replay.record.edits import Edit
+from replay.record.outcomes.edits import Edit
 from replay.repairs.proposal import STAYED, Proposal, without_snapshot
-from replay.scenario.outcome_file import parse_line
+from replay.scenario.snapshots.outcome_file import parse_line
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from replay.base.errors import BadFile, ReplayError
-from replay.evidence.authorship import key_digests
-from replay.evidence.effects.changes import changed
-from replay.evidence.locate import resolve
-from replay.record.effects import is_prompted
+from replay.evidence.effects.readings import changed
+from replay.evidence.search.locate import resolve
+from replay.evidence.selectors.authorship import key_digests
+from replay.playback.events import StepFinished
+from replay.record.outcomes.effects import is_prompted
 from replay.repairs.proposal import AnyStep, Proposal, fields_of
-from replay.run.events import StepFinished
-from replay.scenario.authorship import digests_of, load_snapshot, recorders_digests
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.authorship import digests_of, load_snapshot, recorders_digests
+from replay.scenario.snapshots.store import Snapshot, SnapshotStore
 from replay.scenario.steps import ActionStep, Step, walk
-from replay.scenario.store import Snapshot, SnapshotStore
 from replay.screen import Point, Screen
 
 _MOST_RESTS = 4

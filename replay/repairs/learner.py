@@ -8,8 +8,15 @@ from pathlib import Path
 from replay.base.errors import Place
 from replay.evidence.effects.effect import Effect
 from replay.evidence.effects.outcome import Outcome
-from replay.evidence.recorded import is_recorded
-from replay.record.effects import after_second_reading, carried_over, is_prompted, with_outcome_of, with_passed_messages
+from replay.evidence.search.recorded import is_recorded
+from replay.playback.events import StepFinished
+from replay.record.outcomes.effects import (
+    after_second_reading,
+    carried_over,
+    is_prompted,
+    with_outcome_of,
+    with_passed_messages,
+)
 from replay.repairs.finished_step import (
     as_written,
     blank_proposal,
@@ -21,13 +28,12 @@ from replay.repairs.finished_step import (
 from replay.repairs.outcomes import lacks_expect, lacks_outcome, outcome_of, variables_for
 from replay.repairs.proposal import Proposal, fields_of, is_saved, save_proposal
 from replay.repairs.refit import backs
-from replay.run.events import StepFinished
-from replay.scenario.authorship import title_of, with_outcome
-from replay.scenario.outcome_file import outcome_text
-from replay.scenario.python_steps import can_have_snapshot, listing_of
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.authorship import title_of, with_outcome
+from replay.scenario.snapshots.outcome_file import outcome_text
+from replay.scenario.snapshots.python_steps import can_have_snapshot, listing_of
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, Tap
-from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import escape, names_in
 from replay.screen import Point, Screen
 

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from replay.base.errors import BadFile, UsageError
 from replay.base.text import normalise
-from replay.evidence.describe import touched_control
-from replay.evidence.effects.comparison import is_navigation
+from replay.evidence.effects.readings import is_navigation
+from replay.evidence.selectors.describe import touched_control
 from replay.record.fields import fields_of as text_fields
 from replay.repairs.proposal import NewSteps, Proposal, fields_of, load_proposals, save_proposal, snapshots_of, withdraw
 from replay.scenario.edit import Draft
 from replay.scenario.load import load_scenario, parse_step, yaml_files
 from replay.scenario.model import Scenario
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.store import Snapshot, SnapshotStore
 from replay.scenario.steps import ActionStep, Block, Step, walk
-from replay.scenario.store import Snapshot, SnapshotStore
 from replay.scenario.variables import ENVIRONMENT, map_leaves, names_in
 from replay.scenario.write import dump_step
 from replay.screen import Node, Screen

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from replay.base.errors import BadFile
 from replay.evidence.effects.outcome import Outcome
-from replay.record.edits import Edit, edited, is_made
+from replay.record.outcomes.edits import Edit, edited, is_made
 from replay.repairs.proposal import Proposal
-from replay.scenario.authorship import load_snapshot, title_of, with_outcome
 from replay.scenario.edit import Draft
-from replay.scenario.outcome_file import outcome_text
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.authorship import load_snapshot, title_of, with_outcome
+from replay.scenario.snapshots.outcome_file import outcome_text
+from replay.scenario.snapshots.store import Snapshot, SnapshotStore
 from replay.scenario.steps import ActionStep, DeviceFilter, walk
-from replay.scenario.store import Snapshot, SnapshotStore
 
 
 @dataclass

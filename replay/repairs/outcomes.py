@@ -9,14 +9,14 @@ from replay.base.errors import BadFile, Refusal
 from replay.evidence.effects.effect import Act, Effect
 from replay.evidence.effects.verify import findings_of, verdict_of
 from replay.evidence.effects.written import written_parts
-from replay.record.effects import effect_of
+from replay.record.outcomes.effects import effect_of
 from replay.repairs.proposal import Proposal, effect_from, snapshots_of
 from replay.scenario import steps
 from replay.scenario.load import load_scenario
-from replay.scenario.migration import SELF_CHECKING
-from replay.scenario.outcomes import filled, history_of, regions_of, variables_near
 from replay.scenario.settings import Settings
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.migration import SELF_CHECKING
+from replay.scenario.snapshots.outcomes import filled, history_of, regions_of, variables_near
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.variables import fill
 from replay.screen import Point, Screen
 

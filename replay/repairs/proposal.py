@@ -12,12 +12,12 @@ from replay.base.files import write_whole
 from replay.base.serialise import read_document
 from replay.base.yaml_text import inline
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Target
-from replay.record.edits import Edit
+from replay.evidence.selectors.target import Target
+from replay.record.outcomes.edits import Edit
 from replay.scenario.language.nodes import compose
 from replay.scenario.language.records import codec_for
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, Step
-from replay.scenario.store import SnapshotStore
 
 AnyStep = TypeVar("AnyStep", bound=Step)
 

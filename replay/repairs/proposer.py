@@ -13,7 +13,8 @@ from replay.evidence.effects.outcome import Outcome
 from replay.evidence.effects.written import written_parts
 from replay.evidence.risk import is_command
 from replay.evidence.translation import translator_for
-from replay.record.effects import carried_over
+from replay.playback.events import Event, ScenarioFinished, StepFinished
+from replay.record.outcomes.effects import carried_over
 from replay.repairs.candidates import narrowed
 from replay.repairs.finished_step import (
     as_written,
@@ -29,12 +30,11 @@ from replay.repairs.proposal import STAYED, Proposal, fields_of, is_saved, propo
 from replay.repairs.refit import Unrepairable, repaired_target
 from replay.repairs.renamed import Renaming, renamed
 from replay.repairs.renewals import renewals
-from replay.run.events import Event, ScenarioFinished, StepFinished
-from replay.scenario.authorship import title_of, with_outcome
 from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.authorship import title_of, with_outcome
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, Step
-from replay.scenario.store import SnapshotStore
 from replay.scenario.variables import escape, names_in
 from replay.screen import Point, Screen
 

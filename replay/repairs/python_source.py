@@ -9,7 +9,7 @@ from typing import Any
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes, write_whole
-from replay.evidence.target import Regex, Target
+from replay.evidence.selectors.target import Regex, Target
 from replay.scenario.load import parse_target
 from replay.scenario.variables import fill
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from replay.base.text import counted
 from replay.repairs.proposal import Proposal, snapshots_of
 from replay.scenario.load import parse_target
-from replay.scenario.python_steps import listing_of, save_entries
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.python_steps import listing_of, save_entries
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import Tap
-from replay.scenario.store import SnapshotStore
 
 
 def attach_to_python(run: Path, settings: Settings, proposals: Sequence[Proposal]) -> Iterator[str]:

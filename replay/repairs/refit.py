@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from replay.base.errors import ReplayError
-from replay.evidence.describe import describe, written_keys
-from replay.evidence.recorded import is_recorded
-from replay.evidence.show import show
-from replay.evidence.target import Recording, Target
+from replay.evidence.search.recorded import is_recorded
+from replay.evidence.selectors.describe import describe, written_keys
+from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import Recording, Target
 from replay.scenario.privacy.secrets import MASK
 from replay.scenario.variables import escape
 from replay.screen import Point, Screen

@@ -7,13 +7,13 @@ from typing import Any
 
 from replay.base.errors import NotFound, Refusal
 from replay.evidence.controls import control_of
-from replay.evidence.describe import describe, written_keys
-from replay.evidence.effects.comparison import is_navigation
-from replay.evidence.locate import resolve
+from replay.evidence.effects.readings import is_navigation
 from replay.evidence.masks import ANY, common_mask, unmasked_part
-from replay.evidence.match import Match
-from replay.evidence.recorded import recorded_control, recorded_match
-from replay.evidence.target import Target
+from replay.evidence.search.locate import resolve
+from replay.evidence.search.match import Match
+from replay.evidence.search.recorded import recorded_control, recorded_match
+from replay.evidence.selectors.describe import describe, written_keys
+from replay.evidence.selectors.target import Target
 from replay.evidence.text import words
 from replay.repairs.refit import backs
 from replay.scenario.load import parse_target

@@ -4,24 +4,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
-from replay.evidence.effects.changes import changed
-from replay.evidence.effects.comparison import is_navigation
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import FAULTS, Kind
 from replay.evidence.effects.judge import judge
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome
+from replay.evidence.effects.readings import changed, is_navigation
 from replay.evidence.masks import ANY, unmasked_part
 from replay.evidence.text import words
-from replay.record.edits import Edit, LineDifference, differences, edited
-from replay.record.effects import carried_over
+from replay.playback.events import Difference, StepFinished
+from replay.record.outcomes.edits import Edit, LineDifference, differences, edited
+from replay.record.outcomes.effects import carried_over
 from replay.repairs.finished_step import as_written, blank_proposal, points_of, snapshot_of
 from replay.repairs.outcomes import outcome_of, variables_for
 from replay.repairs.proposal import STAYED, Proposal
-from replay.run.events import Difference, StepFinished
-from replay.scenario.outcome_file import dump_line, parse_line
-from replay.scenario.outcomes import filled
 from replay.scenario.settings import Settings
-from replay.scenario.store import Snapshot, SnapshotStore
+from replay.scenario.snapshots.outcome_file import dump_line, parse_line
+from replay.scenario.snapshots.outcomes import filled
+from replay.scenario.snapshots.store import Snapshot, SnapshotStore
 
 # More than these are no longer quick to decide one by one.
 _MOST_LINES = 8

@@ -11,10 +11,10 @@ from rich.text import Text
 from replay.base.errors import BadFile, UsageError
 from replay.base.files import shown_path
 from replay.base.text import counted, one_line, printable, quoted
+from replay.playback.events import ScenarioResult
 from replay.repairs.applier import RepairApplier, Scope, trait_of
 from replay.repairs.changes import ProposedChange, changes_in, written_key
 from replay.repairs.proposal import STAYED, Proposal, reject, rejected_in, without_snapshot
-from replay.run.events import ScenarioResult
 from replay.scenario.settings import Settings
 
 _ANSWERS: dict[str, Scope] = {"a": "everywhere", "d": "device", "l": "language", "n": "version"}

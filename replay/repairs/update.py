@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
+from replay.playback.events import ScenarioResult
 from replay.repairs.applier import RepairApplier
 from replay.repairs.changes import changes_in
 from replay.repairs.outcomes import agreed
 from replay.repairs.proposal import load_proposals
 from replay.repairs.python_update import attach_to_python
-from replay.run.events import ScenarioResult
 from replay.scenario.settings import Settings
 
 

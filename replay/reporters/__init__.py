@@ -8,7 +8,7 @@ from pathlib import Path
 
 from replay.base.errors import UsageError
 from replay.base.files import write_whole
-from replay.run.events import Event, ScenarioResult
+from replay.playback.events import Event, ScenarioResult
 from replay.scenario.settings import Settings
 
 

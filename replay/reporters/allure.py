@@ -19,12 +19,7 @@ from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes, write_whole
 from replay.base.text import counted
-from replay.report import summary
-from replay.report.findings import as_png
-from replay.report.records import relative_path
-from replay.report.views import marked_png, step_views
-from replay.reporters import Reporter
-from replay.run.events import (
+from replay.playback.events import (
     Event,
     Failure,
     ScenarioFinished,
@@ -35,6 +30,11 @@ from replay.run.events import (
     StepStarted,
     Video,
 )
+from replay.reporters import Reporter
+from replay.results import summary
+from replay.results.findings import as_png
+from replay.results.records import relative_path
+from replay.results.views import marked_png, step_views
 from replay.scenario.privacy.masking import all_text
 from replay.scenario.settings import Privacy, Settings
 from replay.screen.hierarchy import write_hierarchy

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from replay.report.shards import DURATIONS, durations_json, key_of
+from replay.playback.events import GREEN
 from replay.reporters import FinishedRun, Reporter
-from replay.run.events import GREEN
+from replay.results.shards import DURATIONS, durations_json, key_of
 from replay.scenario.settings import Settings
 
 

@@ -1,8 +1,8 @@
 """A copy of the run's report that holds all of its pictures, so that it can be sent."""
 
-from replay.report.page import render
-from replay.report.reading import read_run
 from replay.reporters import FinishedRun, Reporter
+from replay.results.page import render
+from replay.results.reader import read_run
 
 
 class HtmlReporter(Reporter):

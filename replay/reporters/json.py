@@ -1,7 +1,7 @@
 """The results as one JSON document."""
 
-from replay.report.records import results_json
 from replay.reporters import FinishedRun, Reporter
+from replay.results.records import results_json
 
 
 class JsonReporter(Reporter):

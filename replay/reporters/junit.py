@@ -4,10 +4,10 @@ import posixpath
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from replay.base.text import printable
-from replay.report import summary
-from replay.report.records import relative_path
+from replay.playback.events import ScenarioResult
 from replay.reporters import FinishedRun, Reporter
-from replay.run.events import ScenarioResult
+from replay.results import summary
+from replay.results.records import relative_path
 
 _TAGS = {"failed": "failure", "device trouble": "error", "interrupted": "error"}
 _TAGS |= dict.fromkeys(("not run", "skipped", "xfailed"), "skipped")

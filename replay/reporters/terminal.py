@@ -12,9 +12,17 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from replay.base.text import counted, one_line, printable
-from replay.report import summary
+from replay.playback.events import (
+    GREEN,
+    Event,
+    ScenarioFinished,
+    ScenarioResult,
+    ScenarioStarted,
+    StepFinished,
+    StepStarted,
+)
 from replay.reporters import FinishedRun, Reporter
-from replay.run.events import GREEN, Event, ScenarioFinished, ScenarioResult, ScenarioStarted, StepFinished, StepStarted
+from replay.results import summary
 from replay.scenario.settings import Settings
 
 _STYLES = {

@@ -6,21 +6,21 @@ from dataclasses import replace
 
 from replay.base.errors import ReplayError, UsageError
 from replay.evidence.masks import ANY
-from replay.evidence.select import find_all
+from replay.evidence.selectors.select import find_all
 from replay.repairs.applier import Scope
 from replay.repairs.changes import ProposedChange
 from replay.repairs.proposal import STAYED, Proposal
 from replay.repairs.review import ADVICE, Review, traits
-from replay.report import summary
-from replay.report.folders import saved_runs
-from replay.report.page import screens_data, write_report
-from replay.report.proposed import Sighting, lines_of, sightings, spares_a_language
-from replay.report.reading import SavedRun
-from replay.report.records import Record
-from replay.report.screens import SCREENS, load_screen
+from replay.results import summary
+from replay.results.folders import saved_runs
+from replay.results.page import screens_data, write_report
+from replay.results.proposed import Sighting, lines_of, sightings, spares_a_language
+from replay.results.reader import SavedRun
+from replay.results.records import Record
+from replay.results.screens import SCREENS, load_screen
 from replay.scenario.load import parse_target
-from replay.scenario.outcome_file import parse_line
 from replay.scenario.settings import Settings
+from replay.scenario.snapshots.outcome_file import parse_line
 from replay.scenario.variables import fill, names_in
 from replay.screen import Rect, Screen
 

@@ -13,9 +13,9 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from replay.base.errors import ReplayError, UsageError
-from replay.report.bundle import assets, bundle
-from replay.report.reading import SavedRun
-from replay.report.records import Record
+from replay.results.bundle import assets, bundle
+from replay.results.reader import SavedRun
+from replay.results.records import Record
 from replay.review.entries import PageReview
 from replay.scenario.settings import Settings
 from replay.studio.guard import LOOPBACK, Guard
@@ -34,8 +34,8 @@ class ReviewServer:
         self.address = f"http://{LOOPBACK}:{port}/?token={token}"
         self._page = bundle(
             assets("replay.review", ["review.html"])[0],
-            styles=[*assets("replay.report", ["report.css"]), *assets("replay.review", ["review.css"])],
-            scripts=[*assets("replay.report", ["screens.js"]), *assets("replay.review", ["review.js"])],
+            styles=[*assets("replay.results", ["report.css"]), *assets("replay.review", ["review.css"])],
+            scripts=[*assets("replay.results", ["screens.js"]), *assets("replay.review", ["review.js"])],
             sources="img-src data:; connect-src 'self'",
         )
         routes = [Route("/", self._index), Route("/api/{name}", self._api, methods=["POST"])]

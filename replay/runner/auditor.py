@@ -16,8 +16,8 @@ from replay.base.files import shown_path, write_whole
 from replay.base.text import counted
 from replay.base.traits import DeviceInfo
 from replay.evidence.page import is_home
-from replay.report.findings import causes, marked_crop
-from replay.run.events import ScenarioResult, StepFinished, StepScreens
+from replay.playback.events import ScenarioResult, StepFinished, StepScreens
+from replay.results.findings import causes, marked_crop
 from replay.scenario.privacy.masking import kept_pixels, scrubber
 from replay.scenario.privacy.pads import pad_on
 from replay.scenario.settings import Settings

@@ -13,13 +13,9 @@ from typing import TYPE_CHECKING
 from replay.base.errors import Place, ReplayError, Skipped, UsageError
 from replay.base.files import shown_path
 from replay.device.protocol import Device, RentedDevice
-from replay.report import summary
-from replay.report.selectors import failure_in_python, step_in_python
-from replay.report.shards import TEAR_DOWN
-from replay.run.approver import Approver
-from replay.run.calling import ExpectedFailure
-from replay.run.cases import Case
-from replay.run.events import (
+from replay.playback.approver import Approver
+from replay.playback.cases import Case
+from replay.playback.events import (
     GREEN,
     Event,
     Failure,
@@ -30,21 +26,25 @@ from replay.run.events import (
     ScenarioStatus,
     StepFinished,
 )
-from replay.run.known_failures import KnownFailures
-from replay.run.results import failure_of
-from replay.run.session import Session
-from replay.run.step_range import StepRange
-from replay.run.waiting import on_driving_thread
+from replay.playback.handlers.call.call_step import ExpectedFailure
+from replay.playback.handlers.call.call_thread import on_driving_thread
+from replay.playback.known_failures import KnownFailures
+from replay.playback.numbering import StepRange
+from replay.playback.session import Session
+from replay.playback.step_results import failure_of
+from replay.results import summary
+from replay.results.selectors import failure_in_python, step_in_python
+from replay.results.shards import TEAR_DOWN
 from replay.runner.auditor import Auditor, TryAudit
-from replay.runner.filming import Filming
 from replay.runner.leases import DeviceLeases
 from replay.runner.provenance import conditions_of, shown_variables
 from replay.runner.rerun import Rerun
 from replay.runner.support import require_support
+from replay.runner.video import Filming
 from replay.scenario.privacy.fields import secret_values
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import RunSecrets
-from replay.scenario.python_steps import PythonSnapshots
+from replay.scenario.snapshots.python_steps import PythonSnapshots
 from replay.scenario.steps import Launch, Type
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from replay.base.traits import DeviceInfo
-from replay.run.cases import Case
+from replay.playback.cases import Case
 from replay.scenario.privacy.fields import sounds_secret
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import MASK, RunSecrets

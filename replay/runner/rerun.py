@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from replay.device.specs import VIRTUAL
-from replay.report.summary import command_line
+from replay.results.summary import command_line
 from replay.runner.options import RunOptions
 from replay.scenario.privacy.fields import sounds_secret
 

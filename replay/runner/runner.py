@@ -15,11 +15,11 @@ from replay.base.errors import BadFile, DeviceError, ReplayError, Skipped, Usage
 from replay.base.files import shown_path
 from replay.base.text import printable
 from replay.device.specs import VIRTUAL, refuse_credentials
+from replay.playback.approver import Approver
+from replay.playback.cases import Case, cases_of
+from replay.playback.events import GREEN, Event, Failure, Listener, ScenarioFinished, ScenarioResult
+from replay.playback.known_failures import KnownFailures
 from replay.reporters import FinishedRun, Reporter, load_reporter
-from replay.run.approver import Approver
-from replay.run.cases import Case, cases_of
-from replay.run.events import GREEN, Event, Failure, Listener, ScenarioFinished, ScenarioResult
-from replay.run.known_failures import KnownFailures
 from replay.runner.auditor import Auditor, offer_list
 from replay.runner.options import RunOptions
 from replay.runner.shared import SharedState
@@ -30,7 +30,7 @@ from replay.scenario.settings import Settings, SettingsFinder
 
 if TYPE_CHECKING:
     from replay.device.pool import DevicePool, Phone
-    from replay.report.shards import Shard
+    from replay.results.shards import Shard
     from replay.runner.case_run import CaseRun
     from replay.runner.leases import DeviceLeases
 
@@ -106,7 +106,7 @@ class Runner:
         cases = cases_of(scenario, self.settings_of(scenario.path.parent), dict(self.options.var))
         if (times := self.options.repeat or 1) == 1:
             return cases
-        from replay.report.shards import REPEAT
+        from replay.results.shards import REPEAT
 
         return [
             replace(case, variant=", ".join(filter(None, (case.variant, f"{REPEAT} {number}"))))
@@ -116,13 +116,13 @@ class Runner:
 
     def failed_last(self, case: Case) -> bool:
         """Whether `last_failed` takes it."""
-        from replay.report.shards import key_of_test
+        from replay.results.shards import key_of_test
 
         return key_of_test(case.scenario.path, case.name, case.variant, self.settings.root) in self._last_failures
 
     @cached_property
     def _last_failures(self) -> set[str]:
-        from replay.report.history import last_failures
+        from replay.results.history import last_failures
 
         if self.options.shard:
             raise UsageError("each machine has its own last failures, so they cannot be shared out in shards")
@@ -135,7 +135,7 @@ class Runner:
 
     def check(self, case: Case) -> None:
         """Raise what is wrong with its files. Its secrets hold from now on, as an earlier run may have left one."""
-        from replay.scenario.preflight import preflight
+        from replay.scenario.check.preflight import preflight
 
         read_known(case.settings.known_findings)
         secrets = self.secrets.for_test()
@@ -145,7 +145,7 @@ class Runner:
 
     def take_shard(self, keys: Iterable[str]) -> set[str]:
         """This machine's share of these tests. It is saved with the run, so that a merge can tell what is missing."""
-        from replay.report.shards import plan_shard
+        from replay.results.shards import plan_shard
 
         assert self.options.shard
         self.shard = plan_shard(keys, *self.options.shard, self.settings.root)
@@ -181,7 +181,7 @@ class Runner:
 
     def warn_of_mistakes(self, cases: Sequence[Case], *, more_tests: bool = False) -> None:
         """They are told at the run's end. With `more_tests`, Python may use a variable that these cases do not."""
-        from replay.scenario.preflight import warnings_for
+        from replay.scenario.check.preflight import warnings_for
 
         tests = [(case.scenario, case.settings, case.variables) for case in cases]
         more_tests |= bool(self.options.shard)
@@ -201,7 +201,7 @@ class Runner:
         A further device of a test is given that test's `secrets`.
         """
         from replay.repairs.proposer import Proposer
-        from replay.report.saving import RunWriter
+        from replay.results.writer import RunWriter
         from replay.runner.case_run import CaseRun
         from replay.runner.rerun import Rerun
 
@@ -262,10 +262,10 @@ class Runner:
     def finish(self, stream: TextIO) -> None:
         """End the run, in the one process that outlives its workers. Lost output never changes a verdict."""
         from replay.repairs.update import attach_snapshots, review_hint
-        from replay.report.folders import REPORT
-        from replay.report.page import write_report
-        from replay.report.reading import read_run
         from replay.reporters.terminal import TerminalReporter
+        from replay.results.folders import REPORT
+        from replay.results.page import write_report
+        from replay.results.reader import read_run
 
         if not self.shared.get("run"):
             return
@@ -305,7 +305,7 @@ class Runner:
             return [spec]
 
     def _start(self) -> str:
-        from replay.report.folders import start_run
+        from replay.results.folders import start_run
 
         try:
             return str(start_run(self.settings))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from replay.base.errors import BadFile, Place
 from replay.device.specs import is_appium, refuse_credentials
-from replay.run.cases import Case
+from replay.playback.cases import Case
 from replay.scenario.steps import Step
 
 
@@ -15,7 +15,7 @@ def require_support(case: Case, devices: Sequence[str]) -> None:
     if not names:
         return
     from replay.device.appium.support import why_no_configuration, why_no_step
-    from replay.scenario.preflight import Preflight
+    from replay.scenario.check.preflight import Preflight
 
     def objection(step: Step) -> str:
         return next((f"on {name}, {reason}" for name in names if (reason := why_no_step(name, step))), "")

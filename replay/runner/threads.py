@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from replay.base.errors import DeviceError
-from replay.run.cases import Case
+from replay.playback.cases import Case
 from replay.runner.runner import Runner
 
 

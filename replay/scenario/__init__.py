@@ -1,1 +1,1 @@
-"""Scenarios on disk: steps, YAML, the snapshot store and format versions."""
+"""Scenarios and settings on disk: their steps, their YAML, their snapshots and their checks."""

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from replay.base import limits
 from replay.base.errors import BadFile, Place
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario.language.nodes import YamlList, YamlNode, compose, from_value
 from replay.scenario.language.records import codec_for
 from replay.scenario.language.scenario_codec import decode_scenario

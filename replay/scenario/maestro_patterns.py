@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from replay.base import limits
 from replay.base.errors import BadFile
-from replay.evidence.target import Regex, Text
+from replay.evidence.selectors.target import Regex, Text
 
 _VARIABLE = re.compile(r"(\$\{[^{}]*\})")
 _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")

@@ -13,27 +13,18 @@ from replay.base import limits
 from replay.base.errors import BadFile, Place, UsageError
 from replay.base.text import normalise, quoted
 from replay.base.traits import DeviceInfo, modern_tag
-from replay.evidence.authorship import part_digests
 from replay.evidence.effects.written import written_parts
-from replay.evidence.select import text_fits
-from replay.evidence.target import Recording, Regex, Text
-from replay.scenario.authorship import load_snapshot, recorders_digests
+from replay.evidence.selectors.authorship import part_digests
+from replay.evidence.selectors.select import text_fits
+from replay.evidence.selectors.target import Recording, Regex, Text
 from replay.scenario.model import Scenario
-from replay.scenario.moved import find_moved
-from replay.scenario.outcomes import filled, filled_digests, regions_of
+from replay.scenario.paths import find_moved
 from replay.scenario.privacy.redact import screens_of
 from replay.scenario.settings import Settings
-from replay.scenario.steps import (
-    ActionStep,
-    AssertColor,
-    Assign,
-    Condition,
-    DeviceFilter,
-    Popup,
-    RunFlow,
-    Step,
-)
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.authorship import load_snapshot, recorders_digests
+from replay.scenario.snapshots.outcomes import filled, filled_digests, regions_of
+from replay.scenario.snapshots.store import SnapshotStore
+from replay.scenario.steps import ActionStep, AssertColor, Assign, Condition, DeviceFilter, Popup, RunFlow, Step
 from replay.scenario.values import COLOR
 from replay.scenario.variables import fill, look_up, map_leaves, spelling
 from replay.scenario.versions import at_least, at_most, number_of

@@ -12,8 +12,8 @@ from typing import Annotated, Any, Literal
 from replay.base import limits
 from replay.base.errors import BadFile, Place
 from replay.base.traits import Configuration
-from replay.evidence.css import css_in
-from replay.evidence.target import Target
+from replay.evidence.selectors.css import css_in
+from replay.evidence.selectors.target import Target
 from replay.scenario.arguments import MOST_RERUNS
 from replay.scenario.language.nodes import Position, YamlMapping, from_value
 from replay.scenario.language.records import Keys, specs_of

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 from replay.base.errors import BadFile, Place
 from replay.base.text import quoted
-from replay.evidence.target import Regex
+from replay.evidence.selectors.target import Regex
 from replay.scenario.model import Scenario
 from replay.scenario.problems import fold, nearest
 from replay.scenario.values import VARIABLE, Code, Pending

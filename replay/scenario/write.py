@@ -2,7 +2,7 @@
 
 from replay.base.files import write_whole
 from replay.base.yaml_text import inline, item_lines, mapping_lines
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario.language.records import codec_for
 from replay.scenario.language.scenario_codec import encode_scenario
 from replay.scenario.model import Scenario

@@ -9,19 +9,19 @@ from replay.base.keys import KEY_CODES
 from replay.base.serialise import convert
 from replay.device import actions
 from replay.evidence.effects.outcome import Outcome
-from replay.evidence.target import Target
-from replay.record import revising
+from replay.evidence.selectors.target import Target
+from replay.playback.loop.strokes import stroke_across
+from replay.record import corrections
 from replay.record.assertions import KINDS
 from replay.record.intents import AT_A_POINT
 from replay.record.recorder import LaunchMode
-from replay.run.strokes import stroke_across
 from replay.scenario.load import parse_target, step_from
 from replay.scenario.prepare import anchor_paths
 from replay.scenario.privacy.declare import LISTS
 from replay.scenario.steps import STEP_KINDS, ActionStep, Direction, Step, walk
 from replay.scenario.variables import fill
 from replay.screen import Point, Rect
-from replay.studio import acting, forms, inspector, masks, moves, offers
+from replay.studio import device_input, forms, inspector, masks, moves, offers
 from replay.studio.frames import Frame
 from replay.studio.session import DATA_KINDS, StudioSession
 
@@ -105,11 +105,11 @@ def _gesture(request: PageRequest) -> None:
     if kind == "scroll":
         direction = request.one_of("direction", _DIRECTIONS)
         stroke = stroke_across(frame.live, _scroller(frame, point), direction, _SCROLLED_SHARE)
-        acting.act(request.session, actions.Swipe(*stroke, fling=False))
+        device_input.act(request.session, actions.Swipe(*stroke, fling=False))
     elif kind in AT_A_POINT:
-        acting.act(request.session, AT_A_POINT[kind](point, frame.live), frame)
+        device_input.act(request.session, AT_A_POINT[kind](point, frame.live), frame)
     else:
-        acting.act(
+        device_input.act(
             request.session, (actions.Swipe if kind == "swipe" else actions.Drag)(point, request.point("end")), frame
         )
 
@@ -130,19 +130,19 @@ def _begin(request: PageRequest) -> None:
 
 
 def _rotate(request: PageRequest) -> None:
-    acting.act(request.session, actions.Rotate(0 if request.frame.live.rotation else 1))
+    device_input.act(request.session, actions.Rotate(0 if request.frame.live.rotation else 1))
 
 
 def _type(request: PageRequest) -> None:
     enter, secret = request.get("enter", bool), request.get("secret", bool)
-    acting.type_text(request.session, request.frame, request.get("text", str), enter=enter, secret=secret)
+    device_input.type_text(request.session, request.frame, request.get("text", str), enter=enter, secret=secret)
 
 
 def _type_value(request: PageRequest) -> None:
     if "generate" in request:
-        acting.type_value(request.session, request.frame, kind=request.one_of("generate", DATA_KINDS))
+        device_input.type_value(request.session, request.frame, kind=request.one_of("generate", DATA_KINDS))
     else:
-        acting.type_value(request.session, request.frame, variable=request.get("variable", str))
+        device_input.type_value(request.session, request.frame, variable=request.get("variable", str))
 
 
 def _step_form(request: PageRequest) -> inspector.Json:
@@ -165,9 +165,9 @@ def _risky(request: PageRequest) -> None:
 def _change(request: PageRequest, new: Step) -> None:
     with request.session.revising() as recording:
         if "inner" in request:
-            revising.change_inner_step(recording, request.step, new)
+            corrections.change_inner_step(recording, request.step, new)
         else:
-            revising.change_step(recording, request.index, new)
+            corrections.change_step(recording, request.index, new)
 
 
 def _delete(request: PageRequest) -> None:
@@ -175,7 +175,7 @@ def _delete(request: PageRequest) -> None:
         request.session.delete(request.index)
         return
     with request.session.revising() as recording:
-        revising.change_inner_step(recording, request.step, None)
+        corrections.change_inner_step(recording, request.step, None)
 
 
 def _add(request: PageRequest) -> None:
@@ -186,9 +186,9 @@ def _add(request: PageRequest) -> None:
         return
     with request.session.revising() as recording:
         if "inner" in request:
-            revising.insert_inner_step(recording, request.step, step)
+            corrections.insert_inner_step(recording, request.step, step)
         else:
-            revising.insert_step(recording, request.index, step)
+            corrections.insert_step(recording, request.index, step)
 
 
 def _outcome(request: PageRequest) -> Outcome:
@@ -201,14 +201,14 @@ def _outcome(request: PageRequest) -> Outcome:
 def _edit_outcome(request: PageRequest) -> None:
     outcome = forms.outcome_from_form(_outcome(request), request.get("lines", tuple[forms.EditedLine, ...]))
     with request.session.revising() as recording:
-        revising.change_outcome(recording, request.step, outcome)
+        corrections.change_outcome(recording, request.step, outcome)
 
 
 def _edit_data(request: PageRequest) -> None:
     rows = forms.rows_from_form(request.get("table", tuple[tuple[str, ...], ...]))
     with request.session.revising() as recording:
         request.require_revision()
-        revising.change_data(recording, rows)
+        corrections.change_data(recording, rows)
 
 
 def _swap(request: PageRequest) -> None:
@@ -258,12 +258,12 @@ COMMANDS: dict[str, Callable[[PageRequest], None]] = {
     "close": lambda ask: ask.session.close(),
     "pause": lambda ask: ask.session.pause(ask.get("paused", bool), in_step=ask.get("in_step", bool)),
     "gesture": _gesture,
-    "press": lambda ask: acting.act(ask.session, actions.PressKey(ask.one_of("key", KEY_CODES))),
+    "press": lambda ask: device_input.act(ask.session, actions.PressKey(ask.one_of("key", KEY_CODES))),
     "rotate": _rotate,
     "type": _type,
     "type_value": _type_value,
-    "read": lambda ask: acting.read(ask.session, ask.target),
-    "assert": lambda ask: acting.add_assertion(ask.session, ask.one_of("kind", KINDS), ask.target),
+    "read": lambda ask: device_input.read(ask.session, ask.target),
+    "assert": lambda ask: device_input.add_assertion(ask.session, ask.one_of("kind", KINDS), ask.target),
     "hide": lambda ask: masks.hide(ask.session, ask.one_of("list", LISTS), ask.target),
     "unhide": lambda ask: masks.unhide(ask.session, ask.one_of("list", LISTS), ask.get("selector", str)),
     "secret": lambda ask: masks.supply_secret(ask.session, ask.get("name", str), ask.get("value", str)),

@@ -8,7 +8,7 @@ from replay.base.errors import UsageError
 from replay.base.text import quoted
 from replay.base.yaml_text import inline
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome, Section
-from replay.evidence.show import show
+from replay.evidence.selectors.show import show
 from replay.scenario.language import codecs
 from replay.scenario.language.records import KeySpec, TargetCodec
 from replay.scenario.language.schema import field_help, summary

@@ -6,18 +6,18 @@ from typing import Any
 
 from replay.base.errors import Refusal, UnderKeyboard, UsageError
 from replay.evidence.controls import control_of, shown_boxes
-from replay.evidence.describe import describe, touched_control
-from replay.evidence.inventory import inventory
-from replay.evidence.locate import find_all, locate, selector_for, show
-from replay.evidence.select import STATES, names_a_node
+from replay.evidence.search.locate import find_all, locate, selector_for, show
+from replay.evidence.selectors.describe import describe, touched_control
+from replay.evidence.selectors.inventory import inventory
+from replay.evidence.selectors.select import STATES, names_a_node
+from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.weakness import weakness
 from replay.evidence.system import is_keyboard, is_system
-from replay.evidence.target import Target
 from replay.evidence.touch import node_at
-from replay.evidence.weakness import weakness
 from replay.record.assertions import state_to_assert, text_of
 from replay.record.fields import content, focused_field
 from replay.record.intents import AT_A_POINT
-from replay.report.changes import node_line
+from replay.results.changes import node_line
 from replay.scenario.privacy.fields import is_secret_field
 from replay.scenario.privacy.masking import masked_areas
 from replay.scenario.privacy.secrets import MASK

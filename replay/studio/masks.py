@@ -3,9 +3,9 @@
 from contextlib import nullcontext
 
 from replay.base.errors import UsageError
-from replay.evidence.locate import find_all, show
-from replay.evidence.target import Target
-from replay.record import hiding
+from replay.evidence.search.locate import find_all, show
+from replay.evidence.selectors.target import Target
+from replay.record.privacy import masks
 from replay.scenario.privacy.declare import PrivacyList, declare, retract
 from replay.studio.session import StudioSession
 
@@ -14,14 +14,14 @@ def hide(session: StudioSession, key: PrivacyList, given: Target) -> None:
     """Into the project's settings, and over what the open scenario has stored so far."""
     with session.doing("Masking"), session.view.turn():
         screen = session.view.look()
-        target = hiding.without_private_text(key, given, screen)
+        target = masks.without_private_text(key, given, screen)
         told = [f"Added {show(target)} to `{key}` in pyproject.toml."]
         if target != given:
             count = len(find_all(target, screen))
             told.append(f"Your selector held the text to hide; this one does not, and picks {count} here.")
         if session.recording:
             session.opened().seal()
-            told += hiding.hide(session.recording, key, target, screen)
+            told += masks.hide(session.recording, key, target, screen)
             session.staleness.forget()  # The steps only name things in another way.
             session.forget_run()
         session.use(declare(session.settings, key, target))

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from replay.base import limits
 from replay.base.errors import BadFile
-from replay.evidence.authorship import key_digests
-from replay.evidence.describe import touched_control
-from replay.evidence.weakness import weakness
+from replay.evidence.selectors.authorship import key_digests
+from replay.evidence.selectors.describe import touched_control
+from replay.evidence.selectors.weakness import weakness
 from replay.record.session import RecordingSession
-from replay.report.records import relative_path
+from replay.results.records import relative_path
 from replay.scenario import steps
-from replay.scenario.pictures import crop_box
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.pictures import crop_box
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.textfile import TextFile
 from replay.studio.inspector import Json
 from replay.studio.sentences import sentence

@@ -4,16 +4,16 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from replay.agent.running import Run
+from replay.agent.runs import Run
 from replay.base.errors import Refusal, UsageError
 from replay.base.text import counted
+from replay.playback.approver import Choice, Request
+from replay.playback.events import GREEN, ScenarioResult, StepResult
 from replay.record.alignment import actions_among
 from replay.repairs.applier import RepairApplier
 from replay.repairs.changes import ProposedChange, changes_in
-from replay.report import summary
-from replay.report.folders import REPORT
-from replay.run.approver import Choice, Request
-from replay.run.events import GREEN, ScenarioResult, StepResult
+from replay.results import summary
+from replay.results.folders import REPORT
 from replay.scenario import steps
 from replay.scenario.settings import Settings
 from replay.studio.inspector import Json

@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from replay.base.errors import DeviceError, ReplayError, UsageError
-from replay.report.bundle import assets, bundle
+from replay.results.bundle import assets, bundle
 from replay.studio.commands import COMMANDS, QUESTIONS, PageRequest
 from replay.studio.guard import LOOPBACK, Guard
 from replay.studio.outline import thumbnail

@@ -8,16 +8,16 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, get_args
 
-from replay.agent.running import Run, run_scenario
+from replay.agent.runs import Run, run_scenario
 from replay.base.errors import BadFile, ReplayError, UsageError
 from replay.device.protocol import Device
-from replay.evidence.locate import show
+from replay.evidence.search.locate import show
+from replay.playback.events import Event, StepFinished, StepStarted
 from replay.record.history import History
 from replay.record.recorder import LaunchMode, Recorder
 from replay.record.session import RecordingSession
-from replay.report.folders import REPORT
-from replay.report.records import relative_path
-from replay.run.events import Event, StepFinished, StepStarted
+from replay.results.folders import REPORT
+from replay.results.records import relative_path
 from replay.scenario import steps
 from replay.scenario.load import yaml_files
 from replay.scenario.paths import scenario_path

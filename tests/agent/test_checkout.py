@@ -11,7 +11,7 @@ from mcp import StdioServerParameters
 from PIL import Image
 
 from replay import virtual
-from replay.run.player import Player
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.privacy.masking import MASK_COLOUR
 from replay.scenario.settings import load_settings

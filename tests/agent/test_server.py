@@ -7,8 +7,8 @@ from mcp.types import ElicitResult
 
 from replay.device import actions
 from replay.scenario.load import load_scenario
+from tests.playback.scripted import Control, ScriptedDevice, field, label
 from tests.record.notes import APP, Notes
-from tests.run.scripted import Control, ScriptedDevice, field, label
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Generated data, values that are read, sub-flows and proposals: for an agent, and for a script."""
 
 import replay
-from replay.runner import joining
+from replay.runner import current_test
 from replay.scenario.load import load_scenario
 from tests.record.notes import APP
 from tests.studio.greeter import Greeter
@@ -45,7 +45,7 @@ def test_a_sub_flow_is_one_step_and_a_changed_outcome_is_explained_and_proposed(
 
 def test_a_script_s_generated_and_read_values_become_variables(root, monkeypatch):
     monkeypatch.chdir(root)
-    monkeypatch.setattr(joining, "running_test", None)
+    monkeypatch.setattr(current_test, "running_test", None)
     with replay.connect("virtual:small", app="com.example.shop") as android, android.record("flow"):
         android.launch("clear")
         android.type(f"a.{android.generate('email')}", into=replay.Target(id="login_email"))

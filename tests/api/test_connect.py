@@ -4,14 +4,14 @@ import pytest
 
 import replay
 from replay.base.errors import UsageError
-from replay.report.folders import saved_runs
-from replay.report.reading import read_run
-from replay.runner import joining
+from replay.results.folders import saved_runs
+from replay.results.reader import read_run
+from replay.runner import current_test
 
 
 def test_two_phones_side_by_side_are_put_back_and_their_steps_saved(tmp_path, monkeypatch, plug_in):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(joining, "running_test", None)  # Or the steps would join this test run.
+    monkeypatch.setattr(current_test, "running_test", None)  # Or the steps would join this test run.
     phone = plug_in()
     before = phone.settings
     with pytest.raises(replay.NotFound) as failure, replay.connect(phone.address, app="com.example.shop") as one:

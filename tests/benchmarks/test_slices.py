@@ -4,7 +4,10 @@ import pytest
 
 from benchmarks import advice, random_sessions, soak
 from replay.virtual.shop.data import PASSWORD
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import (
+    browser,  # noqa: F401
+    page,  # noqa: F401
+)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -6,7 +6,7 @@ from PIL import Image
 
 from replay.cli.main import main
 from replay.scenario.settings import load_settings
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.store import SnapshotStore
 
 POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n"
 SNAPSHOTS = Path("snapshots/checkout")

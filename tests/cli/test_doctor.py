@@ -45,7 +45,7 @@ def findings(capsys, *options):
 def test_a_dialog_from_boot_is_closed_and_one_that_stays_is_named(capsys, plug_in, monkeypatch):
     assert findings(capsys, "--device", "virtual:phone+boot-anr") == {}
     phone = plug_in()
-    monkeypatch.setattr("replay.device.dialogs.CLOSING_SECONDS", 0.2)
+    monkeypatch.setattr("replay.device.android.dialogs.CLOSING_SECONDS", 0.2)
     monkeypatch.setattr(phone.shop.system.prompts, "close", lambda _: None)
     phone.shop.system.prompts.not_responding("com.android.systemui", "System UI")
     found = findings(capsys, "--device", phone.address)

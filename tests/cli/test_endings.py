@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from replay.cli.main import main
-from replay.report.reading import read_run
+from replay.results.reader import read_run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs POSIX signals and /dev/full")
 

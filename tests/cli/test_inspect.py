@@ -5,7 +5,7 @@ import pytest
 from replay import virtual
 from replay.base import limits
 from replay.cli.main import main
-from replay.evidence import naming
+from replay.evidence.selectors import naming
 
 
 @pytest.fixture

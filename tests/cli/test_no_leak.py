@@ -19,15 +19,15 @@ from replay.agent.server import build_server
 from replay.agent.workspace import Allowances, Workspace
 from replay.cli.main import main
 from replay.device import actions
-from replay.device.controls import SystemControls
-from replay.device.notifications import Notification
-from replay.report.folders import KEPT_RUNS
+from replay.device.android.system.controls import SystemControls
+from replay.device.android.system.notifications import Notification
+from replay.results.folders import KEPT_RUNS
 from replay.runner.runner import Runner
 from replay.scenario.settings import load_settings
 from replay.scenario.steps import STEP_KINDS
 from replay.screen.pixels import Pixels
 from tests.agent.client import Agent
-from tests.run.scripted import APP, SIZE, Control, ScriptedDevice, field, label
+from tests.playback.scripted import APP, SIZE, Control, ScriptedDevice, field, label
 from tests.runner.conftest import ScriptedPool
 
 AWKWARD = " '\"\\<&%$/{.:é密"

@@ -16,9 +16,9 @@ from replay.agent.author import Author
 from replay.agent.server import build_server
 from replay.agent.workspace import Allowances, Workspace
 from replay.device import actions
+from replay.playback.player import Player
 from replay.record.live.recording import LiveRecording
 from replay.record.terminal import Transcript
-from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from replay.studio.session import StudioSession

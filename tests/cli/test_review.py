@@ -8,8 +8,8 @@ import shutil
 import pytest
 
 from replay.cli.main import main
+from replay.playback.events import StepFinished
 from replay.repairs.proposer import Proposer
-from replay.run.events import StepFinished
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import zipfile
 from contextlib import closing
 
 from replay.base.errors import DeviceError
-from replay.cli.conformance import Conformance
-from replay.device.android import AndroidDevice
+from replay.cli.diagnosis.conformance import Conformance
+from replay.device.adb.link import Link, Output
+from replay.device.android.driver import AndroidDevice
 from replay.device.failures import NoAnswer
-from replay.device.link import Link, Output
 from replay.device.timeouts import Timeouts
 
 

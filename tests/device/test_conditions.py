@@ -6,7 +6,7 @@ from replay import virtual
 from replay.base.errors import DeviceError, UsageError
 from replay.base.traits import Configuration
 from replay.device.actions import Launch, OpenLink, PressKey, SetPermissions, Tap
-from replay.device.packages import ShellRestricted
+from replay.device.android.system.packages import ShellRestricted
 from replay.device.timeouts import Timeouts
 from replay.evidence.vision.foreground import is_blank
 from replay.virtual import PACKAGE

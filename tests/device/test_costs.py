@@ -24,7 +24,7 @@ def test_a_reading_is_charged_for_each_node_and_each_window_dump(charged):
 @pytest.mark.parametrize(("stall", "kept"), [(60, 0), (0, 2)], ids=["near", "distant"])
 def test_a_stream_is_kept_only_if_opening_one_takes_longer_than_its_stall(charged, monkeypatch, stall, kept):
     device, _, costs = charged
-    monkeypatch.setattr("replay.device.http._STALL_SECONDS", stall)
+    monkeypatch.setattr("replay.device.android.automator.http._STALL_SECONDS", stall)
     device.automator._http.drop_idle()
     for _ in range(3):
         device.automator.ask(("getLastToast",))

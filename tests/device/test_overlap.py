@@ -16,7 +16,7 @@ from replay.device.protocol import ScreenChanged
 def clocked(shop, monkeypatch):
     """A device that does each thing to its end at once. Only a shell command takes time: `clock.shell` seconds."""
     clock = SimpleNamespace(now=0.0, shell=0.0, monotonic=lambda: clock.now, sleep=lambda _: None)
-    monkeypatch.setattr("replay.device.reader.time", clock)
+    monkeypatch.setattr("replay.device.android.reader.time", clock)
     device, phone = shop("small")
     run_once = device.link.run_once
 
@@ -80,7 +80,7 @@ def test_on_a_host_that_is_slow_to_choose_the_windows_are_listed_beside_the_tree
 def test_a_change_while_the_tree_or_the_picture_is_on_its_way_gets_no_touch(shop, monkeypatch, mishap, call):
     """However old the look at the windows may be, and however quickly it could have come before the change."""
     device, phone = shop("small", latency={"dump": 0.06, "screenshot": 0.06})
-    monkeypatch.setattr("replay.device.reader._GLANCE_KEEPS", 60)
+    monkeypatch.setattr("replay.device.android.reader._GLANCE_KEEPS", 60)
     monkeypatch.setattr(device.reader, "_usual_seconds", {"windows": 60})
     monkeypatch.setattr(phone.wire._jitter, "random", lambda: 0.99)  # The mishap strikes at the end of its call.
     screen = device.read(pixels=False)
@@ -145,8 +145,8 @@ def test_the_displays_are_not_kept_while_the_focus_has_yet_to_reach_the_top_wind
 def test_a_text_is_watched_for_only_where_a_lookup_is_far_quicker_than_a_reading(clocked, monkeypatch, lookup, asked):
     device, _, clock = clocked
     device.reader._usual_seconds = {"tree": 60}
-    monkeypatch.setattr("replay.device.reader._LOOKUP_SHARE", 0.1 / 60)
-    monkeypatch.setattr("replay.device.reader._WATCH_SECONDS", 60)
+    monkeypatch.setattr("replay.device.android.reader._LOOKUP_SHARE", 0.1 / 60)
+    monkeypatch.setattr("replay.device.android.reader._WATCH_SECONDS", 60)
     ask, counts = device.automator.ask, []
 
     def answer_at_the_fourth(call):

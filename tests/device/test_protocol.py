@@ -7,7 +7,7 @@ import pytest
 from replay.base.errors import UsageError
 from replay.cli.main import main
 from replay.device.protocol import native_client, shell_of
-from tests.run.scripted import APP, ScriptedDevice, label
+from tests.playback.scripted import APP, ScriptedDevice, label
 
 
 def open_scripted(name):

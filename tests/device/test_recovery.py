@@ -7,8 +7,8 @@ import pytest
 
 from replay import virtual
 from replay.base.errors import DeliveryUnknown, DeviceError
-from replay.device import adb
 from replay.device.actions import Launch, SetText, Tap
+from replay.device.adb import server
 from replay.device.protocol import ScreenChanged
 from replay.device.timeouts import Timeouts
 
@@ -140,7 +140,7 @@ def test_a_launch_is_sent_once(shop):
 
 def test_a_device_that_stays_away_fails_every_call_and_serves_again_when_it_is_back(shop, monkeypatch):
     device, phone = shop(timeouts=Timeouts(recovery=0.3))
-    monkeypatch.setattr(adb, "_HOST_SECONDS", 1)  # `adb connect` waits for an unplugged phone.
+    monkeypatch.setattr(server, "_HOST_SECONDS", 1)  # `adb connect` waits for an unplugged phone.
     phone.wire.unplug()
     for call in (lambda: device.read(pixels=True), lambda: device.perform(Tap((9, 9))), lambda: device.shell(["true"])):
         with pytest.raises(DeviceError, match=r"virtual:phone did not recover in 0\.3 s") as failure:
@@ -194,7 +194,7 @@ def test_seeded_mishaps_double_no_tap_misplace_none_and_leave_nothing_behind(con
 
 def test_an_action_stays_unknown_when_the_device_never_comes_back_to_be_asked(shop, monkeypatch):
     device, phone = shop(guest=True, timeouts=Timeouts(recovery=0.3))
-    monkeypatch.setattr(adb, "_HOST_SECONDS", 1)
+    monkeypatch.setattr(server, "_HOST_SECONDS", 1)
     tap = aimed(device, phone)
     phone.wire.arm("unplug-during", "action", back_after=None)
     with pytest.raises(DeliveryUnknown):

@@ -9,8 +9,8 @@ from PIL import ImageFont, ImageOps
 from replay import Conflict, Target, describe, locate
 from replay.base.errors import UnderKeyboard
 from replay.evidence.effects.effect import Transition
-from replay.evidence.locate import resolve
 from replay.evidence.reconcile.check import reconcile
+from replay.evidence.search.locate import resolve
 from replay.screen import Rect, Window
 from replay.screen.pixels import Pixels
 from tests.evidence.drawing import SIZE, button, icon, node, repainted, screen, text, toolbar

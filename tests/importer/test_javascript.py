@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from replay.device import actions
-from replay.run.player import Player
+from replay.playback.player import Player
 from replay.scenario.settings import load_settings
-from tests.run.scripted import Control, ScriptedDevice, field, label
+from tests.playback.scripted import Control, ScriptedDevice, field, label
 
 START = """\
 appId: com.example.notes

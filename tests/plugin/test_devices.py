@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from replay.device.local_server import LocalAdbServer
+from replay.device.adb.local_server import LocalAdbServer
 
 EXCLUSIVE = """
 import os

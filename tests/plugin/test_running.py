@@ -4,7 +4,7 @@ import json
 from xml.etree import ElementTree
 
 from replay.cli.main import main
-from replay.report.reading import read_run
+from replay.results.reader import read_run
 from replay.scenario.load import load_scenario
 
 PHONE = "--replay-device=virtual:phone"

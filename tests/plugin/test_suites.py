@@ -5,7 +5,7 @@ import json
 import pytest
 
 from replay.cli.main import main
-from tests.run.scripted import Control
+from tests.playback.scripted import Control
 from tests.runner.builds import Phone
 
 HEAD = """

@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 
 from replay.cli.main import main
-from replay.report.folders import saved_runs
+from replay.results.folders import saved_runs
 from replay.scenario.load import load_scenario
-from tests.plugin.test_suites import phones, run  # noqa: F401
+from tests.plugin.test_suites import (
+    phones,  # noqa: F401
+    run,  # noqa: F401
+)
 from tests.runner.builds import Phone
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from replay import virtual
+from replay.playback.player import Player
 from replay.record.events import Notice
 from replay.record.live.recording import LiveRecording
-from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 

@@ -1,10 +1,10 @@
 """A scripted app of two pages, for tests of a recording that need no pixels and no finger."""
 
 from replay.device import actions
-from replay.evidence.locate import locate
+from replay.evidence.search.locate import locate
 from replay.record.session import RecordingSession
 from replay.scenario.load import parse_target
-from tests.run.scripted import APP, Control, ScriptedDevice, field, label
+from tests.playback.scripted import APP, Control, ScriptedDevice, field, label
 
 
 class Notes(ScriptedDevice):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from replay.run.player import Player
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
+from tests.playback.scripted import Control, ScriptedDevice, label
 from tests.record.notes import start
-from tests.run.scripted import Control, ScriptedDevice, label
 
 
 class Post(ScriptedDevice):

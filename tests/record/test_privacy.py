@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from replay.cli.main import main
 from replay.evidence.vision.ocr import read_region
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.screen.pixels import Pixels
 from replay.virtual.shop.data import EMAIL, PASSWORD
 

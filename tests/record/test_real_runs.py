@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from replay import virtual
+from replay.playback.player import Player
 from replay.repairs.changes import changes_in
 from replay.repairs.proposal import load_proposals
 from replay.repairs.proposer import Proposer
 from replay.repairs.review import Review
-from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.screen import Screen
 

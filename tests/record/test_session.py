@@ -4,8 +4,8 @@ from replay.base.errors import AppError, Refusal, UsageError
 from replay.record.fields import focused_field
 from replay.record.session import RecordingSession
 from replay.scenario.load import parse_step
+from tests.playback.scripted import label
 from tests.record.notes import Notes, start, tap
-from tests.run.scripted import label
 
 
 def test_no_file_is_written_for_an_app_that_does_not_start(settings):

@@ -1,7 +1,12 @@
 from replay.cli.main import main
 from replay.scenario.load import load_scenario, parse_target
-from tests.run.scripted import Control, label
-from tests.runner.conftest import device, run, settings, write  # noqa: F401
+from tests.playback.scripted import Control, label
+from tests.runner.conftest import (
+    device,  # noqa: F401
+    run,  # noqa: F401
+    settings,  # noqa: F401
+    write,  # noqa: F401
+)
 
 
 def test_a_person_picks_one_of_several_matches(run, device, settings, monkeypatch, capsys):  # noqa: F811

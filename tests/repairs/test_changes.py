@@ -2,7 +2,7 @@
 
 import pytest
 
-from replay.record.edits import Edit
+from replay.record.outcomes.edits import Edit
 from replay.repairs.changes import changes_in
 from replay.repairs.proposal import Proposal
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from replay.agent.running import run_scenario
+from replay.agent.runs import run_scenario
 from replay.cli.main import main
 from replay.device import actions
 from replay.record.fields import focused_field
@@ -14,8 +14,8 @@ from replay.repairs.new_steps import offer
 from replay.scenario.load import load_scenario
 from replay.scenario.privacy.secrets import RunSecrets
 from replay.scenario.settings import load_settings
+from tests.playback.scripted import Control, field, label
 from tests.record.notes import APP, Notes, tap
-from tests.run.scripted import Control, field, label
 
 
 class Post(Notes):

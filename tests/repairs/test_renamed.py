@@ -7,9 +7,9 @@ import pytest
 from replay.cli.main import main
 from replay.record.session import RecordingSession
 from replay.scenario.settings import load_settings
+from tests.playback.scripted import label
 from tests.record.notes import APP, Notes, tap
 from tests.repairs.test_new_steps import Suite
-from tests.run.scripted import label
 
 
 class Picker(Notes):

@@ -3,8 +3,13 @@
 import pytest
 
 from replay.cli.main import main
-from tests.run.scripted import Control, label
-from tests.runner.conftest import device, run, settings, write  # noqa: F401
+from tests.playback.scripted import Control, label
+from tests.runner.conftest import (
+    device,  # noqa: F401
+    run,  # noqa: F401
+    settings,  # noqa: F401
+    write,  # noqa: F401
+)
 
 FIRST = {"heading": "Choose a seat", "driver": "Your driver is Ana", "total": "Total $48.00"}
 
@@ -118,11 +123,11 @@ def test_a_change_for_one_version_of_the_app_leaves_the_others(project, monkeypa
     project.play(driver="Ana will drive you")
     assert main(["review", "--accept", "1", "--override", "version"]) == 1
     assert "did not tell its version" in capsys.readouterr().out
-    monkeypatch.setattr("replay.run.builds.app_version", lambda *_: "2.1")
+    monkeypatch.setattr("replay.playback.builds.app_version", lambda *_: "2.1")
     project.play(driver="Ana will drive you")
     assert main(["review", "--accept", "1", "--override", "version"]) == 0
     assert project.play(driver="Ana will drive you").status == "passed"
-    monkeypatch.setattr("replay.run.builds.app_version", lambda *_: "2.0")
+    monkeypatch.setattr("replay.playback.builds.app_version", lambda *_: "2.0")
     assert [project.play(**words).status for words in ({}, {"driver": "Ana will drive you"})] == ["passed", "failed"]
 
 

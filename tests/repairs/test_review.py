@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from replay.playback.loop import actionability
+from replay.playback.player import Player
 from replay.repairs.proposal import load_proposals
 from replay.repairs.proposer import Proposer
 from replay.repairs.review import Review
-from replay.run import actionability
-from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from tests.record.notes import Notes, start

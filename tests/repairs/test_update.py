@@ -6,9 +6,13 @@ import pytest
 
 from replay.cli.main import main
 from replay.scenario.load import load_scenario
+from tests.playback.scripted import Control, label
 from tests.record.notes import Notes
-from tests.run.scripted import Control, label
-from tests.runner.conftest import run, settings, write  # noqa: F401
+from tests.runner.conftest import (
+    run,  # noqa: F401
+    settings,  # noqa: F401
+    write,  # noqa: F401
+)
 
 OPEN = "- launch\n- tap: Open notes  # the way in"
 

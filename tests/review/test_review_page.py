@@ -9,12 +9,21 @@ import pytest
 
 from replay.cli.main import main
 from replay.repairs.proposal import load_proposals, save_proposal
-from replay.report.folders import find_run
-from replay.report.reading import read_run
+from replay.results.folders import find_run
+from replay.results.reader import read_run
 from replay.review.server import ReviewServer
-from tests.browser import browser, page  # noqa: F401
-from tests.repairs.test_renewals import device, project, run, settings, write  # noqa: F401
-from tests.run.scripted import label
+from tests.browser import (
+    browser,  # noqa: F401
+    page,  # noqa: F401
+)
+from tests.playback.scripted import label
+from tests.repairs.test_renewals import (
+    device,  # noqa: F401
+    project,  # noqa: F401
+    run,  # noqa: F401
+    settings,  # noqa: F401
+    write,  # noqa: F401
+)
 
 HOSTILE = "<img src=x onerror=alert(1)> Sit down"
 
@@ -75,7 +84,7 @@ def test_a_change_for_one_device_and_one_whose_step_has_been_edited_since(projec
 
 
 def test_keys_move_between_changes_and_keep_one_to_a_version_or_out_of_a_file(project, page, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("replay.run.builds.app_version", lambda *_: "2.1")
+    monkeypatch.setattr("replay.playback.builds.app_version", lambda *_: "2.1")
     project.play(renew=True, heading="Sit down", driver="Ana will drive")
     folder, twin = find_run(project.settings, None), shutil.copy(project.path, project.path.with_name("twin.yaml"))
     for proposal in load_proposals(folder):

@@ -6,8 +6,12 @@ from replay.base.errors import DeviceError
 from replay.runner.options import RunOptions
 from replay.runner.runner import Runner
 from replay.runner.threads import run_cases
-from tests.run.conftest import device, settings, write  # noqa: F401
-from tests.run.scripted import ScriptedDevice, label
+from tests.playback.conftest import (
+    device,  # noqa: F401
+    settings,  # noqa: F401
+    write,  # noqa: F401
+)
+from tests.playback.scripted import ScriptedDevice, label
 
 
 class ScriptedPool:

@@ -10,13 +10,16 @@ from PIL import Image
 
 from replay.audit import checks
 from replay.cli.main import main
-from replay.report.reading import read_run
+from replay.results.reader import read_run
 from replay.runner.options import RunOptions
 from replay.runner.runner import Runner
 from replay.runner.threads import run_cases
 from replay.screen.pixels import Pixels
-from tests.browser import browser, page  # noqa: F401
-from tests.run.scripted import SIZE, Control, field, label
+from tests.browser import (
+    browser,  # noqa: F401
+    page,  # noqa: F401
+)
+from tests.playback.scripted import SIZE, Control, field, label
 from tests.runner.conftest import ScriptedPool
 
 STEPS = "- assert_visible: Tea\n- assert_visible: Tea"

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from replay.base.errors import BadFile
-from replay.report.summary import failure_text, summary_lines
+from replay.results.summary import failure_text, summary_lines
 from replay.scenario.load import load_scenario, parse_step
 from replay.scenario.write import dump_step
+from tests.playback.scripted import APP, label
 from tests.record.notes import start
-from tests.run.scripted import APP, label
 from tests.runner.builds import Phone
 
 STAGING = f"{APP}.staging"

@@ -3,8 +3,8 @@
 import pytest
 
 from replay.cli.main import main
-from replay.report.summary import failure_text
-from tests.run.scripted import Control, label
+from replay.results.summary import failure_text
+from tests.playback.scripted import Control, label
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from replay.base.errors import BadFile
-from replay.report.summary import summary_lines
-from replay.run.cases import cases_of
-from tests.run.scripted import label
+from replay.playback.cases import cases_of
+from replay.results.summary import summary_lines
+from tests.playback.scripted import label
 
 
 def test_a_skipped_scenario_touches_nothing_and_says_why_everywhere(run, device, tmp_path):

@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 import pytest
 
 from replay.base.errors import UsageError
-from replay.report import summary
 from replay.reporters import load_reporter
-from tests.run.scripted import Control, label
+from replay.results import summary
+from tests.playback.scripted import Control, label
 
 ROWS = 'data: [item: Tea, item: "<Co\\x01ffee>"]\nsteps: [assert_visible: "${item}"]'
 OWN = """

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from replay.cli.main import main
-from replay.report.reading import read_run
+from replay.results.reader import read_run
 from replay.runner.options import RunOptions
 from replay.runner.rerun import Rerun
 

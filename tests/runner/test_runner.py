@@ -5,8 +5,8 @@ import pytest
 from replay.base.errors import DeviceError
 from replay.base.traits import Configuration
 from replay.device.actions import Launch
-from replay.run.cases import cases_of
-from tests.run.scripted import Control, label
+from replay.playback.cases import cases_of
+from tests.playback.scripted import Control, label
 
 ROWS = 'data: [item: Tea, item: Milk]\nsteps: [assert_visible: "${item}"]'
 

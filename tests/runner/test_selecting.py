@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from replay.cli.main import main
-from replay.run import known_failures
-from tests.report.test_merging import suite  # noqa: F401
-from tests.run.scripted import label
+from replay.playback import known_failures
+from tests.playback.scripted import label
+from tests.results.test_merge import suite  # noqa: F401
 
 CUT = "its whole timeout was not waited out"
 

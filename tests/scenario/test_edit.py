@@ -4,7 +4,7 @@ import pytest
 
 from replay.base.errors import BadFile, Place
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario import edit
 from replay.scenario.load import load_scenario
 from replay.scenario.steps import DeviceFilter, DoubleTap, HideKeyboard, Press, Tap

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from replay.base import limits
 from replay.base.errors import BadFile, UsageError
+from replay.scenario.check.preflight import preflight
 from replay.scenario.load import load_scenario, parse_scenario
 from replay.scenario.paths import scenario_path
-from replay.scenario.preflight import preflight
 from replay.scenario.settings import load_settings
 from replay.scenario.tables import read_table
 from replay.scenario.variables import bind_variables

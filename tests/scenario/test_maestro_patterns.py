@@ -1,6 +1,6 @@
 import pytest
 
-from replay.evidence.select import label_fits, text_fits
+from replay.evidence.selectors.select import label_fits, text_fits
 from replay.scenario.load import parse_target
 from replay.scenario.maestro_patterns import id_from, is_pattern, label_from
 from replay.scenario.variables import fill

@@ -1,7 +1,7 @@
 """The notes app, with a second page that repeats the address which was typed, and shows a code."""
 
+from tests.playback.scripted import field, label
 from tests.record.notes import Notes
-from tests.run.scripted import field, label
 
 
 class Greeter(Notes):

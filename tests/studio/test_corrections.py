@@ -6,13 +6,16 @@ import re
 import pytest
 
 from replay.device.timeouts import Timeouts
-from replay.run.player import Player
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.privacy.redact import screens_of
 from replay.scenario.settings import load_settings
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.virtual.shop.data import EMAIL, PASSWORD
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import (
+    browser,  # noqa: F401
+    page,  # noqa: F401
+)
 
 pytest.importorskip("playwright.sync_api")
 from playwright.sync_api import expect

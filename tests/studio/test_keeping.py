@@ -10,7 +10,10 @@ from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from replay.studio.server import Studio
 from replay.studio.session import StudioSession
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import (
+    browser,  # noqa: F401
+    page,  # noqa: F401
+)
 from tests.record.notes import APP
 from tests.rig import eventually
 from tests.studio.greeter import Greeter

@@ -3,10 +3,13 @@
 import pytest
 
 from replay.device.timeouts import Timeouts
-from replay.run.player import Player
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.virtual.shop.data import PASSWORD
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import (
+    browser,  # noqa: F401
+    page,  # noqa: F401
+)
 
 pytest.importorskip("playwright.sync_api")
 from playwright.sync_api import expect

@@ -9,11 +9,11 @@ import pytest
 from replay import Target, virtual
 from replay.base.errors import ReplayError, UsageError
 from replay.device import actions
-from replay.run.player import Player
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from replay.scenario.steps import walk
-from replay.studio import acting, forms, masks
+from replay.studio import device_input, forms, masks
 from replay.studio.commands import COMMANDS, QUESTIONS, PageRequest
 from replay.studio.sentences import sentence
 from replay.studio.session import StudioSession
@@ -147,9 +147,9 @@ def test_a_common_password_hides_neither_the_app_s_message_nor_its_ids(connect, 
     device, phone = connect()
     studio = StudioSession(device, replace(settings, pixels="never"))
     studio.begin("flow", virtual.PACKAGE, "clear")
-    acting.act(studio, actions.Tap(phone.where("password").centre))
-    acting.type_text(studio, studio.view.latest, password, enter=False, secret=False)
-    acting.act(studio, actions.Tap(phone.where("sign-in").centre))
+    device_input.act(studio, actions.Tap(phone.where("password").centre))
+    device_input.type_text(studio, studio.view.latest, password, enter=False, secret=False)
+    device_input.act(studio, actions.Tap(phone.where("sign-in").centre))
     assert "Wrong email or password" in [node.text for node in studio.view.latest.shown.nodes]
     written = studio.state()["scenario"]["text"]
     assert "${env:PASSWORD}" in written and "Wrong email or password" in written and "••••" not in written
@@ -162,8 +162,8 @@ def test_a_field_that_is_made_secret_leaves_earlier_steps_able_to_replay(connect
     studio = StudioSession(device, settings)
     studio.begin("flow", virtual.PACKAGE, "clear")
     for name in ("guest", "add:Desk Lamp", "search"):
-        acting.act(studio, actions.Tap(phone.where(name).centre))
-    acting.type_text(studio, studio.view.latest, typed, enter=False, secret=False)
+        device_input.act(studio, actions.Tap(phone.where(name).centre))
+    device_input.type_text(studio, studio.view.latest, typed, enter=False, secret=False)
     masks.hide(studio, "secret_fields", Target(id="search"))
     scenario = load_scenario(settings.scenarios / "flow.yaml")
     assert (scenario.steps[2].target.row, scenario.steps[3].text) == (row, "${env:SECRET_SEARCH}")

@@ -6,13 +6,13 @@ from typing import Any
 
 from replay.base.errors import AppError, DeliveryUnknown, DeviceError, UsageError
 from replay.device.actions import AppAction, ClearData, Install, Launch, OpenLink, SetPermissions, Stop, Uninstall
+from replay.device.adb.link import Output
+from replay.device.android.system.apps import DELIVERY_FLAGS, checked_package, component_of, extras_of
+from replay.device.android.system.packages import complaint_in
+from replay.device.android.system.permissions import plan_permissions, unknown_permission
 from replay.device.appium.session import Session
 from replay.device.appium.support import NEEDS_ACTIVITY, why_no_install
-from replay.device.apps import DELIVERY_FLAGS, checked_package, component_of, extras_of
 from replay.device.failures import NoAnswer, NotSent, Silence, at_most_once
-from replay.device.link import Output
-from replay.device.packages import complaint_in
-from replay.device.permissions import plan_permissions, unknown_permission
 
 _NOT_RUNNING = 1
 

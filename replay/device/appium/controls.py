@@ -10,12 +10,12 @@ from pathlib import Path
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, UsageError
 from replay.base.files import file_name
+from replay.device.android.system.controls import Radio, media_folder
+from replay.device.android.system.notifications import Notification
 from replay.device.appium.apps import SessionApps
 from replay.device.appium.reader import Reader
 from replay.device.appium.session import Session
 from replay.device.appium.support import NO_KILL, NO_REVERSE
-from replay.device.controls import Radio, media_folder
-from replay.device.notifications import Notification
 
 _RADIOS = {"airplane": "airplaneMode", "wifi": "wifi", "data": "data"}
 _RADIO_SECONDS = 5.0

@@ -12,6 +12,7 @@ from replay.base.text import one_line
 from replay.base.traits import Configuration, DeviceInfo, modern_tag
 from replay.device import actions
 from replay.device.actions import Action, Input
+from replay.device.android.dialogs import CLOSING_SECONDS, Leftovers, error_dialog
 from replay.device.appium.apps import SessionApps
 from replay.device.appium.controls import SessionControls
 from replay.device.appium.endpoint import Endpoint
@@ -22,7 +23,6 @@ from replay.device.appium.reader import Reader
 from replay.device.appium.session import Session
 from replay.device.appium.support import why_no_configuration
 from replay.device.appium.windows import UNKNOWN_PROCESS
-from replay.device.dialogs import CLOSING_SECONDS, Leftovers, error_dialog
 from replay.device.failures import NoAnswer, NotSent
 from replay.device.protocol import ScreenChanged, Trouble
 from replay.device.staleness import still_applies

@@ -9,12 +9,12 @@ from itertools import count
 from replay.base.deadline import Deadline
 from replay.base.errors import DeliveryUnknown, Unverified, UsageError
 from replay.device.actions import DoubleTap, Drag, Input, LongPress, Pinch, PressKey, SetText, Swipe, Tap, Touch
+from replay.device.android.text_input import FEWEST_READINGS, FOCUS_SECONDS, is_now, strokes_for
+from replay.device.android.touch import TAP_MS, key_code, pinch_points
 from replay.device.appium.failures import Refused
 from replay.device.appium.reader import Reader
 from replay.device.appium.session import Session
 from replay.device.failures import NoAnswer, NotSent, at_most_once
-from replay.device.text_input import FEWEST_READINGS, FOCUS_SECONDS, is_now, strokes_for
-from replay.device.touch import TAP_MS, key_code, pinch_points
 from replay.screen import Node, Point
 
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"

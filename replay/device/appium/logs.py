@@ -5,10 +5,10 @@ from collections import deque
 from contextlib import suppress
 
 from replay.base.errors import DeviceError
+from replay.device.android.logs import ECHOING_TAGS, KEPT_LINES, LogLine, find_trouble, parse_log, troubles_in
 from replay.device.appium.failures import Refused, SessionLost
 from replay.device.appium.session import Session
 from replay.device.failures import NoAnswer, NotSent, Silence
-from replay.device.logs import ECHOING_TAGS, KEPT_LINES, LogLine, find_trouble, parse_log, troubles_in
 from replay.device.protocol import Trouble
 
 # Appium's server on the phone logs each request under its own name.

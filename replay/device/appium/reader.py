@@ -11,14 +11,14 @@ from typing import NamedTuple
 from replay.base.deadline import Deadline
 from replay.base.errors import BadFile, DeviceError
 from replay.base.traits import DeviceInfo, modern_tag
+from replay.device.android.lockscreen import Locked
+from replay.device.android.pictures import fit, whole_picture
+from replay.device.android.system.clipboard import CLOSE_DIALOGS, shows_preview
 from replay.device.appium.failures import Refused
 from replay.device.appium.logs import SessionLog
 from replay.device.appium.session import Session
 from replay.device.appium.windows import Listed, with_windows
-from replay.device.clipboard import CLOSE_DIALOGS, shows_preview
 from replay.device.failures import NoAnswer
-from replay.device.lockscreen import Locked
-from replay.device.pictures import fit, whole_picture
 from replay.evidence.system import is_system
 from replay.evidence.typed import dumped_forms
 from replay.screen import Node, Screen, Window

@@ -21,9 +21,9 @@ from urllib3 import exceptions
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
 from replay.base.text import one_line
+from replay.device.android.automator.client import InjectionRefused
 from replay.device.appium.endpoint import Endpoint
 from replay.device.appium.failures import Refused, SessionLost, Unsupported
-from replay.device.automator import InjectionRefused
 from replay.device.failures import NoAnswer, NotSent, Silence, Unreachable
 from replay.device.timeouts import Timeouts
 

@@ -2,7 +2,7 @@
 
 from replay.base.traits import Configuration
 from replay.device.appium.endpoint import is_on_this_machine
-from replay.evidence.css import css_in
+from replay.evidence.selectors.css import css_in
 from replay.scenario import steps
 
 NEEDS_ACTIVITY = "a launch with `arguments` must name its `activity`"

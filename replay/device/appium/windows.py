@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from replay.device.windows import is_more_than_a_strip
+from replay.device.android.windows import is_more_than_a_strip
 from replay.evidence.system import is_bar, is_keyboard, is_system
 from replay.screen import Node, Rect, Screen, Window
 from replay.screen.window import WindowKind

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from replay.base import limits
 from replay.base.deadline import Deadline
-from replay.device.adb import Channel
+from replay.device.adb.link import Link
+from replay.device.adb.server import Channel
 from replay.device.failures import NoAnswer
-from replay.device.link import Link
 from replay.screen import Rect
 
 # A page that shows an alert, or whose script never ends, does not answer at all.

@@ -13,8 +13,8 @@ import msgspec
 
 from replay.base import limits
 from replay.base.errors import Unverified
+from replay.device.adb.link import Link
 from replay.device.failures import NoAnswer, Silence, at_most_once
-from replay.device.link import Link
 from replay.device.webview.devtools import Call, Connection, Listed, shown_pages, sockets_of
 from replay.device.webview.tree import Frame, Path, fill
 from replay.screen import Node, Rect

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from replay.evidence.align import Alignment, Pairs, align
 from replay.evidence.edges import Edges
-from replay.evidence.effects.comparison import is_navigation
+from replay.evidence.effects.readings import is_navigation
 from replay.evidence.masks import without_times
 from replay.evidence.page import Item, page_of
 from replay.evidence.rows import row_of, row_texts

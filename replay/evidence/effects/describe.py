@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from replay.base.collector import collector_paused
-from replay.evidence.authorship import part_digests
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.outcome import Line, Outcome
 from replay.evidence.effects.propose import History, Proposal
 from replay.evidence.masks import unmasked_part
 from replay.evidence.page import page_of
-from replay.evidence.target import Target
+from replay.evidence.selectors.authorship import part_digests
+from replay.evidence.selectors.target import Target
 from replay.evidence.thresholds import effects as thresholds
 from replay.screen import Screen
 from replay.translations.cldr import money_spans

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from replay.evidence.effects.outcome import Outcome
-from replay.evidence.target import Target, Text
+from replay.evidence.selectors.target import Target, Text
 from replay.screen import Point, Screen
 
 

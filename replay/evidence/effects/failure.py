@@ -7,13 +7,13 @@ from replay.base.files import from_here
 from replay.base.text import counted, quoted
 from replay.evidence.controls import controls
 from replay.evidence.effects.change import Change, change_between
-from replay.evidence.effects.changes import changed
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import FAULTS, Finding, Kind
 from replay.evidence.effects.outcome import Line
+from replay.evidence.effects.readings import changed
 from replay.evidence.matching.captions import caption_of
 from replay.evidence.page import Item, Page
-from replay.evidence.show import show
+from replay.evidence.selectors.show import show
 from replay.evidence.text import words
 
 _TOLD = 3

@@ -20,7 +20,7 @@ from replay.evidence.effects.regions import live_nodes_in, nodes_in
 from replay.evidence.masks import SERIAL, has_mask, without_times
 from replay.evidence.page import STATES, Item, is_home, page_of
 from replay.evidence.rows import row_texts
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.evidence.text import fold, has_words, replace_words, words
 from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at

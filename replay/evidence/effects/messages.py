@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from replay.evidence.effects.comparison import is_navigation
 from replay.evidence.effects.effect import Transition
+from replay.evidence.effects.readings import is_navigation
 from replay.evidence.page import Item, page_of
-from replay.evidence.select import find_all
-from replay.evidence.target import Target
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.target import Target
 from replay.evidence.visible import fits_message
 from replay.screen import Screen
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from replay.base.errors import Place
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 
 Section = Literal["key", "shows", "carried", "briefly", "may", "listed", "gone", "order", "drawn"]
 SECTIONS: tuple[Section, ...] = get_args(Section)

@@ -9,16 +9,16 @@ from itertools import islice
 from replay.evidence.compare import compare
 from replay.evidence.effects.change import change_between, touched_names
 from replay.evidence.effects.claims import as_written, texts_in_row
-from replay.evidence.effects.comparison import only_lists_differ, scroll_between
 from replay.evidence.effects.drawn import drawn_texts, page_surface, surface_of
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.outcome import Line, Outcome
+from replay.evidence.effects.readings import only_lists_differ, scroll_between
 from replay.evidence.masks import ANY, NUMBER, SERIAL, TIME, has_mask, unmasked_part
 from replay.evidence.page import Item, Page, is_home
 from replay.evidence.risk import is_command
-from replay.evidence.select import find_all
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.target import Target
 from replay.evidence.stability import is_advert, is_chart_or_map, is_generated, is_live_picture
-from replay.evidence.target import Target
 from replay.evidence.text import fold, has_words, numbers, words
 from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at

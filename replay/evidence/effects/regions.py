@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from replay.evidence.align import Alignment
 from replay.evidence.page import Page
-from replay.evidence.select import find_all
-from replay.evidence.target import Target
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.target import Target
 from replay.screen import Node
 
 

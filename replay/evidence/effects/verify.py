@@ -5,13 +5,13 @@ from dataclasses import replace
 from operator import attrgetter
 
 from replay.base.collector import collector_paused
-from replay.evidence.effects.changes import changed
 from replay.evidence.effects.drawn import compared_surface, judge_drawn
 from replay.evidence.effects.effect import Effect, Transition, Verdict
 from replay.evidence.effects.failure import OutcomeDiffers, changed_nothing, explanation_of, refusal_for
 from replay.evidence.effects.findings import FAULTS, Finding, Kind
 from replay.evidence.effects.judge import Judge
 from replay.evidence.effects.opaque import is_typed_text, judge_alike
+from replay.evidence.effects.readings import changed
 from replay.evidence.effects.written import as_widened, judge_written, written_parts
 from replay.evidence.masks import without_times
 from replay.evidence.page import STATES, Page, page_of

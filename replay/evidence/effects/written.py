@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from replay.base.text import quoted
 from replay.evidence.absence import unready
-from replay.evidence.authorship import part_digest
-from replay.evidence.css import require_answer
 from replay.evidence.effects.effect import Effect, Transition
 from replay.evidence.effects.findings import Finding, Kind
 from replay.evidence.effects.messages import has_shown
 from replay.evidence.effects.outcome import Line, Outcome
 from replay.evidence.masks import has_mask
 from replay.evidence.page import page_of
-from replay.evidence.select import find_all
-from replay.evidence.show import show, show_text
-from replay.evidence.target import Regex, Target
+from replay.evidence.selectors.authorship import part_digest
+from replay.evidence.selectors.css import require_answer
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.show import show, show_text
+from replay.evidence.selectors.target import Regex, Target
 from replay.evidence.visible import fits_message, visible
 from replay.screen import Node, Screen
 

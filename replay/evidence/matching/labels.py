@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass
 
-from replay.evidence.authorship import key_digests
 from replay.evidence.compare import compare
 from replay.evidence.masks import ANY, NUMBER, SERIAL, has_mask, unmasked_part, without_times
 from replay.evidence.matching.features import Features
 from replay.evidence.page import page_of
 from replay.evidence.risk import is_command
-from replay.evidence.select import label_fits
+from replay.evidence.selectors.authorship import key_digests
+from replay.evidence.selectors.select import label_fits
+from replay.evidence.selectors.target import Regex, Target, Text
 from replay.evidence.stability import amounts, is_duration, is_running
-from replay.evidence.target import Regex, Target, Text
 from replay.evidence.text import fold, is_legible, numbers, words
 from replay.evidence.thresholds import locating as thresholds
 from replay.translations.cldr import is_time

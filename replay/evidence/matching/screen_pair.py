@@ -8,7 +8,7 @@ from replay.evidence.controls import Control, control_of
 from replay.evidence.matching.features import ControlIndex, Features, index_of, is_name
 from replay.evidence.matching.labels import Check, check_for
 from replay.evidence.page import page_of
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.evidence.text import script_of, words
 from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.translation import Translated, reworded, translator_for

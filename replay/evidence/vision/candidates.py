@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from replay.evidence.target import Recording
+from replay.evidence.selectors.target import Recording
 from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.region_set import RegionSet, RegionSimilarity, resemblance

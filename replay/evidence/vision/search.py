@@ -6,8 +6,8 @@ import numpy as np
 
 from replay.base.errors import Ambiguous, Candidate, NotFound
 from replay.base.text import quoted
-from replay.evidence.match import Match
-from replay.evidence.target import Recording
+from replay.evidence.search.match import Match
+from replay.evidence.selectors.target import Recording
 from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.thresholds.locating import CANDIDATES_SHOWN
 from replay.evidence.vision.anchors import Anchors

@@ -5,9 +5,9 @@ from pathlib import Path
 from replay.base.errors import Ambiguous, Candidate, NotFound, UsageError
 from replay.base.text import quoted
 from replay.evidence.compare import compare
-from replay.evidence.match import EvidenceKind, Match
-from replay.evidence.select import text_fits
-from replay.evidence.target import Regex, Text
+from replay.evidence.search.match import EvidenceKind, Match
+from replay.evidence.selectors.select import text_fits
+from replay.evidence.selectors.target import Regex, Text
 from replay.evidence.thresholds.locating import CANDIDATES_SHOWN
 from replay.evidence.vision import foreground, ocr
 from replay.evidence.vision.segmentation import pixels_of

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.importer.commands.registry import choice, converts
 from replay.importer.context import Context
 from replay.importer.selectors import inner_selector, point, touch_target

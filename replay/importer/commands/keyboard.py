@@ -3,7 +3,7 @@
 from typing import Any
 
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.importer.commands.registry import choice, converts
 from replay.importer.context import Context
 from replay.importer.expressions import COPIED_TEXT

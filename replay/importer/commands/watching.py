@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.importer.commands.registry import converts
 from replay.importer.context import Context
 from replay.importer.selectors import inner_selector, script_condition, selector

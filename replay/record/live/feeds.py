@@ -15,7 +15,7 @@ from replay.record.live.pictures import TimedPicture, is_unchanged
 from replay.record.live.timeline import TimedScreen
 from replay.record.live.toasts import Toasts
 from replay.record.live.touches import Touch
-from replay.record.settling import read_timed
+from replay.record.rest import read_timed
 from replay.record.touch.decoder import Decoder
 from replay.record.touch.display import Display, add_dumpsys_input
 from replay.record.touch.events import parse_event

@@ -7,7 +7,7 @@ from functools import partial
 from typing import cast
 
 from replay.device import actions
-from replay.evidence.effects.comparison import is_navigation
+from replay.evidence.effects.readings import is_navigation
 from replay.evidence.touch import control_at
 from replay.record.events import Notice
 from replay.record.fields import field_at

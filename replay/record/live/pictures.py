@@ -7,8 +7,8 @@ from functools import lru_cache
 from heapq import nsmallest
 from typing import TYPE_CHECKING
 
-from replay.evidence.describe import touched_control
-from replay.evidence.inventory import Item, inventory
+from replay.evidence.selectors.describe import touched_control
+from replay.evidence.selectors.inventory import Item, inventory
 from replay.evidence.thresholds.conflicts import SAME_PATCH
 from replay.record.fields import focused_field
 from replay.screen import Point, Rect, Screen

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from replay.base.settling import Settling
 from replay.evidence.controls import shown_boxes
-from replay.evidence.describe import touched_control
-from replay.evidence.effects.comparison import fresh_nodes
+from replay.evidence.effects.readings import fresh_nodes
 from replay.evidence.rows import row_texts
+from replay.evidence.selectors.describe import touched_control
 from replay.evidence.system import is_bar, is_keyboard
 from replay.evidence.touch import control_at, node_at
 from replay.record.fields import focused_field, has_keyboard_nodes

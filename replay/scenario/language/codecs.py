@@ -12,7 +12,7 @@ from typing import Any
 from replay.base.errors import BadFile
 from replay.base.text import quoted
 from replay.base.yaml_text import Block, Value, Word
-from replay.evidence.target import Regex
+from replay.evidence.selectors.target import Regex
 from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, YamlScalar
 from replay.scenario.maestro_patterns import id_from, label_from, require_small
 from replay.scenario.problems import Problems, fold, suggestion

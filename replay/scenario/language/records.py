@@ -11,7 +11,7 @@ from replay.base.text import quoted
 from replay.base.traits import Configuration
 from replay.base.yaml_text import Value, Word
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Regex, Target
+from replay.evidence.selectors.target import Regex, Target
 from replay.scenario import values
 from replay.scenario.language import codecs
 from replay.scenario.language.codecs import Codec, Schema

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from replay.base.traits import Configuration
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario import steps
 from replay.scenario.values import Between, Fraction, Language, OneOf, OrVariable, Package, Pending
 from replay.screen.roles import ROLES

@@ -11,7 +11,7 @@ from replay.scenario.language.codecs import CellCodec, Codec, ListCodec, MapCode
 from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, YamlScalar
 from replay.scenario.language.records import Keys, KeySpec, codec_for, specs_of
 from replay.scenario.model import FORMAT, Scenario
-from replay.scenario.moved import find_moved
+from replay.scenario.paths import find_moved
 from replay.scenario.problems import Problems, fold
 from replay.scenario.tables import TOO_MANY_ROWS, read_table
 from replay.scenario.values import VariableName

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from replay.base.traits import Configuration
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario.language.codecs import ChoiceCodec, ListCodec, Schema, TextCodec, closed_object
 from replay.scenario.language.records import DEFINITIONS, KeySpec, anchor, definition, specs_of
 from replay.scenario.language.scenario_codec import scenario_keys

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 import tomlkit
 
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario.language.records import codec_for
 from replay.scenario.settings import Privacy, Settings, load_settings
 from replay.scenario.settings_edit import editing_settings, spelled

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from replay.base.text import normalise
-from replay.evidence.select import find_all
-from replay.evidence.target import Target
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.target import Target
 from replay.scenario.settings import Privacy
 from replay.screen import Node, Screen
 

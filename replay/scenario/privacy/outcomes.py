@@ -12,8 +12,8 @@ from replay.evidence.compare import compare
 from replay.evidence.effects.outcome import SECTIONS
 from replay.evidence.masks import ANY, unmasked_part
 from replay.evidence.text import has_words, replace_words
-from replay.scenario.outcome_file import read_outcome, rewrite_outcome
 from replay.scenario.privacy.secrets import MASK
+from replay.scenario.snapshots.outcome_file import read_outcome, rewrite_outcome
 from replay.scenario.textfile import TextFile
 from replay.scenario.variables import escape, map_texts
 from replay.screen import Screen

@@ -10,7 +10,7 @@ from replay.scenario.privacy.masking import mask_screen, masked_areas, scrub_tex
 from replay.scenario.privacy.personal import PersonalText, personal_texts
 from replay.scenario.privacy.secrets import MASK, Secrets
 from replay.scenario.settings import Privacy
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.textfile import TextFile
 from replay.screen import Node, Rect, Screen
 from replay.screen.hierarchy import write_hierarchy

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from replay.base import limits
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario.steps.common import Step
 from replay.scenario.steps.conditions import Condition
 from replay.scenario.values import Between, OrVariable, Times, VariableName

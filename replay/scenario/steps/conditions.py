@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from replay.evidence.target import Target, Text
+from replay.evidence.selectors.target import Target, Text
 from replay.scenario.values import Code, Language, Sdk, Seconds, VariableName, Version
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from replay.base.text import one_line
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario.steps.common import Step
 from replay.scenario.values import FunctionName, Source, Times, VariableName
 

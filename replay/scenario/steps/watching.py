@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from replay.evidence.show import show, show_text
-from replay.evidence.target import Target
+from replay.evidence.selectors.show import show, show_text
+from replay.evidence.selectors.target import Target
 from replay.scenario.steps.common import Step
 
 

@@ -10,7 +10,7 @@ from replay.device.appium.clouds import CLOUDS
 from replay.device.appium.endpoint import CREDENTIALS
 from replay.device.pool import DevicePool
 from replay.device.timeouts import Timeouts
-from replay.run.player import Player
+from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
 from tests.device.appium.servers import FakeAppium

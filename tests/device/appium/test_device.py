@@ -8,11 +8,11 @@ from replay import virtual
 from replay.base.errors import UsageError
 from replay.base.traits import Configuration
 from replay.device import actions
+from replay.device.android.dialogs import error_dialog
 from replay.device.appium.device import _language_capabilities
 from replay.device.appium.reader import _tag
-from replay.device.dialogs import error_dialog
 from replay.device.protocol import ScreenChanged
-from replay.run.action_key import action_key
+from replay.playback.handlers.text.action_key import action_key
 
 OLD_DRIVER = ("mobile_listWindows", "mobile_listDisplays")
 

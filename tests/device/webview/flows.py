@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from replay.playback.player import Player
 from replay.record.live.recording import LiveRecording
-from replay.run.player import Player
 from replay.scenario.load import load_scenario
 from tests.device.webview.rig import PACKAGE
 

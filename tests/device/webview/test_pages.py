@@ -3,8 +3,8 @@ import json
 import pytest
 
 from replay.base.errors import BadFile
+from replay.device.adb.link import Output
 from replay.device.failures import NoAnswer
-from replay.device.link import Output
 from replay.device.webview.devtools import Listed, parse_pages, sockets_of
 from replay.device.webview.pages import WebPages, page_at
 from replay.scenario.settings import load_settings

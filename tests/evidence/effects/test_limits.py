@@ -2,8 +2,8 @@
 
 import pytest
 
-from replay.evidence.effects.comparison import scroll_between
 from replay.evidence.effects.picture import changed_box
+from replay.evidence.effects.readings import scroll_between
 from replay.evidence.page import page_of
 from tests.evidence.drawing import node, repainted, screen, text
 

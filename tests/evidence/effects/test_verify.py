@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from replay import Target, Unverified, describe_effect, verify
-from replay.evidence.effects.changes import changed
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.messages import has_shown
 from replay.evidence.effects.picture import is_redrawn_as_recorded
-from replay.evidence.locate import show
+from replay.evidence.effects.readings import changed
+from replay.evidence.search.locate import show
 from tests.evidence.drawing import SHAPES, button, button_of_row, node, repainted, rows, screen, text
 
 TEAS = ["Green tea", "Black tea", "Oolong", "Rooibos"]

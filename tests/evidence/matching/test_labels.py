@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from replay import NotFound, describe, locate
-from replay.evidence.authorship import key_digests
-from replay.evidence.locate import show
-from replay.evidence.target import Recording, Target
+from replay.evidence.search.locate import show
+from replay.evidence.selectors.authorship import key_digests
+from replay.evidence.selectors.target import Recording, Target
 from replay.translations.catalogue import Catalogue, Dictionary
 from tests.evidence.drawing import button, node, screen, text
 

@@ -14,8 +14,8 @@ from replay.record.touch import codes
 from replay.record.touch.display import Display
 from replay.record.touch.gestures import Gesture
 from replay.record.touch.listing import Axis, InputDevice
+from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import Launch
-from replay.scenario.store import SnapshotStore
 from replay.screen import Node, Rect, Screen
 from tests.evidence.drawing import SIZE, button, button_of_row, node, repainted, rows, screen, text
 

@@ -8,14 +8,14 @@ from PIL import Image
 from replay import virtual
 from replay.device import actions
 from replay.evidence.effects.effect import Effect
-from replay.evidence.target import Target
-from replay.record.filling import confirm_and_fill
+from replay.evidence.selectors.target import Target
 from replay.record.live.feeds import is_current
 from replay.record.live.interpreter import UnreadTouch
 from replay.record.live.pictures import TimedPicture
+from replay.record.live.rerecord import confirm_and_fill
 from replay.record.live.timeline import OUTRUN, UNSTEADY, TimedScreen, Timeline
+from replay.record.rest import read_settled
 from replay.record.session import RecordingSession
-from replay.record.settling import read_settled
 from replay.scenario.steps import Tap
 from replay.screen.pixels import Pixels
 from tests.evidence.drawing import SIZE, button, node, repainted, screen

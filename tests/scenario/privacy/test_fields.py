@@ -1,10 +1,10 @@
 import pytest
 
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario.privacy.fields import is_secret_field, secret_fields, variable_name
 from replay.scenario.settings import Privacy
 from replay.screen import Screen
-from tests.report.samples import element, screen_of
+from tests.results.samples import element, screen_of
 
 
 def field(**attributes):

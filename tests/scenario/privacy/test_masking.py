@@ -1,7 +1,7 @@
 import pytest
 
 from replay.base.errors import BadFile
-from replay.evidence.target import Target
+from replay.evidence.selectors.target import Target
 from replay.scenario.privacy.masking import (
     LEFT_OUT_COLOUR,
     MASK_COLOUR,
@@ -15,7 +15,7 @@ from replay.scenario.settings import Privacy
 from replay.screen import Rect, Screen
 from replay.screen.hierarchy import write_hierarchy
 from replay.screen.pixels import Pixels
-from tests.report.samples import button, element, screen_of
+from tests.results.samples import button, element, screen_of
 
 BOX = (10, 100, 390, 150)
 KEYS = Rect(0, 500, 400, 800)

@@ -1,7 +1,7 @@
 import pytest
 
 from replay.scenario.privacy.personal import PersonalText, personal_texts
-from tests.report.samples import button, screen_of
+from tests.results.samples import button, screen_of
 
 
 @pytest.mark.parametrize(

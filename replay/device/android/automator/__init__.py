@@ -1,0 +1,1 @@
+"""uiautomator2's server on the phone: starting it, calling it, and keeping it off the network."""

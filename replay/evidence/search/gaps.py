@@ -1,0 +1,90 @@
+"""Where a tree says nothing, pixels are searched. They never overrule a tree that does say something."""
+
+from dataclasses import replace
+
+from replay.base.errors import NotFound, Refusal
+from replay.evidence.controls import Control, controls
+from replay.evidence.matching.features import index_of
+from replay.evidence.page import page_of
+from replay.evidence.search.match import Match
+from replay.evidence.search.written import region_of
+from replay.evidence.selectors.naming import candidate
+from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import Recording, Target
+from replay.evidence.system import is_system
+from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.touch import canvases, control_at, is_surface
+from replay.screen import Rect, Screen
+
+
+def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
+    """A spot that the recorded tree knew nothing of. Raises NotFound or Ambiguous."""
+    from replay.evidence.vision.search import find_recorded
+
+    region = _region(target, screen)
+    match = find_recorded(recording, screen, within=region)
+    control = control_at(screen, match.point)
+    is_another = control is not None and control.box != region and not is_surface(control, screen)
+    if control and is_another and _is_known(control, recording.screen, screen):
+        raise NotFound(
+            f"{show(target)} is not on the screen",
+            seen="a like picture, but the tree says that it is another control",
+            candidates=[candidate(control.node, screen, match.explanation)],
+        )
+    return match
+
+
+def find_in_new_gap(recording: Recording, control: Control, screen: Screen) -> Match | None:
+    """A control that was a node, on a surface that has none: a WebView that does not publish its page, say."""
+    if screen.pixels is None or recording.screen.pixels is None:
+        return None
+    for gap in new_gaps(recording.screen, screen)[:1]:
+        from replay.evidence.vision.search import find_recorded
+
+        try:
+            match = find_recorded(recording, screen, box=control.box, within=gap.box)
+        except Refusal:
+            return None
+        if control_at(screen, match.point) is gap:
+            return replace(match, drift=True, explanation=f"the tree has nothing there now; {match.explanation}")
+    return None
+
+
+def new_gaps(recorded: Screen, live: Screen) -> list[Control]:
+    """The live screen's large surfaces, if the recorded one had none."""
+    return [] if _gaps(recorded) else _gaps(live)
+
+
+def _gaps(screen: Screen) -> list[Control]:
+    least = thresholds.CANVAS_SHARE * screen.bounds.area
+    # A backdrop has the page's controls over it.
+    return [
+        gap
+        for gap in canvases(screen)
+        if gap.box.area > least
+        and not any(
+            gap.box.contains(other.control.box) for other in index_of(screen).informative if other.control is not gap
+        )
+    ]
+
+
+def _region(target: Target, screen: Screen) -> Rect | None:
+    """Where the surface is. A build without ids no longer names it, and Compose gives a canvas no node at all."""
+    try:
+        return region_of(target.within, screen)
+    except NotFound:
+        surfaces = [control for control in controls(screen) if is_surface(control, screen)]
+        nameless = [control.box for control in surfaces if not control.node.id and not is_system(control.node, screen)]
+        if nameless:
+            return max(nameless, key=lambda box: box.area)
+        if any(node.id and not node.resource_id.startswith("android:") for node in page_of(screen).nodes):
+            raise
+        return None
+
+
+def _is_known(control: Control, recorded: Screen, live: Screen) -> bool:
+    """It is Android's own, or the recorded screen had it beside the spot that was touched."""
+    old, member = index_of(recorded), index_of(live).of[control]
+    return (
+        member.system or member.name in old.by_label or (member.id in old.by_id and member in member.index.informative)
+    )

@@ -1,0 +1,170 @@
+"""Where to scroll for a target that is missing or cut off."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Literal
+
+from replay.evidence.controls import control_of, is_in_web_page, shown_boxes
+from replay.evidence.matching.screen_pair import ScreenPair
+from replay.evidence.rows import is_accessory, row_of, scrollers
+from replay.evidence.selectors.select import find_all
+from replay.evidence.selectors.target import Target
+from replay.evidence.system import is_system
+from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.touch import canvases, node_at
+from replay.screen import Node, Rect, Screen
+
+Axis = Literal["vertical", "horizontal"]
+
+_PAGERS = ("ViewPager", "ViewPager2")
+_SIDEWAYS = ("HorizontalScrollView", "HorizontalGridView", "Gallery", *_PAGERS)
+_UPRIGHT = ("ScrollView", "ListView", "WebView")
+_VALUE_CHOOSERS = ("Spinner", "NumberPicker", "SeekBar")
+
+
+@dataclass(frozen=True, slots=True)
+class Scroll:
+    """A container that may hold the target."""
+
+    node: Node
+    box: Rect
+    axis: Axis
+    forward: bool
+    """The likelier direction is towards the content below or to the right. The other is worth trying after it."""
+
+
+def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
+    """The containers to search, the likeliest first. None that would turn a page or change a value unasked."""
+    boxes = shown_boxes(screen)
+    found = [node for node in boxes if _scrolls(node, screen) and not _is_pager(node) and not is_system(node, screen)]
+    found.sort(key=lambda node: (axis_of(node, screen) != "vertical", -boxes[node].area))
+    if holders := set(find_all(target.within, screen) if target.within else ()):
+        around = {ancestor for holder in holders for ancestor in holder.ancestors()}
+        inside = [node for node in found if node in holders or not holders.isdisjoint(node.ancestors())]
+        found = inside or [node for node in found if node in around]
+    recording = target.recording
+    touched = node_at(recording.screen, recording.point) if recording else None
+    if recording is None or touched is None:
+        return [Scroll(node, boxes[node], axis_of(node, screen), True) for node in found]
+    if is_in_web_page(touched):
+        # A WebView without nodes does not say whether it scrolls.
+        found += [gap.node for gap in canvases(screen) if gap.node.role == "web" and gap.node not in found]
+    homes = [node for node in touched.ancestors() if _scrolls(node, recording.screen) and not _is_pager(node)]
+    screens = ScreenPair(recording.screen, screen)
+    plan = []
+    for node in _for_homes(found, homes, recording.screen, screen):
+        axis = axis_of(node, screen)
+        plan.append(Scroll(node, boxes[node], axis, _lies_ahead(touched, node, axis, screens)))
+    # A table is searched for the row first, and then for the column.
+    return sorted(plan, key=lambda scroll: is_wide_block(scroll.node) and not _shows_row(touched, scroll.node, screens))
+
+
+def axis_of(container: Node, screen: Screen) -> Axis:
+    """By its class, or else by how its children are laid out."""
+    if container.class_name.endswith(_SIDEWAYS):
+        return "horizontal"
+    if container.class_name.endswith(_UPRIGHT):
+        return "vertical"
+    boxes = shown_boxes(screen)
+    if is_wide_block(container):
+        return "horizontal"
+    children = [boxes[child] for child in container.children if child in boxes]
+    if len(children) < 2:
+        return "vertical"
+    if all(one.top < other.bottom and other.top < one.bottom for one, other in pairwise(children)):
+        # A chip strip, or a grid of which one row shows: only the strip is as tall as its container.
+        view = boxes.get(container, container.bounds)
+        filled = max(box.height for box in children) > thresholds.CLIPPED_SHARE * view.height
+        return "horizontal" if filled else "vertical"
+    return "vertical"
+
+
+def is_wide_block(container: Node) -> bool:
+    """A table that is wider than its web page scrolls sideways in a block of its own, while the page scrolls down."""
+    in_page = container.scrollable and any(node.role == "web" and node.scrollable for node in container.ancestors())
+    return in_page and any(node.class_name.endswith("GridView") for node in container.walk())
+
+
+def cut_part(node: Node, screen: Screen, known_height: float = 0) -> Node | None:
+    """What should be scrolled in before a touch: a control of which little shows, or the row of a row's button.
+
+    A button's row is where its effect shows, so all of that is wanted. A recording knows the control's height.
+    """
+    control = control_of(node, screen)
+    node = control.node if control else node
+    if _is_cut(node, screen, partial(_least_length, known_height=known_height)):
+        return node
+    row = row_of(node, screen) if control and is_accessory(control, screen) else None
+    return row if row and _is_cut(row, screen, _whole_length) else None
+
+
+def _is_cut(node: Node, screen: Screen, needed: Callable[[Node, Axis, Screen], float]) -> bool:
+    boxes = shown_boxes(screen)
+    for container in node.ancestors():
+        if _scrolls(container, screen) and container in boxes and node in boxes:
+            axis = axis_of(container, screen)
+            (start, end), (first, last) = _span(boxes[node], axis), _span(boxes[container], axis)
+            if (start <= first) != (end >= last) and end - start < needed(node, axis, screen):
+                return True
+    return False
+
+
+def _least_length(node: Node, axis: Axis, screen: Screen, known_height: float) -> float:
+    whole = max(_whole_length(node, axis, screen), known_height if axis == "vertical" else 0)
+    # Part of a large card is room enough for a finger.
+    least = min(thresholds.CLIPPED_SHARE * whole, thresholds.ROOMY * screen.dp)
+    return max(least, thresholds.SLIVER * screen.dp)
+
+
+def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
+    """Android reports bounds as they are cut, so the whole length is taken from the node's like in other rows."""
+    container = next((holder for holder in node.ancestors() if _scrolls(holder, screen)), None)
+    rows = container.walk() if container and row_of(node, screen) else iter([node])
+    make = node.class_name, node.id, node.clickable
+    alike = (other for other in rows if (other.class_name, other.id, other.clickable) == make)
+    lengths = sorted(end - start for start, end in (_span(other.bounds, axis) for other in alike))
+    return lengths[len(lengths) // 2] - thresholds.SAME_OFFSET
+
+
+def _scrolls(node: Node, screen: Screen) -> bool:
+    return node in scrollers(screen) and not node.class_name.endswith(_VALUE_CHOOSERS) and node.role != "field"
+
+
+def _is_pager(node: Node) -> bool:
+    # ViewPager2 scrolls through a RecyclerView that fills it and shows one page.
+    parent = node.parent
+    wrapped = parent is not None and parent.class_name.endswith(_PAGERS) and parent.bounds == node.bounds
+    return node.class_name.endswith(_PAGERS) or (wrapped and [child.bounds for child in node.children] == [node.bounds])
+
+
+def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Screen) -> list[Node]:
+    """The live selves of the containers that the control was recorded in, from the innermost out."""
+    chosen: list[Node] = []
+    for home in homes:
+        named = [node for node in found if home.id and node.id == home.id]
+        chosen += named or [node for node in found if axis_of(node, live) == axis_of(home, recorded)]
+    # What fitted the recorded screen may have to be scrolled to on a smaller one.
+    return list(dict.fromkeys(chosen)) or [node for node in found if axis_of(node, live) == "vertical"] or found
+
+
+def _lies_ahead(touched: Node, container: Node, axis: Axis, screens: ScreenPair) -> bool:
+    """Rows that both screens show tell on which side of them the control was."""
+    place = _span(touched.bounds, axis)[0]
+    marks = _landmarks_in(container, screens)
+    ahead = 2 * sum(_span(mark, axis)[0] <= place for mark in marks) >= len(marks)
+    return ahead != (axis == "horizontal" and screens.mirrored)
+
+
+def _shows_row(touched: Node, container: Node, screens: ScreenPair) -> bool:
+    return any(mark.top <= touched.bounds.centre[1] < mark.bottom for mark in _landmarks_in(container, screens))
+
+
+def _landmarks_in(container: Node, screens: ScreenPair) -> list[Rect]:
+    """The recorded places of the controls that the live container shows."""
+    return [old.control.box for old, new in screens.landmarks.items() if container in new.control.node.ancestors()]
+
+
+def _span(box: Rect, axis: Axis) -> tuple[int, int]:
+    return (box.top, box.bottom) if axis == "vertical" else (box.left, box.right)

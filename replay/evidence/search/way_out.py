@@ -1,0 +1,42 @@
+"""Whether scrolling may free a control that something lies over."""
+
+from replay.base.errors import Refusal
+from replay.evidence.controls import controls, shown_boxes
+from replay.evidence.reconcile.check import reconcile
+from replay.evidence.rows import scrollers
+from replay.evidence.search.locate import resolve
+from replay.evidence.search.match import Match
+from replay.evidence.search.scrolling import Scroll, axis_of
+from replay.evidence.selectors.target import Target
+from replay.screen import Node, Rect, Screen
+
+
+def way_out(target: Target, screen: Screen) -> Scroll | None:
+    """Floating buttons and sticky bars stand at the ends of a list. A dialog or a scrim covers its middle as well."""
+    try:
+        match = resolve(target, screen)
+    except Refusal:
+        return None
+    boxes = shown_boxes(screen)
+    holders = (node for node in match.node.ancestors() if node in scrollers(screen)) if match.node else ()
+    holder = next((node for node in holders if node in boxes and axis_of(node, screen) == "vertical"), None)
+    if holder is None:
+        return None
+    view = boxes[holder]
+    offset = match.box.centre[1] - view.centre[1]
+    if 4 * abs(offset) < view.height or not _middle_shows(holder, view, screen):
+        return None
+    return Scroll(holder, view, "vertical", forward=offset > 0)
+
+
+def _middle_shows(holder: Node, view: Rect, screen: Screen) -> bool:
+    inside = set(holder.walk())
+    labelled = (control for control in controls(screen) if control.labels and control.node in inside)
+    middle = min(labelled, key=lambda control: abs(control.box.centre[1] - view.centre[1]), default=None)
+    if middle is None:
+        return False
+    try:
+        reconcile(Target(), Match(point=middle.box.centre, box=middle.box, node=middle.node), screen)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""The `call` step, which runs a Python function of the project."""

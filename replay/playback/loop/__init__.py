@@ -1,0 +1,1 @@
+"""The phases that every step shares: inspect, capture, reconcile, approve, act and verify."""

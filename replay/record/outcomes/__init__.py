@@ -1,0 +1,1 @@
+"""Writing a recorded step's outcome, and revising it by later readings and runs."""

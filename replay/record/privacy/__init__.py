@@ -1,0 +1,1 @@
+"""Keeping secrets and masked text out of a recording."""

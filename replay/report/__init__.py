@@ -1,1 +1,0 @@
-"""Readers of a run's events: the terminal, HTML and Allure."""

@@ -1,1 +1,0 @@
-"""The step loop: inspect, capture, reconcile, approve, act, verify."""

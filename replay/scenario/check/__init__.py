@@ -1,0 +1,1 @@
+"""What can be known about scenarios with no device: `replay check`, and the check before a run."""

@@ -1,0 +1,116 @@
+"""Which recorded steps would still pass if the app did the wrong thing. It needs no device."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from replay.base.errors import BadFile, Place, Refusal, UsageError
+from replay.evidence.effects.effect import Transition
+from replay.evidence.effects.readings import changed
+from replay.evidence.effects.verify import findings_of, verdict_of
+from replay.evidence.selectors.css import css_in
+from replay.evidence.selectors.select import text_fits
+from replay.evidence.visible import literal, visible
+from replay.scenario import steps
+from replay.scenario.check.mutants import Spoilt, spoilt_outcomes
+from replay.scenario.model import Scenario
+from replay.scenario.prepare import attach_snapshot
+from replay.scenario.settings import Settings
+from replay.scenario.snapshots.migration import SELF_CHECKING
+from replay.scenario.snapshots.store import SnapshotStore
+from replay.scenario.variables import escape, fill
+from replay.screen import Screen
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A wrong outcome that its step would let through."""
+
+    place: Place
+    step: steps.ActionStep
+    fault: str
+    assertion: steps.Step | None
+    """To add after the step, if any can tell the two outcomes apart."""
+
+
+@dataclass
+class Sensitivity:
+    steps: int = 0
+    outcomes: int = 0
+    misses: list[Miss] = field(default_factory=list)
+    untried: list[tuple[Place, str]] = field(default_factory=list)
+
+
+def try_scenario(scenario: Scenario, settings: Settings, found: Sensitivity) -> None:
+    store, listed = SnapshotStore.of(settings, scenario.path), list(steps.walk(scenario.all_steps))
+    variables = {**scenario.variables, **next(iter(scenario.data), {})}
+    for index, written in enumerate(listed):
+        if not (isinstance(written, steps.ActionStep) and written.snapshot and written.place):
+            continue
+        snapshot = store.load(written.snapshot)
+        if snapshot.transition is None or (isinstance(written, SELF_CHECKING) and not written.expect):
+            continue
+        assertions = takewhile(lambda step: isinstance(step, steps.Assertion | steps.WaitFor), listed[index + 1 :])
+        try:
+            step = attach_snapshot(fill(written, variables), store, written, variables)
+            checks = [fill(one, variables) for one in assertions if not (one.optional or one.when)]
+        except (BadFile, UsageError):
+            found.untried.append((written.place, "it needs a variable that only a run has"))
+            continue
+        if not _passes(step, snapshot.transition, snapshot.transition.after):
+            found.untried.append((written.place, "its `expect` does not hold on its own snapshot"))
+            continue
+        found.steps += 1
+        found.misses += _misses(step, checks, snapshot.transition, found)
+
+
+def _misses(
+    step: steps.ActionStep, checks: Sequence[steps.Step], recorded: Transition, found: Sensitivity
+) -> Iterator[Miss]:
+    assert step.place
+    told = set()
+    for spoilt in spoilt_outcomes(recorded):
+        found.outcomes += 1
+        # A changed text is not drawn, so pixels would give it away for the wrong reason.
+        after = spoilt.after if step.expect and step.expect.pixels else spoilt.after.with_pixels(None)
+        if step.expect and step.expect.pixels and after.pixels is None:
+            after = after.with_pixels(recorded.after.pixels)
+        kind = spoilt.fault.partition('"')[0]
+        noticed = any(_holds(check, recorded.after) and not _holds(check, after) for check in checks)
+        if kind not in told and not noticed and _passes(step, recorded, after):
+            told.add(kind)
+            yield Miss(step.place, step, spoilt.fault, _assertion(spoilt))
+
+
+def _passes(step: steps.ActionStep, recorded: Transition, after: Screen) -> bool:
+    if step.expect is None and not step.effect.outcome:
+        return changed(recorded.before, after, recorded.point)
+    with suppress(Refusal):
+        live = replace(recorded, after=after)
+        verdict_of(findings_of(step.effect, live), live, needs_proof=bool(step.expect or step.effect.outcome))
+        return True
+    return False
+
+
+def _holds(check: steps.Step, screen: Screen) -> bool:
+    """True for an assertion that the tree alone cannot judge."""
+    target = check.targets.get("target")
+    if isinstance(check, steps.AssertToast):
+        return text_fits(check.text, screen.toast)
+    if target is None or target.image or target.ocr or any(css_in(target)):
+        return True
+    shown = visible(literal(target), screen.with_pixels(None))
+    if isinstance(check, steps.AssertNotVisible) or (isinstance(check, steps.WaitFor) and check.gone):
+        return not shown
+    if isinstance(check, steps.AssertCount):
+        return len(shown) == check.equals
+    if isinstance(check, steps.AssertText):
+        return any(match.node and text_fits(check.equals, match.node.text or match.node.desc) for match in shown)
+    return bool(shown)
+
+
+def _assertion(spoilt: Spoilt) -> steps.Step | None:
+    if spoilt.telling is None:
+        return None
+    return escape((steps.AssertNotVisible if spoilt.unwanted else steps.AssertVisible)(target=spoilt.telling))

@@ -1,0 +1,52 @@
+"""The record, kept in a step's snapshot, of which keys the recorder wrote."""
+
+from dataclasses import replace
+
+from replay.evidence.effects.outcome import Outcome
+from replay.evidence.selectors.authorship import key_digests, part_digests
+from replay.scenario.snapshots.migration import migrated
+from replay.scenario.snapshots.outcomes import summarised
+from replay.scenario.snapshots.store import Snapshot, SnapshotStore
+from replay.scenario.steps import ActionStep, Step
+from replay.scenario.variables import escape
+
+
+def digests_of(step: Step) -> frozenset[str]:
+    """Of every key in the step's targets, and of every part of its `expect`."""
+    keys = frozenset(digest for target in step.targets.values() for digest in key_digests(target).values())
+    return keys | part_digests(step.expect) if isinstance(step, ActionStep) and step.expect is not None else keys
+
+
+def recorders_digests(step: Step, snapshot: Snapshot) -> frozenset[str]:
+    """Of the keys that stand in the file as the recorder wrote them."""
+    return (snapshot.derived or frozenset()) & digests_of(step)
+
+
+def load_snapshot(step: ActionStep, store: SnapshotStore) -> Snapshot:
+    """That of a step as it is written, in the newest format."""
+    assert step.snapshot
+    return migrated(step, store.load(step.snapshot), store)
+
+
+def with_outcome(step: ActionStep, snapshot: Snapshot, outcome: Outcome) -> tuple[ActionStep, Snapshot]:
+    """The step with its `expect` drawn from this outcome, and the snapshot that goes with it."""
+    derived = recorders_digests(step, snapshot)
+    if step.expect is None or not (step.expect or part_digests(step.expect) & derived):
+        return step, replace(snapshot, outcome=outcome)
+    expect, summary = summarised(step.expect, derived, outcome)
+    derived = derived - part_digests(step.expect) | summary
+    return replace(step, expect=expect), replace(snapshot, outcome=outcome, derived=derived)
+
+
+def is_summary_stale(step: ActionStep, store: SnapshotStore) -> bool:
+    """Whether `expect` has a part of the recorder's for which the outcome has no line any longer."""
+    if not step.snapshot or step.expect is None or (outcome := store.outcome(step.snapshot)) is None:
+        return False
+    snapshot = store.load(step.snapshot)
+    fresh = with_outcome(step, snapshot, outcome)[0].expect
+    return fresh is not None and not part_digests(step.expect) <= part_digests(fresh)
+
+
+def title_of(step: Step) -> str:
+    """For the top of its outcome's file."""
+    return f"After: {step.caption}".replace(escape("${"), "${")
