@@ -2,8 +2,12 @@
 
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
+
+# The folders whose tests need no device.
+PURE = ("base", "evidence", "screen", "translations")
 
 
 def eventually(holds, seconds=30):
@@ -15,7 +19,18 @@ def eventually(holds, seconds=30):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def adb_server(tmp_path_factory):
+def private_host(request, tmp_path_factory):
+    """No test reaches the user's own state or adb server. A run of pure tests alone starts no adb."""
+    tests = Path(__file__).parent
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("REPLAY_STATE_DIR", str(tmp_path_factory.mktemp("replay-state")))
+        if not all(any(item.path.is_relative_to(tests / name) for name in PURE) for item in request.session.items):
+            request.getfixturevalue("adb_server")
+        yield
+
+
+@pytest.fixture(scope="session")
+def adb_server():
     """The private server, which also stands in for the user's own so that no test can reach that."""
     from replay.device.adb.local_server import shared_server
 
@@ -25,7 +40,6 @@ def adb_server(tmp_path_factory):
         patch.setenv("ANDROID_ADB_SERVER_PORT", str(private.server.address.port))
         for name in ("ADB_MDNS", "ADB_EMU", "ADB_USB"):
             patch.setenv(name, "0")
-        patch.setenv("REPLAY_STATE_DIR", str(tmp_path_factory.mktemp("replay-state")))
         yield private
 
 

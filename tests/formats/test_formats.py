@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from replay.cli.main import main
-from replay.scenario import manifest
-from replay.scenario.authorship import load_snapshot
 from replay.scenario.load import load_scenario
-from replay.scenario.store import SnapshotStore
+from replay.scenario.snapshots import manifest
+from replay.scenario.snapshots.authorship import load_snapshot
+from replay.scenario.snapshots.store import SnapshotStore
 
 HERE = Path(__file__).parent
 
