@@ -21,6 +21,7 @@ from replay.record.live.recording import LiveRecording
 from replay.record.terminal import Transcript
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
+from replay.studio import device_input
 from replay.studio.session import StudioSession
 from tests.agent.client import Agent
 from tests.cli.test_no_leak import assert_nothing_leaked, make_secret
@@ -57,11 +58,11 @@ def by_finger(device, phone, settings, password, pin):
 def in_the_studio(device, phone, settings, password, pin):
     studio = StudioSession(device, settings)
     studio.begin("flow", virtual.PACKAGE, "clear")
-    studio.act(actions.Tap(phone.where("password").centre))
-    studio.type(studio.view.latest, password, enter=False, secret=False)
-    studio.act(actions.OpenLink(LINK))
+    device_input.act(studio, actions.Tap(phone.where("password").centre))
+    device_input.type_text(studio, studio.view.latest, password, enter=False, secret=False)
+    device_input.act(studio, actions.OpenLink(LINK))
     for digit in pin:
-        studio.act(actions.Tap(phone.where(f"key-{digit}").centre))
+        device_input.act(studio, actions.Tap(phone.where(f"key-{digit}").centre))
     return json.dumps(studio.state())
 
 
