@@ -8,10 +8,10 @@ from replay.virtual.profiles import PROFILES
 
 if TYPE_CHECKING:
     from replay.virtual.adb.wire import LATENCIES, MISHAPS
-    from replay.virtual.android.system import Action
+    from replay.virtual.android.core import Action
     from replay.virtual.checkout import CHECKOUT
     from replay.virtual.phone import VirtualPhone, start, start_tape
-    from replay.virtual.shop.app import PACKAGE
+    from replay.virtual.shop.state import PACKAGE
 
 __all__ = [
     "CHECKOUT",

@@ -11,11 +11,13 @@ from replay.virtual.adb.daemon import Daemon
 from replay.virtual.adb.services import Services
 from replay.virtual.adb.wire import Wire
 from replay.virtual.android.apps import App
+from replay.virtual.android.core import Action
 from replay.virtual.android.services import SystemServices
-from replay.virtual.android.system import Action, System
+from replay.virtual.android.system import System
 from replay.virtual.faults import parse_spec
 from replay.virtual.finger import Finger
-from replay.virtual.shop.app import PACKAGE, Shop
+from replay.virtual.shop.app import Shop
+from replay.virtual.shop.state import PACKAGE
 from replay.virtual.tape import Tape, tape_profile
 from replay.virtual.ui import paint
 from replay.virtual.ui.view import Box

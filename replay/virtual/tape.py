@@ -7,7 +7,7 @@ from lxml import etree
 from PIL import Image
 
 from replay.virtual.android.apps import App
-from replay.virtual.android.bars import SYSTEM_UI
+from replay.virtual.android.core import SYSTEM_UI
 from replay.virtual.android.system import System
 from replay.virtual.profiles import PanelSpec, Profile
 from replay.virtual.ui.view import NOWHERE, Box, Node, View, Window

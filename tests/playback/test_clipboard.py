@@ -2,7 +2,7 @@
 
 import pytest
 
-from replay.virtual.android.system import Clip
+from replay.virtual.android.core import Clip
 from tests.rig import eventually
 
 PASSWORD = Clip("the owner's", sensitive=True)

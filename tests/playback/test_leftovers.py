@@ -2,7 +2,7 @@
 
 import pytest
 
-from replay.virtual.android.bars import SYSTEM_UI
+from replay.virtual.android.core import SYSTEM_UI
 
 LOCATION = "android.permission.ACCESS_FINE_LOCATION"
 SIGN_IN = "- launch: clear\n- assert_visible: Sign in"

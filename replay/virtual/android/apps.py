@@ -1,20 +1,59 @@
-"""What every app has in common, and the two that come with the phone."""
+"""What apps run on, what they all have in common, and the two that come with the phone."""
 
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from replay.virtual.android.core import Core
+from replay.virtual.android.keyboard import Keyboard
+from replay.virtual.profiles import Habit, Profile
 from replay.virtual.ui.layout import Layout
 from replay.virtual.ui.sprites import BULLET
 from replay.virtual.ui.view import Editor, Handler, View, Window
 from replay.virtual.ui.widgets import DARK, LIGHT, MIDDLE, Kit, column, even, icon, row, stack
 
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
-
 FLUTTER_FOCUS = 0.15
+
+
+class AppHost(Core):
+    """The phone as an app sees it: the shared state, the keyboard, the other apps and the one in front."""
+
+    def __init__(self, profile: Profile, faults: frozenset[str], seed: int) -> None:
+        super().__init__(profile, faults, seed)
+        self.keyboard: Keyboard = Keyboard(self, lambda: self.foreground)
+        self.launcher = Launcher(self)
+        self.apps: dict[str, App] = {app.package: app for app in (self.launcher, SettingsApp(self))}
+        self.foreground: App = self.launcher
+        self.show(self.launcher)
+        self.spawn(self.launcher.package)
+
+    @abstractmethod
+    def launch(self, app: "App", link: str = "", extras: dict[str, str] | None = None) -> None:
+        """Start the app's process if it has none, give it the intent, and bring it to the front."""
+
+    @abstractmethod
+    def kill(self, process: str) -> None:
+        """End a process, with its task, prompts and notifications."""
+
+    def show(self, app: "App") -> None:
+        if app is not self.foreground:
+            self.keyboard.hide()
+        self.foreground = app
+        self.config.hold_upright(app is self.launcher and Habit.UPRIGHT_LAUNCHER in self.profile.habits)
+        self.changed()
+
+    def go_home(self, page: str = "launcher") -> None:
+        self.processes.setdefault(self.launcher.package, self.new_pid())
+        self.launcher.page = page
+        self.show(self.launcher)
+
+    def sleep(self) -> None:
+        self.awake, self.locked = False, True
+        self.keyboard.hide()
+        self.changed()
 
 
 class App:
@@ -29,7 +68,7 @@ class App:
     link_activity = ""  # it has a filter for links, and none for the launcher
     translations: Mapping[str, Mapping[str, str]] = MappingProxyType({})
 
-    def __init__(self, system: "System") -> None:
+    def __init__(self, system: AppHost) -> None:
         self.system = system
         self.page = ""
         self.installed = True
@@ -137,7 +176,7 @@ class Launcher(App):
     package = "com.android.launcher3"
     activity = ".uioverrides.QuickstepLauncher"
 
-    def __init__(self, system: "System") -> None:
+    def __init__(self, system: AppHost) -> None:
         super().__init__(system)
         self.page = "launcher"
 

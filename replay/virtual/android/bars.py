@@ -1,19 +1,16 @@
 """System UI: the status bar, the navigation bar and the lock screen."""
 
 import time
-from typing import TYPE_CHECKING
 
+from replay.virtual.android.apps import AppHost
+from replay.virtual.android.core import SYSTEM_UI, Core
+from replay.virtual.android.keys import Keys
 from replay.virtual.ui.layout import Layout
 from replay.virtual.ui.view import Box, Handler, View, Window
 from replay.virtual.ui.widgets import DARK, LIGHT, MIDDLE, START, Kit, column, even, icon, row, spacer, stack
 
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
 
-SYSTEM_UI = "com.android.systemui"
-
-
-def system_bars(system: "System") -> list[Window]:
+def system_bars(system: AppHost, keys: Keys) -> list[Window]:
     config = system.config
     kit = Kit(DARK if config.night or system.locked or system.foreground is system.launcher else LIGHT, {})
     layout = Layout(config.scale, 1, {})
@@ -27,14 +24,14 @@ def system_bars(system: "System") -> list[Window]:
         gap=4,
     )
     status_root = layout.fill(stack(stack(status, id="status_bar")), config.status_bar)
-    navigation = stack(_navigation(system, kit.palette.muted), id="navigation_bar_frame")
+    navigation = stack(_navigation(system, keys, kit.palette.muted), id="navigation_bar_frame")
     return [
         Window("StatusBar", SYSTEM_UI, status_root, "STATUS_BAR", focusable=False),
         Window("NavigationBar0", SYSTEM_UI, layout.fill(navigation, config.navigation_bar), "NAVIGATION_BAR", False),
     ]
 
 
-def _navigation(system: "System", colour: str) -> View:
+def _navigation(system: Core, keys: Keys, colour: str) -> View:
     if system.profile.gestures:
         return View("android.view.View", id="home_handle", width=108, height=4, radius=2, fill=colour, at=MIDDLE)
 
@@ -44,9 +41,9 @@ def _navigation(system: "System", colour: str) -> View:
 
     buttons = [
         spacer(),
-        button("nav-back", "back", "Back", system.keys.back),
-        button("nav-home", "home", "Home", system.keys.home),
-        button("nav-recents", "recent_apps", "Overview", system.keys.recents),
+        button("nav-back", "back", "Back", keys.back),
+        button("nav-home", "home", "Home", keys.home),
+        button("nav-recents", "recent_apps", "Overview", keys.recents),
         spacer(),
     ]
     if system.config.navigation_bar.top:
@@ -54,7 +51,7 @@ def _navigation(system: "System", colour: str) -> View:
     return column(*reversed(buttons), id="nav_buttons")
 
 
-def keyguard(system: "System") -> Window:
+def keyguard(system: Core) -> Window:
     kit = Kit(DARK, {})
     secure = "pin-lock" in system.faults
     content = column(
@@ -72,7 +69,7 @@ def keyguard(system: "System") -> Window:
     )
 
 
-def screen_saver(system: "System") -> Window:
+def screen_saver(system: Core) -> Window:
     clock = Kit(DARK, {}).label(time.strftime("%H:%M"), 64, id="digital_clock", at=MIDDLE)
     root = stack(clock, name="screen-saver", fill="#000000", trap=True)
     Layout(system.config.scale, 1, {}).fill(root, system.config.screen)
@@ -80,13 +77,13 @@ def screen_saver(system: "System") -> Window:
     return Window(f"{package}/android.service.dreams.DreamActivity", package, root)
 
 
-def edge_lighting(system: "System") -> Window:
+def edge_lighting(system: Core) -> Window:
     root = View(box=system.config.screen, visible=system.config.screen)
     return Window("EdgeLightingWindow", SYSTEM_UI, root, "2228", focusable=False, touchable=False)
 
 
-def second_display(system: "System") -> Window:
-    """Its words are the shop's, at places that are on the main display too."""
+def second_display(system: Core) -> Window:
+    """A decoy window on another display, with the shop's words at coordinates that the main display has too."""
     kit = Kit(LIGHT, {})
     root = column(*(kit.button(text, "mirror", lambda: None) for text in ("Checkout", "Confirm")))
     Layout(system.config.scale, 1, {}).fill(root, Box(0, 0, 640, 480))

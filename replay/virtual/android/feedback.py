@@ -1,14 +1,11 @@
 """What views draw for a moment after a touch, and no tree tells: a ripple, and a scroll bar that fades."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from replay.virtual.android.apps import AppHost
 from replay.virtual.profiles import Habit
 from replay.virtual.ui.paint import Stroke
 from replay.virtual.ui.view import Box, Point, View, Window
-
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
 
 # RippleForeground's and ViewConfiguration's times. The animator scale stretches a ripple, and not the others.
 RIPPLE_SPREAD, RIPPLE_FADE = 0.225, 0.15
@@ -20,7 +17,7 @@ REDRAW = 1 / 30
 
 
 class Feedback:
-    def __init__(self, system: "System") -> None:
+    def __init__(self, system: AppHost) -> None:
         self.system = system
         self._tapped: tuple[str, Point, float] | None = None
         self._scrolled: dict[str, float] = {}

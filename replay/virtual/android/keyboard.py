@@ -1,15 +1,14 @@
 """The soft keyboard, and editing of the field that has focus. The caret is always at the end."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from replay.virtual.android.core import Core
 from replay.virtual.profiles import GBOARD
 from replay.virtual.ui.layout import Layout
 from replay.virtual.ui.view import Box, Editor, Handler, View, Window
 from replay.virtual.ui.widgets import DARK, LIGHT, Kit, column, row, stack
-
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
 
 LETTERS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 SYMBOLS = ("1234567890", "@#$_&-+()/", "*\"':;!?")
@@ -17,9 +16,20 @@ OPENING = 0.12
 PASSWORD_ECHO = 1.5  # Android shows the character just typed into a password field for this long
 
 
+class Editable(Protocol):
+    """What the keyboard needs of the app in front."""
+
+    fields: dict[str, str]
+    focus: Editor | None
+    frozen: bool
+
+    def edit(self, key: str, text: str) -> None: ...
+
+
 class Keyboard:
-    def __init__(self, system: "System") -> None:
+    def __init__(self, system: Core, foreground: Callable[[], Editable]) -> None:
         self.system = system
+        self._foreground = foreground
         self.shown = False
         self.symbols = False
         self.shifted = False
@@ -46,7 +56,7 @@ class Keyboard:
         return (self.system.config.content.bottom - self.box.top) / self.system.config.scale if self.shown else 0
 
     def focus(self, editor: Editor) -> None:
-        self.system.foreground.focus = editor
+        self._foreground().focus = editor
         self.focused_at = self.system.now
         self.symbols = self.shifted = self.all_selected = False
         self._wanted = self._must_reveal = True
@@ -72,7 +82,7 @@ class Keyboard:
         return False
 
     def enter(self, text: str, erase: int = 0) -> None:
-        app = self.system.foreground
+        app = self._foreground()
         if app.focus and not app.frozen:
             kept = "" if self.all_selected else app.fields.get(app.focus.key, "")
             app.edit(app.focus.key, kept[: max(0, len(kept) - erase)] + text)
@@ -81,7 +91,7 @@ class Keyboard:
 
     def act(self) -> None:
         """The action key: on to the next field, or close."""
-        focus, window = self.system.foreground.focus, self.system.scene.focus
+        focus, window = self._foreground().focus, self.system.scene.focus
         editors = [view.editor for view in window.root.walk() if view.editor] if window else []
         if focus and focus.action == "next" and focus in editors[:-1]:
             self.focus(editors[editors.index(focus) + 1])
@@ -95,7 +105,7 @@ class Keyboard:
         self.system.after(PASSWORD_ECHO, self.system.changed, busy=False)
 
     def windows(self) -> list[Window]:
-        config, focus = self.system.config, self.system.foreground.focus
+        config, focus = self.system.config, self._foreground().focus
         if not self.shown or focus is None:
             return []
         kit = Kit(DARK if config.night else LIGHT, {})

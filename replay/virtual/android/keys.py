@@ -1,12 +1,10 @@
 """Key events, from the hardware buttons or injected."""
 
 import string
-from typing import TYPE_CHECKING
 
+from replay.virtual.android.apps import AppHost
+from replay.virtual.android.prompts import Prompts
 from replay.virtual.profiles import Habit
-
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
 
 _PUNCTUATION = {55: ",<", 56: ".>", 62: "  ", 68: "`~", 69: "-_", 70: "=+", 71: "[{", 72: "]}", 73: "\\|", 74: ";:"}
 CHARACTERS = {  # what a key code types, without and with shift
@@ -55,8 +53,8 @@ SHIFT, CTRL = 0x1, 0x1000
 
 
 class Keys:
-    def __init__(self, system: "System") -> None:
-        self.system = system
+    def __init__(self, system: AppHost, prompts: Prompts) -> None:
+        self.system, self._prompts = system, prompts
 
     def press(self, code: int, meta: int = 0, *, injected: bool = True) -> None:
         system, name = self.system, NAMES.get(code, str(code))
@@ -92,7 +90,7 @@ class Keys:
     def _edit(self, name: str, code: int, meta: int) -> None:
         keyboard = self.system.keyboard
         if name == "paste" or (meta & CTRL and name == "v"):
-            keyboard.enter(self.system.clipboard or "")
+            keyboard.enter(self.system.clip.text if self.system.clip else "")
         elif meta & CTRL:
             keyboard.all_selected = name == "a"
         elif name in ("del", "forward_del"):
@@ -108,7 +106,7 @@ class Keys:
 
     def back(self) -> None:
         system = self.system
-        if system.locked or system.prompts.back():
+        if system.locked or self._prompts.back():
             return
         if system.keyboard.shown:
             system.keyboard.hide()

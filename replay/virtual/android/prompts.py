@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from replay.virtual.android.apps import App
-from replay.virtual.android.bars import SYSTEM_UI
+from replay.virtual.android.apps import App, AppHost
+from replay.virtual.android.core import SYSTEM_UI
 from replay.virtual.profiles import Habit
 from replay.virtual.ui.layout import Layout
 from replay.virtual.ui.view import Handler, View, Window
 from replay.virtual.ui.widgets import DARK, LIGHT, MIDDLE, Kit, column, even, icon, row, spacer, stack
-
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
 
 TOAST_SECONDS = 2.0
 PREVIEW_SECONDS = 6.0
@@ -39,7 +36,7 @@ class Prompt(NamedTuple):
 
 
 class Prompts:
-    def __init__(self, system: "System") -> None:
+    def __init__(self, system: AppHost) -> None:
         self.system = system
         self.open: dict[str, Prompt] = {}
         self.last_toast: str | None = None

@@ -2,44 +2,32 @@
 
 import zlib
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from replay.virtual.android import bars
-from replay.virtual.profiles import Habit
+from replay.virtual.android.config import Config
+from replay.virtual.profiles import Profile
 from replay.virtual.ui import paint
 from replay.virtual.ui.tree import TreeBuilder, to_xml
 from replay.virtual.ui.view import NOWHERE, Node, Point, View, Window
 
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
-
-BLINK = 0.5
-
 
 class Scene:
-    def __init__(self, system: "System") -> None:
-        config = system.config
-        self.profile, self.awake = system.profile, system.awake
+    def __init__(
+        self,
+        profile: Profile,
+        config: Config,
+        windows: list[Window],
+        elsewhere: list[Window],
+        feedback: dict[Window, list[paint.Stroke]],
+        *,
+        awake: bool,
+        caret: bool,
+    ) -> None:
+        """`elsewhere` has the windows of other displays. `caret` says whether a focused field draws its cursor now."""
+        self.profile, self.awake = profile, awake
         self.size, self.scale, self.rotation = config.size, config.scale, config.rotation
+        self.windows, self.elsewhere = windows, elsewhere
+        self._feedback, self._caret = feedback, caret
         self._dumps: dict[tuple[int, bool], str] = {}
-        self._caret = not config.cursor_blinks or system.now % (2 * BLINK) < BLINK
-        if config.cursor_blinks:
-            system.redraw_in(BLINK - system.now % BLINK)
-        system.touches.advance_fling()
-        self._feedback: dict[Window, list[paint.Stroke]] = {}
-        self.elsewhere = [bars.second_display(system)] if Habit.SECOND_DISPLAY in self.profile.habits else []
-        if system.dreaming:
-            self.windows = [bars.screen_saver(system)]
-            return
-        if system.locked:
-            self.windows = [bars.keyguard(system), *bars.system_bars(system)]
-            return
-        self.windows = [*system.foreground.windows(), *system.keyboard.windows(), *system.prompts.windows()]
-        self._feedback = {window: system.touches.feedback.strokes(window) for window in self.windows}
-        if not any(window.picture for window in self.windows):  # a capture brings its own bars
-            self.windows += bars.system_bars(system)
-        if Habit.EDGE_LIGHTING in self.profile.habits:
-            self.windows.append(bars.edge_lighting(system))
 
     @property
     def focus(self) -> Window | None:

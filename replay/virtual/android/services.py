@@ -1,17 +1,14 @@
 """What Android's services hold beyond the screen: location, the media library, notifications and install sessions."""
 
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from replay.virtual.android.apps import App
-from replay.virtual.android.bars import SYSTEM_UI
-from replay.virtual.android.prompts import Prompt
+from replay.virtual.android.apps import App, AppHost
+from replay.virtual.android.core import SYSTEM_UI
+from replay.virtual.android.prompts import Prompt, Prompts
 from replay.virtual.ui.layout import Layout
 from replay.virtual.ui.view import Window
 from replay.virtual.ui.widgets import Kit, column, even, stack
-
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
 
 
 class PostedNotification(NamedTuple):
@@ -22,8 +19,8 @@ class PostedNotification(NamedTuple):
 
 
 class SystemServices:
-    def __init__(self, system: "System") -> None:
-        self._system = system
+    def __init__(self, system: AppHost, prompts: Prompts) -> None:
+        self._system, self._prompts = system, prompts
         system.config.settings["global"] |= {"airplane_mode_on": "0", "wifi_on": "1", "mobile_data": "1"}
         subscription = "-1" if "no-sim" in system.faults else "2"
         system.config.settings["global"]["multi_sim_data_call"] = subscription  # the card that data goes through
@@ -38,7 +35,7 @@ class SystemServices:
         self._saved_states: dict[str, dict[str, object]] = {}
 
     def kill_in_background(self, app: App) -> None:
-        """Its task stays, with the state that it saved."""
+        """End a background app's process, as `am kill` does. Its task stays, with the state that it saved."""
         if app is not self._system.foreground and app.package in self._system.processes:
             del self._system.processes[app.package]
             self._saved_states[app.package] = {name: getattr(app, name) for name in app.saved_state}
@@ -73,10 +70,10 @@ class SystemServices:
             return Window("NotificationShade", SYSTEM_UI, root, "NOTIFICATION_SHADE")
 
         self._system.keyboard.hide()
-        self._system.prompts.open["shade"] = Prompt(SYSTEM_UI, build)
+        self._prompts.open["shade"] = Prompt(SYSTEM_UI, build)
 
     def close_shade(self) -> None:
-        self._system.prompts.close("shade")
+        self._prompts.close("shade")
 
     def _open(self, posted: PostedNotification) -> None:
         self.posted.remove(posted)

@@ -1,144 +1,33 @@
-"""The state of one phone. Hold it (`with system:`) to read or change anything."""
+"""One phone, put together from its parts. Hold it (`with system:`) to read or change anything."""
 
-import heapq
-import itertools
-import random
-import secrets
-import threading
-import time
-from collections import Counter, deque
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
-
-from replay.virtual.android.apps import App, Launcher, SettingsApp
-from replay.virtual.android.bars import SYSTEM_UI
-from replay.virtual.android.config import Config
-from replay.virtual.android.keyboard import Keyboard
+from replay.virtual.android import bars
+from replay.virtual.android.apps import App, AppHost
+from replay.virtual.android.core import SYSTEM_UI, Clip
 from replay.virtual.android.keys import Keys
 from replay.virtual.android.panel import InputDevices
 from replay.virtual.android.prompts import Prompts
 from replay.virtual.android.scene import Scene
 from replay.virtual.android.services import SystemServices
-from replay.virtual.android.storage import Files
 from replay.virtual.android.touch import Touches
 from replay.virtual.profiles import Habit, Profile
-from replay.virtual.ui.view import Handler, Point
+from replay.virtual.ui.paint import Stroke
+from replay.virtual.ui.view import Window
 
-FRAME = 1 / 30
 COLD_START = 0.3
-BOOT = 1.0
-RIVAL = "io.appium.uiautomator2.server"
-LOG_LEVELS = "VDIWEFS"
+BLINK = 0.5
 
 
-@dataclass(frozen=True)
-class Action:
-    """One piece of input that the phone received."""
-
-    kind: str  # tap, double-tap (the second tap of one), long-press, swipe, drag, pinch, key or text
-    injected: bool  # False for the finger
-    point: Point | None = None
-    target: str = ""  # the ground-truth name of the control, or the name of the key
-    stray: bool = False
-    text: str = ""
-
-
-class LogEntry(NamedTuple):
-    when: float
-    pid: int
-    level: str
-    tag: str
-    message: str
-
-
-class Clip(NamedTuple):
-    text: str
-    sensitive: bool = False
-
-
-class ServerProcess(NamedTuple):
-    """uiautomator2's."""
-
-    pid: int
-    port: int
-    loopback: bool
-
-
-class InjectionDenied(Exception):
-    def __init__(self) -> None:
-        super().__init__(
-            "java.lang.SecurityException: Injecting input events requires the caller (or the source of the "
-            "instrumentation, if any) to have the INJECT_EVENTS permission."
-        )
-
-
-class System:
+class System(AppHost):
     def __init__(self, profile: Profile, faults: frozenset[str], seed: int) -> None:
-        self.profile = profile
-        self.faults = faults
-        self.random = random.Random(seed)
-        self.config = Config(profile)
-        self.serial = secrets.token_hex(8)  # never seeded: no two phones share one
-        self.config.settings["secure"]["android_id"] = self.serial
-        self.closed = threading.Event()
-        self._lock = threading.RLock()
-        self._boot = time.monotonic() - self.random.uniform(3_000, 90_000)
-        self.now = self.uptime()
-        self.woke_at = self.now - 40
-        self.booted_at = self.now + BOOT * ("booting" in faults)
-        self.user = 10 if "guest-user" in faults else 0
-        self._timers: list[tuple[float, int, bool, Handler]] = []
-        self._numbers = itertools.count(4100)
-        self._scene: Scene | None = None
-        self._fresh_until = 0.0
-        self._moving_until = 0.0
-
-        self.actions: list[Action] = []
-        self.calls: Counter[str] = Counter()
-        self.refused: list[str] = []
-        self.logcat: deque[LogEntry] = deque(maxlen=2000)
-        self.properties: dict[str, str] = {}
-        self.files = Files()
-        self.clip: Clip | None = None
-        self.programs: dict[int, list[str]] = {}  # the words of each command that keeps running, by its pid
-        self.server: ServerProcess | None = None
-        self.listening = False  # `/stop` closes the server's sockets, and leaves its process
-        self.recent_input: deque[tuple[str, float]] = deque(maxlen=10)
-        self.processes = {"init": 1, "system_server": 612, "com.android.systemui": 843}
-        if "rival-server" in faults:
-            self.spawn(RIVAL)
-        self.awake = "asleep" not in faults
-        self.locked = bool(faults & {"asleep", "pin-lock"})
-        self.dreaming = "dreaming" in faults
-
-        self.keyboard = Keyboard(self)
-        self.keys = Keys(self)
-        self.touches = Touches(self)
-        self.prompts = Prompts(self)
-        self.services = SystemServices(self)
+        super().__init__(profile, faults, seed)
         self.inputs = InputDevices(profile)
-        self.launcher = Launcher(self)
-        self.apps: dict[str, App] = {app.package: app for app in (self.launcher, SettingsApp(self))}
-        self.foreground: App = self.launcher
-        self.show(self.launcher)
-        self.spawn(self.launcher.package)
+        self.prompts = Prompts(self)
+        self.keys = Keys(self, self.prompts)
+        self.touches = Touches(self, self.inputs, self.prompts, self.keys)
+        self.services = SystemServices(self, self.prompts)
         self.log("I", "SystemServer", "Entered the Android system server!")
         if "boot-anr" in faults:
             self.prompts.not_responding(SYSTEM_UI, "System UI", trap=False)
-
-    def __enter__(self) -> "System":
-        """Take the lock and catch up with the clock. Timers run here, so an idle phone costs nothing."""
-        self._lock.acquire()
-        while self._timers and self._timers[0][0] <= self.uptime():
-            self.now, _, _, handler = heapq.heappop(self._timers)
-            handler()
-            self.changed()
-        self.now = self.uptime()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._lock.release()
 
     @property
     def clipboard(self) -> str | None:
@@ -154,84 +43,6 @@ class System:
             self.prompts.preview_clip("••••••" if clip.sensitive else clip.text or "Copied")
             self.changed()
 
-    def uptime(self) -> float:
-        return time.monotonic() - self._boot
-
-    def after(self, delay: float, handler: Handler, *, busy: bool = True) -> None:
-        """Run something later. Until then the phone counts as busy, unless told otherwise."""
-        heapq.heappush(self._timers, (self.now + delay, next(self._numbers), busy, handler))
-
-    def animate(self, duration: float) -> Callable[[], float]:
-        """Start an animation, and return a function that gives its eased progress from 0 to 1."""
-        start = self.now
-        self._moving_until = max(self._moving_until, start + duration)
-
-        def progress() -> float:
-            if self.now >= start + duration:
-                return 1
-            self.redraw_in(FRAME)
-            return 1 - (1 - max(0, self.now - start) / duration) ** 2
-
-        return progress
-
-    @property
-    def busy(self) -> bool:
-        return self.now < self._moving_until + FRAME or any(busy for _, _, busy, _ in self._timers)
-
-    def wait_idle(self, timeout: float = 30) -> None:
-        deadline = time.monotonic() + timeout
-        while time.monotonic() < deadline and not self.closed.is_set():
-            with self:
-                if not self.busy:
-                    return
-            time.sleep(0.02)
-
-    def changed(self) -> None:
-        self._scene = None
-
-    def redraw_in(self, delay: float) -> None:
-        self._fresh_until = min(self._fresh_until, self.now + delay)
-
-    @property
-    def scene(self) -> Scene:
-        if self._scene is None or self.now >= self._fresh_until:
-            self._fresh_until = self.now + 60 - time.time() % 60  # the status bar's clock
-            self._scene = Scene(self)
-        return self._scene
-
-    def record(
-        self,
-        kind: str,
-        injected: bool,
-        point: Point | None = None,
-        target: str = "",
-        stray: bool = False,
-        text: str = "",
-    ) -> None:
-        self.actions.append(Action(kind, injected, point, target, stray, text))
-
-    def note_input(self, kind: str) -> None:
-        """The input dispatcher keeps its last ten events."""
-        self.recent_input.append((kind, self.now))
-
-    def check_injection(self) -> None:
-        if "no-injection" in self.faults:
-            raise InjectionDenied
-
-    def log(self, level: str, tag: str, message: str, process: str = "system_server") -> None:
-        if LOG_LEVELS.find(level) < LOG_LEVELS.find(self.properties.get(f"log.tag.{tag}", "")[:1]):
-            return
-        when = time.time() - (self.uptime() - self.now)
-        for line in message.splitlines():
-            self.logcat.append(LogEntry(when, self.processes.get(process, 0), level, tag, line))
-
-    def new_pid(self) -> int:
-        return next(self._numbers)
-
-    def spawn(self, process: str) -> int:
-        self.processes[process] = self.new_pid()
-        return self.processes[process]
-
     def launch(self, app: App, link: str = "", extras: dict[str, str] | None = None) -> None:
         self.log("I", "ActivityTaskManager", f"START u{self.user} {{cmp={app.component}}} from uid 2000")
         if app.package not in self.processes:
@@ -244,13 +55,6 @@ class System:
         app.receive(link, extras or {})
         self.show(app)
 
-    def show(self, app: App) -> None:
-        if app is not self.foreground:
-            self.keyboard.hide()
-        self.foreground = app
-        self.config.hold_upright(app is self.launcher and Habit.UPRIGHT_LAUNCHER in self.profile.habits)
-        self.changed()
-
     def kill(self, process: str) -> None:
         self.processes.pop(process, None)
         self.services.forget(process)
@@ -258,21 +62,22 @@ class System:
         if self.foreground.package == process:
             self.go_home()
 
-    def go_home(self, page: str = "launcher") -> None:
-        self.processes.setdefault(self.launcher.package, self.new_pid())
-        self.launcher.page = page
-        self.show(self.launcher)
-
-    def sleep(self) -> None:
-        self.awake, self.locked = False, True
-        self.keyboard.hide()
-        self.changed()
-
-    def wake(self) -> None:
-        self.awake, self.dreaming, self.woke_at = True, False, self.now
-        self.changed()
-
-    def dismiss_keyguard(self) -> None:
-        if self.awake and "pin-lock" not in self.faults:
-            self.locked = False
-            self.changed()
+    def _compose(self) -> Scene:
+        caret = not self.config.cursor_blinks or self.now % (2 * BLINK) < BLINK
+        if self.config.cursor_blinks:
+            self.redraw_in(BLINK - self.now % BLINK)
+        self.touches.advance_fling()
+        feedback: dict[Window, list[Stroke]] = {}
+        elsewhere = [bars.second_display(self)] if Habit.SECOND_DISPLAY in self.profile.habits else []
+        if self.dreaming:
+            windows = [bars.screen_saver(self)]
+        elif self.locked:
+            windows = [bars.keyguard(self), *bars.system_bars(self, self.keys)]
+        else:
+            windows = [*self.foreground.windows(), *self.keyboard.windows(), *self.prompts.windows()]
+            feedback = {window: self.touches.feedback.strokes(window) for window in windows}
+            if not any(window.picture for window in windows):  # a capture brings its own bars
+                windows += bars.system_bars(self, self.keys)
+            if Habit.EDGE_LIGHTING in self.profile.habits:
+                windows.append(bars.edge_lighting(self))
+        return Scene(self.profile, self.config, windows, elsewhere, feedback, awake=self.awake, caret=caret)

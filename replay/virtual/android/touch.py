@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from replay.virtual.android.apps import AppHost
 from replay.virtual.android.feedback import Feedback
+from replay.virtual.android.keys import Keys
+from replay.virtual.android.panel import InputDevices
+from replay.virtual.android.prompts import Prompts
 from replay.virtual.profiles import Habit
 from replay.virtual.ui.view import Point, View, Window
-
-if TYPE_CHECKING:
-    from replay.virtual.android.system import System
 
 # ViewConfiguration's defaults, in dp and seconds.
 SLOP = 8
@@ -59,8 +59,8 @@ class Contact:
 
 
 class Touches:
-    def __init__(self, system: "System") -> None:
-        self.system = system
+    def __init__(self, system: AppHost, inputs: InputDevices, prompts: Prompts, keys: Keys) -> None:
+        self.system, self._inputs, self._prompts, self._keys = system, inputs, prompts, keys
         self.feedback = Feedback(system)
         self._contacts: dict[bool, Contact] = {}  # the finger and injected input are separate devices
         self._last_tap = ("", -math.inf)
@@ -81,7 +81,7 @@ class Touches:
             system.closed.wait(max(0, start + offset - system.uptime()))
             with system:
                 if not injected:
-                    system.inputs.touch(points, start + offset, system.config)
+                    self._inputs.touch(points, start + offset, system.config)
                 self.frame(points, start + offset, injected)
         return start + track[-1][0]
 
@@ -114,7 +114,7 @@ class Touches:
         system, config = self.system, self.system.config
         window = system.scene.window_at(point) if system.awake else None
         contact = Contact(point, at, window, window.root.path_to(point) if window else [])
-        if system.prompts.open.pop("clip", None):  # any touch sends the clipboard's preview away
+        if self._prompts.open.pop("clip", None):  # any touch sends the clipboard's preview away
             system.changed()
         if self._fling and any(view.scroll == self._fling[1] for view in contact.path):
             self._fling, contact.mode = None, "halt"
@@ -220,9 +220,9 @@ class Touches:
         if system.locked:
             system.dismiss_keyguard()
         elif contact.edge == "back":
-            system.keys.back()
+            self._keys.back()
         elif contact.edge == "home":
-            (system.keys.home if abs(speed) >= LEAST_FLING else system.keys.recents)()
+            (self._keys.home if abs(speed) >= LEAST_FLING else self._keys.recents)()
         elif scroller and abs(speed) >= LEAST_FLING:
             self._start_fling(scroller, speed)
 

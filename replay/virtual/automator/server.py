@@ -9,7 +9,8 @@ from typing import Any
 
 from replay.virtual.adb.daemon import Stream
 from replay.virtual.adb.wire import Wire, damage
-from replay.virtual.android.system import InjectionDenied, System
+from replay.virtual.android.core import InjectionDenied
+from replay.virtual.android.system import System
 from replay.virtual.automator.methods import JavaError, Methods, Readings
 from replay.virtual.ui.tree import to_xml
 

@@ -7,7 +7,8 @@ import re
 from contextlib import nullcontext
 from importlib import import_module
 
-from replay.virtual.android.system import InjectionDenied, System
+from replay.virtual.android.core import InjectionDenied
+from replay.virtual.android.system import System
 from replay.virtual.shell.call import COMMANDS, Call, Failure, Terminal
 
 for _module in ("archives", "toybox", "tools", "packages", "managers", "dumpsys", "services", "programs"):

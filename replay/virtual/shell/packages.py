@@ -5,7 +5,8 @@ import zipfile
 from functools import partial
 
 from replay.virtual.android.apps import App
-from replay.virtual.android.system import COLD_START, RIVAL, System
+from replay.virtual.android.core import RIVAL
+from replay.virtual.android.system import COLD_START, System
 from replay.virtual.profiles import Habit
 from replay.virtual.shell.call import Call, Failure, command, lines
 from replay.virtual.shell.services import broadcast

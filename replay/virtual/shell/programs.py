@@ -1,6 +1,6 @@
 """`app_process`: the uiautomator2 server, and the clipboard's keeper. No bytecode runs: a class is known by name."""
 
-from replay.virtual.android.system import RIVAL, Clip, ServerProcess
+from replay.virtual.android.core import RIVAL, Clip, ServerProcess
 from replay.virtual.shell.call import Call, Failure, command
 
 SERVER_CLASS = "com.wetest.uia2.Main"

@@ -5,9 +5,9 @@ import struct
 import time
 from collections.abc import Iterator
 
+from replay.virtual.android.core import LOG_LEVELS, RIVAL, LogEntry
 from replay.virtual.android.keys import CODES, CTRL, SHIFT
 from replay.virtual.android.panel import Event
-from replay.virtual.android.system import LOG_LEVELS, RIVAL, LogEntry
 from replay.virtual.android.touch import glide, hold, lift
 from replay.virtual.shell.call import Call, Failure, command, lines
 from replay.virtual.shell.dumpsys import PANELS, lit_panel

@@ -1,23 +1,19 @@
 """The page at shop://codes, with the inputs that set text alone cannot fill."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from replay.virtual.shop import parts
+from replay.virtual.shop.state import CODE_BOXES, ShopState
 from replay.virtual.ui.sprites import BULLET
 from replay.virtual.ui.view import Editor, View
 from replay.virtual.ui.widgets import MIDDLE, Kit, row, stack
 
-if TYPE_CHECKING:
-    from replay.virtual.shop.app import Shop
-
-BOXES = ("code-1", "code-2", "code-3", "code-4")
 PIN = Editor("pin")
 PIN_LENGTH = 4
 
 
-def page(shop: "Shop", kit: Kit) -> View:
-    boxes = [shop.field(kit, "", Editor(key)) for key in BOXES]
+def page(shop: ShopState, kit: Kit) -> View:
+    boxes = [shop.field(kit, "", Editor(key)) for key in CODE_BOXES]
     for box in boxes:
         box.width = 56
     body = parts.scrolling(
@@ -30,14 +26,7 @@ def page(shop: "Shop", kit: Kit) -> View:
     return parts.page(shop, kit, "codes", parts.toolbar(shop, kit, "Codes"), body)
 
 
-def fill_box(shop: "Shop", key: str, text: str) -> str:
-    """A box keeps one character, and passes the focus on."""
-    if text and key != BOXES[-1]:
-        shop.focus = Editor(BOXES[BOXES.index(key) + 1])
-    return text[:1]
-
-
-def _pin(shop: "Shop", kit: Kit) -> View:
+def _pin(shop: ShopState, kit: Kit) -> View:
     """Plain views that show what a transparent field holds. The tree leaves that field out."""
     typed = len(shop.fields.get(PIN.key, ""))
     look = {"width": 56, "height": 50, "radius": 12, "fill": kit.palette.card, "border": kit.palette.line}

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from lxml import etree
 
-from replay.virtual.android.system import InjectionDenied
+from replay.virtual.android.core import InjectionDenied
 from replay.virtual.automator.methods import Methods
 from replay.virtual.shell.call import Terminal
 from replay.virtual.shell.interpreter import Shell
