@@ -15,6 +15,7 @@ from replay.evidence.selectors.describe import describe, touched_control
 from replay.evidence.system import is_keyboard
 from replay.playback.events import Event, StepStarted
 from replay.record.fields import focused_field
+from replay.record.intents import risky_control_at
 from replay.record.live.keys import soft_key
 from replay.scenario.privacy.masking import hidden_texts
 from replay.scenario.privacy.secrets import Secrets
@@ -98,9 +99,9 @@ def risk_of(action: actions.Action, screen: Screen | None, app: str | None) -> s
 
 
 def _risk_at(point: Point, screen: Screen) -> str:
-    if control := touched_control(screen, point):
-        return f"touch the {control.summary}" if is_risky(control, screen) else ""
-    name = describe(screen, *point).drawn
+    if control := risky_control_at(screen, point):
+        return f"touch the {control.summary}"
+    name = None if touched_control(screen, point) else describe(screen, *point).drawn
     return f"touch the drawn {quoted(name)}" if name and is_command(name) else ""
 
 

@@ -51,9 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replay.record.recorder import refuse_to_overwrite
     from replay.record.terminal import HELP, Commands, Transcript
-    from replay.record.writer import ScenarioWriter, replacing, what_is_kept
+    from replay.record.writer import ScenarioWriter, refuse_to_overwrite, replacing, what_is_kept
 
     settings = load_settings(Path.cwd())
     path = scenario_path(settings, arguments.name)

@@ -8,9 +8,8 @@ from replay.base.yaml_text import Block as Lines
 from replay.base.yaml_text import item_lines, mapping_lines, pair_lines
 from replay.importer.flow import Converted
 from replay.importer.source import last_line
-from replay.scenario.language.records import codec_for
+from replay.scenario.language.records import codec_for, step_keys
 from replay.scenario.language.scenario_codec import encode_scenario
-from replay.scenario.language.step_codec import step_keys
 from replay.scenario.model import Scenario
 from replay.scenario.steps import Block, Step
 

@@ -26,13 +26,13 @@ Choice = Candidate | Literal["again", "done", "fail"]
 class Approver(Protocol):
     @property
     def confirms(self) -> bool:
-        """They are asked before each risky step."""
+        """Whether the person is asked before each risky step."""
 
     @property
     def takes_over(self) -> bool:
-        """They are asked when a step is refused."""
+        """Whether the person is asked when a step is refused."""
 
     def approve(self, request: Request) -> bool: ...
 
     def take_over(self, device: str, message: str, refusal: Refusal, *, acted: bool) -> Choice:
-        """Once the step has acted, only "done" and "fail" are answers: an action is never sent twice."""
+        """The person's choice. Once the step has acted it is "done" or "fail", as an action is never sent twice."""

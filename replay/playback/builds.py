@@ -28,7 +28,11 @@ class AppUnderTest:
         self._versions: dict[str, str] = {}
 
     def to_drive(self, named: str, origin: Origin, place: Place | None) -> str:
-        """For a test, sub-flow or launch. Driving another build would be a false pass, so a doubt stops it."""
+        """The package to drive for one that a test, a sub-flow or a launch names.
+
+        Raises BadFile if it is unclear whether that is another build of the app, since driving the wrong one is a false
+        pass.
+        """
         if self._own is None:
             self._own = named
             if not self._chosen or (self._builds and not self._is_listed(named)):
@@ -76,7 +80,7 @@ class AppUnderTest:
         self._versions.clear()
 
     def _is_listed(self, package: str) -> bool:
-        """Neither the run's choice nor a listed build's extension, when it is the one tested, has to be listed."""
+        """Whether the package is a build: listed, chosen for the run, or under test and a listed one's extension."""
         extension = package == self.package and any(_extends(package, build) for build in self._builds)
         return package in self._builds or package == self._chosen or extension
 

@@ -67,7 +67,7 @@ class Case:
 
 
 def cases_of(scenario: Scenario, settings: Settings, variables: Mapping[str, str] | None = None) -> list[Case]:
-    """The variables given here win over a row's."""
+    """One case for each data row and configuration. The variables given here win over a row's."""
     return [
         Case(
             scenario,
@@ -89,7 +89,7 @@ def configuration_name(configuration: Configuration) -> str:
 
 
 def _named_rows(scenario: Scenario) -> list[tuple[str, Mapping[str, str]]]:
-    """A row goes by its first cell that is no secret, or by its number where that does not tell it apart."""
+    """Each data row with its name: its first cell that is no secret, or its number if that cell is not unique."""
     firsts = [" ".join(_first_plain_cell(row).split())[:_LONGEST_ROW_NAME] for row in scenario.data]
     counts = Counter(firsts)
     names = [first if first and counts[first] == 1 else f"row {number}" for number, first in enumerate(firsts, 1)]

@@ -63,7 +63,7 @@ class StepContext:
     rotation: int | None = None
     """What the configuration asks for, until a step turns the screen."""
     has_soft_keyboard: bool | None = None
-    """Whether a focused field has brought one up, once one has been asked to. An emulator may have none."""
+    """Whether a focused field has brought up a keyboard; None until one was focused. An emulator may have none."""
 
     @property
     def clock(self) -> Clock:
@@ -86,5 +86,5 @@ class StepContext:
         return scrub_text(text, self.settings.privacy, self.secrets)
 
     def scrub_foreign(self, text: str) -> str:
-        """For what other code wrote, which may hold a part of a secret: a traceback, or a function's output."""
+        """The text without secrets or pieces of them. For what other code wrote, such as a traceback or an answer."""
         return self.secrets.scrub_pieces(self.scrub(text))

@@ -28,7 +28,7 @@ _builds: dict[tuple[str, tuple[str, ...]], Catalogue] = {}
 
 
 def dictionary_of(device: Device, settings: Settings, app: Callable[[], str | None]) -> Dictionary:
-    """From the files that the settings name, or else from the device."""
+    """The app's strings, from the files that the settings name, or else from the device."""
 
     @cache
     def installed(package: str | None, locale: str) -> Catalogue:  # a new locale may bring a new split
@@ -65,7 +65,7 @@ def with_resources(value: T, dictionary: Dictionary) -> T:
 
 
 def _compares_text(holder: object) -> bool:
-    """What an action has under `text`, it types."""
+    """Whether `text` is compared with the screen. An action's `text` is typed instead."""
     return not isinstance(holder, ActionStep)
 
 

@@ -47,7 +47,7 @@ class EventEmitter:
     def __init__(self, scenario: ScenarioStarted, context: StepContext, listeners: Sequence[Listener]) -> None:
         self.steps: list[StepResult] = []
         self.failure: Failure | None = None
-        """The first, which any later one may only follow from."""
+        """The first failure. Later ones may only be its consequences."""
         self.current: tuple[Number, StepState] | None = None
         self._scenario = scenario
         self._context = context
@@ -59,11 +59,11 @@ class EventEmitter:
         self._failed_at: Number | None = None
         self._written: dict[Number, Step] = {}
         self._secrets_at_first: int | None = None
-        """How many were known when the first step ended."""
+        """How many secrets were known when the first step ended."""
         self._emit(scenario)
 
     def reached(self, number: Number, state: StepState) -> None:
-        """The step is still as it is written."""
+        """Note the step that is next, before its variables are filled in."""
         self.current = number, state
         self._written = {outer: step for outer, step in self._written.items() if outer.holds(number)}
         self._written[number] = state.step
@@ -130,7 +130,7 @@ class EventEmitter:
         self._emit(StepFinished(scenario=self._scenario, result=result, screens=screens))
 
     def failed(self, error: BaseException) -> None:
-        """An error from outside any step, or one that a step has already reported."""
+        """Note an error from outside any step, or one that a step has already reported."""
         if isinstance(error, ReplayError):
             scrub_error(error, self._context.scrub)
         self.failure = self.failure or failure_of(error, self._context.scrub_foreign)
@@ -147,7 +147,7 @@ class EventEmitter:
         self._next = number.following() if state.acted else number
 
     def forgive(self) -> None:
-        """The caller has caught the failure and goes on."""
+        """Forget the failure, since the caller has caught it and goes on."""
         self.failure = None
 
     def forgive_inside(self, number: Number) -> None:
@@ -155,7 +155,7 @@ class EventEmitter:
             self.forgive()
 
     def try_again(self, standing: Failure | None) -> None:
-        """A `retry` block goes on, so a pass will be flaky. `standing` is a failure from before the block."""
+        """Note that a `retry` block starts again, so a pass will be flaky. `standing` is a failure from before it."""
         self._retried += filter(None, [self.steps[-1].failure if standing else self.failure])
         self.failure = standing
 

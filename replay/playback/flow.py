@@ -66,9 +66,9 @@ class Flow:
         self._retrying = 0
         """How many `retry` blocks are open."""
         self._risky_steps: list[Number] = []
-        """Those that have acted inside a `retry` block."""
+        """The risky steps that have acted inside a `retry` block."""
         self.inner_numbers: Iterator[Number] | None = None
-        """For the steps of the Python function that is being called."""
+        """The numbers for the steps that a called Python function takes."""
 
     def enter(self, scenario: Scenario, variables: Mapping[str, str]) -> None:
         """Bring in what a scenario declares around its steps."""
@@ -97,7 +97,7 @@ class Flow:
             raise Skipped(f"its condition does not hold: {dump_condition(condition)}")
 
     def execute_all(self, steps: Sequence[Step], parent: Number, taken: int = 0) -> None:
-        """`taken` is how many steps under this parent came before these."""
+        """Execute the steps that are in range. `taken` is how many steps under this parent came before these."""
         for position, step in enumerate(steps, taken + 1):
             if self.step_range.includes(number := parent.child(position)):
                 with looking_ahead(self._context, next(iter(steps[position - taken :]), None)):
@@ -144,7 +144,7 @@ class Flow:
             raise _LeftOut(opening)
 
     def include(self, flow: Scenario, variables: Mapping[str, str], number: Number) -> None:
-        """A sub-flow sees its caller's variables; only those that its steps set come back."""
+        """Run a sub-flow. It sees its caller's variables, and only those that its steps set come back."""
         context = self._context
         callers = context.variables, context.app, self._interruptions.popups
         known, scrolls = dict(context.variables), context.scrolls
@@ -173,7 +173,10 @@ class Flow:
             _end_locals(flow.all_steps, context.variables, known)
 
     def tear_down(self, scenario: Scenario, parent: Number, taken: int = 0, after: ReplayError | None = None) -> None:
-        """It runs after a failure too, but not on a lost device; and its own failure never hides the first."""
+        """Run the scenario's tear-down steps. `after` is the error that ended its other steps, if any.
+
+        They are left out on a lost device. Their own failure is raised only if there was no earlier one.
+        """
         if isinstance(after, DeviceError):
             return
         if after:
@@ -231,7 +234,11 @@ class Flow:
 
     @contextmanager
     def _minding_known_failures(self, state: StepState) -> Iterator[None]:
-        """Only for a step of a sub-flow whose failure fails the test, so that a short wait leaves no step out."""
+        """Around a step: shorten its wait if it has failed in earlier tests, and note how it ends now.
+
+        This applies only to a step of a sub-flow whose failure fails the test, so that a short wait never leaves a step
+        out.
+        """
         known, place = self._context.known_failures, state.step.place
         is_shared = place and place.path != self._context.path and place.path.suffix != ".py"
         if not is_shared or self._retrying or state.step.optional:
@@ -319,7 +326,7 @@ class Flow:
                 self.execute_all(step.steps, number, turn * len(step.steps))
 
     def _reached(self, step: Repeat, written: Step, number: Number, *, last: bool) -> bool:
-        """A selector that is worked out at run time is so before each look, as in Maestro."""
+        """Whether the repeat is over. A selector that holds variables is filled in before each look, as in Maestro."""
         began = self._context.clock.now()
         state = StepState(step, step.caption, deadline_for(self._context, step))
         try:
@@ -343,7 +350,7 @@ def _end_locals(steps: Sequence[Step], variables: dict[str, str], outer: Mapping
 
 
 def _did_something_risky(state: StepState) -> bool:
-    """A written step is seldom marked, so a touch is also judged as the recorder would judge it."""
+    """Whether the step acted, and is marked risky or touched a risky control. Written steps are seldom marked."""
     if not (state.acted or state.outcome == "manual"):
         return False
     if getattr(state.step, "risky", False):

@@ -9,7 +9,7 @@ from replay.playback.state import StepState
 
 _TIMES = 3
 _SHORT_SECONDS = 2.0
-# A step that has mended, but is slow, gets its chance.
+# Every so often the whole timeout is waited out, in case the step now works but is slow.
 _IN_FULL_EVERY = 10
 
 _Look = frozenset[tuple[str, str]]
@@ -23,7 +23,7 @@ class _Streak:
 
 
 class KnownFailures:
-    """Of one device in one run. A wait is cut short only on the screen that the step has failed on each time."""
+    """The steps that keep failing on one device. A wait is cut short only on the screen where each failure was."""
 
     def __init__(self) -> None:
         self._streaks: dict[Place | None, _Streak] = {}
@@ -57,7 +57,7 @@ class _Shortened(Deadline):
 
 
 def _look_of(state: StepState) -> _Look:
-    """The app's ids and texts on the step's last screen. Clocks tick, and each test types its own values."""
+    """The app's ids and texts on the step's last screen, without numbers and typed values, which vary by test."""
     screen = state.after or state.before
     nodes = [node for node in screen.nodes if node.package == screen.package] if screen else []
     return frozenset(

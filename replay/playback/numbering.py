@@ -38,7 +38,7 @@ class Number(NamedTuple):
         return Number(self.section, (*self.path[:-1], self.path[-1] + 1))
 
     def holds(self, other: "Number") -> bool:
-        """The other is this step, or one inside it."""
+        """Whether the other is this step, or one inside it."""
         return self.section == other.section and other.path[: len(self.path)] == self.path
 
 
@@ -52,7 +52,7 @@ class StepRange:
         return cls(_number_in(scenario, first), _number_in(scenario, last))
 
     def includes(self, number: Number) -> bool:
-        """The step, or a step inside it, is to be taken."""
+        """Whether the step, or a step inside it, is to be taken."""
         begun = self.first is None or number >= self.first or number.holds(self.first)
         return begun and (self.last is None or number <= self.last or self.last.holds(number))
 
@@ -61,7 +61,7 @@ class StepRange:
 
 
 def sections(scenario: Scenario) -> tuple[Sequence[Step], ...]:
-    """In the order of `Number.section`."""
+    """The set-up, the steps and the tear-down, in the order of `Number.section`."""
     return scenario.setup, scenario.steps, scenario.teardown
 
 

@@ -145,7 +145,7 @@ class Session:
         flow.tear_down(scenario, Number(TEARDOWN))
 
     def fail_between_steps(self, error: Exception, place: Place | None, title: str) -> None:
-        """The caller's own code has failed. That becomes a step, which keeps the screen as it is now."""
+        """Report a failure of the caller's own code as a step, which keeps the screen as it is now."""
         self._emitter.forgive()
         number = Number(STEPS, (next(self._positions),))
         state = StepState(Screenshot(title=title, place=place), title, Deadline(0, self._context.clock))
@@ -157,7 +157,7 @@ class Session:
         self._emitter.finished(number, state, 0.0, error)
 
     def confirm_health(self) -> None:
-        """A crash that no step ran into still fails the test."""
+        """Raise if the app has crashed, which fails the test even if no step ran into it."""
         self._context.health.confirm()
 
     @contextmanager
@@ -185,7 +185,7 @@ class Session:
         return self.result
 
     def _restore_device(self) -> None:
-        """What cannot be put back now stays in the backup, for when the device is closed or next opened."""
+        """Undo what the steps changed. What cannot be put back now is restored when the device is closed or opened."""
         self._context.engine.close()
         try:
             self._context.cleanup.close()
@@ -207,7 +207,10 @@ class Session:
                 context.health.watch(context.app)
 
     def _resume(self, scenario: Scenario, variables: Mapping[str, str]) -> Number:
-        """The caller has had control: it may have caught a failure, waited, or driven the device itself."""
+        """The number for the caller's next step, after forgetting the screen and any failure.
+
+        The caller has had control: it may have caught a failure, waited, or driven the device itself.
+        """
         if not self._flow.inner_numbers:
             self._emitter.forgive()
         self._context.screens.latest = self._context.screens.standing = None

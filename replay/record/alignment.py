@@ -35,7 +35,7 @@ class Alignment:
 
     @contextmanager
     def through(self, change: str) -> Iterator[None]:
-        """Around a change to the steps. One that leaves the same actions, or brings them back, needs no replay."""
+        """Around a change to the steps: note `change` as the problem, unless the device has had the same actions."""
         taken = self._taken if self.problem else self._actions()
         try:
             yield

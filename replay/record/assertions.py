@@ -38,7 +38,7 @@ def assertion_for(kind: AssertionKind, target: Target, screen: Screen) -> steps.
 
 
 def target_to_read(target: Target, screen: Screen) -> Target:
-    """For a `read` step. The text may be another in each run, so the control cannot be known by it."""
+    """The target for a `read` step. It cannot name the text, which may be another in each run."""
     step = assertion_for("text", target, screen)
     assert isinstance(step, steps.AssertText)
     if MASK in str(step.equals):
@@ -71,6 +71,9 @@ def state_to_assert(node: Node, screen: Screen) -> dict[str, bool]:
 
 
 def _not_by_text(target: Target, node: Node, screen: Screen) -> Target:
-    """Found by the very text that is asserted, a wrong text would fail as a missing control, which says less."""
+    """The target, by id in place of its text if that is unique.
+
+    Otherwise a wrong text would fail as a missing control, which says less.
+    """
     by_id = replace(target, text=None, id=node.id)
     return by_id if target.text and node.id and find_all(by_id, screen) == [node] else target

@@ -26,7 +26,7 @@ def change_step(session: RecordingSession, index: int, step: steps.Step) -> None
 
 
 def insert_step(session: RecordingSession, index: int, step: steps.Step) -> None:
-    """It is only written, before the step at `index`."""
+    """Write a step before the one at `index`, without taking it on the device."""
     recorder, history = session.recorder, session.history
     if not 0 <= index <= len(recorder.steps):
         raise UsageError(f"there is no step {index}")
@@ -37,7 +37,7 @@ def insert_step(session: RecordingSession, index: int, step: steps.Step) -> None
 
 
 def change_inner_step(session: RecordingSession, old: steps.Step, new: steps.Step | None) -> None:
-    """One in the set-up, the tear-down or a block. None deletes it."""
+    """Replace a step in the set-up, the tear-down or a block. None deletes it."""
     assert old.place
     if new is not None:
         _require_no_secret(session.recorder, dump_step(new))
@@ -93,7 +93,7 @@ def _require_no_secret(recorder: Recorder, text: str) -> None:
 
 
 def _hand_on_secret(recorder: Recorder, index: int, old: steps.Step, new: steps.Step) -> None:
-    """A secret that is renamed keeps its value. One that was made up for this step alone may be spelt out."""
+    """Give a renamed secret its value; or forget one that only this step typed, if the step now spells it out."""
     if not (isinstance(old, steps.Type) and isinstance(new, steps.Type)):
         return
     was, now = (_secret_of(step) for step in (old, new))

@@ -22,7 +22,7 @@ def field_at(screen: Screen, point: Point) -> Node | None:
 
 
 def has_keyboard_nodes(screen: Screen) -> bool:
-    """What the tree says of the keyboard. `screen.keyboard` is what the windows say, at another moment."""
+    """Whether the tree has a keyboard. `screen.keyboard` is what the windows say, at another moment."""
     return any(is_keyboard(root, screen) for root in screen.roots)
 
 
@@ -35,4 +35,8 @@ def counterpart(field: Node, screen: Screen) -> Node | None:
 
 
 def content(field: Node) -> str:
+    """`Node.content`, but also "" for a text such as "Password" where the tree has no hints, as before API 26.
+
+    That is a guess, so a replay does not make it: an assertion would pass on a field that does hold that word.
+    """
     return "" if shows_hint(field) else field.text

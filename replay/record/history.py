@@ -92,7 +92,7 @@ class History:
             self._done += changes
 
     def forget(self) -> None:
-        """Older versions of the files hold what must not come back."""
+        """Drop undo and redo, since older versions of the files hold what must not come back."""
         self._done.clear()
         self._undone.clear()
 
@@ -102,7 +102,7 @@ class History:
             self._floor = self._recorder.position = position
 
     def reload(self) -> None:
-        """Something else has changed the files."""
+        """Read the files again, after something else has changed them."""
         recorder, count = self._recorder, len(self._recorder.steps)
         with self._alignment.through("the file was edited"):
             recorder.reload()

@@ -51,7 +51,7 @@ class Intent:
 
 
 def intent_of(action: actions.Action, before: Screen, after: Screen) -> Intent | None:
-    """Both screens are masked. None for a touch that a replay makes by itself where it is needed."""
+    """The step for the action, from masked screens. None for a touch that a replay makes by itself if needed."""
     if isinstance(action, actions.Tap | actions.Swipe | actions.Drag) and (chosen := _value_set(action, before, after)):
         return chosen
     match action:
@@ -93,6 +93,12 @@ def intent_of(action: actions.Action, before: Screen, after: Screen) -> Intent |
             raise TypeError("typing has its own way in: `Recorder.record_typing`")
 
 
+def risky_control_at(screen: Screen, point: Point) -> Control | None:
+    """The control that takes a touch at the point, if that touch is risky."""
+    control = touched_control(screen, point)
+    return control if control and is_risky(control, screen) else None
+
+
 def navigation_key(screen: Screen, point: Point) -> str | None:
     """The key that the navigation bar has at this point."""
     for node, box in shown_boxes(screen).items():
@@ -111,8 +117,7 @@ def _plain(step: steps.ActionStep) -> Intent:
 
 
 def _touch(step: steps.ActionStep, point: Point, screen: Screen, *, checks_itself: bool = False) -> Intent:
-    control = touched_control(screen, point)
-    return Intent(replace(step, risky=control is not None and is_risky(control, screen)), (point,), checks_itself)
+    return Intent(replace(step, risky=risky_control_at(screen, point) is not None), (point,), checks_itself)
 
 
 def _press(key: str, before: Screen, after: Screen) -> Intent:
@@ -123,7 +128,7 @@ def _press(key: str, before: Screen, after: Screen) -> Intent:
 
 
 def _closed_keyboard(before: Screen, after: Screen) -> bool:
-    """By the windows or by the tree: in a slow reading, the two may be of different moments."""
+    """Whether the keyboard closed, by the windows or the tree. In a slow reading the two are of different moments."""
     was, now = map(has_keyboard_nodes, (before, after))
     return (was and not now) or bool(before.keyboard and not after.keyboard)
 
@@ -152,7 +157,7 @@ def _tap(point: Point, before: Screen, after: Screen) -> Intent | None:
 
 
 def _outside_dialog(point: Point, before: Screen, after: Screen) -> Intent | None:
-    """A touch beside a dialog or a menu closes it, as Back does. No control is there to find again."""
+    """A Back step, if the touch was beside a dialog or a menu and closed it. No control is there to find again."""
     windows = [root for root in before.roots if root.package == before.package]
     if not windows or any(root.bounds.holds(point) for root in before.roots):
         return None
@@ -177,7 +182,7 @@ def _state_set(control: Control, target: Target, after: Screen) -> bool | None:
 
 
 def _value_set(action: actions.Tap | actions.Swipe | actions.Drag, before: Screen, after: Screen) -> Intent | None:
-    """The value that a slider or a wheel was brought to is what was meant, wherever the finger went for it."""
+    """A `set_value` step, if the action changed a slider or a wheel. The value is meant, not the finger's path."""
     start, end = (action.point, action.point) if isinstance(action, actions.Tap) else (action.start, action.end)
     control = touched_control(before, start)
     chooser = chooser_of(control.node) if control and (control.role == "slider" or wheel_of(control.node)) else None
@@ -223,7 +228,10 @@ def _enclosing(screen: Screen, point: Point, size: tuple[int, int]) -> Node | No
 
 
 def conflict_at(screen: Screen, point: Point) -> str:
-    """Empty if there is none. A recording cannot tell: a replay takes the recorded picture for the right one."""
+    """Why the touched control conflicts with the windows or the pixels; empty if it does not.
+
+    A replay could not notice this, since it takes the recorded picture for the right one.
+    """
     control = touched_control(screen, point)
     conflict = Item(control, screen).conflict if control else None
     if control is None or conflict is None or isinstance(conflict, UnderKeyboard):

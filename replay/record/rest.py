@@ -22,7 +22,7 @@ def read_settled(device: Device, settings: Settings, before: Screen | None = Non
 
 
 def readings_until_still(device: Device, settings: Settings, before: Screen | None = None) -> list[Screen]:
-    """The last is of the screen at rest. Given the one `before` the action, the app first has time to answer."""
+    """The readings until the screen rests. Given the screen `before` the action, the app first gets time to answer."""
     pixels = settings.pixels != "never"
     timeline = Timeline(first := read_timed(device, pixels=pixels))
     earlier = TimedScreen(before, first.began, first.began) if before else None

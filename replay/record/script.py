@@ -11,9 +11,9 @@ from replay.device.protocol import Device
 from replay.playback.events import Event
 from replay.playback.session import Session
 from replay.record.events import Question, RecordingEvent
-from replay.record.recorder import Recorder, refuse_to_overwrite
+from replay.record.recorder import Recorder
 from replay.record.session import RecordingSession, is_recordable
-from replay.record.writer import run_step
+from replay.record.writer import refuse_to_overwrite, run_step
 from replay.scenario.model import Scenario
 from replay.scenario.privacy.fields import sounds_secret
 from replay.scenario.settings import Settings
@@ -84,7 +84,7 @@ class ScriptRecorder:
 
 
 def _warn(event: RecordingEvent) -> None:
-    """A script has nobody to ask."""
+    """Turn a question into a warning, since a script has nobody to ask."""
     if isinstance(event, Question):
         warnings.warn(f"{event.text} See the step's `review` key.", stacklevel=1)
 

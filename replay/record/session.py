@@ -28,9 +28,10 @@ from replay.record.fields import field_at
 from replay.record.history import History
 from replay.record.outcomes.effects import is_prompted
 from replay.record.privacy.secrets import SecretRegistry, secrets_beside
-from replay.record.recorder import LaunchMode, Recorder, refuse_to_overwrite
+from replay.record.recorder import LaunchMode, Recorder
 from replay.record.rest import read_settled, readings_until_still
 from replay.record.values import Values
+from replay.record.writer import refuse_to_overwrite
 from replay.scenario import steps
 from replay.scenario.privacy.secrets import RunSecrets
 from replay.scenario.settings import Settings
@@ -105,7 +106,7 @@ class RecordingSession:
         listener: RecordingListener | None = None,
         secrets: RunSecrets | None = None,
     ) -> Self:
-        """A scenario that exists. Call `resume` to bring the device to one of its steps."""
+        """A session on a scenario that exists. Call `resume` to bring the device to one of its steps."""
         session = cls(device, Recorder(settings, path, listener, SecretRegistry(settings.privacy, secrets)))
         session.alignment.lose("the scenario has not been replayed")
         return session
@@ -158,7 +159,7 @@ class RecordingSession:
         return result
 
     def supply_secret(self, name: str, value: str) -> None:
-        """For a variable that the environment lacks. It stays in this process."""
+        """Give a value to a variable that the environment lacks. It stays in this process."""
         if name not in self.recorder.variables:
             raise UsageError("the scenario has no such variable")
         self.recorder.registry.supply(name, value)
@@ -187,7 +188,7 @@ class RecordingSession:
     def type(
         self, field: Node, text: str, before: Screen, *, enter: bool, secret: bool = False, variable: str | None = None
     ) -> RecordedStep:
-        """`variable` is the one whose value the text is."""
+        """Type the text into the field, and record that. `variable` is the one whose value the text is."""
         settings = self.recorder.settings
         self.alignment.require()
         self._send(actions.SetText(field, text))
@@ -204,7 +205,10 @@ class RecordingSession:
                 return self._with_values(recorded, variable) or recorded
 
     def type_generated(self, field: Node, kind: steps.DataKind, before: Screen) -> None:
-        """Typing takes the place of the tap on its field, so the `generate` step is written afterwards, before it."""
+        """Generate a value, type it, and record both steps.
+
+        Typing takes the place of the tap on its field, so the `generate` step is inserted afterwards, in front of it.
+        """
         self.alignment.require()
         step = steps.Generate(kind=kind, into=self.values.free_name(kind))
         self._execute(step)
@@ -280,7 +284,7 @@ class RecordingSession:
         return self._with_values(recorded, variable)
 
     def add_assertion(self, step: steps.Step, *, toast: str = "") -> RecordedStep:
-        """It must hold now, or it would fail every replay. `toast` is one that was taken from the device."""
+        """Add an assertion, which must hold now or would fail every replay. `toast` is one taken from the device."""
         if not isinstance(step, steps.Assertion | steps.WaitFor):
             raise UsageError(f"`{step.key}` is neither an assertion nor wait_for; do it on the device")
         self.alignment.require()
@@ -296,13 +300,13 @@ class RecordingSession:
         self.seal()
 
     def seal(self) -> None:
-        """What the screen does from now on has nothing to do with the last step."""
+        """Stop revising the last step: what the screen does from now on has nothing to do with it."""
         self._last = None
         self.recorder.seal()
         self.values.put_in()
 
     def export_secrets(self) -> None:
-        """A replay reads them from the environment. They go into that of this process only."""
+        """Put the known secrets into the environment of this process, where a replay reads them."""
         os.environ.update({name: value for name, value in self.recorder.variables.items() if value})
 
     def _execute(
@@ -353,7 +357,7 @@ class RecordingSession:
 
 
 def is_recordable(event: Event) -> TypeGuard[StepFinished]:
-    """A step that failed or was skipped is left out, but another device may show a prompt that this one did not."""
+    """Whether the event is of a step to record: one that was done, or a prompt that another device may show."""
     if not isinstance(event, StepFinished) or event.result.status in ("failed", "interrupted"):
         return False
     return event.result.status != "skipped" or isinstance(event.screens.step, steps.Permission)
@@ -367,7 +371,7 @@ def _typed_into(screen: Screen, point: Point | None) -> Node | None:
 
 
 def _is_on_track(event: Event) -> bool:
-    """It is no failure of a step, or only that of an outcome on the page that was recorded."""
+    """Whether the event is no failure of a step, or only that of an outcome on the page that was recorded."""
     if not (isinstance(event, StepFinished) and event.result.failure):
         return True
     difference = event.screens.difference

@@ -75,7 +75,7 @@ class Commands:
         self._say = say
 
     def serve(self) -> None:
-        """Until `done`, the end of the input, or the end of the recording."""
+        """Take commands until `done`, the end of the input, or the end of the recording."""
         while line := self._next_line():
             if line.strip().casefold() in ("done", "q", "quit", "exit"):
                 return
@@ -108,7 +108,7 @@ class Commands:
         return escape(steps.AssertVisible(target=target) if visible else steps.AssertNotVisible(target=target))
 
     def _next_line(self) -> str:
-        """Empty at the end. The wait is on a thread, since a pulled cable must end it too."""
+        """The next typed line; empty at the end. The wait is on a thread, since a pulled cable must end it too."""
         lines: queue.SimpleQueue[str] = queue.SimpleQueue()
         threading.Thread(target=lambda: lines.put(read_line()), name="replay-commands", daemon=True).start()
         while not self._live.ended:

@@ -24,7 +24,7 @@ _REFERENCE = re.compile(r"(\$\{[^{}]*\})")
 
 
 class Values:
-    """A generated value stands for its variable wherever it shows.
+    """The values of variables in a recording. A generated value is replaced by its variable wherever it shows.
 
     One that was read does so only in outcomes, once a step has used it. An assertion on a total that was read before
     would otherwise compare the total with itself.
@@ -83,14 +83,14 @@ class Values:
         return next((name for name in reversed(self.known) if long_enough and self.known[name] == text), None)
 
     def referring(self, step: T) -> T:
-        """With a variable in the place of each generated value."""
+        """The step, with a variable in the place of each generated value."""
         if not isinstance(step, steps.Step) or not (values := self._long(self._generated)):
             return step
         texts = {key: getattr(step, key) for key in ("text", "equals", "url", "arguments") if hasattr(step, key)}
         return replace(step, **_refer({**step.targets, **texts}, values))
 
     def put_in(self) -> None:
-        """Into the steps that were recorded since the last call, and their outcomes."""
+        """Put variables into the steps that were recorded since the last call, and into their outcomes."""
         writer = self._recorder.writer
         for index, step in enumerate(self._recorder.steps if self.known else ()):
             if not (isinstance(step, steps.ActionStep) and step.snapshot) or step.snapshot in self._finished:
@@ -110,7 +110,7 @@ class Values:
             self.known[name] = value
 
     def _long(self, names: Collection[str]) -> dict[str, str]:
-        """The longest first. A short value shows by chance."""
+        """The values of these variables, longest first. Short ones are left out, since they show by chance."""
         values = ((name, normalise(value)) for name, value in self.known.items() if name in names)
         long = (pair for pair in values if len(pair[1]) >= thresholds.SHORTEST_ECHO)
         return dict(sorted(long, key=lambda pair: -len(pair[1])))

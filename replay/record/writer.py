@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from replay.base import limits
-from replay.base.errors import BadFile
+from replay.base.errors import BadFile, UsageError
 from replay.base.files import read_bytes, write_whole
 from replay.scenario import edit
 from replay.scenario.language.scenario_codec import encode_scenario
@@ -49,7 +49,7 @@ class ScenarioWriter:
         return self._read() != self.content
 
     def backup(self) -> Backup:
-        """The scenario comes last, so that it is restored after its snapshots."""
+        """The content of each file. The scenario comes last, so that it is restored after its snapshots."""
         paths = [path for reference in self.store.references() for path in self.store.files(reference)]
         return {path: read_bytes(path, limits.TREE_BYTES) for path in paths} | {self.path.resolve(): self._read()}
 
@@ -123,8 +123,13 @@ def replacing(settings: Settings, path: Path) -> Iterator[Path]:
         prune(settings, store, only=replaced)
 
 
+def refuse_to_overwrite(path: Path) -> None:
+    if path.exists() or path.is_symlink():
+        raise UsageError(f"{path} exists; choose another name, or ask to overwrite it (--overwrite)")
+
+
 def write_beginning(path: Path, app: str | None, first: Step) -> None:
-    """Of a scenario that is there, only the steps are replaced."""
+    """Write a scenario whose only step is `first`. Of one that is there already, only the steps are replaced."""
     old = Scenario(path=path, name=path.stem)
     with suppress(BadFile):  # There is no file, or none that can be understood and edited.
         old = load_scenario(path)

@@ -40,7 +40,7 @@ from replay.screen import Point, Screen
 
 
 class Proposer:
-    """For one run of one test. Any number of them, in any number of processes, may write to one run.
+    """Proposes repairs for one run of one test. Any number of these, in any processes, may write to one run.
 
     With `update`, a step that passes and lacks a snapshot or an outcome gets a proposal too.
     """
@@ -191,7 +191,7 @@ class Proposer:
 
 @contextmanager
 def _told(number: str, scrub: Callable[[str], str]) -> Iterator[None]:
-    """A lost proposal never changes the verdict."""
+    """Print an error in place of raising it, since a lost proposal must not change the verdict."""
     try:
         yield
     except ReplayError as error:
@@ -199,7 +199,7 @@ def _told(number: str, scrub: Callable[[str], str]) -> Iterator[None]:
 
 
 def _has_drifted(event: StepFinished) -> bool:
-    """A drifted touch whose effect did not show may have been the wrong touch, and is no basis for a repair."""
+    """Whether the step drifted, and passed or was held back. One whose effect failed may have been a wrong touch."""
     result = event.result
     held = result.failure is not None and result.failure.kind == "NotApproved"
     return bool(result.drift) and (held or result.status not in ("failed", "interrupted"))

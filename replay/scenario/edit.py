@@ -15,9 +15,9 @@ from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes, write_whole
 from replay.base.yaml_text import Value
 from replay.scenario.language.nodes import YamlList, YamlMapping, YamlNode, compose, from_value
+from replay.scenario.language.records import StepCodec, override_keys, step_keys
 from replay.scenario.language.scenario_codec import decode_scenario, encode_scenario
 from replay.scenario.language.splice import SourceText, Splice, is_block_mapping, pair_of
-from replay.scenario.language.step_codec import StepCodec, override_keys, step_keys
 from replay.scenario.model import Scenario
 from replay.scenario.steps import Block, DeviceFilter, Override, Step, walk
 from replay.scenario.textfile import TextFile

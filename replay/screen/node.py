@@ -65,6 +65,11 @@ class Node:
         return role_of(self.class_name, checkable=self.checkable, scrollable=self.scrollable)
 
     @property
+    def content(self) -> str:
+        """The text, or "" if that is only the hint: Android gives an empty field's hint as its text."""
+        return "" if self.text == self.hint else self.text
+
+    @property
     def is_part(self) -> bool:
         return self.web is not None and self.web.is_part
 

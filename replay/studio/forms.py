@@ -10,9 +10,8 @@ from replay.base.yaml_text import inline
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome, Section
 from replay.evidence.selectors.show import show
 from replay.scenario.language import codecs
-from replay.scenario.language.records import KeySpec, TargetCodec
+from replay.scenario.language.records import COMMON_KEYS, KeySpec, TargetCodec, keys_of, step_keys
 from replay.scenario.language.schema import field_help, summary
-from replay.scenario.language.step_codec import COMMON_KEYS, keys_of, step_keys
 from replay.scenario.load import parse_step
 from replay.scenario.model import Scenario
 from replay.scenario.steps import STEP_KINDS, Step

@@ -7,11 +7,15 @@ from PIL import Image, ImageDraw
 
 from replay import describe_effect
 from replay.base.errors import NotFound
+from replay.device import actions
 from replay.device.protocol import ScreenChanged
 from replay.evidence.effects.effect import Act
 from replay.evidence.effects.propose import History
+from replay.evidence.selectors.target import Target
 from replay.playback.loop import actionability, verification
+from replay.scenario.settings import Privacy
 from replay.scenario.snapshots.store import SnapshotStore
+from replay.screen import Rect
 from replay.screen.pixels import Pixels
 from tests.playback.scripted import SIZE, Control, field, label
 
@@ -202,3 +206,37 @@ def test_a_toast_that_readings_repeat_does_not_keep_the_screen_from_resting(devi
     device.toast = "Saved"
     assert play("- assert_true: {visible: Notes}", using={"timeout": 10}).status == "passed"
     assert device.readings == 2
+
+
+def test_a_step_does_not_touch_again_when_the_screen_turns_between_its_two_actions(device, play):
+    def turn_before_typing(action, carry_out):
+        if isinstance(action, actions.SetText):
+            raise ScreenChanged("the screen turned")
+        carry_out()
+
+    device.show(field("name", focused=True, on_tap=lambda: setattr(device, "keyboard", Rect(0, 1400, 1000, 2000))))
+    device.around_action = turn_before_typing
+    # With the keyboard put away, typing that ends with the action key begins with a tap on the field.
+    result = play("- tap: {id: name}\n- hide_keyboard\n- {type: Anna, into: {id: name}, enter: true}")
+    assert [step.status for step in result.steps] == ["passed", "passed", "failed"]
+    assert [type(action) for action in device.performed[2:]] == [actions.Tap, actions.SetText]
+
+
+@pytest.mark.parametrize(("total", "kind", "tapped"), [("$12", None, ["Next"]), ("$1200", "NotApproved", [])])
+def test_a_step_that_is_marked_risky_does_not_act_under_another_total(device, record, play, total, kind, tapped):
+    def show(price):
+        device.show(device.leads_to("Next", label("Thank you"), id="next"), label(f"Total {price}", "total"))
+
+    show("$12")
+    snapshot = record("tap", device.controls[0].on_tap)
+    show(total)
+    result = play(f"- tap: {{id: next}}\n  risky: true\n  snapshot: {snapshot}")
+    assert (result.failure and result.failure.kind, device.tapped) == (kind, tapped)
+
+
+def test_a_failure_does_not_quote_a_text_that_a_mask_hides(device, play):
+    device.show(label("Anna Lindqvist", "owner"))
+    step = "- {assert_text: {id: owner}, equals: Ben}"
+    assert "Lindqvist" in repr(play(step))
+    masked = play(step, using={"privacy": Privacy(mask=(Target(id="owner"),))})
+    assert masked.failure.reason == "the text differs" and "Lindqvist" not in repr(masked)

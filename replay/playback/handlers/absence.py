@@ -81,7 +81,10 @@ def require_ready(context: StepContext, state: StepState, screen: Screen, *, out
 
 
 def _read_gaps(context: StepContext, state: StepState, target: Target, screen: Screen) -> Again | None:
-    """`sightings` reads a gap only if the screen has pixels."""
+    """Again if a part that the tree does not describe needs a screenshot to be read.
+
+    If that part cannot be read, the step is unchecked.
+    """
     state.outcome = "passed"
     if not absence.unread_areas(target, screen):
         return None
@@ -102,7 +105,7 @@ def _since_action(context: StepContext) -> float:
 
 
 def _hold_twice(context: StepContext, state: StepState, check: Callable[[Screen], Again | None]) -> None:
-    """In mid-transition anything can be missing, so one reading does not prove an absence or a count."""
+    """Wait until the check holds for two readings in a row, since in mid-transition anything can be missing."""
     held = False
 
     def twice(screen: Screen) -> Again | None:

@@ -125,7 +125,7 @@ def read(context: StepContext, state: StepState, step: steps.Read) -> None:
 def condition_holds(
     context: StepContext, state: StepState, condition: steps.Condition, *, negated: bool = False
 ) -> bool:
-    """Judged on the screen once it has come to rest. A condition waits for a ready page, but not for its subject.
+    """Whether the condition holds on the screen at rest. It waits for a ready page, but not for its subject.
 
     If the page stays unready, an absence cannot make the whole condition true, so that is refused. `negated` says that
     this part must be false for the whole to hold.
@@ -161,7 +161,7 @@ def condition_holds(
 
 
 def _await_shown(context: StepContext, state: StepState, target: Target, *, scroll: bool) -> None:
-    """Nothing is touched or read, so any of several matches will do. So will a message that has passed by now."""
+    """Wait until the target shows. Nothing is touched, so any match will do, as will a message that has passed."""
     actionability = ActionabilityCheck(context, state, target, scroll=scroll)
 
     def shown(screen: Screen) -> str | Again:
@@ -201,7 +201,7 @@ def _text_of(context: StepContext, resolved: Resolved, target: Target) -> str:
         return read_line(pixels, resolved.match.box).text
     node = _node_of(resolved, target)
     if node.role == "field":
-        return "" if node.text == node.hint else normalise(node.text)
+        return normalise(node.content)
     return normalise(node.text or " ".join(part.text for part in node.walk()) or "") or normalise(node.desc)
 
 

@@ -85,7 +85,10 @@ def _await_value(context: StepContext, state: StepState, step: steps.SetValue, c
 
 
 def _slide(slider: Node, step: steps.SetValue, aim: int | None, move: _Move) -> tuple[Node, bool]:
-    """The tree gives no range, so the scale is learnt from the values that touches bring. True if it is reached."""
+    """The slider after the touches, and whether it reached the value.
+
+    The tree gives no range, so the scale is learnt from the values that touches bring.
+    """
     wanted, box = as_number(step.to), slider.bounds
     if wanted is None:
         raise NotFound(f"a slider takes a number, not {quoted(step.to)}")
@@ -126,7 +129,7 @@ def _slope(seen: dict[int, float], one: int, other: int) -> float:
 
 
 def _turn(wheel: Node, wanted: str, move: _Move) -> Node:
-    """Row by row, one way to the wheel's end and then the other. A fling would land anywhere."""
+    """The wheel after turning it row by row, to one end and then the other. A fling would land anywhere."""
     now, goal = as_number(value_of(wheel) or ""), as_number(wanted)
     above = _next_row(wheel, onward=False)
     back = (above and same_value(above.text, wanted)) or (now is not None and goal is not None and goal < now)

@@ -65,7 +65,7 @@ def swipe(context: StepContext, state: StepState, step: steps.Swipe) -> None:
 
 
 def _as_laid_out(step: steps.Swipe, screen: Screen) -> steps.Direction:
-    """Pages turn and rows open the other way in a language that is written the other way."""
+    """The swipe's direction, mirrored if the live layout runs the other way than the recorded one."""
     recorded = step.target.recording.screen if step.target and step.target.recording else None
     if recorded is None and step.recording:
         recorded = step.recording.before

@@ -94,7 +94,7 @@ def send(
     deadline: Deadline,
     pause: Callable[[float], None],
 ) -> Answer:
-    """The deadline holds for the whole exchange, however slowly the answer trickles in."""
+    """Send one request and return its answer. The deadline holds for all of it, however slowly that comes."""
     from urllib3.exceptions import HTTPError
 
     request = f"{method.upper()} {steps.shown_url(url)}"
@@ -157,7 +157,7 @@ def _exchange(method: str, url: str, headers: Mapping[str, str], body: bytes | N
 
 
 def _cause(error: Exception) -> str:
-    """The library's own words would repeat the whole address, or a header."""
+    """Why the request failed. The library's own message would repeat the whole address, or a header."""
     from urllib3 import exceptions
 
     match error:

@@ -150,7 +150,7 @@ def rotate(context: StepContext, state: StepState, step: steps.Rotate) -> None:
 
 @handles(steps.Permission)
 def permission(context: StepContext, state: StepState, step: steps.Permission) -> None:
-    """Prompts are answered wherever they appear, so this step only waits for its own to have been."""
+    """Wait until this step's prompt has been answered. The step loop answers prompts wherever they appear."""
     not_asked = NotFound("Android did not ask")
 
     def answered(screen: Screen) -> None:
@@ -175,7 +175,7 @@ def permission(context: StepContext, state: StepState, step: steps.Permission) -
 
 
 def _require_able_to_ask(context: StepContext, step: steps.Permission) -> None:
-    """A skipped yes would leave the app refused, and the steps after it would test something else."""
+    """Raise if Android no longer asks. Skipping the yes would leave the app refused for the steps after it."""
     if step.answer == "deny" or context.app is None:
         return
     try:
@@ -205,12 +205,12 @@ def _act_on_screen(context: StepContext, state: StepState, step: steps.ActionSte
 
 
 def _recorded_without_keyboard(step: steps.ActionStep) -> bool:
-    """Back left the page then, and would now only close the keyboard."""
+    """Whether no keyboard showed in the recording. Back then left the page, and would now only close a keyboard."""
     return step.recording is not None and step.recording.before.keyboard is None
 
 
 def _act_for_certain(context: StepContext, state: StepState, action: actions.Action) -> None:
-    """No screen can show that data was cleared or a package replaced, so an unconfirmed action is device trouble."""
+    """Send the action, and raise if it is not confirmed. No screen shows that data was cleared or an app replaced."""
     context.screens.act(state, action)
     if state.doubt:
         raise state.doubt

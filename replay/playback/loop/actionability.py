@@ -90,10 +90,11 @@ class ActionabilityCheck:
         return resolved
 
     def steady(self, screen: Screen) -> Resolved | Again:
-        """The target at rest, by pixels that are no older than the tree.
+        """The target once it is at rest, checked against pixels that are no older than the tree.
 
-        The reading that verified the last step will do if it has a witness. Otherwise two must agree, and the
-        screenshot is taken after the first dump has ended and beside the second.
+        The reading that verified the last step is enough if the target is where it was before that step, or in the
+        recording. Otherwise two readings must agree, and the screenshot is taken after the first dump has ended and
+        beside the second.
         """
         screens = self._context.screens
         may_suffice = self._is_first and not self._state.acted and screens.shows_outcome(screen)
@@ -117,13 +118,16 @@ class ActionabilityCheck:
         return resolved
 
     def _must_be_enabled(self) -> bool:
-        """Compose tells of a field that only opens another page as disabled, and did so in the recording too."""
+        """Whether a disabled target is refused: not if the selector states `enabled`, or it was recorded disabled.
+
+        Compose reports a field that only opens another page as disabled.
+        """
         control, recording = recorded_control(self._target), self._target.recording
         was_disabled = control and recording and not state_of(control.node, "enabled", recording.screen)
         return self._target.enabled is None and not was_disabled
 
     def _may_be_at_rest(self, screen: Screen) -> bool:
-        """If not, another reading is needed anyway, and a screenshot can go beside that."""
+        """Whether the tree alone suggests rest. If not, a screenshot can go beside the reading that is then needed."""
         try:
             return is_where_it_rested(
                 self._target, locate(self._target, screen.with_pixels(None)), screen, self._context.screens.acted_on
@@ -144,7 +148,7 @@ class ActionabilityCheck:
         return self._context.screens.policy == "check" and not screen.secure and screen.pixels is None
 
     def _make_way(self, screen: Screen, refusal: Refusal) -> Again | None:
-        """None if nothing can be done about the refusal."""
+        """Again after asking for pixels, closing the keyboard or scrolling; None if nothing helps with the refusal."""
         screens = self._context.screens
         if refusal.pixels_may_help and screen.pixels is None:
             if screens.can_capture(screen):
@@ -196,7 +200,7 @@ def wait_for_approved_target(
 
 
 def _same_reading(one: Screen, other: Screen) -> bool:
-    """Nothing that locating looks at differs, so its answer cannot."""
+    """Whether the readings agree in all that `locate` looks at, so that its answer is the same."""
     return one.same_as(other) and [node.bounds for node in one.nodes] == [node.bounds for node in other.nodes]
 
 

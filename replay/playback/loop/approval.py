@@ -34,7 +34,7 @@ def approve(context: StepContext, state: StepState) -> bool:
 
 
 def require_unchanged(shown: Screen, now: Screen, *, same_target: bool = True) -> None:
-    """A person's yes takes time, and holds only for the control and the content that they were shown."""
+    """Raise if the screen or the target has changed. A person's yes holds only for what they were shown."""
     if not same_target or changed(shown, now):
         raise Conflict("the screen changed while the step waited for approval")
 

@@ -1,4 +1,4 @@
-"""What spares a step its second reading: signs that the first shows the target at rest, in pixels of its moment."""
+"""When one reading is enough: it shows the target at rest, and its screenshot is as new as its tree."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ _REDRAWN = 48
 
 
 def is_where_it_rested(target: Target, match: Match, screen: Screen, earlier: Screen | None) -> bool:
-    """It is exactly where it was before the last action, or in the recording. A moving control is at neither place."""
+    """Whether the target is where it was before the last action, or in the recording. A moving one is at neither."""
     node, recording = match.node, target.recording
     if node and earlier and _has_in_place(earlier, node, screen):
         return True
@@ -49,7 +49,7 @@ def news(screen: Screen, earlier: Screen, touched: Rect | None) -> list[Rect]:
 
 
 def shows_the_news(pixels: Pixels, earlier: Pixels, boxes: list[Rect]) -> bool:
-    """The screenshot is not older than the tree: each of these places has been drawn anew."""
+    """Whether these boxes (a sample, if many) differ from the earlier screenshot, so this one is as new as the tree."""
     from PIL import ImageChops
 
     compared = boxes[:: len(boxes) // _MOST_TEXTS_COMPARED + 1]
@@ -60,7 +60,7 @@ def shows_the_news(pixels: Pixels, earlier: Pixels, boxes: list[Rect]) -> bool:
 def shows_the_recording(
     pixels: Pixels, screen: Screen, recording: Recording, box: Rect, earlier: Pixels | None
 ) -> bool:
-    """The box is drawn as it was when the next step was recorded, and was not before the last action.
+    """Whether the box is drawn as it was when the next step was recorded, and was not before the last action.
 
     It proves a screenshot current where the tree has no new text: a control that only lights up looks like neither.
     """

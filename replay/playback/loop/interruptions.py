@@ -33,7 +33,7 @@ class _Prompt:
 
 
 class Interruptions:
-    """Each call moves one reading further: see the button, see it hold still, touch it once, see it go."""
+    """Closes prompts, one reading for each call: see the button, see it hold still, touch it once, see it go."""
 
     def __init__(self, screens: ScreenCache, permissions: PermissionPlan) -> None:
         self.popups: tuple[Popup, ...] = ()
@@ -44,7 +44,7 @@ class Interruptions:
         self._touched: str | None = None
 
     def clear(self, state: StepState, screen: Screen) -> Again | None:
-        """None if nothing is in the way."""
+        """Again while a prompt is being closed; None if nothing is in the way."""
         if prompts.shows_notification(screen):
             state.note("a notification was on the screen; it is waited out if it covers the target")
         prompt = self._permission(state, screen) or self._autofill(state, screen) or self._popup(state, screen)
@@ -121,7 +121,7 @@ def _is_the_subject(state: StepState, screen: Screen, window: Node) -> bool:
 
 
 def _aims_at(state: StepState, screen: Screen, nodes: set[Node]) -> bool:
-    """A prompt that the step itself names is no interruption."""
+    """Whether the step names one of these nodes. A prompt that the step itself names is no interruption."""
     step = state.step
     appears = step.expect.appears if isinstance(step, ActionStep) and step.expect else ()
     written = (replace(target, recording=None) for target in (appears if state.acted else step.targets.values()))

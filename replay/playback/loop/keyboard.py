@@ -13,7 +13,7 @@ _PATIENCE_SECONDS = 1.0
 
 
 class KeyboardDismissal:
-    """Back closes a keyboard, but leaves the page if there is none. So it needs two readings, and goes out once."""
+    """Presses Back once, after two readings have shown the keyboard. With no keyboard, Back would leave the page."""
 
     def __init__(self, context: StepContext, state: StepState) -> None:
         self._context = context
@@ -31,7 +31,7 @@ class KeyboardDismissal:
             self._state.doubt = None
 
     def dismiss(self, screen: Screen, refusal: Refusal, *, patient: bool = False) -> Again | None:
-        """None if no keyboard is shown, or it has been tried already."""
+        """Again while the keyboard is being closed; None if none is shown, or Back has been pressed already."""
         if screen.keyboard is None or self._sent:
             return None
         waited = self._context.clock.now() - self._began

@@ -18,7 +18,10 @@ _OUTSIDE = (steps.Call, steps.Script, steps.Http, steps.Shell)
 
 
 def check_last_step(context: StepContext, state: StepState) -> None:
-    """Raises OutcomeDiffers. An app may show a step's effect at once, and the server's refusal a moment later."""
+    """Raise OutcomeDiffers if the last verified outcome no longer holds.
+
+    An app may show a step's effect at once, and the server's refusal a moment later.
+    """
     standing, now = context.screens.standing, context.screens.latest
     if standing is None or now is None:
         return

@@ -15,7 +15,7 @@ from replay.scenario.steps import ActionStep, Step
 
 @contextmanager
 def looking_ahead(context: StepContext, step: Step | None) -> Iterator[None]:
-    """It only fills caches. What is wrong with the snapshot is reported when the step's turn comes."""
+    """Around a step: load the next step's snapshot into the caches. A fault in it is reported at its own turn."""
     if not (isinstance(step, ActionStep) and step.snapshot and step.place):
         yield
         return

@@ -18,7 +18,7 @@ class PermissionPlan:
         self._answered: list[tuple[Subject | None, Answer]] = []
 
     def announce(self, steps: Iterable[Permission]) -> None:
-        """These steps are still to come, in this order, and before any that were announced earlier."""
+        """Note steps that are still to come, in this order, and before any that were announced earlier."""
         self._coming[:0] = steps
 
     @property
@@ -52,6 +52,6 @@ class PermissionPlan:
         return False
 
     def leave(self, step: Permission) -> None:
-        """The step is over, but its answer still serves a prompt that comes late."""
+        """Note that the step is over. Its answer still serves a prompt that comes late."""
         self._coming = [coming for coming in self._coming if coming.place != step.place]
         self._passed.append(step)

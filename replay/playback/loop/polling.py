@@ -39,7 +39,7 @@ class _Allowance:
         self._grace = _GRACE_READINGS
 
     def grants_another(self, *, progress: bool = False) -> bool:
-        """A slow reading that began in time shows the screen of then, so it is never the last."""
+        """Whether another reading is allowed. One that began before the deadline is never the last, however slow."""
         passed = self._state.deadline.passed
         if passed and self._began_late and self._readings >= _FEWEST_READINGS:
             if not (progress and self._grace):
@@ -103,6 +103,6 @@ class Poller:
         return result if isinstance(result, Again) else _Done(result)
 
     def _wants_pixels(self, refusal: Refusal, screen: Screen) -> bool:
-        """Once pixels were part of a verdict, the next verdict needs them too."""
+        """Whether the next reading needs a screenshot. Once pixels were part of a verdict, the next needs them too."""
         cross_check = isinstance(refusal, Conflict) and self._screens.policy == "check"
         return refusal.pixels_may_help or cross_check or screen.pixels is not None

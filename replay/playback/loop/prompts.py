@@ -89,14 +89,14 @@ def _permission_nodes(screen: Screen) -> list[Node]:
 
 
 def button_for(answer: Answer, buttons: list[Node]) -> Node | None:
-    """Before Android 11, and for most permissions since, there is no "only this time": the plain yes stands in."""
+    """The button that gives the answer. Where a prompt has no "only this time", the plain yes stands in."""
     answers = (answer, "allow") if answer == "once" else (answer,)
     wanted = [name for each in answers for name, meaning in _ANSWER_BY_BUTTON.items() if meaning == each]
     return next((button for name in wanted for button in buttons if button.id == name), None)
 
 
 def permission_message(screen: Screen) -> str:
-    """Where a vendor gives the question no id, all that the prompt says outside its buttons."""
+    """The prompt's question. Where a vendor gives it no id, all that the prompt says outside its buttons."""
     texts = [node for node in _permission_nodes(screen) if node.text and node.id not in _ANSWER_BY_BUTTON]
     return " ".join(node.text for node in [node for node in texts if node.id == "permission_message"] or texts)
 

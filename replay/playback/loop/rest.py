@@ -40,7 +40,7 @@ def settled(
 
 
 def _says_the_same(earlier: Screen, now: Screen) -> bool:
-    """Every reading until the next action repeats the latest toast, which is news only once."""
+    """Whether nothing changed between the readings. A toast that both repeat is no change."""
     return not changed(earlier, replace(now, toast="") if now.toast and now.toast == earlier.toast else now)
 
 

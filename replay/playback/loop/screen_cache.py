@@ -1,4 +1,4 @@
-"""The step loop's hold on a device: readings under the pixels policy, and actions sent once."""
+"""The step loop's access to a device: it reads screens under the `pixels` policy, and sends each action once."""
 
 import threading
 from collections import deque
@@ -28,7 +28,7 @@ _READINGS_KEPT = 12
 _FRESH_SECONDS = 1.0
 # A step that waits longer than this many readings does not load the phone with a screenshot beside each.
 _READINGS_WITH_SPARE = 4
-# After this many signs in a row have not come, a test waits for no more of them.
+# After the awaited text has failed to come this many times in a row, a test no longer waits for one.
 _MISSED_SIGNS = 2
 # An action that went out late, after a long search or a lost connection, still gets this long to show its effect.
 _LEAST_SECONDS_FOR_EFFECT = 2.0
@@ -69,7 +69,7 @@ class ScreenCache:
             ask_css(self.device, self._css)
 
     def forget(self) -> None:
-        """Something has been done that may change the screen."""
+        """Drop the readings so far, since something has been done that may change the screen."""
         self._before_action = self._recent[-1] if self._recent else self._before_action
         self._recent.clear()
         self.latest, self.acted_at = None, self.clock.now()
@@ -77,7 +77,7 @@ class ScreenCache:
 
     @contextmanager
     def aside(self) -> Iterator[None]:
-        """For scrolling that is no part of the flow. The messages that the last action brought are kept."""
+        """Around scrolling that is no part of the flow: keep the messages that the last action brought."""
         before, recent = self._before_action, list(self._recent)
         yield
         self._before_action, self._recent = before, deque([*recent, *self._recent][-_READINGS_KEPT:], _READINGS_KEPT)
@@ -101,14 +101,17 @@ class ScreenCache:
         return self.latest
 
     def _await_sign(self) -> None:
-        """A reading from before the app's answer is wasted. The sign only says when to read, and proves nothing."""
+        """Have the device wait for a text that the last action should bring, so that no reading is wasted.
+
+        The text only says when to read. It proves nothing.
+        """
         if self.actor and self.acted_on and self._signs_left and isinstance(self.device, WatchingDevice):
             sign = sign_of(self.actor.step, self.acted_on)
             if sign and not self.actor.doubt:
                 self._signs_left = _MISSED_SIGNS if self.device.await_text(sign) else self._signs_left - 1
 
     def shows_outcome(self, screen: Screen) -> bool:
-        """The reading is fresh, and the app has done all that the last step expected of it."""
+        """Whether the reading is fresh, and the app has done all that the last step expected of it."""
         actor = self.actor
         verified = actor and _checks_outcome(actor) and actor.effect and actor.outcome == "passed" and not actor.drift
         return bool(verified) and screen is self.latest and self.clock.now() - self._read_at < _FRESH_SECONDS
@@ -134,7 +137,7 @@ class ScreenCache:
         return pixels if pixels and shows_the_news(pixels, earlier.pixels, boxes) else None
 
     def _as_recorded(self, screen: Screen, recording: Recording) -> Pixels | None:
-        """That screenshot, if it shows the switch that was just set, or the target in an app that has just started."""
+        """The screenshot beside the tree, if it shows the switch just set, or the target in an app just started."""
         actor, earlier = self.actor, self.acted_on.pixels if self.acted_on else None
         if actor and isinstance(actor.step, steps.SetSwitch) and actor.match and earlier:
             box = actor.match.box
@@ -154,7 +157,7 @@ class ScreenCache:
         return self.latest or self.read(pixels=False)
 
     def send(self, state: StepState, action: Action) -> None:
-        """If no answer comes, the state carries the doubt until fresh state settles it."""
+        """Send an action. If the device does not confirm it, `state.doubt` is set until a reading shows its effect."""
         self.pause(0)
         self.acted_on, state.has_sent = self.latest, True
         self.forget()
@@ -195,7 +198,7 @@ def allow_for_effect(state: StepState) -> None:
 
 
 def _checks_outcome(state: StepState | None) -> bool:
-    """A step that takes any change for its effect may end while the app is still at work."""
+    """Whether the step checks for a definite result. One that takes any change may end while the app is at work."""
     step = state.step if state else None
     # What the action key leads to is unknown, unless a recording has shown that it is nothing.
     enters = isinstance(step, steps.Type) and step.enter and not step.snapshot

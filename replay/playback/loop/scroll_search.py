@@ -162,7 +162,7 @@ class ScrollSearch:
         return [way for way in ways if self._direction is None or way.direction in wanted]
 
     def _swipe(self, screen: Screen, way: _Way, share: float, refusal: Refusal) -> Again | None:
-        """None if this way is closed."""
+        """Again after a swipe, or while the list comes to rest; None if no swipe can be made this way."""
         container = _identity(way.node)
         content = _content_of(container, screen)
         at_rest = self._readings.is_settled(lambda earlier, _: _content_of(container, earlier) == content)
@@ -191,7 +191,7 @@ class ScrollSearch:
 
 
 def _identity(container: Node) -> _Identity:
-    """Bounds will not do, since a collapsing toolbar changes them."""
+    """What tells a container apart across readings. Bounds will not do, since a collapsing toolbar changes them."""
     path = tuple(part.index for part in (container, *container.ancestors()))
     return container.resource_id, container.class_name, path
 

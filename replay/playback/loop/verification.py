@@ -22,14 +22,14 @@ from replay.screen import Screen
 
 
 def with_pixels_for_effect(context: StepContext, step: ActionStep, screen: Screen) -> Screen:
-    """An effect in the pixels needs the pixels from before the action."""
+    """The screen, with a screenshot if the step's effect is judged by comparing pixels from before and after."""
     if needs_pixels(step.effect) and screen.pixels is None and context.screens.can_capture(screen):
         return screen.with_pixels(context.screens.read(pixels=True).pixels)
     return screen
 
 
 def await_effect(context: StepContext, state: StepState, step: ActionStep, before: Screen) -> None:
-    """The stated effect; or, for a step that states none, any real change."""
+    """Wait for the stated effect or, if the step states none, for any real change."""
     if step.expect is None and not step.effect.outcome:
         _await_change(context, state, before)
     elif not await_stated_effect(context, state, step, before, needs_proof=bool(step.effect.outcome)):
@@ -39,7 +39,10 @@ def await_effect(context: StepContext, state: StepState, step: ActionStep, befor
 def await_stated_effect(
     context: StepContext, state: StepState, step: ActionStep, before: Screen, *, needs_proof: bool = False
 ) -> bool:
-    """False if nothing had to come about. An empty outcome is closed too, so the step may still have gone wrong."""
+    """Wait for the step's `expect` and outcome. Returns False if they ask for nothing to come about.
+
+    Even an empty outcome allows no new text, so the step may still fail.
+    """
     effect = step.effect
     if effect.pixels and before.pixels is None:
         state.note("the effect in the pixels was not checked, since no screenshot may be taken")
@@ -95,7 +98,7 @@ class _OutcomeCheck:
         return verdict
 
     def _shows(self, screen: Screen) -> Verdict | Again | None:
-        """None if all that is in view holds, and the rest has to be scrolled to."""
+        """The verdict on this reading; None if all that is in view holds, and the rest has to be scrolled to."""
         screens = self._context.screens
         was_drifted, self._drifted = self._drifted, False
         self._readings.add(screen)
@@ -140,7 +143,10 @@ class _OutcomeCheck:
         return keys or unseen[: self.needs_proof and Kind.CAME not in kinds]
 
     def _scrolled_verdict(self) -> Verdict:
-        """The page is scrolled back afterwards, since the next step may be an assertion, which does not scroll."""
+        """The verdict after scrolling to the lines beyond the edge.
+
+        The page is scrolled back afterwards, so that the next step finds it as this one left it.
+        """
         first = self._live.after
         with self._context.screens.aside():
             for direction in dict.fromkeys(one.beyond.direction for one in self._beyond_the_edge() if one.beyond):
@@ -193,7 +199,7 @@ class _OutcomeCheck:
 
 
 def note_typing(context: StepContext, step: Type) -> None:
-    """Later pages may repeat the text. The recording may have typed another."""
+    """Remember the typed text under the one that the recording typed, since later pages may repeat it."""
     recorded = typed_text(step.recording.after, step.recording.point) if step.recording else None
     if (text := normalise(step.text)) and context.scrub(text) == text:
         context.typed[recorded or text] = text
@@ -206,7 +212,7 @@ def leave_unchecked(context: StepContext, state: StepState) -> None:
 
 
 def note_any_change(state: StepState, seen: str) -> None:
-    """The step says nothing of what it must bring, so a change is all that was looked for."""
+    """Mark the step unchecked: it says nothing of what it must bring, so only a change was looked for."""
     state.effect, state.doubt = f"{seen}; not checked: the step has no outcome", None
     if state.outcome == "passed":
         state.outcome, state.lacks_outcome = "unchecked", True

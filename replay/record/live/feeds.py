@@ -77,7 +77,7 @@ def touch_panels(device: Device) -> list[InputDevice]:
 
 class TouchFeed:
     def __init__(self, device: Device) -> None:
-        """Touches are kept from here on, and delivered once it is started."""
+        """Begin to collect touches. They are delivered once `start` is called."""
         self._name = device.name
         inputs = touch_panels(device)
         dump = shell_of(device).shell(["dumpsys", "input"])
@@ -122,7 +122,7 @@ class TouchFeed:
 
 
 def is_current(reading: TimedScreen, earlier: TimedScreen, picture: Pixels | None, lifted: float) -> bool:
-    """Another reading would tell nothing new."""
+    """Whether another reading would tell nothing new."""
     if lifted > reading.began or not is_unchanged(reading.screen, picture):
         return False
     # A new picture with the old tree is a canvas, or a tree from just before the change. Only another reading tells.
@@ -130,7 +130,7 @@ def is_current(reading: TimedScreen, earlier: TimedScreen, picture: Pixels | Non
 
 
 class ScreenFeed:
-    """Where readings are slow, it takes screenshots beside them, and rests while those show nothing new.
+    """Reads the screen again and again. If that is slow, it takes screenshots too, and rests while they agree.
 
     A reading cannot be called off, so one that is under way as a finger lifts delays the one that shows the effect.
     """
@@ -190,7 +190,10 @@ class ScreenFeed:
         return self._toasts.add_to(reading) if self._toasts else reading
 
     def _take_toasts(self, toasts: Toasts) -> None:
-        """A reading cannot be split, and the thread that hears the finger must not wait for the device."""
+        """Take the device's toast whenever a finger lands.
+
+        This has its own thread: a reading cannot be interrupted, and the thread that hears the finger must not wait.
+        """
         while self._landings.get():
             with suppress(DeviceError):
                 toasts.take_before_touch()

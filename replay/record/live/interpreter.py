@@ -73,7 +73,7 @@ class Interpreter:
         self.paused = False
         """Touches are ignored, so that the tester can put the phone back after an undo."""
         self.unread: dict[int, UnreadTouch] = {}
-        """By their steps' places."""
+        """The touches that a replay may record again, by the index of their steps."""
         self._recorder = recorder
         self._display = display
         self._reader = TouchReader(display, gesture_navigation)
@@ -89,12 +89,12 @@ class Interpreter:
 
     @property
     def busy(self) -> bool:
-        """A touch has not been written yet."""
+        """Whether a touch has not been written yet."""
         return bool(self._touches) or (self._current is not None and self._rest is None)
 
     @property
     def toast(self) -> str:
-        """The latest since the last touch."""
+        """The latest toast since the last touch."""
         latest = self.timeline.latest
         return latest.screen.toast if latest.toasted >= self._since else ""
 
@@ -140,7 +140,7 @@ class Interpreter:
         self.paused, self._rest, self._doubt_for_next = False, None, None
 
     def _can_be_judged(self, touch: Touch, *, touching: bool) -> bool:
-        """Its pairing needs a later reading, and a tap may yet turn out to be half of a double tap."""
+        """Whether the touch can be recorded now: a later reading is in, and it cannot become half of a double tap."""
         if len(self._touches) > 1:
             return self.timeline.latest.began >= self._touches[1].up
         latest = self.timeline.latest
@@ -148,7 +148,7 @@ class Interpreter:
         return latest.began >= touch.up and not may_double
 
     def _is_plainly_early(self, touch: Touch) -> bool:
-        """Known as the finger lifts, where the full judgement has to wait for another reading."""
+        """Whether the touch surely came too soon. This is known at once, before the next reading gives the verdict."""
         last = self._touches[-1] if self._touches else None
         reading = self.timeline.before(touch.down)
         if touch.gesture.kind != "tap" or reading.began >= (last.up if last else self._since):
@@ -162,7 +162,11 @@ class Interpreter:
         return not may_be_typing and not (last and self._as_double_tap(last, touch, reading))
 
     def _as_double_tap(self, first: Touch, second: Touch, reading: TimedScreen) -> Touch | None:
-        """Android's slop is wide enough to span two controls, and those get a tap each. So does a switch."""
+        """The two touches as one double tap, or None.
+
+        Android's slop is wide enough to span two controls, and those get a tap each. Two taps on a switch stay apart
+        too.
+        """
         if first.gesture.kind != "tap":
             return None
         both = double_tap(first.gesture, second.gesture, self._display.dp_per_unit(first.gesture.device))
@@ -183,7 +187,7 @@ class Interpreter:
         self._since, self._rest, self._rest_until = touch.up, None, touch.up
 
     def _is_on_pad(self, touch: Touch, reading: TimedScreen) -> bool:
-        """It is a key of the app's own PIN pad, which the recorder keeps secret however early it came."""
+        """Whether the touch is a key of the app's PIN pad, which the recorder keeps secret however early it came."""
         point, privacy = self._point_of(touch), self._recorder.settings.privacy
         return touch.gesture.kind == "tap" and point is not None and is_secret_key(reading.screen, point, privacy)
 
@@ -223,7 +227,7 @@ class Interpreter:
         return bool(keys)
 
     def _begin_typing(self, touch: Touch, pairing: TouchedScreen) -> Typing | None:
-        """None if the touch is on no key."""
+        """A new run of keys that begins with this touch; None if the touch is on no key."""
         current, reading = self._current, pairing.reading
         is_key = bool(self._reader.keys(touch, reading.screen))
         is_expected = self._follows_tap_on_field() or isinstance(current, Typing)
@@ -364,7 +368,7 @@ class Interpreter:
         return review or gap
 
     def _has_answered(self, reading: TimedScreen, held_until: float = 0.0) -> bool:
-        """The app has shown what it made of the last touch, or has had the time to."""
+        """Whether the app has shown what it made of the last touch, or has had the time to."""
         if self._open_typing:
             return True
         current, before = self._current, None
@@ -405,14 +409,14 @@ class Interpreter:
         return True
 
     def _is_same_step(self, reading: TimedScreen) -> bool:
-        """The screen is still the outcome of the last touch."""
+        """Whether the screen is still the outcome of the last touch."""
         rest = self._rest
         if rest is None or rest.spinners or not is_navigation(rest.screen, reading.screen):
             return True
         return rest.began - self._changed_at < _QUIET_SECONDS
 
     def _notice_rotation(self, reading: TimedScreen) -> None:
-        """A turn that follows a touch at once is the app's own doing, and no step."""
+        """Record a `rotate` step if the screen turned while at rest. A turn right after a touch is the app's doing."""
         rest = self._rest
         if rest is None or rest.screen.rotation == reading.screen.rotation:
             return

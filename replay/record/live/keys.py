@@ -48,7 +48,7 @@ def hardware_key(gesture: Gesture, screen: Screen) -> Key | None:
 
 
 def soft_key(screen: Screen, point: Point) -> Key | None:
-    """None where the touch is no part of typing."""
+    """The key of the soft keyboard at the point; None where the touch is no part of typing."""
     if _is_on_text_menu(screen, point):
         return Key("character")
     area = screen.keyboard
@@ -81,7 +81,7 @@ def _corner(area: Rect) -> Rect:
 
 
 def _is_on_text_menu(screen: Screen, point: Point) -> bool:
-    """Paste, Cut and Select all, in the toolbar that floats over a field."""
+    """Whether the point is on Paste, Cut or the like, in the toolbar that floats over a field."""
     if focused_field(screen) is None or field_at(screen, point):
         return False
     return any(_is_menu_item(node) and box.holds(point) for node, box in shown_boxes(screen).items())

@@ -44,7 +44,7 @@ def _is_identical(one: Pixels | None, other: Pixels | None) -> bool:
 
 @lru_cache(maxsize=2)  # It is asked many times of each screenshot.
 def is_unchanged(screen: Screen, picture: Pixels | None) -> bool:
-    """The picture is the screen's own screenshot, but for the focused field, in which a cursor blinks."""
+    """Whether the picture equals the screen's own screenshot, but for the focused field, where a cursor blinks."""
     own = screen.pixels
     if _is_identical(own, picture):
         return True
@@ -53,7 +53,7 @@ def is_unchanged(screen: Screen, picture: Pixels | None) -> bool:
 
 
 def shows(screen: Screen, picture: Pixels, point: Point | None) -> bool:
-    """The screen's own screenshot is this picture: nearly everywhere, and exactly around the point."""
+    """Whether the screen's own screenshot is this picture: nearly everywhere, and exactly around the point."""
     own = screen.pixels
     if own is None or own.size != picture.size:
         return False
@@ -74,7 +74,7 @@ def is_same_at(screen: Screen, picture: Pixels, point: Point) -> bool:
 
 
 def differ_only_in(boxes: Iterable[Rect], one: Pixels, other: Pixels) -> bool:
-    """Unlike `shows`, it lets no change outside them pass, however small."""
+    """Whether the pictures differ only inside the boxes. Unlike `shows`, it lets no small change outside pass."""
     if one.size != other.size:
         return False
     differs = _changed_cells(one, other, _FINE_CELL, SAME_PATCH)
@@ -85,7 +85,7 @@ def differ_only_in(boxes: Iterable[Rect], one: Pixels, other: Pixels) -> bool:
 
 
 def is_another_page(screen: Screen, picture: Pixels, later: Pixels) -> bool:
-    """Most of the tree's controls are not drawn in the later picture. A toast or a new label would not do that."""
+    """Whether most of the tree's controls are not drawn in the later picture. A toast would not do that."""
     if later.size != picture.size or shows(screen.with_pixels(picture), later, None):
         return False
     sample = _spread(_labelled(screen.with_pixels(later)))
@@ -93,7 +93,7 @@ def is_another_page(screen: Screen, picture: Pixels, later: Pixels) -> bool:
 
 
 def tree_fits_picture(screen: Screen, point: Point | None) -> bool:
-    """A tree and its screenshot are of two moments. The controls are drawn where the tree says.
+    """Whether the controls are drawn where the tree says. A tree and its screenshot are of two moments.
 
     Reading them all would take too long. Those nearest the point tell what was touched, and a few from all over the
     screen tell a page that is sliding in or out.
@@ -123,5 +123,5 @@ def _spread(items: list[Item]) -> list[Item]:
 
 
 def _is_misdrawn(item: Item) -> bool:
-    """What the tree itself puts under a keyboard or a dialog says nothing of the picture."""
+    """Whether the pixels contradict the control. One that the tree itself shows as covered does not count."""
     return bool(item.conflict) and not Item(item.control, item.screen.with_pixels(None)).conflict

@@ -32,7 +32,7 @@ _READINGS_IN_TRANSIT = 2
 
 
 class LiveRecording:
-    """Its methods may be called from any thread. The listener is called from the recording's own."""
+    """Records a finger. Any thread may call its methods; the listener is called from the recording's own."""
 
     def __init__(self, session: RecordingSession) -> None:
         """Go on from whatever the device shows now."""
@@ -98,11 +98,11 @@ class LiveRecording:
 
     @property
     def unread(self) -> dict[int, UnreadTouch]:
-        """For `confirm_and_fill`, once the recording has ended."""
+        """The touches that the confirming replay may record again, once the recording has ended."""
         return self._interpreter.unread
 
     def wait_until_ready(self, timeout: float = 60.0) -> None:
-        """Until every touch made so far is on disk and the screen has settled."""
+        """Wait until every touch made so far is on disk and the screen has settled."""
         if not self._wait(lambda: self._ready, timeout):
             raise DeviceError(f"the screen did not settle within {timeout:g} s")
         if self._ended:
@@ -115,7 +115,7 @@ class LiveRecording:
         self._between_steps(lambda: self.session.recorder.pads.answer(is_secret=is_secret))
 
     def undo(self) -> str:
-        """Touches are then ignored until `go_on`: the tester will want to undo the step on the phone too."""
+        """Undo, and ignore touches until `go_on`: the tester will want to undo the step on the phone too."""
         return self._between_steps(lambda: self._correct(self.session.history.undo))
 
     def redo(self) -> str:
@@ -148,7 +148,10 @@ class LiveRecording:
         self._inbox.put(item)
 
     def _is_awaited(self) -> bool:
-        """Everybody waits for `ready` before the first touch. Whoever does so again is likely to go on waiting."""
+        """Whether a caller or the tester is waiting for a reading.
+
+        Everybody waits for `ready` before the first touch. A tester who does so again is likely to go on waiting.
+        """
         return bool(self._callers) or (self._waits_in_a_row > 1 and not self._ready)
 
     def _correct(self, change: Callable[[], str]) -> str:
@@ -194,7 +197,7 @@ class LiveRecording:
             self._refuse_requests()
 
     def _take_in(self) -> bool:
-        """Everything that has arrived, so that no reading is judged without the touches that came with it."""
+        """Handle all that has arrived, so that no reading is judged without its touches. False once it is closed."""
         while True:
             match item := self._inbox.get():
                 case None:

@@ -8,9 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from replay.device import actions
-from replay.evidence.risk import is_risky
-from replay.evidence.selectors.describe import touched_control
 from replay.playback.events import Listener
+from replay.record.intents import risky_control_at
 from replay.record.live.interpreter import UnreadTouch
 from replay.record.live.keys import soft_key
 from replay.record.live.pictures import shows
@@ -56,9 +55,10 @@ def _record_again(session: RecordingSession, index: int, touch: UnreadTouch) -> 
     """Whether the touch was sent again. Its step is then as if the tester had waited."""
     recorder, device = session.recorder, session.device
     before = _await_picture(session, touch)
-    if before is None or (_is_risky(touch.action, before) and not touch.step.risky):
+    points = actions.points_of(touch.action)
+    if before is None or (not touch.step.risky and any(risky_control_at(before, point) for point in points)):
         return False  # The tester was not warned that this replay would take a risky step here.
-    if any(soft_key(before, point) for point in actions.points_of(touch.action)):
+    if any(soft_key(before, point) for point in points):
         return False  # Its place may be part of a secret.
     device.perform(touch.action)
     recorder.record_again(index, touch.action, before, read_settled(device, recorder.settings, before))
@@ -66,14 +66,13 @@ def _record_again(session: RecordingSession, index: int, touch: UnreadTouch) -> 
 
 
 def _await_picture(session: RecordingSession, touch: UnreadTouch) -> Screen | None:
-    """The step before has passed at the first sign of its effect, and the page may still be loading."""
+    """The screen once it looks as it did under the finger, or None.
+
+    It is read twice if need be: the step before passed at the first sign of its effect, and the page may still be
+    loading.
+    """
     point = next(iter(actions.points_of(touch.action)), None)
     screen = read_settled(session.device, session.recorder.settings)
     if not shows(screen, touch.picture, point):
         screen = read_settled(session.device, session.recorder.settings, screen)
     return screen if shows(screen, touch.picture, point) else None
-
-
-def _is_risky(action: actions.Action, screen: Screen) -> bool:
-    controls = (touched_control(screen, point) for point in actions.points_of(action))
-    return any(control and is_risky(control, screen) for control in controls)

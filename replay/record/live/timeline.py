@@ -58,13 +58,13 @@ class TimedScreen:
     """The end of the reading that first saw its toast."""
 
     def since(self, earlier: "TimedScreen") -> Screen:
-        """Without a toast that had shown by then. A reading keeps the last one's text until another replaces it."""
+        """The screen, without a toast that `earlier` had already. Readings repeat a toast until another comes."""
         is_old = self.screen.toast and (self.screen.toast, self.toasted) == (earlier.screen.toast, earlier.toasted)
         return replace(self.screen, toast="") if is_old else self.screen
 
     @cached_property
     def nodes(self) -> list[Node]:
-        """Without the bars and the keyboard, and in an order that does not change from dump to dump."""
+        """The nodes without the bars and the keyboard, in an order that does not change from dump to dump."""
         screen = self.screen
         roots = sorted(screen.roots, key=lambda root: (root.package, root.bounds))
         kept = (root for root in roots if not (is_bar(root, screen) or is_keyboard(root, screen)))
@@ -90,7 +90,7 @@ class TimedScreen:
 
     @cached_property
     def spinners(self) -> int:
-        """A bar that shows a value gives it as its text; one that only spins has none, or zero."""
+        """How many spinners show. A bar that shows a value gives it as its text; a spinner has none, or zero."""
         boxes = shown_boxes(self.screen)
         return sum(node.role == "progress" and node.text in ("", "0.0") and node in boxes for node in self.nodes)
 
@@ -140,12 +140,12 @@ class Timeline:
             self._pictures.append(seen)
 
     def trim(self, *, finger_down: bool) -> None:
-        """A finger that is still down needs the readings from before it landed."""
+        """Drop old readings and screenshots. A finger that is still down needs those from before it landed."""
         for kept in (self._readings, self._pictures):
             del kept[_KEPT if finger_down else 0 : -_KEPT]
 
     def forget_pixels(self, start: float, end: float) -> None:
-        """Of every reading that may show a moment between these times."""
+        """Drop the screenshot of every reading that may show a moment between these times."""
         for index, reading in enumerate(self._readings):
             if reading.ended > start and reading.began < end:
                 self._readings[index] = replace(reading, screen=reading.screen.with_pixels(None))
@@ -155,7 +155,7 @@ class Timeline:
         return picture.pixels if picture else None
 
     def was_just_shown(self, reading: TimedScreen, time: float, point: Point | None) -> bool:
-        """So shortly before the time that nobody could have seen anything else at the point, and aimed at it."""
+        """Whether the reading held so shortly before the time that nobody could have aimed at anything else."""
         if reading.ended <= time < reading.began + _REACTION_SECONDS:
             return True
         picture = self.picture_before(time)
@@ -168,7 +168,7 @@ class Timeline:
         return next((reading for reading in self._readings if reading.began >= time), self.latest)
 
     def is_still(self, since: float, until: TimedScreen | None = None) -> bool:
-        """The readings that began after a time have come to agree."""
+        """Whether the readings that began after a time have come to agree."""
         until = until or self.latest
         fresh = Settling[TimedScreen](kept=None)
         for reading in self._readings:
@@ -219,7 +219,7 @@ class Timeline:
         return TouchedScreen(reading, None if is_steady else UNSTEADY if is_fresh else OUTRUN)
 
     def _has_left(self, reading: TimedScreen, picture: TimedPicture, up: float, next_down: float) -> bool:
-        """Screenshots between two touches show that the first led away from the page of this reading's tree."""
+        """Whether screenshots between two touches show that the first led away from this reading's page."""
         later = [other for other in self._pictures if up <= other.began and other.ended <= next_down][:_PICTURES_AFTER]
         return bool(later) and is_another_page(reading.screen, picture.pixels, later[-1].pixels)
 
@@ -236,7 +236,7 @@ def _has_held_still(
     up: float,
     point: Point | None,
 ) -> bool:
-    """Only the control under the finger must have."""
+    """Whether the control under the finger held still. The rest of the screen may have changed."""
     if _awaits(reading, point):
         return False
     hit = reading.under(point)
@@ -251,14 +251,17 @@ def _has_held_still(
 
 
 def _precedes(reading: TimedScreen, led_to: TimedScreen) -> bool:
-    """It does not show what a touch led to. Its tree and its windows are of two moments, so each is asked alone."""
+    """Whether the reading lacks what the touch led to. Tree and windows are of two moments, so each is asked alone."""
     if has_keyboard_nodes(reading.screen) != has_keyboard_nodes(led_to.screen):
         return reading.screen.keyboard != led_to.screen.keyboard
     return reading.outline != led_to.outline
 
 
 def _lacks_whole_effect(reading: TimedScreen, picture: TimedPicture, led_to: TimedScreen, point: Point) -> bool:
-    """Numbers may be a clock's, and prove nothing alone. Here they, a toast or a canvas are all that was drawn anew."""
+    """Whether the touch changed only numbers, a toast or a canvas, and the reading lacks that change.
+
+    Numbers may be a clock's and prove nothing alone, so the screenshots must differ in nothing else.
+    """
     after, has_toasted = led_to.screen, led_to.toasted > reading.toasted
     # A toast that this reading was the first to see may be of either touch.
     is_toast_unclear = reading.toasted == reading.ended and not has_toasted
@@ -291,12 +294,12 @@ def _is_pictured(reading: TimedScreen, picture: TimedPicture, point: Point | Non
 
 
 def _awaits(reading: TimedScreen, point: Point | None) -> bool:
-    """It is loading, and has no control at the point yet. One may have come just before the touch."""
+    """Whether the page is loading, and has no control at the point yet. One may have come just before the touch."""
     return bool(reading.spinners) and point is not None and touched_control(reading.screen, point) is None
 
 
 def has_answered(before: TimedScreen | None, reading: TimedScreen, waited: float) -> bool:
-    """The app has shown what it made of an action, or has had the time to."""
+    """Whether the app has shown what it made of an action, or has had the time to."""
     if reading.spinners > (before.spinners if before else 0):
         return waited >= _LOADING_SECONDS
     if waited >= ANSWER_SECONDS or before is None:

@@ -20,13 +20,13 @@ class Toasts:
         """One that no reading has reported yet, and when it was taken."""
 
     def take_before_touch(self) -> None:
-        """No app answers a touch before the finger lifts, so this toast is of an earlier one."""
+        """Take the toast as a finger lands. No app answers before it lifts, so this toast is of an earlier touch."""
         with self._lock:
             if text := self._device.take_toast():
                 self._taken = text, time.monotonic()
 
     def add_to(self, reading: TimedScreen) -> TimedScreen:
-        """With the latest toast, and the time of the reading that first had it."""
+        """The reading with the latest toast, and the time of the reading that first had it."""
         if new := self._new_in(reading):
             self._latest = new, reading.ended
         text, toasted = self._latest

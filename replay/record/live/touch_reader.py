@@ -16,7 +16,7 @@ class TouchReader:
     gesture_navigation: bool
 
     def action(self, touch: Touch, screen: Screen) -> actions.Action:
-        """Raises Unreplayable."""
+        """The action that the touch amounts to. Raises Unreplayable if there is none."""
         return action_of(touch, self.display, screen, gesture_navigation=self.gesture_navigation)
 
     def keys(self, touch: Touch, screen: Screen) -> list[Key]:
@@ -38,7 +38,7 @@ class TouchReader:
 
 
 def presses_key(action: actions.Action, screen: Screen) -> bool:
-    """A hardware key, a button of the navigation bar, or an edge swipe."""
+    """Whether the action presses a key: a hardware key, a button of the navigation bar, or an edge swipe."""
     if isinstance(action, actions.Tap):
         return navigation_key(screen, action.point) is not None
     return isinstance(action, actions.PressKey)

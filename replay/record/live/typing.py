@@ -40,7 +40,7 @@ class Typing:
         self._unwritten = False
 
     def newest(self, reading: TimedScreen) -> TimedScreen:
-        """Slow readings lag behind the keys, but none from before the keyboard came up can tell about them."""
+        """The reading, or the run's first if that is newer. One from before the keyboard came up knows no keys."""
         return self._first if reading.began < self.began else reading
 
     def press(self, key: Key, touch: Touch, screen: Screen) -> None:
@@ -107,7 +107,7 @@ class Typing:
         return self._start + self._keys
 
     def _shows_final_text(self, reading: TimedScreen) -> bool:
-        """A reading from after the next touch will do, if the field there holds as much as the keys put in."""
+        """Whether the field holds as much as the keys put in. Then a reading from after the next touch will do."""
         now = counterpart(self._field, reading.screen) if self._field else None
         return now is not None and bool(content(now)) and len(content(now)) == len(self._spelled)
 

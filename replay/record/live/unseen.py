@@ -55,7 +55,7 @@ class UnseenField:
 
     @property
     def fewest_keys(self) -> int:
-        """So many touches between two readings may spell a secret, though no secret field is known to have focus."""
+        """How many touches between two readings may spell a secret, where no secret field is known to have focus."""
         is_secret = self._recorder.registry.is_secret
         screens = self._before, self._after
         is_near = any(is_secret(field, screen) for screen in screens for field in fields_of(screen))
@@ -109,7 +109,7 @@ class UnseenKeys:
         return keys, field
 
     def may_be_key(self, touch: Touch, reading: TimedScreen) -> bool:
-        """Of a touch that may not have been made on this reading. Even one key is a part of the secret."""
+        """Whether a touch that may not have been made on this reading may be a key. Even one is part of a secret."""
         reader, screen = self._reader, reading.screen
         if reader.is_press(touch, screen):
             return False

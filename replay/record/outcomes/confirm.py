@@ -40,7 +40,10 @@ def confirm(
     start: str | None = None,
     stop_after: str | None = None,
 ) -> Confirmation:
-    """Other words, or another sum, fail the step. Only a person can say that those vary."""
+    """Replay the scenario, and mask the counts and codes that differ from the recording.
+
+    Other words, or another sum, fail the step. Only a person can say that those vary.
+    """
     found: list[Narrowing] = []
 
     def compare(event: Event) -> None:

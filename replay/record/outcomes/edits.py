@@ -35,9 +35,9 @@ class Edit:
 @dataclass(frozen=True)
 class LineDifference:
     now: Edit
-    """If the run is right."""
+    """The edit to make if this run is right, and the recording is out of date."""
     varies: Edit | None = None
-    """If both are right."""
+    """The edit to make if both are right, since the text varies."""
     doubt: str = ""
     """Why a person must look at this very one."""
     has_money: bool = False
@@ -81,7 +81,7 @@ def _added(edit: Edit, count: int, outcome: Outcome) -> Edit:
 
 
 def edited(outcome: Outcome, edits: Sequence[Edit]) -> Outcome:
-    """An edit whose old line is not there is left out."""
+    """The outcome with the edits made. An edit whose old line is not there is left out."""
     lines: dict[str, Any] = {section: list(getattr(outcome, section)) for section in SECTIONS}
     for edit in edits:
         own, new = lines[edit.section], [parse_line(edit.new)] if edit.new else []

@@ -26,14 +26,14 @@ from replay.screen import Screen
 
 
 def is_prompted(screen: Screen) -> bool:
-    """A prompt of the system's is up. Other devices may not ask, so no step may expect it."""
+    """Whether a prompt of the system is up. Other devices may not ask, so no step may expect it."""
     return bool(prompts.permission_buttons(screen) or prompts.decline_button(screen))
 
 
 def effect_of(
     act: Act, before: Screen, after: Screen, history: History | None = None, variables: Mapping[str, str] | None = None
 ) -> Effect:
-    """With its outcome, both as they are to be written. The screens are masked."""
+    """The step's `expect` with its outcome, both as they are to be written. The screens are masked."""
     if is_prompted(after):
         return Effect()
     effect = describe_effect(before, after, step=act, history=history)
@@ -67,7 +67,7 @@ def after_second_reading(take: Transition, later: Screen) -> Outcome | None:
 
 
 def with_passed_messages(effect: Effect, earlier: Outcome | None) -> Effect:
-    """A later reading no longer has the snackbar that the first one showed."""
+    """The effect, with the brief messages of the earlier outcome. A later reading no longer shows a snackbar."""
     if earlier is None or effect.outcome is None or not earlier.briefly:
         return effect
     briefly = tuple(dict.fromkeys((*earlier.briefly, *effect.outcome.briefly)))

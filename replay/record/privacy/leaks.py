@@ -24,7 +24,7 @@ class Leaks:
         self._checked = registry.learnt
 
     def note(self, *screens: Screen) -> None:
-        """These masked screens are being stored."""
+        """Remember the texts of masked screens that are being stored."""
         for screen in screens:
             self._texts |= _texts_of(screen)
             self._ids |= {node.id for node in screen.nodes}
@@ -34,7 +34,7 @@ class Leaks:
         return [found for found in self._personal if not self._registry.secrets.found_in(found.text)]
 
     def remove_from_all(self, writer: ScenarioWriter) -> None:
-        """Also from what was stored earlier, and from the steps that a person wrote."""
+        """As `remove`, but also from what was stored earlier, and from the steps that a person wrote."""
         self.note(*(screen for name in writer.store.references() for screen in screens_of(writer.store, name)))
         for index, step in enumerate(writer.scenario.steps):
             if (clean := self._with_references(step)) != step:
@@ -43,7 +43,7 @@ class Leaks:
         self.remove(writer)
 
     def remove(self, writer: ScenarioWriter) -> None:
-        """A one-time code is shown before it is typed, so earlier steps may hold a value that was learnt just now."""
+        """Take newly learnt secrets out of the steps and snapshots. A one-time code is shown before it is typed."""
         if self._checked == self._registry.learnt:
             return
         secrets = self._registry.secrets
@@ -57,7 +57,7 @@ class Leaks:
         self._checked = self._registry.learnt
 
     def _with_references(self, step: Step) -> Step:
-        """A written step means its text, so that must come from the secret's variable."""
+        """The step, with a secret's variable in the place of its value. A written step needs the text, so it stays."""
         refer = self._registry.with_references
         if isinstance(step, Type):
             return replace(step, text=refer(step.text))

@@ -120,7 +120,7 @@ def _use_variables(recorder: Recorder, typed: dict[int, tuple[steps.Type, Node]]
 
 
 def _require_unwritten(recorder: Recorder, hidden: set[str]) -> None:
-    """A recorded step can find its control by something else. A written one means that very text."""
+    """Raise if a written step needs a hidden text. A recorded step can find its control by something else."""
     for number, step in enumerate(recorder.steps, 1):
         if any(not getattr(inner, "snapshot", None) and _quotes(inner, hidden) for inner in steps.walk([step])):
             raise UsageError(f"step {number} needs the text that this mask would hide; delete or change it first")

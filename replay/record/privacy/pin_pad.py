@@ -4,9 +4,10 @@ Where nothing tells whether the pad is for a secret, it is treated as one, and t
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from replay.base.errors import NotFound, UsageError
 from replay.device import actions
@@ -19,14 +20,12 @@ from replay.evidence.touch import node_at
 from replay.record.events import Question, RecordedStep
 from replay.record.fields import field_at
 from replay.record.privacy.secrets import Variable
+from replay.record.recorded import RecordedScenario
 from replay.scenario import steps
 from replay.scenario.privacy.fields import secret_fields
 from replay.scenario.privacy.pads import Pad, asks_for_secret, entered, labels_on, pad_on
 from replay.scenario.variables import escape
 from replay.screen import Point, Rect, Screen
-
-if TYPE_CHECKING:
-    from replay.record.recorder import Recorder
 
 Kind = Literal["secret", "unsure", "plain"]
 _Touch = actions.Tap | actions.DoubleTap | actions.LongPress
@@ -58,8 +57,12 @@ class _Entry:
 
 
 class PadRecorder:
-    def __init__(self, recorder: "Recorder") -> None:
-        self._recorder = recorder
+    def __init__(
+        self, scenario: RecordedScenario, record_again: Callable[[int, actions.Action, Screen, Screen], None]
+    ) -> None:
+        """`record_again` writes a touch as an ordinary step, once the tester has said that it is no secret."""
+        self._scenario = scenario
+        self._record_again = record_again
         self._entry: _Entry | None = None
         self._doubted: list[_Entry] = []
         self._drawn: dict[int, tuple[steps.Step, _Touch, Screen, Screen]] = {}
@@ -70,29 +73,29 @@ class PadRecorder:
     @property
     def question(self) -> str:
         """What the tester has yet to answer; empty if nothing."""
-        written = self._recorder.steps
+        written = self._scenario.steps
         places = [entry.index for entry in self._doubted if self._stands(entry)]
         places += [index for index, (step, *_) in self._drawn.items() if written[index : index + 1] == (step,)]
         return _QUESTION.format(", ".join(str(index + 1) for index in sorted(places))) if places else ""
 
     def answer(self, *, is_secret: bool) -> None:
-        """If they are none, the steps spell the digits, and so do later touches on that page."""
-        recorder = self._recorder
+        """Take the tester's answer. If the digits are no secret, the steps spell them, as do later touches there."""
+        scenario = self._scenario
         if not self.question:
             raise UsageError("no question is open")
         doubted, drawn, self._doubted, self._drawn = list(filter(self._stands, self._doubted)), self._drawn, [], {}
         for entry in doubted:
-            step = replace(recorder.steps[entry.index], review=entry.review)  # type: ignore[call-arg]
+            step = replace(scenario.steps[entry.index], review=entry.review)  # type: ignore[call-arg]
             entry.kind = "secret"
             if not is_secret:
                 self._plain, step = entry.first, replace(step, text=escape(entry.text))  # type: ignore[call-arg]
                 for end in range(len(entry.text)):
-                    recorder.registry.secrets.forget(entry.text[: end + 1])
-            recorder.revise(entry.index, step)
+                    scenario.registry.secrets.forget(entry.text[: end + 1])
+            scenario.revise(entry.index, step)
         for index, (step, action, before, after) in () if is_secret else drawn.items():
             self._plain = before
-            if recorder.steps[index : index + 1] == (step,):
-                recorder.record_again(index, action, before, after)
+            if scenario.steps[index : index + 1] == (step,):
+                self._record_again(index, action, before, after)
 
     def seal(self) -> None:
         if self._entry:
@@ -123,7 +126,7 @@ class PadRecorder:
         return self._write(entry, after)
 
     def type(self, text: str, before: Screen, after: Screen, *, secret: bool) -> RecordedStep:
-        """For a `type` step that the step loop has entered on the screen's pad."""
+        """Record a `type` step that the step loop has entered on the screen's pad."""
         pad = pad_on(before)
         assert pad
         entry = self._begin(pad, before, "secret" if secret else "plain")
@@ -140,7 +143,7 @@ class PadRecorder:
         return True
 
     def _kind(self, action: _Touch, before: Screen, after: Screen) -> Kind:
-        privacy, pad, point = self._recorder.settings.privacy, pad_on(before), action.point
+        privacy, pad, point = self._scenario.settings.privacy, pad_on(before), action.point
         if field_at(before, point) or (before.keyboard and before.keyboard.holds(point)):
             return "plain"
         was, now = entered(before, privacy), entered(after, privacy)
@@ -160,7 +163,7 @@ class PadRecorder:
         return "secret" if is_asked else "plain"
 
     def _erases(self, point: Point, before: Screen, after: Screen) -> bool:
-        privacy, control = self._recorder.settings.privacy, touched_control(before, point)
+        privacy, control = self._scenario.settings.privacy, touched_control(before, point)
         was, now = entered(before, privacy), entered(after, privacy)
         if was and now:
             return now == was - 1
@@ -168,42 +171,42 @@ class PadRecorder:
         return any(map(_ERASE.search, names))
 
     def _open_entry(self, screen: Screen) -> _Entry | None:
-        """The one that a key on this screen goes on with."""
+        """The entry that a key on this screen continues, if any."""
         entry = self._entry
         return entry if entry and self._is_last(entry) and not self._has_answered(entry, screen) else None
 
     def _has_answered(self, entry: _Entry, screen: Screen) -> bool:
-        """The app has taken the entry: the pad has gone, has begun anew, or has other words beside it."""
+        """Whether the app has taken the entry: the pad has gone, has begun anew, or has other words beside it."""
         if pad_on(screen) is None:
             return True
         if entry.most:
-            return (entered(screen, self._recorder.settings.privacy) or 0) < entry.most
+            return (entered(screen, self._scenario.settings.privacy) or 0) < entry.most
         return bool(_wording(screen) - _wording(entry.first))
 
     def _is_last(self, entry: _Entry) -> bool:
-        return entry.index == self._recorder.position - 1 and self._stands(entry)
+        return entry.index == self._scenario.position - 1 and self._stands(entry)
 
     def _stands(self, entry: _Entry) -> bool:
-        """Its step has not been deleted or edited since."""
-        step = next(iter(self._recorder.steps[entry.index :]), None)
+        """Whether the entry's step has not been deleted or edited since."""
+        step = next(iter(self._scenario.steps[entry.index :]), None)
         return isinstance(step, steps.Type) and entry.variable is not None and step.text == entry.variable.reference
 
     def _begin(self, pad: Pad, screen: Screen, kind: Kind) -> _Entry:
-        """The pad is named by its lowest key, whatever is entered. A label outlasts an id here."""
+        """A new entry. Its step names the pad by its lowest key, whatever is entered, and by label if it can."""
         key = next((key for character, key in pad.keys.items() if character.isdigit()), next(iter(pad.keys.values())))
         into = Target(label=key.label)
         found = find_all(into, screen)
         if not found or any(node not in key.parts for node in found):
             into = selector_for(key.node, screen)
-        self._entry = _Entry(self._recorder.position, screen, screen, kind, escape(into))
+        self._entry = _Entry(self._scenario.position, screen, screen, kind, escape(into))
         self._doubted += [self._entry] * (kind == "unsure")
         return self._entry
 
     def _write(self, entry: _Entry, after: Screen) -> RecordedStep:
-        recorder, is_new, text = self._recorder, entry.variable is None, escape(entry.text)
-        privacy, registry = recorder.settings.privacy, recorder.registry
+        scenario, is_new, text = self._scenario, entry.variable is None, escape(entry.text)
+        privacy, registry = scenario.settings.privacy, scenario.registry
         if entry.kind != "plain":
-            own = entry.variable and recorder.secrets_used.get(entry.variable.name) == [entry.index + 1]
+            own = entry.variable and scenario.secrets_used.get(entry.variable.name) == [entry.index + 1]
             entry.variable = registry.name(
                 "PIN", entry.text, reuse=entry.variable.name if entry.variable and own else None
             )
@@ -215,21 +218,21 @@ class PadRecorder:
         entry.most = max(entry.most, now if now > start else 0)
         review = entry.review or (UNSURE if entry.kind == "unsure" else None)
         step = steps.Type(text=text, into=entry.into, append=start > 0 and entry.most > 0, review=review)
-        recorded = recorder.record_entry(step, entry.index, entry.first, after if has_answered else None)
+        recorded = scenario.record_entry(step, entry.index, entry.first, after if has_answered else None)
         if is_new and entry.kind == "unsure":
-            recorder.emit(Question(self.question))
+            scenario.emit(Question(self.question))
         return recorded
 
     def _withhold(self, action: _Touch, before: Screen, after: Screen, kind: Kind) -> RecordedStep:
-        recorded = self._recorder.record_unplaced(UNLABELLED)
+        recorded = self._scenario.record_unplaced(UNLABELLED)
         if kind == "unsure":
             self._drawn[recorded.index] = recorded.step, action, before, after
-            self._recorder.emit(Question(self.question))
+            self._scenario.emit(Question(self.question))
         return recorded
 
 
 def _is_drawn_digit(point: Point, screen: Screen) -> bool:
-    """The touch was on a digit of a pad that only the pixels show. Many icons read as a digit, so others must too."""
+    """Whether the touch was on a digit of a drawn pad. Many icons read as a digit, so several must be read."""
     surface = node_at(screen, point)
     if screen.pixels is None or surface is None or touched_control(screen, point):
         return False
@@ -250,12 +253,12 @@ def _is_drawn_digit(point: Point, screen: Screen) -> bool:
 
 
 def _shows_digit(digit: str | None, before: Screen, after: Screen) -> bool:
-    """The page repeats the digit in the clear, as one for an amount does. A leading zero changes nothing."""
+    """Whether the page repeats the digit in the clear, as for an amount. A leading zero changes nothing."""
     old, now = ([node.text for node in labels_on(screen)] for screen in (before, after))
     return any((digit in text and text not in old) or (digit == "0" and _ZERO.fullmatch(text)) for text in now if digit)
 
 
 def _wording(screen: Screen) -> set[str]:
-    """Its labels, without their numbers and dots. A button may change its name with the first key."""
+    """The screen's labels, without numbers and dots. Buttons are left out: the first key may rename one."""
     texts = (node.text for node in labels_on(screen) if not node.clickable and node.role != "field")
     return {_NUMBER.sub("", text) for text in texts if any(sign.isalpha() for sign in text)}

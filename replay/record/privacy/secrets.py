@@ -71,7 +71,7 @@ class SecretRegistry:
         return len(self.secrets.values)
 
     def reserve(self, name: str) -> None:
-        """The scenario has this variable already."""
+        """Note a variable that the scenario has already, with its value if that is exported."""
         if value := os.environ.get(name):
             self.supply(name, value)
 
@@ -103,12 +103,15 @@ class SecretRegistry:
         return map_texts(step, refer) if values else step
 
     def variable_for(self, value: str) -> Variable:
-        """For a secret that a script has, by the name that it is exported under if it is."""
+        """The variable for a secret that a script has. If the value is exported, it has that name."""
         self.reserve_holders(value)
         return self.declare(None, value, "")
 
     def reserve_holders(self, value: str) -> None:
-        """The shell's own variables, such as SHLVL, may hold a common value by chance."""
+        """Note the environment variables that hold the value.
+
+        A common value counts only under a secret's name, since the shell's own, such as SHLVL, may hold it by chance.
+        """
         for name, held in os.environ.items():
             if held == value and name.isidentifier() and (sounds_secret(name) or not is_common(value)):
                 self.supply(name, value)
@@ -183,7 +186,7 @@ class SecretRegistry:
         return scrub_text(text, self.privacy, self.secrets)
 
     def _revealed(self, screen: Screen) -> set[Node]:
-        """A "show password" toggle takes away what may have been the only sign that a field is secret."""
+        """The known password fields that now show in the clear, as after a "show password" toggle."""
         found = set()
         for known, page in self._fields:
             node = counterpart(known, screen)
@@ -214,11 +217,17 @@ def secrets_beside(settings: Settings, path: Path) -> set[str]:
 
 
 def _has_left(page: Screen, screen: Screen) -> bool:
-    """In Compose all pages share an activity. A keyboard may hide most of a page too, but it brings no new labels."""
+    """Whether the screen is another page, with mostly new labels.
+
+    In Compose all pages share an activity. A keyboard may hide most of a page too, but it brings no new labels.
+    """
     was, now = names(page).labels, names(screen).labels
     return is_navigation(page, screen) and len(now - was) > len(now & was)
 
 
 def _may_be_equal(one: Variable, other: Variable) -> bool:
-    """A password and its confirmation share a variable. A wrong password and the right one mostly differ in length."""
+    """Whether the values are equal or, where one is unknown, their lengths.
+
+    A password and its confirmation share a variable. A wrong password and the right one mostly differ in length.
+    """
     return one.value == other.value if one.value and other.value else one.length == other.length

@@ -97,5 +97,5 @@ CODES |= {
 
 
 def is_button(code: int) -> bool:
-    """Buttons of mice, pads and panels share a range with keys, and are not keys."""
+    """Whether the code is a button of a mouse, pad or panel. These share a range with keys, and are not keys."""
     return 0x100 <= code < 0x160 or code >= 0x2C0

@@ -80,7 +80,7 @@ class ContactTracker:
         return {slot.serial: slot.position for slot in present if slot.serial is not None and self._presses(slot)}
 
     def reset(self) -> None:
-        """Events were lost, so neither the contacts nor the positions that later events leave out are known."""
+        """Forget all contacts after lost events, and the positions that later events may leave out."""
         self._lost_events = True
         self._slots.clear()
         self._single = _Slot()
@@ -120,7 +120,7 @@ class ContactTracker:
         return [self._single]
 
     def _identify_packets(self) -> list[_Slot]:
-        """Protocol A repeats every contact in each frame. One continues the last that has its id, or lies nearest."""
+        """This frame's contacts in protocol A. Each continues the nearest contact of the last frame that has its id."""
         packets = [
             packet
             for packet in (*self._packets, self._packet)

@@ -138,7 +138,7 @@ def double_tap(first: Gesture, second: Gesture, dp_per_unit: tuple[float, float]
 
 
 def _pinch_scale(one: _Path, other: _Path) -> float | None:
-    """Fingers that travel together never keep their distance exactly, so a pinch must outweigh their travel."""
+    """The scale of a pinch, or None. Fingers that move together drift apart, so a pinch must outweigh their travel."""
     before, after = math.dist(one.points[0], other.points[0]), math.dist(one.points[-1], other.points[-1])
     middles = [[(one.points[end][axis] + other.points[end][axis]) / 2 for axis in (0, 1)] for end in (0, -1)]
     if before > 0 and after > 0 and abs(after - before) > max(_SPAN_SLOP_DP, math.dist(*middles)):

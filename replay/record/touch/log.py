@@ -22,7 +22,7 @@ _OVERSHOOT = 1.25
 
 
 class GestureLog:
-    """Positions come in pixels if the display is given, and in the panel's own units if not."""
+    """The gestures of a log, in pixels if the display is given, and in the panel's own units if not."""
 
     def __init__(
         self,

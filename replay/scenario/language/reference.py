@@ -8,10 +8,9 @@ from pathlib import Path
 
 from replay.base.files import write_whole
 from replay.base.yaml_text import inline
-from replay.scenario.language.records import DEFINITIONS, KeySpec, anchor, codec_for, specs_of
+from replay.scenario.language.records import COMMON_KEYS, DEFINITIONS, KeySpec, anchor, codec_for, keys_of, specs_of
 from replay.scenario.language.scenario_codec import scenario_keys
 from replay.scenario.language.schema import field_help, schema_text, summary
-from replay.scenario.language.step_codec import COMMON_KEYS, keys_of
 from replay.scenario.model import Scenario
 from replay.scenario.steps import STEP_KINDS, ActionStep, Assertion, Override, Step
 

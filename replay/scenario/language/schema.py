@@ -11,9 +11,8 @@ from replay.base.traits import Configuration
 from replay.evidence.effects.effect import Effect
 from replay.evidence.selectors.target import Target
 from replay.scenario.language.codecs import ChoiceCodec, ListCodec, Schema, TextCodec, closed_object
-from replay.scenario.language.records import DEFINITIONS, KeySpec, anchor, definition, specs_of
+from replay.scenario.language.records import COMMON_KEYS, DEFINITIONS, KeySpec, anchor, definition, keys_of, specs_of
 from replay.scenario.language.scenario_codec import scenario_keys
-from replay.scenario.language.step_codec import COMMON_KEYS, keys_of
 from replay.scenario.model import FORMAT, Scenario
 from replay.scenario.steps import STEP_KINDS, ActionStep, DeviceFilter, Override, Step
 

@@ -113,3 +113,14 @@ def test_a_second_reading_is_spared_only_for_an_unmoved_target_after_a_stated_ef
     spared = readings_for(device, play, stated)
     assert readings_for(device, play, stated, shift=30) == spared + 1
     assert readings_for(device, play, "tap: Save") == spared + 1
+
+
+def test_a_reading_that_verified_a_step_is_not_acted_on_once_it_is_old(device):
+    device.show(Control("Sync", kind="Switch", checked=False))
+    screens = ScreenCache(device, "never", threading.Event(), device.clock)
+    state = StepState(steps.SetSwitch(target=Target(text="Sync"), to=True), "", Deadline(1, device.clock))
+    screens.act(state, actions.Tap((500, 210)))
+    screen, state.effect = screens.current(), "it is on"
+    assert screens.shows_outcome(screen)
+    device.clock.sleep(5)
+    assert not screens.shows_outcome(screen)

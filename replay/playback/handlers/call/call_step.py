@@ -77,7 +77,7 @@ def _result(context: StepContext, step: steps.Call) -> list[tuple[str, str]]:
 
 
 def _keep(context: StepContext, step: steps.Call, values: list[tuple[str, str]]) -> None:
-    """The result replaces all of an earlier one, which may have had more items."""
+    """Store the result in variables. It replaces all of an earlier one, which may have had more items."""
     for name, text in values:
         if (step.secret and not name.endswith(".length")) or sounds_secret(name):
             context.secrets.add(bounded(name, text, step.place))

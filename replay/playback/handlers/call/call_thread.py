@@ -41,7 +41,7 @@ class _Helper:
         self.thread.start()
 
     def give_up(self) -> None:
-        """Python raises the error as soon as the function is back from whatever it waits for."""
+        """Raise GivenUp in the thread. Python does so once the function is back from whatever it waits for."""
         self.given_up = True
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self.thread.ident or 0), ctypes.py_object(GivenUp))
 
@@ -56,7 +56,7 @@ class _Helper:
 class _Local(threading.local):
     def __init__(self) -> None:
         self.helper: _Helper | None = None
-        """The one whose thread this is."""
+        """The helper that owns this thread."""
         self.idle: list[_Helper] = []
         self.is_calling = False
         """A function's own code runs on this thread."""
@@ -66,7 +66,7 @@ _local = _Local()
 
 
 def wait_for(function: Callable[[], T], seconds: float | None, pause: Callable[[float], None]) -> T:
-    """Its result. Raises its error, GivenUp after these seconds, or what `pause` raises when the run is to stop."""
+    """The function's result. Raises its error, GivenUp after `seconds`, or what `pause` raises to stop the run."""
     if seconds is None and threading.current_thread() is threading.main_thread():
         return _as_calling(True, function)  # Ctrl-C reaches it here.
     helper = _local.idle.pop() if _local.idle else _Helper()
@@ -90,7 +90,7 @@ def wait_for(function: Callable[[], T], seconds: float | None, pause: Callable[[
 
 
 def on_driving_thread(method: Callable[P, T]) -> Callable[P, T]:
-    """For the ways by which a called function takes a step."""
+    """Decorate a method that takes a step, so that it runs on the thread that drives the device."""
 
     @wraps(method)
     def handed_back(*arguments: P.args, **keywords: P.kwargs) -> T:

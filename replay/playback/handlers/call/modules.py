@@ -21,7 +21,7 @@ _folders: dict[str, Path] = {}
 
 
 def load_module(path: Path) -> ModuleType:
-    """Imported once, as any module is."""
+    """The file as a module. It is imported only once, as any module is."""
     if path.suffix != ".py":
         raise BadFile("is not a Python file", Place(path))
     folder = path.parent.resolve()
@@ -33,7 +33,7 @@ def load_module(path: Path) -> ModuleType:
 
 
 def forget_modules() -> None:
-    """The next call reads its files again."""
+    """Unload the called modules, so that the next call reads its files again."""
     for name in [name for name in sys.modules if name.startswith(_PREFIX)]:
         del sys.modules[name]
     importlib.invalidate_caches()
@@ -63,7 +63,7 @@ class _Loader(SourceFileLoader):
         super().exec_module(module)
 
     def get_code(self, fullname: str) -> CodeType:
-        """From the source: Python's cache misses an edit that is made within a second and keeps the size."""
+        """The code, compiled afresh. Python's cache misses an edit that is made within a second and keeps the size."""
         return self.source_to_code(self.get_data(self.path), self.path)
 
 

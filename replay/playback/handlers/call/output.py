@@ -32,7 +32,7 @@ class _Diversion:
         self._passed_on = 0
 
     def count(self, change: int) -> None:
-        """The streams are diverted while any function's own code runs."""
+        """Add to the count of functions that are running. The streams are diverted while it is above zero."""
         with self.lock:
             was_diverted, self._running = self._running > 0, self._running + change
             if was_diverted and not self._running:
@@ -74,7 +74,7 @@ _diversion = _Diversion()
 
 @contextmanager
 def held_back(scrub: Callable[[str], str], *, is_secret: bool) -> Iterator[None]:
-    """Around a call, up to where its result is kept. If that `is_secret`, not even a prompt is shown before."""
+    """Hold back output from the start of a call until its result is kept. If `is_secret`, prompts are held too."""
     ended = threading.Event()
 
     def show_prompts() -> None:
@@ -102,7 +102,7 @@ def held_back(scrub: Callable[[str], str], *, is_secret: bool) -> Iterator[None]
 
 @contextmanager
 def let_through() -> Iterator[None]:
-    """Inside `held_back`, around a step that the function takes."""
+    """Suspend `held_back` around a step that the function takes."""
     _diversion.count(-1)
     try:
         yield
@@ -130,11 +130,11 @@ def _hand_back(own: TolerantOutput, original: TolerantOutput) -> None:
 
 @cache
 def _file() -> BinaryIO:
-    """It has no name, and goes with the process."""
+    """The file that holds the diverted output. It has no name, and goes with the process."""
     return tempfile.TemporaryFile("a+b", buffering=0)
 
 
 @cache
 def _stream() -> TextIO:
-    """On standard error's descriptor, so a logger that a function has set up still works between calls."""
+    """A stream on standard error's descriptor, so that a logger which a function set up works between calls."""
     return os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)

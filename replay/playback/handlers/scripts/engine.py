@@ -47,7 +47,7 @@ class Result:
 
 
 class Engine:
-    """Its process starts with the first script, and again after a script that had to be ended."""
+    """Runs scripts in a process, which starts with the first and again after a script that had to be ended."""
 
     def __init__(self) -> None:
         self.kept: dict[str, str] = {}
@@ -69,7 +69,7 @@ class Engine:
         deadline: Deadline,
         pause: Callable[[float], None],
     ) -> Result:
-        """`changed` holds what steps have put into `output` and `maestro`. Only a value that is `wanted` is read."""
+        """Run a script. `changed` is what steps have put into `output` and `maestro`; a value is read if `wanted`."""
         if (code, place) not in self._first_lines:
             self._first_lines[code, place] = self._free_line
             self._free_line += len(_LINE_END.findall(code)) + 2
@@ -135,7 +135,7 @@ class Engine:
             self._process.stdin.flush()
 
     def _next_line(self, deadline: Deadline, pause: Callable[[float], None]) -> bytes | None:
-        """None if the time is over, and empty if the process has ended."""
+        """The engine's next line: None if the time is over, and empty if the process has ended."""
         while not deadline.passed:
             pause(0)
             with suppress(queue.Empty):
@@ -143,7 +143,7 @@ class Engine:
         return None
 
     def _places_in(self, stack: str) -> list[Place]:
-        """Innermost first. Code that stands in a scenario is known by its step's line."""
+        """The places that a stack names, innermost first. Code inside a scenario is known by its step's line."""
         places = []
         for line in (line for line in map(int, _FRAME.findall(stack)) if line >= _FIRST_LINE):
             (_, place), first = [each for each in self._first_lines.items() if each[1] <= line][-1]

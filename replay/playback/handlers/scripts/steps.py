@@ -109,7 +109,7 @@ class _Run:
                 self._context.secrets.add(text)
 
     def _shown(self, text: str) -> str:
-        """A script may print a piece of a secret, or a token that it has only just been given."""
+        """The text, shortened and scrubbed. A script may print a piece of a secret, or a token that it just got."""
         context = self._context
         known = {**context.variables, **self._arguments}
         named = Secrets(value for name, value in known.items() if sounds_secret(name) and not name.endswith(".length"))
@@ -153,7 +153,7 @@ class _Run:
         return {"ok": answer.ok, "status": answer.status, "body": answer.body, "headers": answer.headers}
 
     def _deadline_for(self, milliseconds: object) -> Deadline:
-        """A request's own timeout adds to its script's, but only once, or a loop of requests would have no end."""
+        """A request's deadline. Its timeout adds to the script's only once, or a loop of requests would never end."""
         if milliseconds in (None, ""):
             return self._deadline
         if not re.fullmatch(r"[1-9]\d{0,6}", str(milliseconds)):

@@ -14,7 +14,7 @@ _NAMES = frozenset(_WORDS.replace("|", " ").split())
 
 
 def action_key(screen: Screen) -> Node | None:
-    """None unless exactly one key is known to be it."""
+    """The keyboard's action key, or None unless exactly one key is known to be it."""
     area = screen.keyboard
     package = next((window.package for window in screen.windows if window.kind == "keyboard"), None)
     if area is None:

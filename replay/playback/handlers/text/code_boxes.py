@@ -18,7 +18,7 @@ class CodeBoxes:
 
     @property
     def content(self) -> str:
-        return "".join(node.text.strip() for box in self.boxes for node in box.walk() if node.text != node.hint)
+        return "".join(node.content.strip() for box in self.boxes for node in box.walk())
 
     @property
     def are_fields(self) -> bool:

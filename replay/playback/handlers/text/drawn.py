@@ -23,9 +23,12 @@ def drawn_field(target: Target, resolved: Resolved) -> Node | None:
 
 
 def type_drawn(context: StepContext, state: StepState, step: steps.Type, field: Node, resolved: Resolved) -> None:
-    """By keys, which add to what is there. The spot was found by its look, so it is empty if the recorded one was."""
+    """Tap a drawn field and type by keys, which add to what is there.
+
+    The spot was found by its look, so it is empty if the recorded field was.
+    """
     assert step.into and step.into.recording
-    if field.text not in ("", field.hint) or not (step.text.isascii() and step.text.isprintable()):
+    if field.content or not (step.text.isascii() and step.text.isprintable()):
         raise Unverified("a field that is only drawn takes only ASCII text, and only while it is empty")
     if is_secret_field(field, step.into.recording.screen, context.settings.privacy):
         context.secrets.add(step.text, typed=True)
@@ -61,7 +64,7 @@ def type_drawn(context: StepContext, state: StepState, step: steps.Type, field: 
 
 
 def set_drawn(context: StepContext, state: StepState, step: steps.SetSwitch, resolved: Resolved) -> None:
-    """The recording has both of the switch's looks."""
+    """Bring a drawn switch to its state, which is read by comparing it with its two recorded looks."""
     from replay.evidence.reconcile.switches import drawn_state
 
     point, position = resolved.match.point, "on" if step.to else "off"
@@ -91,6 +94,6 @@ def _require_pixels(screen: Screen) -> None:
 
 
 def _times_drawn(text: str, screen: Screen) -> int:
-    """OCR may read the caret as a bar."""
+    """How many drawn lines say the text. A bar at a line's end is ignored, since OCR may read the caret as one."""
     lines = read_drawn(screen, surface.box) if (surface := page_surface(screen)) else []
     return sum(compare(text, line.text.rstrip("|"), drawn=True).verdict == "same" for line in lines)

@@ -56,7 +56,7 @@ def type_text(context: StepContext, state: StepState, step: steps.Type) -> None:
 
 
 def _press_action_key(context: StepContext, state: StepState) -> Screen:
-    """Returns the screen from before it."""
+    """Press the keyboard's action key, and return the screen from before that."""
     keyboards = Settling[Rect]()
     keyboards.add(state.before.keyboard if state.before else None)
 
@@ -81,7 +81,7 @@ def clear_field(context: StepContext, state: StepState, step: steps.Clear) -> No
 
 
 def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target: Target, text: str) -> Screen:
-    """Returns the screen from before the text went in."""
+    """Put the text into the target and read it back. Returns the screen from before the text went in."""
     if is_card_number(text):
         context.secrets.add(text)
     resolved = wait_for_approved_target(context, state, target)
@@ -121,7 +121,7 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
                 seen="something else" if secret else quoted(now.text),
                 candidates=[Candidate("the field", now.bounds)],
             )
-        state.effect = "the text reads back" if text or _content(now) else "the field is empty"
+        state.effect = "the text reads back" if text or now.content else "the field is empty"
         state.doubt = None
 
     try:
@@ -129,12 +129,12 @@ def _fill(context: StepContext, state: StepState, step: steps.ActionStep, target
     finally:
         # A secret that arrived garbled is still most of a secret.
         if secret and state.after and (now := same_field(field, state.after)) and not now.password:
-            context.secrets.add(now.text if now.text != now.hint else "", typed=True)
+            context.secrets.add(now.content, typed=True)
     return resolved.screen
 
 
 def _fill_boxes(context: StepContext, state: StepState, step: steps.ActionStep, boxes: CodeBoxes, text: str) -> None:
-    """Set text would put the whole code into one box, so it goes in by keys. A code is always a secret."""
+    """Enter a code by keys, since setting the text would put all of it into one box. A code is always a secret."""
     context.secrets.add(text)
     old = boxes.content
     if text and len(text) != len(boxes.boxes):
@@ -167,18 +167,18 @@ def _edit(
     step: steps.ActionStep, field: Node, text: str, point: Point | None
 ) -> tuple[actions.SetText, Callable[[Node], bool]]:
     """The action, and how the field must read after it. No tree shows the cursor, so only keys can go there."""
-    old = _content(field)
+    old = field.content
     if isinstance(step, steps.Clear) and step.characters and step.characters < len(old):
         left = len(old) - step.characters
         action = actions.SetText(None, "\b" * step.characters) if field.focused else _set(field, old[:left], point)
-        return action, lambda now: len(_content(now)) <= left
+        return action, lambda now: len(now.content) <= left
     if not (isinstance(step, steps.Type) and step.append and old):
         return actions.SetText(field, text, point), lambda now: reads_back(text, now)
     if not (field.focused and text.isascii() and text.isprintable()):
         return _set(field, old + text, point), lambda now: reads_back(old + text, now)
 
     def has_text(now: Node) -> bool:
-        """At the end, in place of a selection, or anywhere between."""
+        """Whether the text arrived: at the end, in place of a selection, or anywhere between."""
         return reads_back(old + text, now) or reads_back(text, now) or now.text.count(text) > old.count(text)
 
     return actions.SetText(None, text), has_text
@@ -188,10 +188,6 @@ def _set(field: Node, text: str, point: Point | None) -> actions.SetText:
     if field.password:
         raise Unverified("a password cannot be read, so it can be edited only with the focus, and only in ASCII")
     return actions.SetText(field, text, point)
-
-
-def _content(field: Node) -> str:
-    return "" if field.text == field.hint else field.text
 
 
 def _field_of(resolved: Resolved, target: Target) -> Node:

@@ -30,7 +30,7 @@ def same_field(field: Node, screen: Screen) -> Node | None:
 
 
 def await_focus(context: StepContext, state: StepState, step: ActionStep, before: Screen, field: Node) -> None:
-    """A tap on a field means that it has focus, which may hold already; or that it opens something, as a picker."""
+    """Wait until the tapped field has focus, which it may have already, or has opened something such as a picker."""
     effect = step.expect
     only_focus = not effect or not (effect.vanishes or effect.app or any(not part.focused for part in effect.appears))
 

@@ -24,7 +24,10 @@ def is_pad(resolved: Resolved) -> bool:
 
 
 def enter_on_pad(context: StepContext, state: StepState, step: steps.Type, screen: Screen) -> None:
-    """Each key is checked as any target is, and touched once. Where the tree counts the entry, each must add to it."""
+    """Touch the key of each character once, after the checks that any target gets.
+
+    Where the tree counts what was entered, each key must add one to that count.
+    """
     privacy, pad = context.settings.privacy, pad_on(screen)
     assert pad
     if asks_for_secret(screen, privacy) or context.secrets.is_secret(step.text):
@@ -79,7 +82,7 @@ def enter_on_pad(context: StepContext, state: StepState, step: steps.Type, scree
 
 
 def _keep_echo_secret(context: StepContext, text: str, screen: Screen) -> None:
-    """The pad's page may show the digits so far in a form of its own, such as "$72.91"."""
+    """Mask each label that repeats the digits so far in a form of its own, such as "$72.91"."""
     for node in labels_on(screen) if pad_on(screen) else ():
         digits = "".join(filter(str.isdigit, node.text)).lstrip("0")
         if digits and text.lstrip("0").startswith(digits):
