@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from replay.base.text import normalise, quoted
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, controls, shown_boxes
 from replay.evidence.page import Item, page_of
 from replay.evidence.rows import list_of
@@ -13,9 +14,6 @@ from replay.evidence.selectors.select import label_fits, text_fits
 from replay.evidence.selectors.target import Regex, Target, Text
 from replay.evidence.system import is_system
 from replay.evidence.text import has_words
-from replay.evidence.thresholds import conflicts as thresholds
-from replay.evidence.thresholds.effects import ICON_SHAPE, SPLASH_TEXTS
-from replay.evidence.thresholds.vision import BLOCK_DP
 from replay.evidence.touch import canvases
 from replay.evidence.typed import dumped_forms
 from replay.evidence.visible import visible
@@ -71,7 +69,7 @@ def voids(screen: Screen) -> list[Rect]:
 def gaps(screen: Screen) -> list[Control]:
     """The surfaces that may draw words which the tree does not have. A backdrop has the page's own texts over it."""
     texts = [one.box for one in page_of(screen).items]
-    return [one for one in canvases(screen) if sum(map(one.box.contains, texts)) <= SPLASH_TEXTS]
+    return [one for one in canvases(screen) if sum(map(one.box.contains, texts)) <= thresholds.SPLASH_TEXTS]
 
 
 def unread_areas(target: Target, screen: Screen) -> list[Rect]:
@@ -137,7 +135,7 @@ def _is_page_spinner(node: Node, box: Rect, screen: Screen) -> bool:
     """A bar shows an amount, and a spinner in a row or at the edge waits only for its own part."""
     if node.role != "progress" or node.text or is_system(node, screen) or list_of(node, screen):
         return False
-    return box.width < ICON_SHAPE * box.height and _middle(screen).holds(box.centre)
+    return box.width < thresholds.ICON_SHAPE * box.height and _middle(screen).holds(box.centre)
 
 
 def _middle(screen: Screen) -> Rect:
@@ -148,7 +146,7 @@ def _middle(screen: Screen) -> Rect:
 def _is_bare(screen: Screen) -> bool:
     """It has a few words at most, and nothing to touch, as an app's own splash screen has."""
     touchable = any(one.interactive and not is_system(one.node, screen) for one in controls(screen))
-    return not touchable and len(page_of(screen).items) <= SPLASH_TEXTS
+    return not touchable and len(page_of(screen).items) <= thresholds.SPLASH_TEXTS
 
 
 def _notices(screen: Screen) -> list[Item]:
@@ -161,7 +159,7 @@ def _holds_placeholders(void: Rect, screen: Screen) -> bool:
     """Compose and Flutter give a placeholder no node, so the pixels are asked where there are any."""
     if screen.pixels is None or screen.secure:
         leaves = (one.box for one in controls(screen) if one.role == "view" and void.contains(one.box))
-        blocks = [box for box in leaves if box.width < void.width and box.height >= BLOCK_DP[1] * screen.dp]
+        blocks = [box for box in leaves if box.width < void.width and box.height >= thresholds.BLOCK_DP[1] * screen.dp]
     else:
         from replay.evidence.vision.placeholders import plain_blocks
 

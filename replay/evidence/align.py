@@ -7,10 +7,10 @@ from functools import cached_property
 
 from rapidfuzz.distance import LCSseq
 
+from replay.evidence import thresholds
 from replay.evidence.compare import compare, squeezed
-from replay.evidence.masks import has_mask, unmasked_part
+from replay.evidence.masks import has_literal_text, has_mask
 from replay.evidence.page import Item
-from replay.evidence.thresholds import effects as thresholds
 
 Pairs = dict[Item, Item]
 Fits = Callable[[Item, Item], bool]
@@ -72,7 +72,9 @@ def align(
     _pair_same(found, lambda one: (one.key, where(one), one.icon), allows)
     _pair_same(found, lambda one: (one.key, one.icon), may_pair)
     _pair_same(found, lambda one: one.key, may_pair)
-    _pair_loosely(found, [one for one in found.lost if drawn or (has_mask(one.text) and _has_own_words(one))], fits)
+    _pair_loosely(
+        found, [one for one in found.lost if drawn or (has_mask(one.text) and has_literal_text(one.text))], fits
+    )
     _pair_joined(found, drawn=drawn)
     _pair_in_place(found, places)
     for one, other in [
@@ -83,10 +85,6 @@ def align(
     # A text that is only a mask and has lost its place. `{any}` would fit every text, so it needs one.
     _pair_loosely(found, [one for one in found.lost if has_mask(one.text) and "{any}" not in one.text], fits)
     return found
-
-
-def _has_own_words(one: Item) -> bool:
-    return any(map(str.isalnum, unmasked_part(one.text)))
 
 
 def _pair_in_order(found: Alignment, may_pair: Fits) -> None:

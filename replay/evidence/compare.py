@@ -29,17 +29,19 @@ _SHORTEST_CUT_TEXT = 24
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class TextComparison:
     verdict: Literal["same", "different", "unknown"]
     reason: str = ""
 
 
-SAME = Comparison("same")
-MISREAD = Comparison("unknown", "it is nearly the same, and OCR may have misread it")
+SAME = TextComparison("same")
+MISREAD = TextComparison("unknown", "it is nearly the same, and OCR may have misread it")
 NO_ENTRY = "the app's dictionary does not have it"
 
 
-def compare(expected: str, seen: str, *, translations: Translations | None = None, drawn: bool = False) -> Comparison:
+def compare(
+    expected: str, seen: str, *, translations: Translations | None = None, drawn: bool = False
+) -> TextComparison:
     """Whether the seen text is the expected one, which may hold masks.
 
     `translations` is given where the page is in another language. `drawn` says that the seen text was read by OCR.
@@ -51,18 +53,18 @@ def compare(expected: str, seen: str, *, translations: Translations | None = Non
     if drawn and (_is_cut(seen, expected) or (_is_cut(expected, seen) and (is_long or _ELLIPSIS.split(expected)[-1]))):
         return SAME
     if is_long and (_is_cut(seen, expected) or _is_cut(expected, seen)):
-        return Comparison("unknown", "it is cut short")
+        return TextComparison("unknown", "it is cut short")
     if drawn and translations is None and _may_be_misread(expected, seen):
         return MISREAD
     if translations is None:
-        return Comparison("different", "other words" if _words(expected) != _words(seen) else "another value")
+        return TextComparison("different", "other words" if _words(expected) != _words(seen) else "another value")
     if not _has_same_values(expected, seen):
-        return Comparison("different", "another value")
+        return TextComparison("different", "another value")
     if any(_words(form) == _words(seen) or _words(form) == _words(without_times(seen)) for form in forms):
         return SAME  # Each language has its own way to write a number, and its own place for a currency's sign.
     if len(forms) > 1 or not _words(expected):
-        return Comparison("different", "other words")
-    return Comparison("unknown", NO_ENTRY)
+        return TextComparison("different", "other words")
+    return TextComparison("unknown", NO_ENTRY)
 
 
 def squeezed(text: str, *, drawn: bool = False) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from replay.base.text import normalise, quoted
-from replay.evidence.thresholds import locating as thresholds
+from replay.evidence import thresholds
 from replay.screen import Node, Rect, Screen
 
 _ADAPTER_VIEWS = ("ListView", "GridView")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from replay.evidence import thresholds
 from replay.evidence.align import Pairs
 from replay.evidence.page import Item, Page
 from replay.evidence.rows import scrollers
-from replay.evidence.search.scrolling import Axis, axis_of
-from replay.evidence.thresholds import effects as thresholds
-from replay.screen import Node, Rect
+from replay.evidence.search.scrolling import Axis, axis_of, span_of
+from replay.screen import Node
 
 Direction = Literal["up", "down", "left", "right"]
 
@@ -73,7 +73,7 @@ class Edges:
         width, box = self.other.screen.size[0], item.box
         if self.own.screen.size[0] * self._scale <= width:
             return None
-        level = [one for one in self._marks if _is_level(one.box, box)]
+        level = [one for one in self._marks if one.box.is_level_with(box)]
         left = max((one for one in level if one.box.right <= box.left + 1), key=lambda one: one.box.right, default=None)
         if left and self._marks[left].box.left + (box.centre[0] - left.box.left) * self._scale >= width:
             return "right"
@@ -89,23 +89,23 @@ class Edges:
         return Beyond(view, "down") if view else None
 
     def _beyond_view(self, item: Item, view: Node, axis: Axis) -> Beyond | None:
-        start, end = _span(item.box, axis)
+        start, end = span_of(item.box, axis)
         mates = [(one, home) for one in self._nearest(item, view) if (home := self._home(one, view, axis))]
         if not mates:
             return self._beyond_unknown_view(item, view) if axis == "vertical" else None
         if axis == "vertical" and all(self._is_half_empty(home) for _, home in mates):
             return None
         if axis == "horizontal":
-            mates = [pair for pair in mates if _is_level(pair[0].box, item.box)] or mates
-        earlier = [pair for pair in mates if _span(pair[0].box, axis)[0] <= start]
-        later = [pair for pair in mates if _span(pair[0].box, axis)[0] > start]
+            mates = [pair for pair in mates if pair[0].box.is_level_with(item.box)] or mates
+        earlier = [pair for pair in mates if span_of(pair[0].box, axis)[0] <= start]
+        later = [pair for pair in mates if span_of(pair[0].box, axis)[0] > start]
         for side, (near, far) in enumerate(((later, earlier), (earlier, later))):
             # A text between two that both pages show is in view, unless the far one is a bar that sticks to the edge.
             if not near or not all(self._sticks(one, view, home, axis, side) for one, home in far):
                 continue
-            mate, home = min(near, key=lambda pair: (abs(_span(pair[0].box, axis)[0] - start), -pair[0].box.bottom))
-            (first, last), twin = self._room(home, axis), _span(self._marks[mate].box, axis)
-            was = _span(mate.box, axis)
+            mate, home = min(near, key=lambda pair: (abs(span_of(pair[0].box, axis)[0] - start), -pair[0].box.bottom))
+            (first, last), twin = self._room(home, axis), span_of(self._marks[mate].box, axis)
+            was = span_of(mate.box, axis)
             if side == 0 and twin[1] - (was[1] - (start if self._is_resized else end - 1)) * self._growth <= first:
                 return Beyond(home, _WAYS[axis][0])
             foot = max(twin[0] + (start - was[0]) * self._growth, twin[1] + (start - was[1]) * self._growth)
@@ -136,8 +136,8 @@ class Edges:
 
     def _sticks(self, one: Item, view: Node, home: Node, axis: Axis, side: int) -> bool:
         """It is as far from that end of its view on both pages."""
-        own = abs(_span(one.box, axis)[side] - _span(view.bounds, axis)[side])
-        other = abs(_span(self._marks[one].box, axis)[side] - _span(home.bounds, axis)[side])
+        own = abs(span_of(one.box, axis)[side] - span_of(view.bounds, axis)[side])
+        other = abs(span_of(self._marks[one].box, axis)[side] - span_of(home.bounds, axis)[side])
         return abs(own * self._scale - other) <= thresholds.STICKY_DP * self.other.screen.dp
 
     def _nearest(self, item: Item, view: Node) -> list[Item]:
@@ -169,7 +169,7 @@ class Edges:
 
     def _room(self, home: Node, axis: Axis) -> tuple[int, int]:
         screen = self.other.screen
-        first, last = _span(home.bounds.clip(screen.bounds), axis)
+        first, last = span_of(home.bounds.clip(screen.bounds), axis)
         return first, min(last, screen.keyboard.top) if screen.keyboard and axis == "vertical" else last
 
     @cached_property
@@ -188,11 +188,3 @@ class Edges:
     @property
     def _growth(self) -> float:
         return self._scale * (thresholds.REFLOW if self._is_resized else 1)
-
-
-def _span(box: Rect, axis: Axis) -> tuple[int, int]:
-    return (box.top, box.bottom) if axis == "vertical" else (box.left, box.right)
-
-
-def _is_level(one: Rect, other: Rect) -> bool:
-    return one.top < other.bottom and other.top < one.bottom

@@ -31,6 +31,11 @@ def unmasked_part(text: str) -> str:
     return _MASKS.sub("", text)
 
 
+def has_literal_text(text: str) -> bool:
+    """Whether the text has a letter or a digit outside its masks."""
+    return any(map(str.isalnum, unmasked_part(text)))
+
+
 def without_times(text: str) -> str:
     """The text with `{time}` for each of its times and dates."""
     for start, end in reversed(time_spans(text)):

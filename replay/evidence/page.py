@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.controls import caption, control_of, is_in_web_page, shown_boxes
 from replay.evidence.reconcile.layers import open_drawer
 from replay.evidence.reconcile.windows import window_covers
@@ -13,10 +14,11 @@ from replay.evidence.selectors.select import state_of
 from replay.evidence.stability import is_generated
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.text import fold, words
-from replay.evidence.thresholds import effects as thresholds
 from replay.screen import Node, Rect, Screen
 
 _CLOCKS = ("Chronometer", "TextClock", "DigitalClock")
+NOWHERE = Node(Rect(0, 0, 0, 0))
+"""The node of a text that is not in the tree."""
 STATES = ("checked", "selected", "enabled", "focused")
 
 
@@ -51,6 +53,11 @@ class Item:
     def is_value(self) -> bool:
         """It is what a field holds."""
         return self.node.role == "field" and bool(self.node.text) and normalise(self.node.hint) != self.text
+
+
+def unplaced_item(text: str) -> Item:
+    """An item for a text with no known place, such as a toast or a line that a person added to an outcome."""
+    return Item(node=NOWHERE, box=NOWHERE.bounds, text=text)
 
 
 class Page:

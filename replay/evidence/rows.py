@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, caption, control_of, shown_boxes
-from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
 
 _ADAPTED = ("RecyclerView", "ListView", "GridView")
@@ -43,6 +43,11 @@ def list_of(node: Node, screen: Screen) -> Node | None:
 def scrollers(screen: Screen) -> frozenset[Node]:
     """The nodes that scroll, whether or not they are marked so."""
     return screen.derived(_find_scrollers)
+
+
+def is_pager(node: Node) -> bool:
+    """Whether it is a ViewPager or the like, which shows one page at a time and turns to another on a swipe."""
+    return node.class_name.endswith(("Pager", "Pager2"))
 
 
 def _find_scrollers(screen: Screen) -> frozenset[Node]:

@@ -59,6 +59,11 @@ def script_of(texts: Iterable[str]) -> str:
     return max(scripts, key=scripts.__getitem__, default="")
 
 
+def direction_of(text: str) -> str:
+    """The Unicode class of the first letter with a direction: "L", or "R" or "AL" if it runs from right to left."""
+    return next((kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL")), "L")
+
+
 def is_legible(text: str) -> bool:
     """It is more than an icon font's glyph, or the dots that stand for an emoji."""
     return any(letter.isalnum() or letter in "-*#" or unicodedata.category(letter) in ("Sc", "Sm") for letter in text)

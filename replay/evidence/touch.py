@@ -1,9 +1,9 @@
 """Which control a finger lands on, and where on a control to put one."""
 
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, control_of, controls, shown_boxes
 from replay.evidence.rows import scrollers
 from replay.evidence.system import is_system
-from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Point, Rect, Screen
 
 

@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.compare import compare
 from replay.evidence.controls import control_of
 from replay.evidence.masks import has_mask
 from replay.evidence.rows import row_of
 from replay.evidence.system import is_system
 from replay.evidence.text import fold, numbers, words
-from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
 from replay.translations.catalogue import DEFAULT, Catalogue
 from replay.translations.templates import Template, comparable

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from replay.base.errors import Conflict, NotFound, Unverified
+from replay.evidence import thresholds
 from replay.evidence.controls import shown_boxes
 from replay.evidence.masks import fits_masks, has_mask
 from replay.evidence.reconcile.check import reconcile
@@ -13,7 +14,6 @@ from replay.evidence.selectors.css import require_answer
 from replay.evidence.selectors.select import find_all, label_fits, text_fits
 from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Target
-from replay.evidence.thresholds import conflicts as thresholds
 from replay.screen import Node, Rect, Screen
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from replay.device.actions import Swipe
 from replay.evidence.controls import shown_boxes
 from replay.evidence.matching.labels import start_of
-from replay.evidence.rows import scrollers
+from replay.evidence.rows import is_pager, scrollers
 from replay.evidence.search.recorded import recorded_control
 from replay.evidence.search.scrolling import is_wide_block
 from replay.evidence.selectors.naming import selector_for
@@ -17,7 +17,7 @@ from replay.scenario.steps import OPPOSITE, Direction
 from replay.screen import Node, Screen
 
 # Moving these changes what the app shows or holds, so the swipe is the point.
-_NOT_LISTS = ("Pager", "Pager2", "NumberPicker", "SeekBar", "Spinner", "Gallery")
+_NOT_LISTS = ("NumberPicker", "SeekBar", "Spinner", "Gallery")
 _WIDEST_STRIP = 0.5
 
 
@@ -28,10 +28,10 @@ def scroll_of(swipe: Swipe, before: Screen, after: Screen) -> Direction | None:
     boxes = shown_boxes(before)
     under = [node for node, box in boxes.items() if _scrolls(node, before) and box.holds(swipe.start)]
     under = [node for node in under if not is_system(node, before)]
-    if not under or _is_pager(under[-1]):
+    if not under or _is_no_list(under[-1]):
         return None
     for container in reversed(under):
-        later = None if _is_pager(container) else _same_container(container, after)
+        later = None if _is_no_list(container) else _same_container(container, after)
         sideways = _is_strip(container, before) or is_wide_block(container)
         if later and _scrolled(container, later, way, before) and (vertical or sideways):
             return OPPOSITE[way]
@@ -53,8 +53,9 @@ def _scrolls(node: Node, screen: Screen) -> bool:
     return node in scrollers(screen) or node.role == "web"
 
 
-def _is_pager(node: Node) -> bool:
-    return any(part.class_name.endswith(_NOT_LISTS) for part in (node, node.parent) if part)
+def _is_no_list(node: Node) -> bool:
+    """Whether the node or its parent is a pager or a chooser of values."""
+    return any(is_pager(part) or part.class_name.endswith(_NOT_LISTS) for part in (node, node.parent) if part)
 
 
 def _is_strip(container: Node, screen: Screen) -> bool:

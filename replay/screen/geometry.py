@@ -56,6 +56,10 @@ class Rect(NamedTuple):
     def overlaps(self, other: "Rect") -> bool:
         return not self.clip(other).empty
 
+    def is_level_with(self, other: "Rect") -> bool:
+        """Whether the two reach the same height somewhere, as things on one line do."""
+        return self.top < other.bottom and other.top < self.bottom
+
     def union(self, other: "Rect") -> "Rect":
         return Rect(
             min(self.left, other.left),

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 
+from replay.evidence import thresholds
 from replay.evidence.align import Alignment, Pairs, align
 from replay.evidence.edges import Edges
 from replay.evidence.effects.readings import is_navigation
@@ -10,12 +11,11 @@ from replay.evidence.masks import without_times
 from replay.evidence.page import Item, page_of
 from replay.evidence.rows import row_of, row_texts
 from replay.evidence.text import words
-from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at
 from replay.screen import Node, Point, Screen
 
 
-class Change:
+class TextChanges:
     def __init__(self, before: Screen, after: Screen) -> None:
         self.before, self.after = page_of(before), page_of(after)
 
@@ -103,7 +103,7 @@ class Change:
 
 
 # The recorded change is asked about at every reading.
-change_between = lru_cache(maxsize=4)(Change)
+change_between = lru_cache(maxsize=4)(TextChanges)
 
 
 def touched_names(screen: Screen, point: Point | None) -> tuple[str, str]:

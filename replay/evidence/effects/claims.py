@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from rapidfuzz.fuzz import ratio
 
+from replay.evidence import thresholds
 from replay.evidence.compare import compare
 from replay.evidence.controls import control_of
-from replay.evidence.effects.change import Change
+from replay.evidence.effects.change import TextChanges
 from replay.evidence.effects.outcome import SHOWN, Line, Outcome, Section
-from replay.evidence.masks import ANY, has_mask, unmasked_part
+from replay.evidence.masks import ANY, has_literal_text, has_mask
 from replay.evidence.page import STATES, Item, Page
 from replay.evidence.rows import row_texts
 from replay.evidence.text import fold
-from replay.evidence.thresholds import effects as thresholds
 
 _SECRET = re.compile("•{3,}")
 
@@ -27,7 +27,7 @@ class Claim:
     """The recorded text that it stands for. Only its place counts. None for a line that a person added."""
 
 
-def claims_of(outcome: Outcome, recorded: Change) -> list[Claim]:
+def claims_of(outcome: Outcome, recorded: TextChanges) -> list[Claim]:
     """One for each line that names a text of the page after the step. A line that a person wrote is a key line."""
     page, needed = recorded.after, {line.text for line in (*outcome.key, *outcome.shows)}
     lines = [(section, line) for section, line in outcome.lines(*SHOWN) if section != "may" or line.text not in needed]
@@ -48,7 +48,7 @@ def claims_of(outcome: Outcome, recorded: Change) -> list[Claim]:
                     break
 
     def fitting(line: Line, *, worded: bool) -> list[Item]:
-        is_turn = has_mask(line.text) and worded == any(map(str.isalnum, unmasked_part(line.text)))
+        is_turn = has_mask(line.text) and worded == has_literal_text(line.text)
         return [one for one in free if is_turn and compare(line.text, one.text).verdict == "same"]
 
     tie(lambda line: by_key.get(fold(line.text), []))

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from replay.base.collector import collector_paused
+from replay.evidence import thresholds
 from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.outcome import Line, Outcome
 from replay.evidence.effects.propose import History, Proposal
-from replay.evidence.masks import unmasked_part
+from replay.evidence.masks import has_literal_text
 from replay.evidence.page import page_of
 from replay.evidence.selectors.authorship import part_digests
 from replay.evidence.selectors.target import Target
-from replay.evidence.thresholds import effects as thresholds
 from replay.screen import Screen
 from replay.translations.cldr import money_spans
 
@@ -46,7 +46,7 @@ def summary_of(outcome: Outcome) -> Effect:
 
 
 def _most_telling(lines: tuple[Line, ...]) -> list[Target]:
-    worded = [line for line in lines if any(map(str.isalnum, unmasked_part(line.text)))]
+    worded = [line for line in lines if has_literal_text(line.text)]
     short = [line for line in worded if len(line.text) <= thresholds.LONGEST_LABEL] or worded[:1] or lines[:1]
     total = [line for line in short if money_spans(line.text)][-1:]
     return list(dict.fromkeys(line.as_target() for line in (*short[:1], *total, *short)))[: thresholds.LINES_IN_EXPECT]

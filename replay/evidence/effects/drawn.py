@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from replay.evidence import thresholds
 from replay.evidence.align import align
 from replay.evidence.controls import Control
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import Finding, Kind
-from replay.evidence.effects.judge import NOWHERE, Judge
-from replay.evidence.effects.regions import nodes_in
+from replay.evidence.effects.judge import Judge
+from replay.evidence.effects.outcome import Outcome
+from replay.evidence.effects.pairing import nodes_in
 from replay.evidence.masks import unmasked_part, without_times
-from replay.evidence.page import Item, page_of
-from replay.evidence.thresholds import effects as thresholds
+from replay.evidence.page import NOWHERE, Item, page_of, unplaced_item
 from replay.evidence.touch import canvases
 from replay.screen import Rect, Screen
 
@@ -28,14 +29,15 @@ def compared_surface(recorded: Transition, *, touched: bool) -> Rect | None:
     """Where the recorded step's drawn words are compared: on the canvas that it touched, or else on its page."""
     if recorded.after.pixels is None or recorded.after.secure or recorded.outcome is None or recorded.outcome.opens:
         return None
-    surface = None if touched else page_surface(recorded.after)
-    if (
-        surface
-        and not recorded.outcome.drawn
-        and surface.node in nodes_in(recorded.outcome.any, page_of(recorded.after))
-    ):
+    if not recorded.outcome.drawn and _is_uncompared(recorded.outcome, recorded.after, touched=touched):
         return None
     return surface_of(recorded, touched=touched)
+
+
+def _is_uncompared(outcome: Outcome, recorded: Screen, *, touched: bool) -> bool:
+    """Whether the outcome lists the page's surface under `any`."""
+    surface = None if touched else page_surface(recorded)
+    return surface is not None and surface.node in nodes_in(outcome.any, page_of(recorded))
 
 
 def surface_of(step: Transition, *, touched: bool) -> Rect | None:
@@ -82,7 +84,7 @@ def judge_drawn(judge: Judge, *, touched: bool) -> Iterator[Finding]:
         return
     # Another device's WebView may publish the page that the recorded one only drew.
     fresh, shown = drawn_texts(live, theirs) if theirs else ([], judge.page.items)
-    lines = {Item(node=NOWHERE, box=NOWHERE.bounds, text=line.text): line for line in outcome.drawn}
+    lines = {unplaced_item(line.text): line for line in outcome.drawn}
     pairs = align(list(lines), shown, drawn=True)
     is_shorter = bool(mine and theirs and mine.height / recorded.after.dp > theirs.height / live.after.dp + 1)
     last_seen = max((at for at, one in enumerate(lines) if one in pairs.same), default=len(lines))
@@ -97,8 +99,7 @@ def judge_drawn(judge: Judge, *, touched: bool) -> Iterator[Finding]:
             yield Finding(Kind.UNKNOWN, "drawn", line, reason="it may be below the screen's edge")
         else:
             yield Finding(Kind.CHANGED if other else Kind.MISSING, "drawn", line, other)
-    surface = None if touched else page_surface(recorded.after)
-    if surface and surface.node in nodes_in(outcome.any, page_of(recorded.after)):
+    if _is_uncompared(outcome, recorded.after, touched=touched):
         return
     added = [one for one in pairs.added if one in fresh and not judge.allows(one.text, drawn=True)]
     unrecorded = (one for one in _unrecorded(added, recorded, mine) if not (touched and _was_unread(one, judge)))
@@ -141,7 +142,8 @@ def read_drawn(screen: Screen, box: Rect) -> list[Item]:
     lines, ignored = read_region(screen.pixels, box) if screen.pixels else [], ignored_areas(screen)
     own = (line for line in lines if not any(area.holds(line.box.centre) for area in ignored))
     return [
-        Item(node=NOWHERE, box=line.box, text=line.text, icon=line.confidence < thresholds.SURE_READING) for line in own
+        Item(node=NOWHERE, box=line.box, text=line.text, icon=line.confidence < thresholds.LEGIBLE_CONFIDENCE)
+        for line in own
     ]
 
 

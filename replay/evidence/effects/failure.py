@@ -6,7 +6,7 @@ from replay.base.errors import Candidate, Place, Unverified
 from replay.base.files import from_here
 from replay.base.text import counted, quoted
 from replay.evidence.controls import controls
-from replay.evidence.effects.change import Change, change_between
+from replay.evidence.effects.change import TextChanges, change_between
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import FAULTS, Finding, Kind
 from replay.evidence.effects.outcome import Line
@@ -88,7 +88,7 @@ def claim_of(finding: Finding, *, place: bool = True) -> str:
     return f"{_line(line)} {verb}" + (_where(line) if place else "")
 
 
-def told(change: Change) -> str:
+def told(change: TextChanges) -> str:
     """The first few things that a step did."""
     said = [
         f"{quoted(old.text, 40)} now says {quoted(new.text, 40)}" for new, old in change.altered.items() if not new.icon
@@ -99,7 +99,7 @@ def told(change: Change) -> str:
     return "; ".join(said[:_TOLD] + more) or "no text changed"
 
 
-def _for_faults(faults: Sequence[Finding], change: Change) -> OutcomeDiffers:
+def _for_faults(faults: Sequence[Finding], change: TextChanges) -> OutcomeDiffers:
     field = next(
         (one for one in faults if one.kind is Kind.NEW and one.seen and _names_field(one.seen, change.after)), None
     )
@@ -166,7 +166,7 @@ def _where(line: Line) -> str:
     return f" ({Place(from_here(line.place.path), line.place.line)})" if line.place else ""
 
 
-def _title(change: Change) -> Item | None:
+def _title(change: TextChanges) -> Item | None:
     """The text that most likely names the page: the first that is no control, if that is in its upper half."""
     texts = [one for one in change.news if words(one.text) and not one.icon]
     top = [one for one in texts if not (one.control or one.feed) and 2 * one.box.top < change.after.screen.size[1]]

@@ -1,34 +1,24 @@
 """Hold a live page against an outcome. Every text that can fail the step is a line of it, or is new on the page."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from replay.evidence.align import Alignment, align
-from replay.evidence.compare import NO_ENTRY, Comparison, compare
-from replay.evidence.edges import Edges
-from replay.evidence.effects.change import change_between, touched_names
-from replay.evidence.effects.claims import Claim, as_written, claims_of, texts_in_row
+from replay.evidence import thresholds
+from replay.evidence.compare import NO_ENTRY
+from replay.evidence.effects.claims import Claim
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import Finding, Kind
-from replay.evidence.effects.language import Language
 from replay.evidence.effects.messages import passed_messages
 from replay.evidence.effects.outcome import Line, Outcome
-from replay.evidence.effects.regions import live_nodes_in, nodes_in
-from replay.evidence.masks import SERIAL, has_mask, without_times
-from replay.evidence.page import STATES, Item, is_home, page_of
-from replay.evidence.rows import row_texts
-from replay.evidence.selectors.target import Target
-from replay.evidence.text import fold, has_words, replace_words, words
-from replay.evidence.thresholds import effects as thresholds
-from replay.evidence.touch import control_at
-from replay.evidence.visible import fits_message
-from replay.screen import Node, Rect
+from replay.evidence.effects.pairing import Pairing, nodes_in
+from replay.evidence.masks import without_times
+from replay.evidence.page import STATES, Item, is_home, page_of, unplaced_item
+from replay.evidence.text import fold, words
+from replay.screen import Screen
 from replay.translations.cldr import money_spans
 
-NOWHERE = Node(Rect(0, 0, 0, 0))
 _CLOCK = re.compile(r"\d+(?::\d\d)+(?:[.,]\d+)?")
 
 
@@ -37,15 +27,8 @@ def judge(outcome: Outcome, recorded: Transition, live: Transition) -> list[Find
     return Judge(outcome, recorded, live).findings
 
 
-class Judge:
+class Judge(Pairing):
     """The recorded screens only tell where each line stood, and so whether the live screen has room for it."""
-
-    def __init__(self, outcome: Outcome, recorded: Transition, live: Transition) -> None:
-        self.outcome, self.recorded, self.live = outcome, recorded, live
-        self.was, self.now = change_between(recorded.before, recorded.after), change_between(live.before, live.after)
-        self.page = self.now.after
-        self._before = align(self.was.before.items, self.now.before.items)
-        self.translations = Language(recorded, live, self._before).translations
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -54,127 +37,6 @@ class Judge:
         found = [self._judged(claim, one) for one, claim in self._expected.items() if claim]
         found += [*self._gone(), *self._order(), *self._lists(), *self._toast(), *self._unasked(), *self._left()]
         return [finding for finding in found if finding]
-
-    def compare(self, expected: str, seen: str, *, drawn: bool = False) -> Comparison:
-        """A line's text with a live one, after this run's inputs and in its language."""
-        return compare(self._with_inputs(expected), seen, translations=self.translations, drawn=drawn)
-
-    def allows(self, text: str, *, drawn: bool = False) -> bool:
-        """Whether the text may come or go."""
-        lines = (*self.outcome.may, *self.outcome.briefly)
-        is_named = any(self.compare(line.text, text, drawn=drawn).verdict == "same" for line in lines)
-        return is_named or any(fits_message(target, text) for target in self.outcome.any)
-
-    # What the page should say
-
-    @cached_property
-    def _expected(self) -> dict[Item, Claim | None]:
-        """The recorded page as it should read now. Its texts that are no lines serve as landmarks."""
-        claims = claims_of(self.outcome, self.was)
-        tied = {claim.item: claim for claim in claims}
-        items = [(one, tied.get(one)) for one in self.was.after.items]
-        items += [(Item(node=NOWHERE, box=NOWHERE.bounds, text=""), claim) for claim in claims if claim.item is None]
-        left = Counter(self.page.keys)
-        texts = [
-            self._as_shown(self._with_inputs(claim.line.text) if claim else as_written(one), left)
-            for one, claim in items
-        ]
-        names = {one.key: fold(text) for (one, _), text in zip(items, texts, strict=True)}
-        rows = {one.key: one.row_name for one in self.page.items}
-        expected = {}
-        for (one, claim), text in zip(items, texts, strict=True):
-            row_name = names.get(one.row_name, "")
-            if claim and claim.line.row:
-                row_name = rows.get(fold(self._as_shown(self._with_inputs(claim.line.row))), row_name)
-            expected[replace(one, text=text, row_name=row_name)] = claim
-        return expected
-
-    @cached_property
-    def _originals(self) -> dict[Item, Item]:
-        return dict(zip(self._expected, self.was.after.items, strict=False))
-
-    @cached_property
-    def _inputs(self) -> dict[str, str]:
-        """For each of the outcome's inputs, what this run typed or touched in its place."""
-        fields = {old.text: new.text for old, new in self._before.replaced.items() if old.is_value and new.is_value}
-        mine, theirs = (touched_names(step.before, step.point) for step in (self.recorded, self.live))
-        control = control_at(self.live.before, self.live.point) if self.live.point and self.outcome.inputs else None
-        around = [*control.labels, *row_texts(control.node, self.live.before)] if control else []
-        touched = {
-            old: new for old, new in zip(mine, theirs, strict=True) if old not in around and not self.translations
-        }
-        pairs = ((SERIAL.findall(old.text), SERIAL.findall(new.text)) for old, new in self._before.replaced.items())
-        codes = {old: new for olds, news in pairs for old, new in zip(olds, news, strict=False)}
-        given = {**codes, **touched, **self.live.typed, **fields}
-        return {old: new for old in self.outcome.inputs if (new := given.get(old)) and new != old}
-
-    def _with_inputs(self, text: str) -> str:
-        for old, new in self._inputs.items():
-            text = replace_words(text, old, new)
-        return text
-
-    def _as_shown(self, text: str, left: Counter[str] | None = None) -> str:
-        """The text or, in another language, the translation of it that the live page has.
-
-        One text may have two translations on a page, so `left` counts those that are not yet taken.
-        """
-        keys = self.page.keys if left is None else left
-        for form in (*self.translations(text), text) if self.translations else ():
-            if keys[fold(form)] > 0:
-                if left is not None:
-                    left[fold(form)] -= 1
-                return form
-            if has_mask(form) and any(compare(form, one.text).verdict == "same" for one in self.page.items):
-                return form
-        return text
-
-    @cached_property
-    def pairs(self) -> Alignment:
-        def is_in_its_row(one: Item, other: Item) -> bool:
-            claim = self._expected[one]
-            return claim is None or self._is_in_row(claim.line, other)
-
-        return align(list(self._expected), self.page.items, allows=is_in_its_row)
-
-    def _is_in_row(self, line: Line, item: Item, *, before: bool = False) -> bool:
-        if line.row is None:
-            return True
-        page, name = self.now.before if before else self.page, self._as_shown(self._with_inputs(line.row))
-        beside = [text for text in texts_in_row(item, page) if words(text)]
-        verdicts = {self.compare(line.row, text).verdict for text in beside}
-        if "same" in verdicts or fold(name) in page.keys:
-            return "same" in verdicts
-        # The edge may have cut off the row's name, or a part of it.
-        return (
-            not beside
-            or "unknown" in verdicts
-            or any(has_words(name, text) or has_words(text, name) for text in beside)
-        )
-
-    @cached_property
-    def _twins(self) -> dict[Item, Item]:
-        """The pairs that tell where things stand. With no dictionary, all texts of another language are replaced."""
-        pairs = self.pairs.same or (self.pairs.replaced if self.translations else {})
-        return {old: new for old, new in pairs.items() if old.node is not NOWHERE}
-
-    @cached_property
-    def _edges(self) -> tuple[Edges, Edges]:
-        """For recorded texts on the live screen, and the other way round."""
-        backwards = {new: old for old, new in self._twins.items()}
-        return Edges(self.was.after, self.page, self._twins), Edges(self.page, self.was.after, backwards)
-
-    @cached_property
-    def _uncompared(self) -> tuple[set[Node], set[Node]]:
-        """The recorded and the live nodes under `any`."""
-        live = (self._region(target) for target in self.outcome.any)
-        return nodes_in(self.outcome.any, self.was.after), set().union(*live)
-
-    @cached_property
-    def _listed(self) -> set[Node]:
-        return set().union(*map(self._region, self.outcome.lists))
-
-    def _region(self, target: Target) -> set[Node]:
-        return live_nodes_in(target, self.was.after, self.page, self.pairs)
 
     # Each line
 
@@ -247,7 +109,7 @@ class Judge:
         return any(self.compare(line.text, text).verdict == "same" for text in texts)
 
     @cached_property
-    def _passed(self) -> list[tuple[Item, object]]:
+    def _passed(self) -> list[tuple[Item, Screen]]:
         return list(passed_messages(self.live))
 
     def _gone(self) -> Iterator[Finding]:
@@ -312,9 +174,9 @@ class Judge:
     # The outcome is closed
 
     def _toast(self) -> Iterator[Finding]:
-        passed = [one for one, reading in passed_messages(self.live) if page_of(reading).is_message_bar(one)]
+        passed = [one for one, reading in self._passed if page_of(reading).is_message_bar(one)]
         if self.live.after.toast:
-            passed.append(Item(node=NOWHERE, box=NOWHERE.bounds, text=self.live.after.toast))
+            passed.append(unplaced_item(self.live.after.toast))
         lines = (*self.outcome.briefly, *self.outcome.key, *self.outcome.shows)
         for one in (one for one in passed if not (one.control or self.allows(one.text))):
             verdicts = [(self.compare(line.text, one.text).verdict, line) for line in lines]

@@ -3,13 +3,13 @@
 from functools import cached_property
 
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.align import Alignment
 from replay.evidence.compare import Translations
 from replay.evidence.effects.effect import Transition
 from replay.evidence.masks import unmasked_part
 from replay.evidence.page import Item, page_of
 from replay.evidence.text import fold, script_of, words
-from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.translation import translator_for
 from replay.screen import Screen
 

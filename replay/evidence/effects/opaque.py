@@ -11,9 +11,9 @@ from replay.evidence.effects.claims import claims_of
 from replay.evidence.effects.drawn import drawn_texts, page_surface, read_drawn
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import Finding, Kind
-from replay.evidence.effects.judge import NOWHERE, Judge
+from replay.evidence.effects.judge import Judge
 from replay.evidence.effects.outcome import SHOWN, Line, Outcome
-from replay.evidence.page import STATES, Item, page_of
+from replay.evidence.page import STATES, Item, page_of, unplaced_item
 from replay.evidence.touch import control_at
 from replay.screen import Node, Screen
 
@@ -73,7 +73,7 @@ def _as_drawn(
 
 def _gone(lines: list[Line], recorded: Transition, live: Transition) -> Iterator[Finding]:
     def times(line: Line, screen: Screen) -> int:
-        wanted, surface = [Item(node=NOWHERE, box=NOWHERE.bounds, text=line.text)], page_surface(screen)
+        wanted, surface = [unplaced_item(line.text)], page_surface(screen)
         shown = read_drawn(screen, surface.box) if surface else []
         return sum(bool(align(wanted, [one], drawn=True).same) for one in shown)
 
@@ -82,7 +82,7 @@ def _gone(lines: list[Line], recorded: Transition, live: Transition) -> Iterator
         if now < was:
             yield Finding(Kind.CAME, "gone", line)
         elif now > times(line, recorded.after):
-            yield Finding(Kind.STAYS, "gone", line, Item(node=NOWHERE, box=NOWHERE.bounds, text=line.text))
+            yield Finding(Kind.STAYS, "gone", line, unplaced_item(line.text))
         else:
             yield Finding(Kind.UNKNOWN, "gone", line, reason=_NO_NODES)
 

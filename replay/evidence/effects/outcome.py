@@ -66,16 +66,7 @@ class Outcome:
 
     def __bool__(self) -> bool:
         """Whether it names anything that must come about."""
-        return bool(
-            self.key
-            or self.shows
-            or self.carried
-            or self.briefly
-            or self.gone
-            or self.order
-            or self.lists
-            or self.opens
-        )
+        return any((self.key, self.shows, self.carried, self.briefly, self.gone, self.order, self.lists, self.opens))
 
     def lines(self, *sections: Section) -> Iterator[tuple[Section, Line]]:
         return ((section, line) for section in sections for line in getattr(self, section))

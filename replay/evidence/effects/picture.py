@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
+from replay.evidence import thresholds
 from replay.evidence.effects.effect import Transition
 from replay.evidence.page import page_of
 from replay.evidence.stability import is_advert, is_running
-from replay.evidence.thresholds import effects as thresholds
 from replay.evidence.touch import control_at, is_surface
 from replay.evidence.vision import foreground
 from replay.evidence.vision.similarity import likeness

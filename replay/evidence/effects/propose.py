@@ -6,24 +6,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
+from replay.evidence import thresholds
 from replay.evidence.compare import compare
-from replay.evidence.effects.change import change_between, touched_names
+from replay.evidence.effects.change import change_between
 from replay.evidence.effects.claims import as_written, texts_in_row
 from replay.evidence.effects.drawn import drawn_texts, page_surface, surface_of
 from replay.evidence.effects.effect import Transition
+from replay.evidence.effects.inputs import Inputs
 from replay.evidence.effects.outcome import Line, Outcome
 from replay.evidence.effects.readings import only_lists_differ, scroll_between
-from replay.evidence.masks import ANY, NUMBER, SERIAL, TIME, has_mask, unmasked_part
+from replay.evidence.masks import ANY, NUMBER, SERIAL, TIME, has_literal_text, has_mask, unmasked_part
 from replay.evidence.page import Item, Page, is_home
 from replay.evidence.risk import is_command
+from replay.evidence.rows import is_pager
 from replay.evidence.selectors.select import find_all
 from replay.evidence.selectors.target import Target
 from replay.evidence.stability import is_advert, is_chart_or_map, is_generated, is_live_picture
 from replay.evidence.text import fold, has_words, numbers, words
-from replay.evidence.thresholds import effects as thresholds
-from replay.evidence.touch import control_at
 from replay.screen import Node
-from replay.translations.cldr import is_time, money_spans, time_spans
+from replay.translations.cldr import money_spans, time_spans
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Proposal:
         self._step, self._kind, self._history = step, kind, history
         self._change = change_between(step.before, step.after)
         self._page = self._change.after
+        self._inputs = Inputs(step, kind, history.typed, history.picked)
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -81,7 +83,7 @@ class Proposal:
             if text
         ]
         return replace(
-            outcome, inputs=tuple(one for one in self._inputs if any(has_words(text, one) for text in texts))
+            outcome, inputs=tuple(one for one in self._inputs.texts if any(has_words(text, one) for text in texts))
         )
 
     def with_drawn(self, *, touched: bool) -> Outcome:
@@ -119,16 +121,21 @@ class Proposal:
         """The text with masks for its times and serial numbers, unless the flow chose them or the app fixed them."""
         if self._is_apps_own(text):
             return text
-        times = [(span, TIME) for span in time_spans(text) if not self._is_chosen(text[slice(*span)])]
+        times = [(span, TIME) for span in time_spans(text) if not self._inputs.is_chosen(text[slice(*span)])]
         taken = [*time_spans(text), *money_spans(text)]
         serials = (
             found for found in SERIAL.finditer(text) if not any(a < found.end() and found.start() < b for a, b in taken)
         )
-        given = (*self._inputs, *self._history.typed)
+        given = (*self._inputs.texts, *self._history.typed)
         codes = [(found.span(), NUMBER) for found in serials if not any(found[0] in one for one in given)]
         for (start, end), mask in sorted(times + codes, reverse=True):
             text = text[:start] + mask + text[end:]
         return text
+
+    def _is_apps_own(self, text: str) -> bool:
+        """Whether the app's string table has the text as it stands."""
+        dictionary = self._step.after.dictionary
+        return dictionary is not None and bool(dictionary.app().known([text], dictionary.locale()))
 
     # Which texts get a line
 
@@ -148,19 +155,19 @@ class Proposal:
         change = self._change
         if not any(map(str.isalnum, one.text)) and ANY not in as_written(one):
             return False
-        if change.is_tick(one) and not self._is_chosen(one.text):
+        if change.is_tick(one) and not self._inputs.is_chosen(one.text):
             return False
         if any(self._is_line(line, one) for line in self._history.moving):
             return False
         if one.feed in self._lists:
-            return not one.icon and self._is_first_echo(one)
-        return not (one.feed and change.is_scrolled_in(one)) or self._echoes(one)
+            return not one.icon and one in self._inputs.first_echoes
+        return not (one.feed and change.is_scrolled_in(one)) or self._inputs.is_echo(one)
 
     def _is_in_touched_row(self, one: Item) -> bool:
         is_part = (
             self._change.same_page and one.row is not None and one.node.role != "field" and not self._is_new_row(one)
         )
-        return is_part and not set(self._touched).isdisjoint(texts_in_row(one, self._page))
+        return is_part and not set(self._inputs.touched).isdisjoint(texts_in_row(one, self._page))
 
     def _is_carried(self, one: Item) -> bool:
         return self._change.is_carried(one) and one not in self._turned and not money_spans(one.text)
@@ -168,7 +175,7 @@ class Proposal:
     def _is_last_query(self, one: Item) -> bool:
         """A field above a list of results opens with the last search. One in a form shows what was saved."""
         is_query = one.node.role == "field" and bool(self._lists) and not self._change.same_page
-        return is_query and not (one.node.focused or self._echoes(one) or money_spans(one.text))
+        return is_query and not (one.node.focused or self._inputs.is_echo(one) or money_spans(one.text))
 
     @cached_property
     def _turned(self) -> dict[Item, dict[str, bool]]:
@@ -234,7 +241,7 @@ class Proposal:
         before, after = self._step.before, self._step.after
         if self._kind not in ("swipe", "scroll_to") or not only_lists_differ(before, after):
             return None
-        is_paged = any("Pager" in node.class_name and node.scrollable for node in self._page.nodes)
+        is_paged = any(is_pager(node) and node.scrollable for node in self._page.nodes)
         if not scroll_between(before, after) and (is_paged or self._change.same_page):
             return None
         views = Counter(
@@ -258,8 +265,8 @@ class Proposal:
 
     def _is_restless(self, node: Node) -> bool:
         screen = self._page.screen
-        is_pager = "Pager" in node.class_name and 2 * node.bounds.area < screen.bounds.area
-        is_carousel = is_pager and self._kind != "swipe" and not self._holds_all_news(node)
+        is_small_pager = is_pager(node) and 2 * node.bounds.area < screen.bounds.area
+        is_carousel = is_small_pager and self._kind != "swipe" and not self._holds_all_news(node)
         touched = self._step.point is not None and self._change.same_page and node.bounds.holds(self._step.point)
         is_chart = bool(node.children) and is_chart_or_map(node) and 2 * node.bounds.area < screen.bounds.area
         return (is_carousel or is_chart or is_advert(node, screen)) and not touched
@@ -285,7 +292,7 @@ class Proposal:
             for one in change.gone
             if not (change.before.is_message_bar(one) or (one.feed and (self._lists or change.after.has_keyboard)))
         ]
-        gone = [one for one in gone if any(map(str.isalnum, unmasked_part(self.masked(as_written(one)))))]
+        gone = [one for one in gone if has_literal_text(self.masked(as_written(one)))]
         texts = [one for one in gone if not one.icon] or (
             [] if self._brought or self._lists else gone[: thresholds.MOST_ICONS]
         )
@@ -293,13 +300,13 @@ class Proposal:
             # That the old page has gone is all that there is to say of it.
             is_told = any(not change.is_carried(one) for one in self._brought)
             texts = [] if is_told else [one for one in texts if not one.feed][: thresholds.MOST_ICONS]
-        texts.sort(key=lambda one: one.text not in self._touched)
+        texts.sort(key=lambda one: one.text not in self._inputs.touched)
         return list(dict.fromkeys((*self._removed(), *(self.line_for(one, change.before) for one in texts))))
 
     def _removed(self) -> list[Line]:
         """The row that a question named, if its answer was a command and the list that follows lacks it."""
         before = self._change.before
-        if not (is_command(self._touched[0]) and any(one.feed for one in self._page.items)):
+        if not (is_command(self._inputs.touched[0]) and any(one.feed for one in self._page.items)):
             return []
         asked = [one.text for one in before.items if not (one.control or one.icon or one.feed)]
         rows = (one.text for one in before.all_items if one.key == one.row_name)
@@ -329,7 +336,7 @@ class Proposal:
             one for one in texts if change.same_page and one.row and not self._is_new_row(one) and one in change.news
         ]
         ranks = dict.fromkeys((one for one in texts if money_spans(one.text) and not self._is_scale(one)), 5)
-        ranks |= dict.fromkeys((one for one in texts if self._is_first_echo(one)), 4)
+        ranks |= dict.fromkeys((one for one in texts if one in self._inputs.first_echoes), 4)
         ranks |= dict.fromkeys(changed[: thresholds.MOST_KEY_CHANGES], 3)
         ranks |= dict.fromkeys(self._messages(texts), 2)
         ranks |= dict.fromkeys((one for one in changed if self._is_in_touched_row(one)), 1)
@@ -355,73 +362,7 @@ class Proposal:
         """It is one of the labels along a chart's axis."""
         return not words(one.text) and any(map(is_chart_or_map, islice(one.node.ancestors(), 3)))
 
-    # Evidence
-
-    @cached_property
-    def _touched(self) -> tuple[str, str]:
-        return touched_names(self._step.before, self._step.point)
-
-    @cached_property
-    def _inputs(self) -> list[str]:
-        """What the fields held, what earlier steps typed, and the names that tell the touched control from others."""
-        before = self._change.before
-        held = [
-            one.text for one in (*before.items, *self._change.altered) if one.is_value and as_written(one) == one.text
-        ]
-        touched = [name for name in self._touched if before.keys[fold(name)] and not money_spans(name)]
-        named = [name for name in touched if sum(one.key == fold(name) and not one.icon for one in before.items) == 1]
-        telling = [text for text in (*held, *self._history.typed, *named) if len(text) >= thresholds.SHORTEST_ECHO]
-        # The number of the order that a page showed is the number of the order that the next page must show.
-        telling += [code for one in before.items for code in SERIAL.findall(one.text) if not money_spans(one.text)]
-        return sorted({*telling, *(text for text in held if text.isdecimal())}, key=lambda text: (-len(text), text))
-
-    def _echoes(self, one: Item) -> bool:
-        inputs = [text for text in self._inputs if len(text) >= thresholds.SHORTEST_ECHO]
-        if one.feed:
-            # What a feed has in common with an input is there by chance, unless it is all that the text says.
-            # What was typed on an earlier page, such as a login, may be in any list.
-            inputs = [text for text in inputs if fold(text) in self._change.before.keys or self._kind == "type"]
-            is_chosen = not self._change.same_page and one.key == one.row_name
-            return any(
-                has_words(one.text, text) if text in self._touched and is_chosen else fold(text) == one.key
-                for text in inputs
-            )
-        return any(has_words(one.text, text) for text in inputs)
-
-    def _is_first_echo(self, one: Item) -> bool:
-        return one in self._first_echoes
-
-    @cached_property
-    def _first_echoes(self) -> set[Item]:
-        echoes = [one for one in self._change.news if not one.icon and self._echoes(one)]
-        echoes = [one for one in echoes if not (one.feed and any(other.is_value for other in self._page.items))]
-        return {
-            min(fitting, key=lambda one: one.box.top)
-            for text in self._inputs
-            if (fitting := [one for one in echoes if has_words(one.text, text)])
-        }
-
-    def _is_chosen(self, phrase: str) -> bool:
-        """Whether the flow typed or picked this day or time, so that it is no matter of the clock."""
-        own = {int(number) for number in numbers(phrase)}
-        return any(chosen and chosen <= own for chosen in self._chosen)
-
-    @cached_property
-    def _chosen(self) -> list[set[int]]:
-        control = control_at(self._step.before, self._step.point) if self._step.point else None
-        is_sole = (
-            control is not None
-            and bool(control.node.id)
-            and sum(node.id == control.node.id for node in self._change.before.nodes) == 1
-        )
-        labels = [*self._history.typed, *self._history.picked, *(control.labels if control and not is_sole else ())]
-        phrases = [label for label in labels if is_time(label)]
-        return [{int(number) for number in numbers(phrase) if len(number) <= 2} for phrase in phrases]
-
-    def _is_apps_own(self, text: str) -> bool:
-        """Whether the app's string table has the text as it stands."""
-        dictionary = self._step.after.dictionary
-        return dictionary is not None and bool(dictionary.app().known([text], dictionary.locale()))
+    # Names for rows and regions
 
     def _row_name(self, item: Item, page: Page) -> str | None:
         names = (text for text in texts_in_row(item, page) if words(text) and len(text) <= thresholds.LONGEST_LABEL)

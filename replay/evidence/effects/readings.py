@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.page import page_of
 from replay.evidence.stability import is_advert, is_running
-from replay.evidence.thresholds import effects as thresholds
 from replay.screen import Node, Point, Screen
 
 Signature = tuple[str, str, str, bool, bool, bool]
@@ -76,11 +76,8 @@ def scroll_between(before: Screen, after: Screen) -> tuple[int, int] | None:
     last = min(_along(node, direction) for node in stayed)
     if any(_along(node, direction) > last + node.bounds.height for node in arrived):
         return None
-    if any(
-        _direction(was[key], now[key]) == (0, 0) and _share_list(now[key], stayed[0]) for key in was.keys() & now.keys()
-    ):
-        return None
-    return direction
+    unmoved = (now[key] for key in was.keys() & now.keys() if _direction(was[key], now[key]) == (0, 0))
+    return None if any(scroller_of(node) is scroller_of(stayed[0]) for node in unmoved) else direction
 
 
 def only_lists_differ(before: Screen, after: Screen) -> bool:
@@ -128,10 +125,6 @@ def _direction(was: Node, now: Node) -> tuple[int, int]:
 def _along(node: Node, direction: tuple[int, int]) -> int:
     x, y = node.bounds.centre
     return x * direction[0] + y * direction[1]
-
-
-def _share_list(one: Node, other: Node) -> bool:
-    return scroller_of(one) is scroller_of(other)
 
 
 def changed(before: Screen, after: Screen, point: Point | None = None) -> bool:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from replay.evidence import thresholds
 from replay.evidence.matching.features import ControlGroup, Features
 from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.text import words
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
 

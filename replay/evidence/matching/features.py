@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import islice, pairwise
 from typing import TypeVar
 
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, controls, label_lines
 from replay.evidence.matching.captions import caption_of, heading_of, text_beside, text_under, wheel_of
 from replay.evidence.rows import is_accessory, list_of, row_of, row_texts, scrollers
 from replay.evidence.stability import is_generated, is_passing, is_running
 from replay.evidence.system import is_system
 from replay.evidence.text import fold, punctuation, words
-from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
 
 Key = TypeVar("Key", bound=Hashable)

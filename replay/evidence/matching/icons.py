@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from replay.evidence import thresholds
 from replay.evidence.controls import shown_boxes
 from replay.evidence.matching.features import Features
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
 from replay.screen import Rect

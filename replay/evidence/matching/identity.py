@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from replay.evidence import thresholds
 from replay.evidence.matching.features import Features, is_name
-from replay.evidence.matching.labels import Check, is_icon, parts_of, without_status
+from replay.evidence.matching.labels import LabelCheck, is_icon, parts_of, without_status
 from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.matching.terms import other_amount
 from replay.evidence.risk import is_command
 from replay.evidence.stability import amounts, is_passing
 from replay.evidence.text import fold, numbers, words
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
 
@@ -97,7 +97,7 @@ def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signa
         yield _unless_risky(signal, old, new)
 
 
-def _fitting(old: Features, new: Features, check: Check, scale: float) -> Signal | None:
+def _fitting(old: Features, new: Features, check: LabelCheck, scale: float) -> Signal | None:
     """The signal for a control whose name is not the recorded one to the letter. None if it has another label."""
     # A description does not make good the other words that a user reads.
     is_read = old.name in old.drawn and new.name in new.drawn

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from replay.evidence import thresholds
 from replay.evidence.compare import compare
 from replay.evidence.masks import ANY, NUMBER, SERIAL, has_mask, unmasked_part, without_times
 from replay.evidence.matching.features import Features
@@ -13,7 +14,6 @@ from replay.evidence.selectors.select import label_fits
 from replay.evidence.selectors.target import Regex, Target, Text
 from replay.evidence.stability import amounts, is_duration, is_running
 from replay.evidence.text import fold, is_legible, numbers, words
-from replay.evidence.thresholds import locating as thresholds
 from replay.translations.cldr import is_time
 
 # The words in these patterns only help the recorder to propose. What it leaves out shows in the selector.
@@ -31,7 +31,7 @@ _PAUSE = re.compile(r"[,;] |[、·•|]| [-–—] |(?<![ -~]),|,(?![ -~])")
 
 
 @dataclass(frozen=True)
-class Check:
+class LabelCheck:
     """What the label of a live control must be."""
 
     forms: tuple[Text, ...]
@@ -56,7 +56,7 @@ def _is_same(form: str, label: str) -> bool:
     return compare(form, label).verdict == "same" or _SPACING.sub("", fold(form)) == _SPACING.sub("", fold(label)) != ""
 
 
-def check_for(target: Target, recorded: Features, old: Features) -> Check:
+def check_for(target: Target, recorded: Features, old: Features) -> LabelCheck:
     """What the selector asks of the label. `old` is the recorded control in the live screen's words.
 
     A selector with no label checks none, unless it is from before the recorder wrote labels.
@@ -64,13 +64,13 @@ def check_for(target: Target, recorded: Features, old: Features) -> Check:
     written = labels_in(target)
     translated = labels_in(label_key(old)) if old.name != recorded.name else ()
     if patterns := [text for text in written if isinstance(text, Regex) or has_mask(text)]:
-        return Check((*patterns, *translated))
+        return LabelCheck((*patterns, *translated))
     if any(fold(str(text)) == recorded.name for text in written):
-        return Check((old.name,))
+        return LabelCheck((old.name,))
     label, derived = label_key(recorded), target.recording.derived if target.recording else frozenset()
     if label is None or (not written and derived.issuperset(key_digests(label).values())):
-        return Check(())
-    return Check(translated or labels_in(label))
+        return LabelCheck(())
+    return LabelCheck(translated or labels_in(label))
 
 
 def labels_in(target: Target | None) -> tuple[Text, ...]:

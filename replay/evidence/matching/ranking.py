@@ -8,12 +8,12 @@ from math import dist
 
 from rapidfuzz.fuzz import WRatio
 
+from replay.evidence import thresholds
 from replay.evidence.matching.context import context_signals
 from replay.evidence.matching.features import Features
 from replay.evidence.matching.icons import IconComparer
 from replay.evidence.matching.identity import identity_signals
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.evidence.thresholds.signals import Signal
 
@@ -46,7 +46,7 @@ class ScoredCandidate:
             [at / side for at, side in zip(one.control.box.centre, one.index.screen.size, strict=True)]
             for one in (old, new)
         )
-        nearness = max(0.0, 1 - dist(*places) / thresholds.NEARBY) + (old.control.role == new.control.role) / 2
+        nearness = max(0.0, 1 - dist(*places) / thresholds.NEARBY_SHARE) + (old.control.role == new.control.role) / 2
         return score + signals.SAME_LABEL.weight * max(0, 2 * spelling - 1) + signals.LEAD * nearness
 
     @property

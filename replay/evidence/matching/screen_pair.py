@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
+from replay.evidence import thresholds
 from replay.evidence.align import align
 from replay.evidence.controls import Control, control_of
 from replay.evidence.matching.features import ControlIndex, Features, index_of, is_name
-from replay.evidence.matching.labels import Check, check_for
+from replay.evidence.matching.labels import LabelCheck, check_for
 from replay.evidence.page import page_of
 from replay.evidence.selectors.target import Target
 from replay.evidence.text import script_of, words
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.translation import Translated, reworded, translator_for
 from replay.screen import Screen
 from replay.translations.wordings import STARTING, Wordings
@@ -28,7 +28,7 @@ class ScreenPair:
         if len(mine - theirs) > 1 and _overlap(mine, theirs) < thresholds.MOST_NAMES_KEPT and not self.has_other_words:
             self.old, self.new = (ControlIndex(index.screen, mine ^ theirs) for index in (self.old, self.new))
         self._aims: dict[Features, tuple[Target, Control]] = {}
-        self._checks: dict[Features, Check] = {}
+        self._checks: dict[Features, LabelCheck] = {}
 
     def aim(self, target: Target, control: Control) -> Features:
         """The target's control of the recorded screen, in the live screen's words as far as those are known."""
@@ -40,10 +40,10 @@ class ScreenPair:
     def is_target(self, old: Features) -> bool:
         return old in self._aims
 
-    def check_of(self, old: Features) -> Check:
+    def check_of(self, old: Features) -> LabelCheck:
         """What the target's selector asks of a label. Any other recorded control is known by its name."""
         if old not in self._aims:
-            return Check(old.labels and (old.name,))
+            return LabelCheck(old.labels and (old.name,))
         if old not in self._checks:
             target, control = self._aims[old]
             self._checks[old] = check_for(target, index_of(self._recorded).of[control], old)

@@ -4,11 +4,11 @@ import unicodedata
 from dataclasses import dataclass
 
 from replay.base.text import quoted
+from replay.evidence import thresholds
 from replay.evidence.matching.features import Features
 from replay.evidence.matching.screen_pair import ScreenPair
 from replay.evidence.stability import amounts, is_running
 from replay.evidence.text import asks, numbers, words
-from replay.evidence.thresholds import locating as thresholds
 
 
 @dataclass(frozen=True)

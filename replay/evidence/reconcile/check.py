@@ -4,17 +4,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from replay.base.errors import Conflict, UnderKeyboard
+from replay.evidence import thresholds
 from replay.evidence.controls import control_of, controls
 from replay.evidence.effects.effect import Transition
 from replay.evidence.reconcile.cover import Cover, free_part
 from replay.evidence.reconcile.layers import layer_covers
 from replay.evidence.reconcile.windows import window_covers
 from replay.evidence.search.match import EvidenceKind, Match
+from replay.evidence.search.recorded import is_recorded
 from replay.evidence.selectors.naming import candidate
 from replay.evidence.selectors.select import text_fits
 from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Target
-from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.touch import control_at
 from replay.screen import Node, Rect, Screen
 
@@ -109,7 +110,6 @@ def _inner_controls(node: Node, screen: Screen) -> list[Rect]:
 
 def _as_recorded(target: Target) -> "ShownControl | None":
     from replay.evidence.reconcile.shown import ShownControl
-    from replay.evidence.search.recorded import is_recorded
 
     recording = target.recording
     if recording is None or recording.screen.pixels is None or recording.screen.secure or not is_recorded(target):

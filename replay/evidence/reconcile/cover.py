@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence import thresholds
 from replay.screen import Node, Rect
 
 

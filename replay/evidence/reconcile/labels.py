@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from replay.evidence import thresholds
 from replay.evidence.compare import MISREAD, compare, squeezed
 from replay.evidence.masks import without_times
 from replay.evidence.reconcile import lettering, measures
-from replay.evidence.thresholds import conflicts as thresholds
-from replay.evidence.thresholds.vision import LEGIBLE_CONFIDENCE
 from replay.evidence.vision import foreground, ocr
 from replay.screen import Node, Point, Rect
 from replay.screen.pixels import Pixels
@@ -98,7 +97,7 @@ def read_label(pixels: Pixels, node: Node) -> DrawnLabel:
     claims = [ocr.as_read(claim) for claim in claims]
     is_cut = measures.is_cut_through(pixels, box, lines)
     # An icon or a speck above or below the text counts as a line.
-    worded = [one for one in readings if one.confidence >= LEGIBLE_CONFIDENCE or not is_short(one.text)]
+    worded = [one for one in readings if one.confidence >= thresholds.LEGIBLE_CONFIDENCE or not is_short(one.text)]
     choices = [ocr.joined(worded[start:]) for start in range(len(worded) - 1)] + readings
     judged = (_judged(node, claims, one, is_whole=len(readings) == len(lines) and not is_cut) for one in choices)
     found = next(filter(None, judged), None)
@@ -212,7 +211,7 @@ def _unreadable(
 
 
 def _is_legible(reading: ocr.TextLine) -> bool:
-    return reading.confidence >= LEGIBLE_CONFIDENCE and not is_short(reading.text)
+    return reading.confidence >= thresholds.LEGIBLE_CONFIDENCE and not is_short(reading.text)
 
 
 def is_short(text: str) -> bool:

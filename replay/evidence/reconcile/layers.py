@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from replay.base.text import quoted
+from replay.evidence import thresholds
 from replay.evidence.reconcile.cover import Cover
-from replay.evidence.thresholds import conflicts as thresholds
 from replay.screen import Node, Rect
 
 

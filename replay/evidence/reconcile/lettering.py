@@ -5,8 +5,9 @@ from functools import reduce
 
 import numpy as np
 
+from replay.evidence import thresholds
 from replay.evidence.reconcile.measures import is_wide, off_centre
-from replay.evidence.thresholds import conflicts as thresholds
+from replay.evidence.text import direction_of
 from replay.evidence.vision import foreground
 from replay.evidence.vision.lines import lettering, line_boxes
 from replay.evidence.vision.similarity import close_fit
@@ -94,7 +95,7 @@ def _is_icon(ink: foreground.Array) -> bool:
 def _as_one_line(pixels: Pixels, lines: list[Rect], box: Rect, text: str) -> foreground.Array:
     """A mask of the lines' ink in the order of reading, with a space between each two."""
     box, height = foreground.on_image(pixels, box), max(line.height for line in lines)
-    step = 1 if _direction(text) == "L" else -1
+    step = 1 if direction_of(text) == "L" else -1
     ink = lettering(foreground.crop(pixels, box))
     parts = (foreground.part(ink, foreground.shifted(line, -box.left, -box.top))[:, ::step] for line in lines)
     return np.hstack([np.pad(part, ((0, height - len(part)), (0, height // 3))) for part in parts])
@@ -107,7 +108,7 @@ def _spells(strokes: foreground.Array, text: str) -> bool:
     if not lowest <= widths.sum() / length <= highest:
         return False
     # Arabic has gaps inside its words, and tails under its spaces. Mixed directions reorder the words.
-    directions = {_direction(letter) for letter in text if letter.isalpha()}
+    directions = {direction_of(letter) for letter in text if letter.isalpha()}
     if "AL" in directions or len(directions) > 1:
         return True
     gaps = strokes[1:, 0] - strokes[:-1, 1]
@@ -119,11 +120,6 @@ def _spells(strokes: foreground.Array, text: str) -> bool:
     narrowest, sure = thresholds.SPACE
     is_sure = gaps >= max(sure, 2 * np.median(gaps) if len(gaps) > 2 else 0)
     return bool(near[gaps >= narrowest][:, spaces].any(axis=0).all() and near[is_sure][:, breaks].any(axis=1).all())
-
-
-def _direction(text: str) -> str:
-    """Unicode's class of its first letter that has a direction."""
-    return next((kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL")), "L")
 
 
 def _width(letter: str) -> float:
@@ -144,7 +140,7 @@ def _heights(text: str) -> tuple[float, float]:
     """The least and the most ems that a line of it is high."""
     if any(unicodedata.east_asian_width(letter) in "WF" for letter in text):
         return thresholds.SQUARE_LINE_EMS
-    is_tall = _direction(text) == "AL" or any(unicodedata.category(letter) == "Mn" for letter in text)
+    is_tall = direction_of(text) == "AL" or any(unicodedata.category(letter) == "Mn" for letter in text)
     return thresholds.TALL_LINE_EMS if is_tall else thresholds.LINE_EMS
 
 

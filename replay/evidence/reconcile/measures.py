@@ -3,8 +3,7 @@
 import cv2
 import numpy as np
 
-from replay.evidence.thresholds import conflicts as thresholds
-from replay.evidence.thresholds.vision import EDGE_CONTRAST, INK_SHARE_OF_PEAK
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.foreground import Array
 from replay.screen import Rect
@@ -95,7 +94,7 @@ def _outlines(pixels: Pixels, box: Rect) -> tuple[Array, Array, Rect]:
     inner = foreground.shifted(box, -around.left, -around.top)
     slope = foreground.slope(foreground.crop(pixels, around))
     peak = int(foreground.part(slope, inner.grow(-reach)).max(initial=0))
-    edges = slope > max(EDGE_CONTRAST, INK_SHARE_OF_PEAK * peak)
+    edges = slope > max(thresholds.EDGE_CONTRAST, thresholds.INK_SHARE_OF_PEAK * peak)
     outlines = cv2.connectedComponents(edges.astype(np.uint8))[1]
     beyond = outlines.copy()
     foreground.part(beyond, inner.grow(reach))[:] = 0
@@ -167,4 +166,4 @@ def _sides(box: Rect) -> tuple[Rect, ...]:
 def _steps(line: Array) -> Array:
     """Where the colour changes sharply along a line of pixels."""
     colours = line.astype(np.int16)
-    return np.asarray(np.abs(colours[2:] - colours[:-2]).max(axis=1) > EDGE_CONTRAST)
+    return np.asarray(np.abs(colours[2:] - colours[:-2]).max(axis=1) > thresholds.EDGE_CONTRAST)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from replay.evidence import thresholds
 from replay.evidence.reconcile import measures
 from replay.evidence.reconcile.labels import Drawn, draws_text, is_cut_off, is_short, read_label
 from replay.evidence.reconcile.shown import ShownControl
-from replay.evidence.thresholds import conflicts as thresholds
 from replay.screen import Node, Rect
 
 

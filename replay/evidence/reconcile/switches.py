@@ -2,10 +2,10 @@
 
 import cv2
 
+from replay.evidence import thresholds
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.picture import changed_box
 from replay.evidence.reconcile.shown import PixelCheck, ShownControl
-from replay.evidence.thresholds import conflicts as thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.similarity import difference
 from replay.screen import Node, Point, Rect, Screen
@@ -66,9 +66,5 @@ def _flipped(looks: Transition) -> tuple[Node, Node] | None:
     ]
     if looks.point:
         y = looks.point[1]
-        pairs.sort(key=lambda pair: _distance(pair[0].bounds, y))
+        pairs.sort(key=lambda pair: abs(pair[0].bounds.centre[1] - y))
     return pairs[0] if pairs else None
-
-
-def _distance(box: Rect, y: int) -> int:
-    return abs(box.centre[1] - y)

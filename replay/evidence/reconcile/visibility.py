@@ -8,13 +8,12 @@ from itertools import islice
 from statistics import median
 
 from replay.base.text import quoted
+from replay.evidence import thresholds
 from replay.evidence.reconcile import lettering, measures
 from replay.evidence.reconcile.labels import Drawn, draws_text, is_cut_off, is_short, read_label
 from replay.evidence.reconcile.neighbours import NeighbourCheck, check_neighbours, nearest_labels
 from replay.evidence.reconcile.shown import PixelCheck, ShownControl
 from replay.evidence.reconcile.windows import is_tinted
-from replay.evidence.thresholds import conflicts as thresholds
-from replay.evidence.thresholds.locating import CANVAS_SHARE, LOOKED_AT
 from replay.evidence.vision import foreground, ocr
 from replay.evidence.vision.similarity import compare_shapes, difference, likeness, same_proportions, shape_of
 from replay.screen import Node, Rect
@@ -83,7 +82,7 @@ def _is_pale_by_design(control: ShownControl) -> bool:
 
 
 def _is_backdrop(control: ShownControl) -> bool:
-    large = control.node.bounds.area >= CANVAS_SHARE * control.screen.bounds.area
+    large = control.node.bounds.area >= thresholds.CANVAS_SHARE * control.screen.bounds.area
     return large and not control.node.text and not control.node.children
 
 
@@ -131,7 +130,9 @@ def _compare_letters(live: ShownControl, recorded: ShownControl, label: Node) ->
         node for node in live.screen.nodes if node is not label and (draws_text(node) or _has_only_description(node))
     )
     kin = (node for node in others if not ocr.can_read(node.text or node.desc))
-    known = [fit for node in islice(kin, LOOKED_AT) if (fit := _letters_alike(live, recorded, node)) is not None]
+    known = [
+        fit for node in islice(kin, thresholds.LOOKED_AT) if (fit := _letters_alike(live, recorded, node)) is not None
+    ]
     is_same_face = bool(known) and median(known) >= thresholds.SAME_LETTERS
     return _other_text(label, "") if is_same_face and alike < thresholds.OTHER_LETTERS else None
 
@@ -306,7 +307,7 @@ def _look_alike(control: ShownControl, recorded: ShownControl) -> Rect | None:
         if node.clickable and node.role == control.node.role and not node.bounds.overlaps(control.box)
     ]
     boxes.sort(key=lambda box: abs(box.centre[0] - x) + abs(box.centre[1] - y))
-    for box in boxes[:LOOKED_AT]:
+    for box in boxes[: thresholds.LOOKED_AT]:
         if compare_shapes(wanted, shape_of(control.pixels, box)) >= thresholds.AS_RECORDED:
             return box
     return None

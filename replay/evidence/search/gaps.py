@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from replay.base.errors import NotFound, Refusal
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, controls
 from replay.evidence.matching.features import index_of
 from replay.evidence.page import page_of
@@ -12,7 +13,6 @@ from replay.evidence.selectors.naming import candidate
 from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Recording, Target
 from replay.evidence.system import is_system
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.touch import canvases, control_at, is_surface
 from replay.screen import Rect, Screen
 

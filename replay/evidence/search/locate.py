@@ -6,6 +6,7 @@ from dataclasses import replace
 from replay.base.collector import collector_paused
 from replay.base.errors import Ambiguous, Conflict, NotFound, Refusal
 from replay.evidence.controls import control_of
+from replay.evidence.reconcile.check import reconcile
 from replay.evidence.search.match import Match
 from replay.evidence.search.offers import near_candidates
 from replay.evidence.search.recorded import is_recorded, recorded_match
@@ -23,7 +24,6 @@ __all__ = ["find_all", "locate", "resolve", "selector_for", "show"]
 
 def locate(target: Target, screen: Screen) -> Match:
     """The one reachable control that the target means. Raises NotFound, Ambiguous or Conflict."""
-    from replay.evidence.reconcile.check import reconcile
 
     reachable: list[Match] = []
     conflicts: list[Conflict] = []

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from replay.base.errors import Ambiguous, Candidate, NotFound, Refusal
 from replay.base.text import normalise, quoted
+from replay.evidence import thresholds
 from replay.evidence.controls import shown_boxes
 from replay.evidence.matching.features import Features
 from replay.evidence.matching.icons import picture_box
@@ -20,7 +21,6 @@ from replay.evidence.selectors.select import NAMES, find_choices
 from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Target
 from replay.evidence.text import caseless, fold, has_words, numbers, words
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.thresholds import signals
 from replay.screen import Screen
 

@@ -6,20 +6,19 @@ from functools import partial
 from itertools import pairwise
 from typing import Literal
 
+from replay.evidence import thresholds
 from replay.evidence.controls import control_of, is_in_web_page, shown_boxes
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.rows import is_accessory, row_of, scrollers
+from replay.evidence.rows import is_accessory, is_pager, row_of, scrollers
 from replay.evidence.selectors.select import find_all
 from replay.evidence.selectors.target import Target
 from replay.evidence.system import is_system
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.touch import canvases, node_at
 from replay.screen import Node, Rect, Screen
 
 Axis = Literal["vertical", "horizontal"]
 
-_PAGERS = ("ViewPager", "ViewPager2")
-_SIDEWAYS = ("HorizontalScrollView", "HorizontalGridView", "Gallery", *_PAGERS)
+_SIDEWAYS = ("HorizontalScrollView", "HorizontalGridView", "Gallery")
 _UPRIGHT = ("ScrollView", "ListView", "WebView")
 _VALUE_CHOOSERS = ("Spinner", "NumberPicker", "SeekBar")
 
@@ -38,7 +37,9 @@ class Scroll:
 def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     """The containers to search, the likeliest first. None that would turn a page or change a value unasked."""
     boxes = shown_boxes(screen)
-    found = [node for node in boxes if _scrolls(node, screen) and not _is_pager(node) and not is_system(node, screen)]
+    found = [
+        node for node in boxes if _scrolls(node, screen) and not _turns_pages(node) and not is_system(node, screen)
+    ]
     found.sort(key=lambda node: (axis_of(node, screen) != "vertical", -boxes[node].area))
     if holders := set(find_all(target.within, screen) if target.within else ()):
         around = {ancestor for holder in holders for ancestor in holder.ancestors()}
@@ -51,7 +52,7 @@ def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     if is_in_web_page(touched):
         # A WebView without nodes does not say whether it scrolls.
         found += [gap.node for gap in canvases(screen) if gap.node.role == "web" and gap.node not in found]
-    homes = [node for node in touched.ancestors() if _scrolls(node, recording.screen) and not _is_pager(node)]
+    homes = [node for node in touched.ancestors() if _scrolls(node, recording.screen) and not _turns_pages(node)]
     screens = ScreenPair(recording.screen, screen)
     plan = []
     for node in _for_homes(found, homes, recording.screen, screen):
@@ -63,7 +64,7 @@ def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
 
 def axis_of(container: Node, screen: Screen) -> Axis:
     """By its class, or else by how its children are laid out."""
-    if container.class_name.endswith(_SIDEWAYS):
+    if is_pager(container) or container.class_name.endswith(_SIDEWAYS):
         return "horizontal"
     if container.class_name.endswith(_UPRIGHT):
         return "vertical"
@@ -73,7 +74,7 @@ def axis_of(container: Node, screen: Screen) -> Axis:
     children = [boxes[child] for child in container.children if child in boxes]
     if len(children) < 2:
         return "vertical"
-    if all(one.top < other.bottom and other.top < one.bottom for one, other in pairwise(children)):
+    if all(one.is_level_with(other) for one, other in pairwise(children)):
         # A chip strip, or a grid of which one row shows: only the strip is as tall as its container.
         view = boxes.get(container, container.bounds)
         filled = max(box.height for box in children) > thresholds.CLIPPED_SHARE * view.height
@@ -105,7 +106,7 @@ def _is_cut(node: Node, screen: Screen, needed: Callable[[Node, Axis, Screen], f
     for container in node.ancestors():
         if _scrolls(container, screen) and container in boxes and node in boxes:
             axis = axis_of(container, screen)
-            (start, end), (first, last) = _span(boxes[node], axis), _span(boxes[container], axis)
+            (start, end), (first, last) = span_of(boxes[node], axis), span_of(boxes[container], axis)
             if (start <= first) != (end >= last) and end - start < needed(node, axis, screen):
                 return True
     return False
@@ -115,7 +116,7 @@ def _least_length(node: Node, axis: Axis, screen: Screen, known_height: float) -
     whole = max(_whole_length(node, axis, screen), known_height if axis == "vertical" else 0)
     # Part of a large card is room enough for a finger.
     least = min(thresholds.CLIPPED_SHARE * whole, thresholds.ROOMY * screen.dp)
-    return max(least, thresholds.SLIVER * screen.dp)
+    return max(least, thresholds.LOWEST_LINE_DP * screen.dp)
 
 
 def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
@@ -124,7 +125,7 @@ def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
     rows = container.walk() if container and row_of(node, screen) else iter([node])
     make = node.class_name, node.id, node.clickable
     alike = (other for other in rows if (other.class_name, other.id, other.clickable) == make)
-    lengths = sorted(end - start for start, end in (_span(other.bounds, axis) for other in alike))
+    lengths = sorted(end - start for start, end in (span_of(other.bounds, axis) for other in alike))
     return lengths[len(lengths) // 2] - thresholds.SAME_OFFSET
 
 
@@ -132,11 +133,11 @@ def _scrolls(node: Node, screen: Screen) -> bool:
     return node in scrollers(screen) and not node.class_name.endswith(_VALUE_CHOOSERS) and node.role != "field"
 
 
-def _is_pager(node: Node) -> bool:
-    # ViewPager2 scrolls through a RecyclerView that fills it and shows one page.
+def _turns_pages(node: Node) -> bool:
+    """Whether it is a pager, or the RecyclerView inside a ViewPager2, which fills it and shows one page."""
     parent = node.parent
-    wrapped = parent is not None and parent.class_name.endswith(_PAGERS) and parent.bounds == node.bounds
-    return node.class_name.endswith(_PAGERS) or (wrapped and [child.bounds for child in node.children] == [node.bounds])
+    wrapped = parent is not None and is_pager(parent) and parent.bounds == node.bounds
+    return is_pager(node) or (wrapped and [child.bounds for child in node.children] == [node.bounds])
 
 
 def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Screen) -> list[Node]:
@@ -151,9 +152,9 @@ def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Scr
 
 def _lies_ahead(touched: Node, container: Node, axis: Axis, screens: ScreenPair) -> bool:
     """Rows that both screens show tell on which side of them the control was."""
-    place = _span(touched.bounds, axis)[0]
+    place = span_of(touched.bounds, axis)[0]
     marks = _landmarks_in(container, screens)
-    ahead = 2 * sum(_span(mark, axis)[0] <= place for mark in marks) >= len(marks)
+    ahead = 2 * sum(span_of(mark, axis)[0] <= place for mark in marks) >= len(marks)
     return ahead != (axis == "horizontal" and screens.mirrored)
 
 
@@ -166,5 +167,5 @@ def _landmarks_in(container: Node, screens: ScreenPair) -> list[Rect]:
     return [old.control.box for old, new in screens.landmarks.items() if container in new.control.node.ancestors()]
 
 
-def _span(box: Rect, axis: Axis) -> tuple[int, int]:
+def span_of(box: Rect, axis: Axis) -> tuple[int, int]:
     return (box.top, box.bottom) if axis == "vertical" else (box.left, box.right)

@@ -1,13 +1,11 @@
 """Where on a live control to repeat a recorded touch. It matters on a slider, on a link and on merged buttons."""
 
-import unicodedata
-
 from replay.base.errors import NotFound
 from replay.base.text import normalise, quoted
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, caption, shown_boxes
 from replay.evidence.stability import is_running
-from replay.evidence.text import fold
-from replay.evidence.thresholds import locating as thresholds
+from replay.evidence.text import direction_of, fold
 from replay.evidence.touch import clear_point
 from replay.screen import Node, Point, Rect, Screen
 
@@ -70,7 +68,7 @@ def _on_same_words(
         return None
     from replay.evidence.vision.spans import TextLayout, span_at
 
-    was = TextLayout(recorded.pixels, old.box, _runs_leftwards(old.label))
+    was = TextLayout(recorded.pixels, old.box, direction_of(old.label) != "L")
     place = was.place_of(point)
     if place is None:
         return None
@@ -78,7 +76,7 @@ def _on_same_words(
     same_text = new.label == old.label
     if link is None and not was.links and not is_merged:
         return None
-    now = TextLayout(live.pixels, new.box, _runs_leftwards(new.label))
+    now = TextLayout(live.pixels, new.box, direction_of(new.label) != "L")
     if link is not None and len(now.links) == len(was.links):
         # A translation may put two links in another order.
         return now.point_at(sum(now.links[link]) // 2), same_text or len(was.links) == 1
@@ -90,8 +88,3 @@ def _on_same_words(
         plain = (at for at in range(now.length) if span_at(now.links, at) is None)
         return (now.point_at(at), True) if (at := next(plain, None)) is not None else None
     raise NotFound(f"the part of {quoted(old.label, 40)} that was touched cannot be told in {quoted(new.label, 40)}")
-
-
-def _runs_leftwards(text: str) -> bool:
-    directions = (unicodedata.bidirectional(letter) for letter in text)
-    return next((direction for direction in directions if direction in ("L", "R", "AL")), "L") != "L"

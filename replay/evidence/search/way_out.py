@@ -2,12 +2,11 @@
 
 from replay.base.errors import Refusal
 from replay.evidence.controls import controls, shown_boxes
-from replay.evidence.reconcile.check import reconcile
 from replay.evidence.rows import scrollers
 from replay.evidence.search.locate import resolve
-from replay.evidence.search.match import Match
 from replay.evidence.search.scrolling import Scroll, axis_of
 from replay.evidence.selectors.target import Target
+from replay.evidence.visible import is_hidden
 from replay.screen import Node, Rect, Screen
 
 
@@ -33,10 +32,4 @@ def _middle_shows(holder: Node, view: Rect, screen: Screen) -> bool:
     inside = set(holder.walk())
     labelled = (control for control in controls(screen) if control.labels and control.node in inside)
     middle = min(labelled, key=lambda control: abs(control.box.centre[1] - view.centre[1]), default=None)
-    if middle is None:
-        return False
-    try:
-        reconcile(Target(), Match(point=middle.box.centre, box=middle.box, node=middle.node), screen)
-    except Refusal:
-        return False
-    return True
+    return middle is not None and not is_hidden(middle.node, screen)

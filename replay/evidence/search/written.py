@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from replay.base.errors import Ambiguous, NotFound
+from replay.evidence import thresholds
 from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.search.match import Match
 from replay.evidence.search.scrolling import cut_part
@@ -11,7 +12,6 @@ from replay.evidence.selectors.naming import candidate
 from replay.evidence.selectors.select import find_choices, names_a_node
 from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Target
-from replay.evidence.thresholds import locating as thresholds
 from replay.evidence.touch import clear_point, taker_of
 from replay.screen import Node, Rect, Screen
 

@@ -11,7 +11,7 @@ from replay.evidence.search.match import Match
 from replay.evidence.selectors.naming import selector_for
 from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Target
-from replay.evidence.system import is_keyboard, is_system
+from replay.evidence.system import is_system
 from replay.screen import Screen
 
 
@@ -40,6 +40,5 @@ class Item:
 def inventory(screen: Screen) -> Iterator[Item]:
     """Those that can be touched or that say something, in document order."""
     for control in controls(screen):
-        own = not is_system(control.node, screen) and not is_keyboard(control.node.root, screen)
-        if own and (control.interactive or control.labels):
+        if not is_system(control.node, screen) and (control.interactive or control.labels):
             yield Item(control, screen)

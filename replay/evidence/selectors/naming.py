@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from replay.base.errors import Candidate
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, caption, control_of, controls, shown_boxes
 from replay.evidence.matching.features import index_of
 from replay.evidence.matching.labels import label_key
@@ -16,7 +17,6 @@ from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Target
 from replay.evidence.stability import is_generated, is_passing, is_ticking, is_volatile
 from replay.evidence.text import fold, is_legible
-from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Node, Screen
 
 
@@ -128,8 +128,7 @@ def _names(parts: list[Node], screen: Screen) -> list[Target]:
     own = ids[:1] if parts[0].id and ids and ids[0].id == parts[0].id else []
     if parts[0].resource_id.startswith("android:"):
         own = []
-    labels = [Target(text=text) for text in map(caption, parts) if is_readable(text)]
-    labels += [Target(desc=normalise(part.desc)) for part in parts if is_readable(normalise(part.desc))]
+    labels = _label_names(parts)
     labels += [Target(hint=normalise(part.hint)) for part in parts if is_readable(normalise(part.hint))]
     return list(dict.fromkeys(own + labels[: thresholds.NAMES_TRIED] + ids[: thresholds.NAMES_TRIED]))
 
@@ -171,7 +170,7 @@ def _landmarks(screen: Screen) -> dict[Node, Target]:
     marks = {}
     _, matches = screen.derived(_searches)
     for control in controls(screen):
-        for name in _label_names(control):
+        for name in _label_names(control.parts):
             found = matches(name)
             if len(found) == 1:
                 marks[found[0]] = name
@@ -179,6 +178,6 @@ def _landmarks(screen: Screen) -> dict[Node, Target]:
     return marks
 
 
-def _label_names(control: Control) -> list[Target]:
-    texts = [Target(text=text) for text in map(caption, control.parts) if is_readable(text)]
-    return texts + [Target(desc=normalise(part.desc)) for part in control.parts if is_readable(normalise(part.desc))]
+def _label_names(parts: list[Node]) -> list[Target]:
+    texts = [Target(text=text) for text in map(caption, parts) if is_readable(text)]
+    return texts + [Target(desc=normalise(part.desc)) for part in parts if is_readable(normalise(part.desc))]

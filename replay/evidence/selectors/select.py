@@ -25,8 +25,7 @@ def beside(box: Rect, side: str, anchor: Rect) -> bool:
     x, y = box.centre
     if side in ("below", "above"):
         return y >= anchor.bottom if side == "below" else y < anchor.top
-    level = box.top < anchor.bottom and anchor.top < box.bottom
-    return level and (x >= anchor.right if side == "right_of" else x < anchor.left)
+    return box.is_level_with(anchor) and (x >= anchor.right if side == "right_of" else x < anchor.left)
 
 
 def nearest(nodes: Sequence[Node], side: str, anchor: Rect, boxes: Mapping[Node, Rect]) -> list[Node]:

@@ -16,7 +16,7 @@ STAND_IN_SHARE = 0.3
 HAIRLINE_DP = 4
 """Nothing can be made out in a control that shows less than this."""
 LOWEST_LINE_DP = 12
-"""No whole line of text is lower."""
+"""No whole line of text is lower, so a lower control at the edge of a list is cut off."""
 FILLED = 0.7
 """The least share of a box's height that a text fills when the box wraps it with no padding."""
 

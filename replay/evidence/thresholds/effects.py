@@ -71,8 +71,6 @@ OTHER_PICTURE = 0.45
 """Below this likeness two drawings are unrelated."""
 STATUS_BAR = 0.04
 """A status bar of 24 dp is this share of a phone's longer side, or less."""
-SURE_READING = 0.85
-"""Icons and textures are read as letters too, but with less confidence."""
 SHORTEST_DRAWN = 2
 """One character may be a marker's shape."""
 LINE_DP = 12

@@ -20,10 +20,8 @@ CLIPPED_SHARE = 0.5
 """A row that shows less than this share of its height is scrolled in first: its label may be the part cut off."""
 ROOMY = 48
 """The dp of a cut control that are enough to touch, however long it is: Material's smallest touch target."""
-SLIVER = 12
-"""Fewer dp than this at the edge of a list are a cut control. No whole line of text is so low."""
 SLIVER_SHARE = 0.03
-"""The same, as a share of the list's height, where the density is not at hand."""
+"""A control at the edge of a list that shows less than this share of the list's height is cut off."""
 
 # Names
 
@@ -44,7 +42,7 @@ HOLDERS = 3
 """How many containers up a control's place in the tree is compared. Higher ones are the same for the whole page."""
 MIXED_LIST = 3
 """Among this many rows, a layout or an id that occurs once is the row's own and not every row's."""
-NEARBY = 0.3
+NEARBY_SHARE = 0.3
 """A control that is offered for a target counts for more within this share of the screen from the recorded place."""
 SHORTLIST = 4
 """How many live controls are heard as rivals. Any further one is behind these."""

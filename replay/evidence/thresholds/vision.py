@@ -81,7 +81,7 @@ FINGER_REACH = 24
 PATCH = 56
 """The side of the square that stands for a touch on a picture, where no region can be cut out."""
 LEGIBLE_CONFIDENCE = 0.85
-"""Drawn words are read with more confidence than this. Icons and unknown scripts mostly get less."""
+"""Drawn words are read with more confidence than this. Icons, textures and unknown scripts mostly get less."""
 
 # Whether two regions show the same thing
 
@@ -118,7 +118,7 @@ NEIGHBOURS = 12
 """About the regions of its own row and of the rows above and below."""
 IN_PLACE = 12
 """A layout shifts by this much from rounding, fonts and another status bar."""
-NEARBY = 40
+NEARBY_DP = 40
 """Less than a row of a list."""
 FAR_AWAY = 200
 """Beyond this, further is no less likely."""

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision.candidates import VisualSearch
-from replay.evidence.vision.region_set import RegionSet, resemblance
+from replay.evidence.vision.region_set import RegionSet, region_similarity
 from replay.evidence.vision.regions import DP
 from replay.evidence.vision.surroundings import Surroundings
 
@@ -69,7 +69,7 @@ class Anchors:
         if partner is None:
             return []
         worth = np.flatnonzero(search.around.similarity[partner] >= thresholds.LIKE_THUMBNAIL).tolist()
-        return [index for index in worth if search.resemblance(partner, index).same]
+        return [index for index in worth if search.similarity(partner, index).same]
 
     def has_partner(self, new: int) -> bool:
         pairs = ((index, new) if self._search.words else (new, index) for index in self.live_partners())
@@ -93,7 +93,7 @@ class Anchors:
 
     def _is_level(self, index: int) -> bool:
         one, other = (self._search.recorded.regions.box(each) for each in (index, self._search.region))
-        return one.top < other.bottom and other.top < one.bottom
+        return one.is_level_with(other)
 
     def _fit(self, around: Surroundings, view: RegionSet, label: int, candidate: int) -> float:
         """How well a region that is this label lies to the candidate as the label did to the recorded region."""
@@ -106,7 +106,7 @@ class Anchors:
         arranged = [index for index in np.argsort(-fits).tolist() if fits[index] >= thresholds.ARRANGED]
         alike = [index for index in arranged if around.similarity[label, index] >= thresholds.LIKE_THUMBNAIL]
         for index in alike[: thresholds.LABELS_ASKED]:
-            if resemblance(recorded, label, view, index).same:
+            if region_similarity(recorded, label, view, index).same:
                 return float(fits[index])
         for index in arranged[:1] if recorded.words(label) else ():
             if view.line(index) == recorded.line(label) != "":

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
+from replay.evidence import thresholds
 from replay.evidence.selectors.target import Recording
-from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision import foreground
-from replay.evidence.vision.region_set import RegionSet, RegionSimilarity, resemblance
+from replay.evidence.vision.region_set import RegionSet, RegionSimilarity, region_similarity
 from replay.evidence.vision.similarity import colours_clash, matching_places
 from replay.evidence.vision.spot import touched_region
 from replay.evidence.vision.surroundings import Surroundings
@@ -22,7 +22,7 @@ class VisualSearch:
         self.region = self.recorded.index_of(self.touched.box)
         self.words = self.recorded.words(self.region)
         self.around = Surroundings(self.recorded, self.live)
-        self._resemblances: dict[tuple[int, int], RegionSimilarity] = {}
+        self._similarities: dict[tuple[int, int], RegionSimilarity] = {}
         self.seen: dict[int, RegionSimilarity] = {}
         """The live regions that were given a close look."""
         if not self.words:
@@ -43,10 +43,10 @@ class VisualSearch:
         """The other recorded regions that could be taken for it."""
         return [index for index in self._same_shape if not self._clashes(self.recorded, index)]
 
-    def resemblance(self, old: int, new: int) -> RegionSimilarity:
-        if (old, new) not in self._resemblances:
-            self._resemblances[old, new] = resemblance(self.recorded, old, self.live, new)
-        return self._resemblances[old, new]
+    def similarity(self, old: int, new: int) -> RegionSimilarity:
+        if (old, new) not in self._similarities:
+            self._similarities[old, new] = region_similarity(self.recorded, old, self.live, new)
+        return self._similarities[old, new]
 
     def displacement(self, new: int) -> float:
         return float(self.around.displacement(self.region)[new])
@@ -70,7 +70,7 @@ class VisualSearch:
     def _same_shape(self) -> list[int]:
         coarse = self.recorded.regions.similarity(self.recorded.regions)[self.region]
         worth = self._apart(np.flatnonzero(coarse >= thresholds.LIKE_THUMBNAIL))
-        same = [index for index in worth if resemblance(self.recorded, self.region, self.recorded, index).same]
+        same = [index for index in worth if region_similarity(self.recorded, self.region, self.recorded, index).same]
         boxes = [self.recorded.regions.box(index) for index in same]
         return [index for at, index in enumerate(same) if not any(_is_same_spot(boxes[at], box) for box in boxes[:at])]
 
@@ -87,13 +87,13 @@ class VisualSearch:
             self.around = Surroundings(self.recorded, self.live)
         coarse = self.around.similarity[self.region] if scales == (1.0,) else self.around.at_any_size(self.region)
         worth = self.in_area(np.flatnonzero(coarse >= thresholds.LIKE_THUMBNAIL))
-        for index in sorted(worth, key=lambda index: -self.resemblance(self.region, index).picture):
-            likeness = self.resemblance(self.region, index)
+        for index in sorted(worth, key=lambda index: -self.similarity(self.region, index).picture):
+            likeness = self.similarity(self.region, index)
             # At some size or other, many things are similar.
             if scales == (1.0,) or likeness.same:
                 self._keep(index, likeness)
         for index in self._likeliest_phrases() if self.words and not self.same else ():
-            self.seen[index] = self.resemblance(self.region, index)
+            self.seen[index] = self.similarity(self.region, index)
             if self.seen[index].same:
                 break
 
@@ -124,7 +124,9 @@ class VisualSearch:
         taken = {new for index, new in self.around.landmarks.items() if index != self.region}
         fitting = self.in_area(np.flatnonzero(np.maximum(stretch, growth) < thresholds.OTHER_FONT))
         likeliest = sorted(set(fitting) - taken, key=lambda index: cost[index])[: thresholds.MOST_READINGS]
-        nearest = [index for index in self.in_area(np.argsort(far)[:2]) if self.displacement(index) < thresholds.NEARBY]
+        nearest = [
+            index for index in self.in_area(np.argsort(far)[:2]) if self.displacement(index) < thresholds.NEARBY_DP
+        ]
         return list(dict.fromkeys(likeliest + nearest))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from replay.base.errors import Unverified
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.foreground import Array, Colour
 from replay.screen import Rect
@@ -48,7 +48,7 @@ def colour_of(pixels: Pixels, box: Rect) -> Colour | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Difference:
+class PixelDiff:
     actual: Array
     changed: Array
     masked: Array
@@ -82,7 +82,7 @@ class Difference:
         return encoded.getvalue()
 
 
-def compare_screenshot(baseline: Pixels, actual: Pixels, *, masks: Sequence[Rect] = ()) -> Difference:
+def compare_screenshot(baseline: Pixels, actual: Pixels, *, masks: Sequence[Rect] = ()) -> PixelDiff:
     """Which pixels differ by more than compression explains. Raises Unverified if the masks leave none to compare."""
     width, height = map(max, baseline.size, actual.size)
     shared = Rect(0, 0, *map(min, baseline.size, actual.size))
@@ -97,7 +97,7 @@ def compare_screenshot(baseline: Pixels, actual: Pixels, *, masks: Sequence[Rect
     )
     padded = np.full((height, width, 3), 255, np.uint8)
     foreground.part(padded, Rect(0, 0, *actual.size))[:] = actual.rgb
-    return Difference(padded, changed & ~masked, masked, baseline.size == actual.size)
+    return PixelDiff(padded, changed & ~masked, masked, baseline.size == actual.size)
 
 
 def _changes(old: Array, new: Array) -> Array:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.screen import Rect
 from replay.screen.pixels import Pixels
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.foreground import Array
 from replay.screen import Rect

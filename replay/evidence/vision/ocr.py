@@ -7,8 +7,7 @@ from functools import cache, lru_cache, reduce
 import cv2
 import numpy as np
 
-from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.thresholds.effects import SHORTEST_DRAWN, SURE_READING
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground, models
 from replay.evidence.vision.foreground import Array
 from replay.evidence.vision.lines import line_boxes
@@ -112,14 +111,18 @@ def _read_detected(pixels: Pixels, line: Rect) -> list[TextLine]:
     if readings := read_lines(pixels, line):
         return readings
     whole = read_ink(pixels, line)
-    return [whole] if whole.least >= SURE_READING and len(whole.text) >= SHORTEST_DRAWN else []
+    return (
+        [whole] if whole.least >= thresholds.LEGIBLE_CONFIDENCE and len(whole.text) >= thresholds.SHORTEST_DRAWN else []
+    )
 
 
 def _detect_lines(pixels: Pixels, box: Rect) -> list[Rect]:
     if foreground.is_blank(pixels, box):
         return []
     scale = min(1.0, thresholds.TEXT_SEARCH_SIDE / max(pixels.size))
-    width, height = (max(1, round(side * scale / _DETECTOR_STRIDE)) * _DETECTOR_STRIDE for side in _sides(box))
+    width, height = (
+        max(1, round(side * scale / _DETECTOR_STRIDE)) * _DETECTOR_STRIDE for side in (box.width, box.height)
+    )
     reduced: Array = cv2.resize(foreground.crop(pixels, box), (width, height), interpolation=cv2.INTER_AREA)
     cores = (models.detect(reduced) > thresholds.TEXT_LIKELIHOOD).astype(np.uint8)
     across, down = box.width / width, box.height / height
@@ -131,7 +134,3 @@ def _detect_lines(pixels: Pixels, box: Rect) -> list[Rect]:
         line = Rect(*start, round((left + wide + shrunk) * across), round((top + high + shrunk) * down))
         lines.append(foreground.shifted(line, box.left, box.top).clip(box))
     return lines
-
-
-def _sides(box: Rect) -> tuple[int, int]:
-    return box.width, box.height

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.compare import compare, squeezed
-from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.regions import DP
 from replay.evidence.vision.segmentation import segment
@@ -82,11 +82,9 @@ class RegionSimilarity:
         return f"a picture {self.picture:.0%} alike{words}"
 
 
-def resemblance(one: RegionSet, index: int, other: RegionSet, other_index: int) -> RegionSimilarity:
+def region_similarity(one: RegionSet, index: int, other: RegionSet, other_index: int) -> RegionSimilarity:
     picture = picture_likeness(one, index, other, other_index)
-    if picture >= thresholds.IDENTICAL or not one.words(index):
-        return RegionSimilarity(picture)
-    if not other.words(other_index):
+    if picture >= thresholds.IDENTICAL or not (one.words(index) and other.words(other_index)):
         return RegionSimilarity(picture)
     return RegionSimilarity(picture, is_same_text(one.words(index), other.words(other_index)))
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.foreground import Array
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from replay.evidence import thresholds
 from replay.evidence.masks import TIME, without_times
 from replay.evidence.text import numbers
-from replay.evidence.thresholds import vision as thresholds
 from replay.evidence.vision.anchors import Anchors, is_captioned
 from replay.evidence.vision.candidates import VisualSearch
-from replay.evidence.vision.region_set import RegionSet, is_same_text, resemblance, spelling
+from replay.evidence.vision.region_set import RegionSet, is_same_text, region_similarity, spelling
 
 _COUNT = re.compile(r"\s*\(\d+\)$")
 
@@ -78,8 +78,8 @@ def _is_translated(search: VisualSearch) -> bool:
 def _has_twin(view: RegionSet, index: int) -> bool:
     worth = np.flatnonzero(view.regions.similarity(view.regions)[index] >= thresholds.LIKE_THUMBNAIL).tolist()
     apart = (other for other in worth if not view.regions.box(other).overlaps(view.regions.box(index)))
-    return any(resemblance(view, index, view, other).same for other in apart)
+    return any(region_similarity(view, index, view, other).same for other in apart)
 
 
 def _was_there(search: VisualSearch, new: int) -> bool:
-    return any(search.resemblance(old, new).same for old in search.others_like(new))
+    return any(search.similarity(old, new).same for old in search.others_like(new))

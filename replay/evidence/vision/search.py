@@ -6,10 +6,9 @@ import numpy as np
 
 from replay.base.errors import Ambiguous, Candidate, NotFound
 from replay.base.text import quoted
+from replay.evidence import thresholds
 from replay.evidence.search.match import Match
 from replay.evidence.selectors.target import Recording
-from replay.evidence.thresholds import vision as thresholds
-from replay.evidence.thresholds.locating import CANDIDATES_SHOWN
 from replay.evidence.vision.anchors import Anchors
 from replay.evidence.vision.candidates import VisualSearch
 from replay.evidence.vision.region_set import RegionSet, spelling
@@ -86,7 +85,7 @@ class _Choice:
         return found[0].index, found[0].reason, True
 
     def candidates(self, indexes: Iterable[int]) -> tuple[Candidate, ...]:
-        return tuple(map(self._candidate, list(indexes)[:CANDIDATES_SHOWN]))
+        return tuple(map(self._candidate, list(indexes)[: thresholds.CANDIDATES_SHOWN]))
 
     def _redrawn(self) -> list[int]:
         """Similar pictures will do beside the recorded caption or, with none, where the recorded one stood."""
@@ -148,7 +147,7 @@ class _Choice:
         lead = 1 if search.displacement(best) <= thresholds.IN_PLACE else -1
         bar = self._score(search.region, best) + lead * thresholds.CLEAR_MARGIN / 2
         for other in search.others_like(best):
-            likeness = search.resemblance(other, best)
+            likeness = search.similarity(other, best)
             outspoken = likeness.same_words is False or (search.seen[best].same_words and not likeness.same)
             told_apart = (self._by_turn and other in search.twins) or self._anchors.is_in_another_row(other)
             if not (outspoken or told_apart) and self._score(other, best) > bar:
@@ -157,7 +156,7 @@ class _Choice:
     def _require_setting(self, best: int) -> None:
         """A region that has lost both its place and its neighbours must be unmistakable."""
         search, anchors = self._search, self._anchors
-        if search.support(best) >= thresholds.SOME_SUPPORT or search.displacement(best) <= thresholds.NEARBY:
+        if search.support(best) >= thresholds.SOME_SUPPORT or search.displacement(best) <= thresholds.NEARBY_DP:
             return
         if anchors.names_row:
             sure = True  # It has kept its row's name, or it would not have come this far.
@@ -176,20 +175,20 @@ class _Choice:
         box = search.live.regions.box(best)
         shifts = np.abs(search.recorded.regions.boxes[:, :2] * search.around.scale - box[:2]).max(axis=1)
         there = int(shifts.argmin())
-        near = there != search.region and shifts[there] <= thresholds.NEARBY * thresholds.WORKING_SCALE
+        near = there != search.region and shifts[there] <= thresholds.NEARBY_DP * thresholds.WORKING_SCALE
         return near and spelling(search.words) in spelling(search.recorded.words(there))
 
     def _score(self, old: int, new: int) -> float:
         """Neighbours count for most and the place for a little. Between drawings, so does the closer likeness."""
         search = self._search
-        nearness = float(np.exp(-search.around.displacement(old)[new] / thresholds.NEARBY))
+        nearness = float(np.exp(-search.around.displacement(old)[new] / thresholds.NEARBY_DP))
         setting = (1 - thresholds.PLACE_WEIGHT) * search.around.support(old, new) + thresholds.PLACE_WEIGHT * nearness
-        return setting if search.words else setting + thresholds.PICTURE_WEIGHT * search.resemblance(old, new).picture
+        return setting if search.words else setting + thresholds.PICTURE_WEIGHT * search.similarity(old, new).picture
 
     def _evidence(self, index: int) -> str:
         search = self._search
         place = f"{search.displacement(index):.0f} dp from its place"
-        return f"{search.resemblance(search.region, index)}, {search.support(index):.0%} of its neighbours, {place}"
+        return f"{search.similarity(search.region, index)}, {search.support(index):.0%} of its neighbours, {place}"
 
     def _candidate(self, index: int) -> Candidate:
         search = self._search

@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from replay.base.errors import NotFound
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision.foreground import resized
 from replay.evidence.vision.regions import DP, edge_mask, find_regions
 from replay.evidence.vision.similarity import Thumbnails

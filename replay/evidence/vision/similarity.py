@@ -14,7 +14,7 @@ import imagehash
 import numpy as np
 from PIL import Image
 
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.foreground import Array, resized
 from replay.screen import Rect

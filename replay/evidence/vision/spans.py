@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.lines import lettering, line_boxes
 from replay.screen import Point, Rect

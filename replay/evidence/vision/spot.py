@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from replay.base.errors import NotFound
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground, ocr
 from replay.evidence.vision.regions import DP
 from replay.evidence.vision.segmentation import Segmentation, pixels_of, segment

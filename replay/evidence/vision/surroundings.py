@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision.foreground import Array
 from replay.evidence.vision.region_set import RegionSet
 from replay.evidence.vision.regions import DP

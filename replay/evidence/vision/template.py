@@ -11,7 +11,7 @@ from PIL import Image
 
 from replay.base import limits
 from replay.base.errors import BadFile, Place
-from replay.evidence.thresholds import vision as thresholds
+from replay.evidence import thresholds
 from replay.evidence.vision import foreground
 from replay.evidence.vision.foreground import Array
 from replay.evidence.vision.similarity import close_fit, colours_clash, matching_places

@@ -2,15 +2,18 @@
 
 from pathlib import Path
 
+from rapidfuzz import process
+
 from replay.base.errors import Ambiguous, Candidate, NotFound, UsageError
 from replay.base.text import quoted
+from replay.evidence import thresholds
 from replay.evidence.compare import compare
 from replay.evidence.search.match import EvidenceKind, Match
 from replay.evidence.selectors.select import text_fits
 from replay.evidence.selectors.target import Regex, Text
-from replay.evidence.thresholds.locating import CANDIDATES_SHOWN
 from replay.evidence.vision import foreground, ocr
 from replay.evidence.vision.segmentation import pixels_of
+from replay.evidence.vision.template import Template
 from replay.screen import Rect, Screen
 
 
@@ -21,7 +24,6 @@ def find_image(path: Path, screen: Screen, region: Rect | None = None) -> Match:
 
 def all_images(path: Path, screen: Screen, region: Rect | None = None) -> list[Match]:
     """Every place that shows the file's picture at any size, in reading order."""
-    from replay.evidence.vision.template import Template
 
     pixels = pixels_of(screen)
     places = Template.load(path).places(pixels.rgb, foreground.on_image(pixels, region or screen.bounds))
@@ -34,7 +36,6 @@ def find_text(wanted: Text, screen: Screen, region: Rect | None = None) -> Match
     readings = _readings(wanted, screen, region)
     if isinstance(wanted, Regex):
         return _only(_lines_that_are(wanted, readings), f"drawn text that matches {quoted(wanted.pattern)}")
-    from rapidfuzz import process
 
     nearest = process.extract(wanted, [reading.text for reading in readings], limit=3, score_cutoff=60)
     seen = ", ".join(quoted(text) for text, _, _ in nearest)
@@ -82,7 +83,8 @@ def _only(matches: list[Match], what: str, seen: str = "") -> Match:
         raise NotFound(f"the screenshot does not show {what}", seen=seen)
     if len(matches) > 1:
         candidates = [
-            Candidate("a drawn spot", match.box, evidence=match.explanation) for match in matches[:CANDIDATES_SHOWN]
+            Candidate("a drawn spot", match.box, evidence=match.explanation)
+            for match in matches[: thresholds.CANDIDATES_SHOWN]
         ]
         raise Ambiguous(f"the screenshot shows {what} {len(matches)} times", candidates=candidates)
     return matches[0]
