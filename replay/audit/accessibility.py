@@ -35,7 +35,7 @@ _AXES = {"left", "right"}, {"top", "bottom"}
 
 
 def no_label(view: View) -> Iterator[Fault]:
-    """A control that a screen reader stops at, with nothing to say."""
+    """A fault for each control that a screen reader stops at with nothing to say."""
     for control in view.controls:
         node = control.node
         if any(_speaks(part) for part in node.walk()) or view.is_covered(node) or _may_be_labelled(control, view):
@@ -48,7 +48,7 @@ def no_label(view: View) -> Iterator[Fault]:
 
 
 def small_target(view: View) -> Iterator[Fault]:
-    """Needs the density."""
+    """A fault for each control that is too small to touch. Needs the density."""
     screen = view.screen
     for control in view.controls if screen.density else ():
         node, box = control.node, control.box
@@ -69,7 +69,10 @@ def small_target(view: View) -> Iterator[Fault]:
 
 
 def low_contrast(view: View) -> Iterator[Fault]:
-    """Needs pixels. A disabled control is exempt, and text on a picture is not judged."""
+    """A fault for each text that is too faint on its ground. Needs pixels.
+
+    A disabled control is exempt, and text on a picture is not judged.
+    """
     for item in view.texts if view.screen.pixels else ():
         edges = view.scroll_edges(item.node)
         is_sliver = edges & _AXES[1] or (edges and item.box.width < 2 * item.box.height)
@@ -87,12 +90,12 @@ def low_contrast(view: View) -> Iterator[Fault]:
 
 
 def _speaks(node: Node) -> bool:
-    """An icon font's glyph is a character for private use, which has no spoken form."""
+    """Whether the node has words to speak. An icon font's glyph is a character for private use, and is not spoken."""
     return any(not one.isspace() and unicodedata.category(one) != "Co" for one in node.text + node.desc + node.hint)
 
 
 def _is_undrawn(control: Control, view: View) -> bool:
-    """It is hidden, or the faint shape of something that is still loading. A field may well be empty."""
+    """Whether it is hidden, or the faint shape of something still loading. A field may be empty, so is exempt."""
     pixels = view.screen.pixels
     if pixels is None or control.role == "field":
         return False
@@ -100,7 +103,7 @@ def _is_undrawn(control: Control, view: View) -> bool:
 
 
 def _may_be_labelled(control: Control, view: View) -> bool:
-    """A dump does not tell `labelFor`, so a text beside an input, or above it, may be its label."""
+    """Whether a text beside an input, or above it, may be its label. A dump does not tell `labelFor`."""
     if control.outer and control.outer.labels and control.role not in ("button", "image"):
         return True
     if control.role not in ("field", "checkbox", "radio", "switch", "slider", "dropdown"):
@@ -110,13 +113,16 @@ def _may_be_labelled(control: Control, view: View) -> bool:
 
 
 def _outer_may_act(control: Control) -> bool:
-    """A row that holds a switch may turn it too. An adapter view's own flag says nothing of that."""
+    """Whether a clickable holder may do the same, as a row may turn its switch.
+
+    An adapter view does not count, since its own flag says nothing of that.
+    """
     holders = (node for node in control.node.ancestors() if node.clickable or node.long_clickable)
     return any(not node.class_name.endswith(("ListView", "GridView")) for node in holders)
 
 
 def _is_paragraph(node: Node) -> bool:
-    """It takes touches for the links in its sentences, which WCAG exempts."""
+    """Whether it is a long text that takes touches for the links in its sentences, which WCAG exempts."""
     return node.role == "text" and len(node.text) > _LONGEST_LABEL
 
 
@@ -129,7 +135,7 @@ def _window_edges(node: Node, view: View) -> set[str]:
 
 
 def _is_crowded(control: Control, view: View) -> bool:
-    """WCAG lets a small target pass if a circle of the least size around it meets no other target or circle."""
+    """Whether a circle of the least size around it meets another target or circle. If not, WCAG lets it pass."""
     x, y = centre = control.box.centre
     least = WEB_TARGET_DP * view.screen.dp
     return any(
@@ -140,7 +146,10 @@ def _is_crowded(control: Control, view: View) -> bool:
 
 
 def _has_vanished(item: Item, view: View) -> bool:
-    """Apps hide texts in many ways, so a blank one counts only if the recording shows it, and the page is drawn."""
+    """Whether the text is blank, although the recording shows it and most of the page is drawn.
+
+    Blankness alone is no fault, since apps hide texts in many ways.
+    """
     pixels = view.screen.pixels
     if pixels is None or view.ink(item) or not is_flat(pixels, item.box) or not view.recorded:
         return False
@@ -151,7 +160,7 @@ def _has_vanished(item: Item, view: View) -> bool:
 
 
 def _may_be_large(item: Item, ink: Ink, view: View) -> bool:
-    """The font's size is taken from the height of the ink, which depends on the letters."""
+    """Whether the text may be large by WCAG. Its size is estimated from the ink's height and its letters."""
     text = item.text
     rises, hangs = any(one.isupper() or one in "bdfhkl0123456789" for one in text), any(one in "gjpqy" for one in text)
     size = ink.height / ((0.73 if rises else 0.54) + 0.21 * hangs if text.isascii() else 0.9)
@@ -161,7 +170,10 @@ def _may_be_large(item: Item, ink: Ink, view: View) -> bool:
 
 
 def _is_dimmed(item: Item, view: View) -> bool:
-    """A sheet's scrim is often no node. Under it, nothing is bright on the rows nearby that have the same ground."""
+    """Whether the text is under a scrim: nothing is bright on the rows nearby that have the same ground.
+
+    The pixels must tell, since a sheet's scrim is often no node.
+    """
     box, pixels, reach = item.box, view.screen.pixels, round(_SCRIM_REACH_DP * view.screen.dp)
     if pixels is None:
         return False

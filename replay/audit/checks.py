@@ -75,7 +75,7 @@ def not_checked(screen: Screen, kinds: Iterable[str] = KINDS) -> list[str]:
 
 
 def _named(kind: str, node: Node, view: View) -> tuple[str, str]:
-    """By id if it has one; else by its words, its place in a row of data, or the text next to it."""
+    """The `place` and `words` of a sighting: by id, or else by its words, its row of data, or the text next to it."""
     screen, control = view.screen, control_of(node, view.screen)
     words = caption(node) or normalise(node.desc or node.hint) or (control.label if control else "")
     words = words if words.isprintable() else ""  # An icon font's glyph is none.
@@ -108,7 +108,7 @@ def _make(node: Node) -> tuple[object, ...]:
 
 
 def _beside(role: str, node: Node, view: View, group: Sequence[Node] = ()) -> tuple[str, str]:
-    """As `button 2 after "Inbox"`, by the nearest text that is no data."""
+    """A name by the nearest text that is no data, as in `button 2 after "Inbox"`."""
     own = {part for one in (node, *group) for part in one.walk()}
     fixed = [one for one in view.items if not one.feed and one.node not in own and any(map(str.isalpha, one.text))]
     if not (near := min(fixed, key=lambda one: abs(one.node.order - node.order), default=None)):
@@ -120,7 +120,7 @@ def _beside(role: str, node: Node, view: View, group: Sequence[Node] = ()) -> tu
 
 
 def _in_default_language(words: str, view: View, *, blank: bool = False) -> str:
-    """With `blank`, without the values in its placeholders."""
+    """The words in the app's default language. With `blank`, without the values in their placeholders."""
     if not view.locale or (view.locale.startswith("en") and words.isascii()):
         return words
     for usage in view.catalogue.usages(words, view.locale):

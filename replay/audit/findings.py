@@ -91,7 +91,7 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True)
 class Audit:
-    """Of one test on one device."""
+    """What the audit found in one test on one device."""
 
     screens: int
     """How many distinct screens of the app it met."""

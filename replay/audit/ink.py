@@ -47,7 +47,7 @@ class Ink:
 
     @property
     def length(self) -> float:
-        """Of all lines together, in their own heights. It is the same for one text at any size."""
+        """The length of all lines together, in their own heights. It is the same for one text at any size."""
         return sum(line.width for line in self.lines) / self.height
 
     @property

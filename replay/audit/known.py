@@ -17,7 +17,7 @@ _EXAMPLE = "`no-label:`, with lines such as `- button search` below it"
 
 
 def read_known(path: Path | None) -> frozenset[Cause]:
-    """A file that is not there yet lists nothing. Raises BadFile."""
+    """The causes that the file lists, which are none if it is not there yet. Raises BadFile."""
     if path is None or not path.exists():
         return frozenset()
     document = compose(TextFile.read(path, limits.SCENARIO_BYTES).unix_text, path)

@@ -21,7 +21,7 @@ _PLACEHOLDER = re.compile(
 
 
 def untranslated(view: View) -> Iterator[Fault]:
-    """A string that falls back to the default language, on a page of an app that does have the phone's language."""
+    """A fault for each string that falls back to the default, in an app that does have the phone's language."""
     language = view.locale.partition("-")[0]
     # The default is English as a rule, so an English page asks for the dictionary only about another script.
     items = [one for one in view.items if not (language == "en" and one.text.isascii()) and words(one.text)]
@@ -35,7 +35,10 @@ def untranslated(view: View) -> Iterator[Fault]:
 
 
 def raw_key(view: View) -> Iterator[Fault]:
-    """A file's name or a user's has the same shape, so the dictionary must know the key."""
+    """A fault for each text that is the key of a string.
+
+    The dictionary must know the key, since a file's name or a user's has the same shape.
+    """
     for item in view.items:
         text = item.text
         if _MISSING.fullmatch(text):
@@ -55,7 +58,10 @@ def placeholder(view: View) -> Iterator[Fault]:
 
 
 def _is_prose(name: str, view: View) -> bool:
-    """A build does not tell which strings are names and need no translation. A phrase or another language does."""
+    """Whether the string is a phrase, or some language translates it.
+
+    A build does not tell which strings are names and need no translation.
+    """
     catalogue = view.catalogue
     default = catalogue.forms(name, DEFAULT)
     is_phrase = any(word.isalpha() and word.islower() for text in default.values() for word in text.split()[1:])

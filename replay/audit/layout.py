@@ -35,7 +35,7 @@ _AXIS_OF = {"left": "horizontal", "right": "horizontal", "top": "vertical", "bot
 
 
 def cut_off(view: View) -> Iterator[Fault]:
-    """Needs pixels, and a recording that shows the text whole."""
+    """A fault for each text that is cut off. Needs pixels, and a recording that shows the text whole."""
     for item in view.texts if view.screen.pixels and view.recorded else ():
         twin = view.twin_text(item)
         if not (twin and view.recorded and (how := how_cut(item, view) or _lost_end(item, twin, view))):
@@ -47,7 +47,10 @@ def cut_off(view: View) -> Iterator[Fault]:
 
 
 def overlap(view: View) -> Iterator[Fault]:
-    """Needs pixels, and a recording that shows the two apart. Boxes often overlap where their texts do not."""
+    """A fault for each two texts whose ink collides. Needs pixels, and a recording that shows them apart.
+
+    Boxes often overlap where their texts do not.
+    """
     for one, other in combinations(view.texts if view.screen.pixels and view.recorded else (), 2):
         # What scrolls passes under what floats, as it should.
         if not one.box.overlaps(other.box) or view.page.views_of(one.node) != view.page.views_of(other.node):
@@ -61,7 +64,10 @@ def overlap(view: View) -> Iterator[Fault]:
 
 
 def out_of_view(view: View) -> Iterator[Fault]:
-    """Needs a recording that shows the control whole. One that can be scrolled in is not lost."""
+    """A fault for each control under a bar or off the screen that cannot be scrolled in.
+
+    Needs a recording that shows the control whole.
+    """
     for control in view.controls if view.recorded else ():
         node = control.node
         if not (view.recorded and (twin := view.twin(node))):
@@ -96,12 +102,15 @@ def _is_as_recorded(box: Rect, recorded_box: Rect, view: View) -> bool:
 
 
 def _is_cramped(item: Item, ink: Ink) -> bool:
-    """A line with half of its box to spare has dropped nothing."""
+    """Whether the ink takes about half of its box or more. A line with more room to spare has dropped nothing."""
     return 2 * ink.box.width >= item.box.width - 4 * ink.height
 
 
 def _is_whole(item: Item, view: View) -> bool:
-    """Blur may join the dots of an ellipsis, so OCR must find all of the text too, where it knows the script."""
+    """Whether the text is drawn in full.
+
+    Blur may join the dots of an ellipsis, so OCR must find all of the text too, where it knows the script.
+    """
     if not (view.screen.pixels and view.ink(item)) or how_cut(item, view):
         return False
     read = ocr.read_line(view.screen.pixels, item.box).text if ocr.can_read(item.text) else item.text
@@ -109,12 +118,15 @@ def _is_whole(item: Item, view: View) -> bool:
 
 
 def _is_data(item: Item) -> bool:
-    """A list shortens its longer texts on purpose."""
+    """Whether it is a long text in a list of data, which shortens those on purpose."""
     return item.feed is not None and len(item.text) > _LONGEST_ROW_LABEL
 
 
 def _lost_end(item: Item, twin: Item, view: View) -> str:
-    """Words may be dropped with no mark. OCR is slow, so it is asked only about ink that has become shorter."""
+    """The fault's words if the text's end was dropped with no mark, or else "".
+
+    OCR is slow, so it is asked only about ink that has become shorter.
+    """
     recorded = view.recorded
     if not (recorded and recorded.screen.pixels and view.screen.pixels):
         return ""
@@ -157,7 +169,7 @@ def _collide(one: Item, other: Item, view: View) -> bool:
 
 
 def _is_one_hidden(one: Item, other: Item, view: View) -> bool:
-    """A text may stand where a hidden page has another. Then one reads well, and the other not at all."""
+    """Whether one text reads well and the other not at all, as when the other is on a hidden page."""
     assert view.screen.pixels
     read = squeezed(ocr.read_line(view.screen.pixels, one.box.union(other.box)).text)
     texts = squeezed(one.text), squeezed(other.text)
@@ -184,13 +196,16 @@ def _is_overprinted(both: Ink, shared: Rect, height: int) -> bool:
 
 
 def _bar_over(node: Node, view: View) -> str:
-    """A page may be drawn behind a bar, but a control's middle must be clear of it."""
+    """The kind of the system bar that covers over a third of the control, or else ""."""
     bars = (window for window in view.screen.windows if window.kind in ("status bar", "navigation bar"))
     return next((bar.kind for bar in bars if bar.frame.clip(node.bounds).area > _LOST * node.bounds.area), "")
 
 
 def _side_lost(node: Node, twin: Node, view: View, recorded: View) -> str:
-    """Android gives bounds as the screen cuts them, so the control is now at an edge, and much smaller."""
+    """The side of the screen that the control runs off, or else "".
+
+    Android gives bounds as the screen cuts them, so such a control is now at an edge, and much smaller.
+    """
     for side in sides_on(node.bounds, view.screen.bounds) - sides_on(twin.bounds, recorded.screen.bounds):
         is_across = _AXIS_OF[side] == "horizontal"
         now, then = (

@@ -29,6 +29,8 @@ class Fault(NamedTuple):
 
 
 class View:
+    """One screen for the checks, with its recorded screen if there is one."""
+
     def __init__(
         self,
         screen: Screen,
@@ -54,7 +56,7 @@ class View:
 
     @cached_property
     def nodes(self) -> set[Node]:
-        """The app's own. What an advert shows is not the app's to mend."""
+        """The app's own nodes, without adverts: what those show is not the app's to mend."""
         screen, package = self.screen, self.page.package
         own = [node for node in self.page.nodes if node.package in (package, "") and not is_system(node, screen)]
         adverts = {part for node in own if is_advert(node, screen) for part in node.walk()}
@@ -67,7 +69,7 @@ class View:
 
     @cached_property
     def texts(self) -> list[Item]:
-        """Those that are drawn, one for each node."""
+        """The items that are drawn and not covered, one for each node."""
         drawn = (one for one in self.items if not one.icon and (draws_text(one.node) or _draws_other_words(one)))
         return [one for one in {one.node: one for one in drawn}.values() if not self.is_covered(one.node)]
 
@@ -149,7 +151,7 @@ def _is_typed(item: Item) -> bool:
 
 
 def _draws_other_words(item: Item) -> bool:
-    """An empty field may draw its hint, and a web page's link its description."""
+    """Whether it draws words that are not its text, as a field does its hint, or a web link its description."""
     node = item.node
     is_link = node.class_name == "android.view.View" and not node.children and is_in_web_page(node)
     return any(map(str.isalnum, node.hint if node.role == "field" else node.desc * is_link))

@@ -1,1 +1,1 @@
-"""Errors, settings and limits."""
+"""Errors, limits, safe files and text: what every other package may use."""

@@ -7,7 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Little that is made here is garbage, and the collector would go over all of it again each time that it grew."""
+    """Pause the garbage collector.
+
+    Little that is made here is garbage, and the collector would go over all of it again each time that it grew.
+    """
     # Only the caller that stops it starts it again, or another thread's pause could leave it off for good.
     if not gc.isenabled():
         yield

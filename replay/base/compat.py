@@ -20,14 +20,14 @@ class GeneratedModule:
 
 
 def run_phases(item: "pytest.Item", nextitem: "pytest.Item | None") -> "list[pytest.TestReport]":
-    """Set-up, call and tear-down, with no report logged yet."""
+    """The reports of the item's set-up, call and tear-down, which are run here but not logged."""
     from _pytest.runner import runtestprotocol
 
     return runtestprotocol(item, log=False, nextitem=nextitem)
 
 
 def plain_mark(name: str) -> "pytest.Mark":
-    """`pytest.mark` itself would refuse a name such as `issue:412`."""
+    """A mark of this name. `pytest.mark` itself would refuse one such as `issue:412`."""
     import pytest
 
     return pytest.Mark(name, (), {}, _ispytest=True)
@@ -56,7 +56,10 @@ def group_scheduler(config: "pytest.Config", log: object, group_of: Callable[[st
 
 @cache
 def adb_client_class() -> Any:
-    """adbutils would start a local server whichever one was meant, and leaves Nagle's 40 ms delay on."""
+    """An adbutils client that starts no server, and sends without delay.
+
+    adbutils' own would start a local server whichever one was meant, and leaves Nagle's 40 ms delay on.
+    """
     import adbutils
 
     class Connection(adbutils.AdbConnection):  # type: ignore[misc]

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 
 class Clock:
-    """The host's. The tests of the step loop pass one of their own, on which waiting takes no time."""
+    """The host's clock. The tests of the step loop pass one of their own, on which waiting takes no time."""
 
     def now(self) -> float:
         return time.monotonic()
 
     def sleep(self, seconds: float, stop: threading.Event | None = None) -> None:
-        """It ends early once `stop` is set."""
+        """Wait for these seconds, or until `stop` is set."""
         (stop.wait if stop else time.sleep)(seconds)
 
 
@@ -51,7 +51,7 @@ class Deadline:
         self._end = max(self._end, self.clock.now() + seconds)
 
     def expire(self) -> None:
-        """Waiting cannot help."""
+        """End the time now, where waiting cannot help."""
         self._end = self.clock.now()
 
     @contextmanager

@@ -20,18 +20,21 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
 def from_here(path: Path) -> Path:
-    """Relative to the working folder where it lies below it."""
+    """The path relative to the working folder, if it lies below that."""
     here = Path.cwd()
     return path.relative_to(here) if path.is_relative_to(here) else path
 
 
 def shown_path(path: Path) -> str:
-    """Short, and spelt the same on every system."""
+    """The path for a message: short, and spelt the same on every system."""
     return from_here(path).as_posix()
 
 
 def state_folder() -> Path:
-    """Not the temporary folder: that differs between CI jobs, and a backup must outlast a restart."""
+    """The folder for what must outlast a run.
+
+    It is not the temporary folder: that differs between CI jobs, and a backup must outlast a restart.
+    """
     if chosen := os.environ.get("REPLAY_STATE_DIR"):
         return Path(chosen)
     base = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".local" / "state"
@@ -86,7 +89,10 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def _replace(draft: Path, path: Path) -> None:
-    """Windows refuses while another program, such as a virus scanner, has either file open."""
+    """Move the draft over the file, trying again for a while.
+
+    Windows refuses while another program, such as a virus scanner, has either file open.
+    """
     for pause in _REPLACE_PAUSES:
         with suppress(PermissionError):
             draft.replace(path)

@@ -12,7 +12,7 @@ INTERRUPTED = 130
 
 
 def interrupt_on_signals(grace_seconds: float, *, force: bool) -> Callable[[], None]:
-    """A cancelled CI job and a closed terminal end the process as Ctrl-C does. Returns what undoes this.
+    """Make a cancelled CI job and a closed terminal end the process as Ctrl-C does. Returns what undoes this.
 
     Further signals are ignored for `grace_seconds`, so that the device is left tidy and the report is written. After
     that one interrupts again or, with `force`, ends the process at once: a second KeyboardInterrupt would let Python

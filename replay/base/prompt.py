@@ -4,7 +4,10 @@ import sys
 
 
 def read_line() -> str:
-    """Unbuffered where that is possible: a thread that is left holding the buffer's lock makes Python abort at exit."""
+    """One line of standard input, or "" if there is none.
+
+    It is read unbuffered where possible: a thread that is left holding the buffer's lock makes Python abort at exit.
+    """
     raw = getattr(getattr(sys.stdin, "buffer", None), "raw", None)
     try:
         if raw is None:

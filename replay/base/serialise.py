@@ -14,7 +14,10 @@ T = TypeVar("T")
 
 
 def convert(value: object, shape: type[T]) -> T:
-    """Raises a ValueError that names the key at fault. A later release may add keys, so unknown ones are ignored."""
+    """The JSON value as this type. Raises a ValueError that names the key at fault.
+
+    Unknown keys are ignored, since a later release may add some.
+    """
     return msgspec.convert(value, shape, dec_hook=lambda kind, text: kind(text))
 
 

@@ -10,8 +10,10 @@ T = TypeVar("T")
 
 
 class Settling(Generic[T]):
+    """A series of readings, each with its time."""
+
     def __init__(self, kept: int | None = 2) -> None:
-        """Two readings are enough for a caller that asks for no length of time."""
+        """Keep this many readings, or all. Two are enough for a caller that asks for no length of time."""
         self._series: deque[tuple[T, float]] = deque(maxlen=kept)
 
     @property
@@ -23,7 +25,7 @@ class Settling(Generic[T]):
         return self._series[-2][0] if len(self._series) > 1 else None
 
     def add(self, reading: T | None, at: float = 0) -> None:
-        """None breaks the series, as an action or a lost target does."""
+        """Add a reading. None starts the series anew, as is needed after an action or when the target is lost."""
         if reading is None:
             self._series.clear()
         else:

@@ -25,7 +25,7 @@ _WORDS = ("text", "desc", "label")
 
 
 def unready(screen: Screen) -> str | None:
-    """Why the page may not yet show what it is going to."""
+    """Why the page may not yet show what it is going to. None if it is ready."""
     if any(window.title.startswith("Splash Screen") for window in screen.windows):
         return "the app's splash screen is showing"
     if any(_is_page_spinner(node, box, screen) for node, box in shown_boxes(screen).items()):
@@ -40,12 +40,15 @@ def unready(screen: Screen) -> str | None:
 
 
 def trails_off(text: str) -> bool:
-    """Whether it ends as a notice of work under way does."""
+    """Whether the text ends in an ellipsis, as "Loading…" does."""
     return _TRAILS_OFF.search(text) is not None
 
 
 def is_bare(screen: Screen, is_expected: Callable[[Item], bool] = lambda _: False) -> bool:
-    """Whether its few words may be those of a splash screen or of a notice to wait. Expected words are neither."""
+    """Whether the page has so few words that it may be a splash screen or a notice to wait.
+
+    It is not if `is_expected` accepts a text in its middle.
+    """
     middle = [one for one in page_of(screen).items if _middle(screen).overlaps(one.box)]
     is_lone = len(middle) == 1 and middle[0] in _notices(screen)
     return (is_lone or _is_bare(screen)) and not any(map(is_expected, middle))
@@ -91,7 +94,10 @@ def can_be_read(target: Target) -> bool:
 
 
 def sightings(target: Target, screen: Screen) -> list[Match]:
-    """Whatever may be the target. An absence is in doubt sooner than a presence is proved."""
+    """Every match that may be the target, by the tree or by OCR.
+
+    This is looser than `visible`, since a doubtful match is enough to leave an absence unproved.
+    """
     found = [match for form in _as_dumped(target) for match in visible(form, screen)]
     wanted, areas = _words_of(target), unread_areas(target, screen)
     if wanted and not found:
@@ -115,7 +121,7 @@ def _words_of(target: Target) -> Text | None:
 
 
 def _as_dumped(target: Target) -> list[Target]:
-    """A dump has dots or question marks for an emoji."""
+    """The target, and its forms with the dots or question marks that a dump has for an emoji."""
     forms = [target]
     for key in _WORDS:
         if isinstance(text := getattr(target, key), str):
@@ -132,7 +138,10 @@ def _is_within(wanted: Text, line: str) -> bool:
 
 
 def _is_page_spinner(node: Node, box: Rect, screen: Screen) -> bool:
-    """A bar shows an amount, and a spinner in a row or at the edge waits only for its own part."""
+    """Whether the node is a round spinner in the middle of the page.
+
+    A progress bar shows an amount, and a spinner in a row or at the edge waits only for its own part.
+    """
     if node.role != "progress" or node.text or is_system(node, screen) or list_of(node, screen):
         return False
     return box.width < thresholds.ICON_SHAPE * box.height and _middle(screen).holds(box.centre)
@@ -144,19 +153,22 @@ def _middle(screen: Screen) -> Rect:
 
 
 def _is_bare(screen: Screen) -> bool:
-    """It has a few words at most, and nothing to touch, as an app's own splash screen has."""
+    """Whether the page has a few words at most and nothing to touch, as an app's own splash screen has."""
     touchable = any(one.interactive and not is_system(one.node, screen) for one in controls(screen))
     return not touchable and len(page_of(screen).items) <= thresholds.SPLASH_TEXTS
 
 
 def _notices(screen: Screen) -> list[Item]:
-    """The short texts that speak of the page itself. A menu's "Save as…" and a row's cut text do not."""
+    """The short texts outside controls and lists. A menu's "Save as…" or a row's cut text is thus no notice."""
     plain = (one for one in page_of(screen).items if not (one.control or one.feed))
     return [one for one in plain if len(one.text) <= thresholds.NOTICE_LETTERS]
 
 
 def _holds_placeholders(void: Rect, screen: Screen) -> bool:
-    """Compose and Flutter give a placeholder no node, so the pixels are asked where there are any."""
+    """Whether the band has several plain blocks, one above another.
+
+    Compose and Flutter give a placeholder no node, so the pixels decide where there are any.
+    """
     if screen.pixels is None or screen.secure:
         leaves = (one.box for one in controls(screen) if one.role == "view" and void.contains(one.box))
         blocks = [box for box in leaves if box.width < void.width and box.height >= thresholds.BLOCK_DP[1] * screen.dp]

@@ -18,6 +18,8 @@ Fits = Callable[[Item, Item], bool]
 
 @dataclass(frozen=True)
 class Alignment:
+    """How the texts of an old page and of a new one pair up."""
+
     old: Sequence[Item]
     new: Sequence[Item]
     same: Pairs = field(default_factory=dict)
@@ -45,11 +47,14 @@ class Alignment:
 def align(
     old: Sequence[Item], new: Sequence[Item], *, allows: Fits = lambda *_: True, drawn: bool = False
 ) -> Alignment:
-    """The old texts may hold masks. Two that are equal are paired only if `allows` agrees."""
+    """The pairs of old and new texts, from the surest kind to the loosest.
+
+    The old texts may hold masks. Two equal texts are paired only if `allows` agrees. `drawn` allows for OCR's slips.
+    """
     found = Alignment(old, new)
-    # What a row says is not made good by another row, if both pages have both rows.
+    # Equal texts in two different rows are no pair, if both pages have both rows.
     rows = {one.row_name for one in old} & {one.row_name for one in new}
-    # Nor are other words under an id that names one place on both pages made good by the old words elsewhere.
+    # Nor are equal texts under two different ids, if each id occurs once on both pages.
     places = _sole_ids(old) & _sole_ids(new)
 
     def where(one: Item) -> tuple[str, str]:
@@ -82,13 +87,16 @@ def align(
     ]:
         del found.replaced[one]
         found.same[one], found.origins[other] = other, one
-    # A text that is only a mask and has lost its place. `{any}` would fit every text, so it needs one.
+    # Last come masks that are not in their place. `{any}` would fit every text, so it pairs only in its place.
     _pair_loosely(found, [one for one in found.lost if has_mask(one.text) and "{any}" not in one.text], fits)
     return found
 
 
 def _pair_in_order(found: Alignment, may_pair: Fits) -> None:
-    """The longest run that both pages have in one order. It tells which of several equal texts is which."""
+    """Pair the longest run of texts that both pages have in one order.
+
+    This tells which of several equal texts is which.
+    """
     codes: dict[Hashable, int] = {}
     old, new = ([codes.setdefault((one.key, one.icon), len(codes)) for one in side] for side in (found.old, found.new))
     for start, other_start, length in LCSseq.opcodes(old, new).as_matching_blocks():
@@ -120,7 +128,10 @@ def _pair_loosely(found: Alignment, lost: list[Item], fits: Fits) -> None:
 
 
 def _pair_joined(found: Alignment, *, drawn: bool) -> None:
-    """A row may be one text in one toolkit and three in another, and drawn lines break elsewhere."""
+    """Pair runs of texts that read the same when they are joined.
+
+    A row may be one text in one toolkit and three in another, and drawn lines break in other places.
+    """
     lost, added = ([one for one in side if not one.icon] for side in (found.lost, found.added))
     if len(lost) * len(added) > thresholds.MOST_JOINED_PAIRS:
         return
@@ -155,7 +166,10 @@ def _equal_runs(old: Iterator[Item], new: Iterator[Item], texts: dict[Item, str]
 
 
 def _pair_in_place(found: Alignment, places: set[str]) -> None:
-    """By an id that names one place; else by the text that both follow, with the same id or of the same kind."""
+    """Pair the remaining texts that stand in the same place, as `replaced`.
+
+    A place is an id that occurs once, or else the shared text that both follow, with the same id or kind.
+    """
     follows = _preceding(found.old, {one: one for one in found.same}) | _preceding(found.new, found.origins)
     keys: list[Callable[[Item], Hashable]] = [
         lambda one: one.id if one.id in places else None,
@@ -178,7 +192,7 @@ def _sole_ids(side: Sequence[Item]) -> set[str]:
 
 
 def _preceding(side: Sequence[Item], landmarks: Pairs) -> dict[Item, Item | None]:
-    """For each text, the last one before it that both pages have, by its old self."""
+    """For each text, the last one before it that both pages have, as the old page's item."""
     found: dict[Item, Item | None] = {}
     last = None
     for one in side:

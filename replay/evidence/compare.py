@@ -30,6 +30,8 @@ _SHORTEST_CUT_TEXT = 24
 
 @dataclass(frozen=True, slots=True)
 class TextComparison:
+    """Whether two texts are the same and, if not, why."""
+
     verdict: Literal["same", "different", "unknown"]
     reason: str = ""
 
@@ -87,7 +89,7 @@ def _is_same(expected: str, seen: str, *, drawn: bool) -> bool:
 
 
 def _is_cut(part: str, whole: str) -> bool:
-    """The part is the whole with an ellipsis in the place of its start, its middle, its end or both ends."""
+    """Whether the part is the whole with an ellipsis for its start, its middle, its end or both ends."""
     pieces, text = _pieces(part), squeezed(whole, drawn=True)
     shortest = _SHORTEST_START if pieces[0] or pieces[-1] else _SHORTEST_PART
     if len(pieces) == 1 or not min(shortest, len(text) // 2 + 1) <= len("".join(pieces)) < len(text):
@@ -97,7 +99,7 @@ def _is_cut(part: str, whole: str) -> bool:
 
 
 def _may_be_misread(expected: str, seen: str) -> bool:
-    """A few wrong letters, or a stray one at each end, would explain the reading."""
+    """Whether a few wrong letters, or a stray one at each end, would explain the reading."""
     pieces, text = _pieces(seen), squeezed(expected, drawn=True)
     read = "".join(pieces)
     if not text or not read:
@@ -123,7 +125,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _has_same_values(expected: str, seen: str) -> bool:
-    """The same numbers and currency signs, in any order. A mask may stand for further ones."""
+    """Whether both have the same numbers and currency signs, in any order. A mask may stand for more."""
     mine, theirs = _values(unmasked_part(expected)), _values(seen)
     return all(theirs.count(value) >= mine.count(value) for value in mine) if has_mask(expected) else mine == theirs
 

@@ -74,6 +74,7 @@ def control_of(node: Node, screen: Screen) -> Control | None:
 
 
 def shown_boxes(screen: Screen) -> dict[Node, Rect]:
+    """For each node that is on the screen, the part of its bounds that shows, in document order."""
     return screen.derived(_control_tree).boxes
 
 
@@ -124,6 +125,7 @@ def _control_tree(screen: Screen) -> ControlTree:
 
 
 def _owner(node: Node, box: Rect, outer: Control | None, largest: float, view: Rect) -> Control | None:
+    """The control that the node is or is part of. None for a plain container."""
     if _takes_touches(node, box, outer, largest):
         fills = outer is not None and box.grow(thresholds.SAME_OFFSET).contains(outer.box)
         # At the edge of a list, a link fills what little shows of its card.
@@ -141,7 +143,10 @@ def _owner(node: Node, box: Rect, outer: Control | None, largest: float, view: R
 
 
 def _holds_web_link(item: Node) -> bool:
-    """A web page's list has the class of an adapter view, but a touch beside an item's link does nothing."""
+    """Whether it is an item of a web page's list with a link in it.
+
+    Such a list has the class of an adapter view, but a touch beside the link does nothing.
+    """
     return any(part.clickable for part in item.walk()) and is_in_web_page(item)
 
 

@@ -28,14 +28,17 @@ class Beyond:
 
 @dataclass(frozen=True)
 class Edges:
-    """`twins` has the texts of the own page that the other shows too. They tell where the rest would stand there."""
+    """Tells where a text of the `own` page would stand on the `other` page.
+
+    It reckons from `twins`, the texts of the own page that the other shows too.
+    """
 
     own: Page
     other: Page
     twins: Pairs
 
     def beyond(self, item: Item) -> Beyond | None:
-        """None if the other screen would show the text, had its page got it.
+        """Where to scroll the other page for the text. None if it would be in view there, if that page had it.
 
         Equal texts cannot be told apart, so any one of them that lies beyond the edge will do.
         """
@@ -50,7 +53,7 @@ class Edges:
 
     @cached_property
     def _marks(self) -> Pairs:
-        """The twins that are sure. A text that a page has twice may be paired with the wrong one."""
+        """The twins whose text each page has only once, or else all. A repeated text may be paired wrongly."""
         own, other = (Counter(one.key for one in side.items if not one.icon) for side in (self.own, self.other))
         sure = {one: twin for one, twin in self.twins.items() if own[one.key] <= 1 and other[twin.key] <= 1}
         return sure or self.twins
@@ -69,7 +72,10 @@ class Edges:
         return Beyond(None, "down") if is_hidden else None
 
     def _side_passed(self, item: Item) -> Direction | None:
-        """A table or a line may run off a narrower screen, although nothing is marked as scrolling that way."""
+        """The side at which the text would run off the other, narrower screen, or None.
+
+        A table or a line may do so although nothing is marked as scrolling that way.
+        """
         width, box = self.other.screen.size[0], item.box
         if self.own.screen.size[0] * self._scale <= width:
             return None
@@ -83,12 +89,13 @@ class Edges:
         return None
 
     def below(self) -> Beyond | None:
-        """Where a text would be looked for whose place is unknown."""
+        """The way down the largest vertical list, or None. A text whose place is unknown is looked for there."""
         upright = (view for view, axis in self._scrolling.items() if axis == "vertical")
         view = max(upright, key=lambda one: one.bounds.area, default=None)
         return Beyond(view, "down") if view else None
 
     def _beyond_view(self, item: Item, view: Node, axis: Axis) -> Beyond | None:
+        """Where to scroll the view's counterpart along this axis, reckoned from the nearest twins in it."""
         start, end = span_of(item.box, axis)
         mates = [(one, home) for one in self._nearest(item, view) if (home := self._home(one, view, axis))]
         if not mates:
@@ -114,7 +121,10 @@ class Edges:
         return None
 
     def _is_half_empty(self, home: Node) -> bool:
-        """Such a view shows all that it has: a longer page would fill it, however far it was scrolled."""
+        """Whether the view's content ends in its upper half.
+
+        It then has nothing beyond its edges: a longer page would fill it, however far it was scrolled.
+        """
         first, last = self._room(home, "vertical")
         if home not in self._ends:
             parts = (node for node in home.walk() if not node.children and node is not home)
@@ -126,7 +136,7 @@ class Edges:
         return {}
 
     def _beyond_unknown_view(self, item: Item, view: Node) -> Beyond | None:
-        """The two pages share no text in the view, so only its top is known."""
+        """As `_beyond_view`, reckoned from the view's top, since the two pages share no text in it."""
         homes = [one for one in self._scrolling if axis_of(one, self.other.screen) == "vertical"]
         home = max(homes, key=lambda one: (one.id == view.id, one.bounds.area), default=None)
         if home is None or self._nearest(item, view) or view is not self.own.views_of(item.node)[-1]:
@@ -135,13 +145,16 @@ class Edges:
         return Beyond(home, "down") if first + (item.box.bottom - view.bounds.top) * self._growth > last else None
 
     def _sticks(self, one: Item, view: Node, home: Node, axis: Axis, side: int) -> bool:
-        """It is as far from that end of its view on both pages."""
+        """Whether the text is as far from that end of its view on both pages, as a sticky bar is."""
         own = abs(span_of(one.box, axis)[side] - span_of(view.bounds, axis)[side])
         other = abs(span_of(self._marks[one].box, axis)[side] - span_of(home.bounds, axis)[side])
         return abs(own * self._scale - other) <= thresholds.STICKY_DP * self.other.screen.dp
 
     def _nearest(self, item: Item, view: Node) -> list[Item]:
-        """The marks in the smallest part of the view that has the text and any. A page behind a sheet tells nothing."""
+        """The marks in the smallest container around the text, up to the view, that has any.
+
+        Those further out may be on a page behind a sheet, and tell nothing.
+        """
         for holder in item.node.ancestors():
             if (marks := self._marks_in.get(holder)) or holder is view:
                 return marks or []
@@ -156,7 +169,10 @@ class Edges:
         return found
 
     def _home(self, mate: Item, view: Node, axis: Axis) -> Node | None:
-        """The container that scrolls the view's counterpart along this axis. A list inside the view is another."""
+        """The container on the other page that scrolls the view's counterpart along this axis.
+
+        Lists inside the view are passed over.
+        """
         views = self.other.views_of(self._marks[mate].node)
         inner = min(self.own.views_of(mate.node).index(view), max(len(views) - 1, 0))
         return next((one for one in views[inner:] if self._scrolling.get(one) == axis), None)
@@ -180,7 +196,7 @@ class Edges:
 
     @cached_property
     def _is_resized(self) -> bool:
-        """Another screen, font size or language, so that texts may wrap in other places."""
+        """Whether the screen, the font size or the language differs, so that texts may wrap in other places."""
         own, other = self.own.screen, self.other.screen
         grown = sum(abs(one.box.height - twin.box.height) > thresholds.MOVED for one, twin in self._marks.items())
         return (own.size, own.density) != (other.size, other.density) or 3 * grown > len(self._marks)

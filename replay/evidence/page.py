@@ -51,7 +51,7 @@ class Item:
 
     @property
     def is_value(self) -> bool:
-        """It is what a field holds."""
+        """Whether the text is what a field holds."""
         return self.node.role == "field" and bool(self.node.text) and normalise(self.node.hint) != self.text
 
 
@@ -61,7 +61,10 @@ def unplaced_item(text: str) -> Item:
 
 
 class Page:
-    """Built once for a screen, by `page_of`. Android's bars, the keyboard, spinners and clocks are no part of it."""
+    """The nodes and texts of a screen, without Android's bars, the keyboard, spinners and clocks.
+
+    `page_of` builds it once for each screen.
+    """
 
     def __init__(self, screen: Screen) -> None:
         self.screen = screen.with_pixels(None)
@@ -84,7 +87,7 @@ class Page:
 
     @cached_property
     def all_items(self) -> list[Item]:
-        """In document order, with those behind a dialog."""
+        """Every text in document order, those behind a dialog too."""
         found = [item for node in self.nodes for item in self._items_of(node)]
         names = {one.row: one.key for one in reversed(found) if one.row and not one.icon and words(one.text)}
         feeds = _data_rows(found, self.screen)
@@ -94,7 +97,7 @@ class Page:
 
     @cached_property
     def items(self) -> list[Item]:
-        """Those of the top page."""
+        """The texts of the top page, without those behind a dialog."""
         behind = {root for root in self.screen.roots if _is_behind_dialog(root, self.screen)}
         return [one for one in self.all_items if one.node.root not in behind] if behind else self.all_items
 
@@ -104,7 +107,7 @@ class Page:
 
     @property
     def package(self) -> str:
-        """The app in front. A saved capture tells it by its largest window."""
+        """The app in front. For a saved capture, which does not say, that of the largest window."""
         roots = [root for root in self.screen.roots if not is_system(root, self.screen)]
         return self.screen.package or (max(roots, key=lambda root: root.bounds.area).package if roots else "")
 
@@ -123,7 +126,10 @@ class Page:
         return "snackbar" in names or "toast" in names
 
     def is_where_messages_pass(self, item: Item) -> bool:
-        """Compose, Flutter and web pages do not name a snackbar. There it is a low text that does not scroll."""
+        """Whether the text is in a message bar, or is low on the screen and does not scroll.
+
+        Compose, Flutter and web pages do not name a snackbar, so there only its place tells.
+        """
         screen = self.screen
         is_low = item.box.top >= thresholds.SNACKBAR_TOP * (screen.keyboard.top if screen.keyboard else screen.size[1])
         scrolls = any(view.role != "web" for view in self.views_of(item.node))
@@ -172,18 +178,25 @@ class Page:
 
     @cached_property
     def _holders(self) -> set[Node]:
-        """The nodes with words inside them. A row of Flutter's has its own words, and only buttons inside it."""
+        """The nodes with words inside them.
+
+        A row with only descriptions inside is not one: in Flutter it has its own words, and those are its buttons.
+        """
         holders: set[Node] = set()
         for node in (node for node in self.nodes if node.text or node.desc):
             holders.update(one for one in node.ancestors() if node.text or one is not row_of(node, self.screen))
         return holders
 
     def _repeats_its_parts(self, node: Node) -> bool:
-        """A web page names a cell or a heading by the texts inside it, and gives a section a name that is not drawn."""
+        """Whether the node's text is only a name for the texts inside it, and so is not drawn itself.
+
+        A web page names cells, headings and sections in this way.
+        """
         parts = (part.text or part.desc for part in node.walk() if part is not node) if node in self._holders else ()
         return any(part and (node.role in ("view", "list") or part in node.text) for part in parts)
 
     def _is_wordless(self, node: Node) -> bool:
+        """Whether the node's description names a picture or a container, and so is not drawn."""
         is_picture = node.role == "image" or "Image" in node.class_name
         is_small = node.bounds.width <= thresholds.ICON_DP * self.screen.dp
         is_square = node.bounds.width < thresholds.ICON_SHAPE * node.bounds.height
@@ -200,7 +213,7 @@ def is_home(package: str) -> bool:
 
 
 def _is_legible(letter: str) -> bool:
-    """An icon font's glyph is not, nor are the dots that a dump gives for an emoji, or a separator."""
+    """Whether the character says something, unlike an icon font's glyph, a separator or a dump's dots."""
     return letter.isalnum() or letter in "•+−×✓✔✗✘★☆"
 
 
@@ -236,6 +249,7 @@ def _make(row: Node) -> tuple[object, ...]:
 
 
 def _is_furniture(node: Node, screen: Screen) -> bool:
+    """Whether the node is a spinner, a clock, a system bar or the keyboard."""
     if node.role == "progress" or node.class_name.endswith(_CLOCKS) or node.resource_id.endswith("BarBackground"):
         return True
     # The shade, and the dialogs of System UI, are something that a step can open.

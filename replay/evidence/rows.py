@@ -57,7 +57,10 @@ def _find_scrollers(screen: Screen) -> frozenset[Node]:
 
 
 def _is_filled_with_rows(node: Node, screen: Screen) -> bool:
-    """Flutter and web pages do not always mark a list. Its rows still run one below the other, down to its edge."""
+    """Whether the node's children run one below the other down to its edge, as a list's rows do.
+
+    Flutter and web pages do not always mark a list as scrolling.
+    """
     view = node.bounds
     if len(node.children) < thresholds.MIXED_LIST or view.height < thresholds.BACKDROP_SHARE * screen.size[1]:
         return False
@@ -69,7 +72,7 @@ def _is_filled_with_rows(node: Node, screen: Screen) -> bool:
 
 
 def is_accessory(control: Control, screen: Screen) -> bool:
-    """A button or a switch in a list's row, which means nothing apart from the item that the row names."""
+    """Whether it is a button or a switch in a list's row, which means nothing without that row's item."""
     item = row_of(control.node, screen)
     if item is None or item is control.node or list_of(control.node, screen) is None:
         return False
@@ -173,7 +176,7 @@ def _items(parent: Node, first_label: dict[Node, Node]) -> set[Node]:
 
 
 def _is_described_row(node: Node) -> bool:
-    """Flutter puts a row's words on the row itself, and leaves only its buttons inside it."""
+    """Whether it is a row as Flutter makes them, with its words on itself and only its buttons inside."""
     is_wide = node.parent is not None and node.bounds.width == node.parent.bounds.width
     has_button = any(child.clickable and 2 * child.bounds.width < node.bounds.width for child in node.children)
     return bool(node.desc) and node.class_name == _BARE and is_wide and has_button

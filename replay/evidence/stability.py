@@ -39,15 +39,16 @@ _MINIFIED = re.compile(r"(?!ok$|no$|go$|up$|on$|to$|id$)[a-z][a-z0-9_]?|[a-z](?:
 
 @lru_cache(maxsize=16384)
 def is_volatile(text: str) -> bool:
-    """The text holds a value that moves by itself: a time, date, amount, count or bare number."""
+    """Whether the text holds a value that may change by itself: a time, date, amount, count or bare number."""
     return is_passing(text) or _NUMBERED.search(text) is not None
 
 
 @lru_cache(maxsize=16384)
 def is_passing(text: str) -> bool:
-    """It has the shape of a time, date, amount or bare number. Other volatile text, such as "Order 1042", is a name.
+    """Whether the text has the shape of a time, date, amount or bare number.
 
-    Every label of a screen is asked this, so the CLDR, which takes a while to load, is not.
+    Other volatile text, such as "Order 1042", is a name. This is asked of every label, so it does not use the CLDR,
+    which takes a while to load.
     """
     bare_number = any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
     return bare_number or is_running(text) or bool(_DATE.search(text) or _AMOUNT.search(text))
@@ -55,12 +56,12 @@ def is_passing(text: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def is_ticking(text: str) -> bool:
-    """The text follows the clock or the calendar. Counts and amounts do not: a step may well change those."""
+    """Whether the text follows the clock or the calendar. Counts and amounts do not: a step may change those."""
     return is_running(text) or (any(map(str.isdigit, text)) and bool(time_spans(text)))
 
 
 def is_running(text: str) -> bool:
-    """A time or a duration, which may change within one step. A date does not."""
+    """Whether the text has a time or a duration, which may change within one step. A date does not."""
     return _CLOCK.search(text) is not None or is_duration(text)
 
 
@@ -76,13 +77,13 @@ def amounts(text: str) -> tuple[tuple[int, ...], ...]:
 
 @lru_cache(maxsize=16384)
 def is_generated(resource_id: str) -> bool:
-    """A tool made the id up, so the next build may give it to another control."""
+    """Whether a tool made the id up, so that the next build may give it to another control."""
     name = resource_id.rpartition(":id/")[2]
     return bool(_GENERATED.search(name) or _MINIFIED.fullmatch(name))
 
 
 def is_advert(node: Node, screen: Screen) -> bool:
-    """Its id or class says so, and it is no whole page."""
+    """Whether the node's id or class names an advert, and it takes half of the screen at most."""
     return (
         bool(_ADVERT.search(node.id) or _ADVERT.search(node.class_name)) and 2 * node.bounds.area <= screen.bounds.area
     )
@@ -93,6 +94,6 @@ def is_chart_or_map(node: Node) -> bool:
 
 
 def is_live_picture(node: Node) -> bool:
-    """Its name says that what it draws is live content, or begins at today's date."""
+    """Whether the node's name says that it draws live content, or something that begins at today's date."""
     name = node.id + node.class_name + node.desc
     return bool(_CHART_OR_MAP.search(name) or _MOVING_PICTURE.search(name))

@@ -10,26 +10,26 @@ _THICKEST_BAR = 0.15
 
 
 def is_bar(root: Node, screen: Screen) -> bool:
-    """The window is a status bar, a navigation bar or a taskbar."""
+    """Whether the window is a status bar, a navigation bar or a taskbar."""
     box, (width, height) = root.bounds, screen.size
     is_thin = min(box.width / width, box.height / height) <= _THICKEST_BAR
     return is_thin and (box.top == 0 or box.bottom >= height) and any(name in root.package for name in _BAR_PACKAGES)
 
 
 def shows_shade(screen: Screen) -> bool:
-    """The notification shade is pulled down: System UI has the focus, in a window that is no bar."""
+    """Whether the notification shade is pulled down: System UI has the focus, in a window that is no bar."""
     return any(window.focused and window.package == _SYSTEM_UI for window in screen.windows) and any(
         root.package == _SYSTEM_UI and not is_bar(root, screen) for root in screen.roots
     )
 
 
 def is_keyboard(node: Node, screen: Screen) -> bool:
-    """The node is part of the soft keyboard."""
+    """Whether the node is part of the soft keyboard."""
     return node in screen.derived(_keyboard_nodes)
 
 
 def is_system(node: Node, screen: Screen) -> bool:
-    """The node is part of the keyboard, the status or navigation bar, or the notification shade."""
+    """Whether the node is part of the keyboard, the status or navigation bar, or the notification shade."""
     return node.package == _SYSTEM_UI or node.resource_id in _BAR_BACKGROUNDS or is_keyboard(node, screen)
 
 

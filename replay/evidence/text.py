@@ -22,7 +22,7 @@ def fold(label: str) -> str:
 
 
 def caseless(text: str) -> str:
-    """Equal for a text and its capitals, by the rules of any language."""
+    """The text without letter case. It is equal for a text and its capitals, by the rules of any language."""
     return text.lower() if text.isascii() else text.casefold().translate(_LOCAL_CAPITALS)
 
 
@@ -65,7 +65,7 @@ def direction_of(text: str) -> str:
 
 
 def is_legible(text: str) -> bool:
-    """It is more than an icon font's glyph, or the dots that stand for an emoji."""
+    """Whether the text is more than an icon font's glyph, or the dots that stand for an emoji."""
     return any(letter.isalnum() or letter in "-*#" or unicodedata.category(letter) in ("Sc", "Sm") for letter in text)
 
 

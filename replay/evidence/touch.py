@@ -17,7 +17,10 @@ def control_at(screen: Screen, point: Point) -> Control | None:
 
 
 def _uppermost(found: list[Control], screen: Screen, point: Point) -> list[Control]:
-    """A web page keeps what lies under a sheet in its tree, with no drawing order. The pixels tell what is on top."""
+    """Those of the controls at the point that may be on top.
+
+    A web page keeps what lies under a sheet in its tree, with no drawing order, so the pixels are asked.
+    """
     takers = [control for control in found if control.interactive]
     innermost = [control for control in takers if not any(other.outer is control for other in takers)]
     if len(innermost) < 2:
@@ -43,7 +46,7 @@ def node_at(screen: Screen, point: Point) -> Node | None:
 
 
 def is_surface(control: Control, screen: Screen) -> bool:
-    """The tree says nothing of what is drawn on it: a canvas, a map, a game, an opaque WebView."""
+    """Whether the tree says nothing of what is drawn on it, as for a canvas, a map or an opaque WebView."""
     if len(control.parts) > 1 or control.role in ("field", "slider") or control.node.text:
         return False
     if control.node.role in ("view", "web", "list") and not control.interactive and not control.labels:
@@ -83,7 +86,10 @@ def _touch_rank(control: Control) -> tuple[bool, int, int]:
 
 
 def _window_at(screen: Screen, point: Point) -> Node | None:
-    """A dump does not tell the stacking order, but it leaves out hidden windows: the smaller one is on top."""
+    """The root of the window on top at the point.
+
+    A dump does not tell the stacking order. But it leaves out hidden windows, so the smaller one is on top.
+    """
     roots = [root for root in screen.roots if root.bounds.holds(point)]
     for window in screen.windows:
         if window.kind != "wallpaper" and window.takes_touch(point):
@@ -98,7 +104,10 @@ def _window_at(screen: Screen, point: Point) -> Node | None:
 
 
 def _is_over(upper: Node, lower: Node) -> bool:
-    """The upper one is clickable and drawn later. Children are listed by position, so only drawing-order tells."""
+    """Whether the upper node is clickable and drawn later.
+
+    Only `drawing-order` tells that, since children are listed by position.
+    """
     if upper is lower or not upper.clickable:
         return False
     branches = {node.parent: node for node in (lower, *lower.ancestors())}

@@ -32,13 +32,15 @@ class Translated:
 
 
 class Translator:
+    """Looks up the texts of a recorded screen in the dictionary of a live one."""
+
     def __init__(self, recorded: Screen, live: Screen) -> None:
         self._recorded, self._live = recorded, live
         self._renderings: dict[str, list[_Rendering]] = {}
 
     @property
     def active(self) -> bool:
-        """The dictionary puts the two screens in different languages."""
+        """Whether the dictionary puts the two screens in different languages."""
         return self._locales is not None
 
     def translations(self, text: str) -> list[str]:
@@ -119,7 +121,7 @@ class Translator:
                 yield [each for usage in catalogue.usages(text, source) for each in catalogue.renderings(usage, target)]
 
     def _plain(self, value: str) -> list[str]:
-        """A placeholder may hold another string, as in "Add %s"."""
+        """The translations of a placeholder's value. It may be a string of the app's itself, as in "Add %s"."""
         return [template.fill({}) for template, _ in self._render(value) if not template.names]
 
     def _same_value(self, recorded: str, live: str) -> bool:
@@ -141,7 +143,7 @@ class Translator:
         return next(iter(shown), self.translations(text)[0])
 
     def _sentences(self) -> dict[Node, str]:
-        """A web page cuts a sentence into pieces around a link. Each piece gets its part of the whole translation."""
+        """For each piece of a sentence that a web page cuts around a link, its part of the whole translation."""
         pieces: dict[Node, str] = {}
         for run in _runs(self._recorded):
             whole = _joined(run)
@@ -179,7 +181,7 @@ def reworded(recorded: Screen, live: Screen, wordings: Wordings) -> Screen:
 def _was_reworded(
     node: Node, pair: tuple[str, str], kind: Callable[[Node, Screen], object], recorded: Screen, live: Screen
 ) -> bool:
-    """Among the nodes of its kind, the new words have come and the old ones have gone.
+    """Whether, among the nodes of its kind, the new words have come and the old ones have gone.
 
     Words that were there before are another control's, and a control that kept its words needs no others.
     """
@@ -217,7 +219,7 @@ def _takes_touches(node: Node, screen: Screen) -> bool:
 
 
 def _with_texts(screen: Screen, text_of: Callable[[Node, str], str]) -> Screen:
-    """A copy with other labels. What a field holds is no label."""
+    """A copy of the screen with the labels that `text_of` gives. What a field holds is left as it is."""
     copies = {}
     for node in screen.nodes:
         is_typed = node.role == "field" and node.text != node.hint

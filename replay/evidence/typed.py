@@ -20,7 +20,7 @@ _GROUPING_MARKS = re.compile(r"[\s()/.:-]")
 
 
 def reads_back(typed: str, node: Node) -> bool:
-    """The field shows the typed text, allowing for masks, for formatting and for what a dump cannot carry.
+    """Whether the field shows the typed text, allowing for masks, formatting and what a dump cannot carry.
 
     Every typed character must be accounted for: a dropped or an extra key fails.
     """
@@ -37,25 +37,26 @@ def reads_back(typed: str, node: Node) -> bool:
 
 
 def dumped_forms(typed: str) -> tuple[str, ...]:
+    """The text, and what each kind of dump makes of it where XML cannot hold a character."""
     dotted = _UNDUMPABLE.sub(lambda found: "." * _units(found.group()), typed)
     asked = _UNDUMPABLE.sub(lambda found: "?" * _units(found.group()), typed)
     return typed, dotted, asked, _UNDUMPABLE.sub("?", typed)
 
 
 def _units(text: str) -> int:
-    """Android counts text in UTF-16 units."""
+    """The text's length in UTF-16 units, which is how Android counts."""
     return sum(2 if ord(character) > 0xFFFF else 1 for character in text)
 
 
 def _masks(typed: str, shown: str) -> bool:
-    """One mask for each character. The last one typed may still show in the clear."""
+    """Whether the field shows one mask for each typed character. The last one may still be in the clear."""
     if not shown or len(shown) not in (len(typed), _units(typed)):
         return False
     return set(shown[:-1]) <= _MASKS and (shown[-1] in _MASKS or shown[-1] == typed[-1])
 
 
 def _formats(typed: str, shown: str) -> bool:
-    """The field grouped a date, a time or a card, phone or account number, or dressed an amount."""
+    """Whether the shown text is the typed one as a field formats it: grouped, or with a currency or a unit."""
     bare = _UNIT.sub("", _CURRENCY.sub("", shown).strip(), count=1).strip()
     if (amount := _AMOUNT.fullmatch(typed)) and (dressed := _GROUPED.fullmatch(bare)):
         whole = re.sub(r"[^\d-]", "", dressed[1])

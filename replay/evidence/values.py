@@ -18,7 +18,10 @@ def chooser_of(node: Node) -> Node | None:
 
 
 def value_of(chooser: Node) -> str | None:
-    """None if the tree does not tell. Android gives a slider's value as its text, such as "7.0"."""
+    """The value of a slider or a wheel, or None if the tree does not tell.
+
+    Android gives a slider's value as its text, such as "7.0".
+    """
     if chooser.role == "slider":
         number = as_number(chooser.text)
         return None if number is None else f"{number:.10g}"
@@ -35,14 +38,14 @@ def as_number(text: str) -> float | None:
 
 
 def same_value(one: str, other: str) -> bool:
-    """A wheel may show 5 as "05"."""
+    """Whether the two are one number, or one text in any letter case. A wheel may show 5 as "05"."""
     if (number := as_number(one)) is not None:
         return number == as_number(other)
     return normalise(one).casefold() == normalise(other).casefold()
 
 
 def same_chooser(chooser: Node, nodes: list[Node]) -> Node | None:
-    """Its self in a later reading of the same page."""
+    """The same slider or wheel among the nodes of a later reading. None unless just one fits."""
     kind = chooser.class_name, chooser.resource_id
     found = [
         node

@@ -53,7 +53,7 @@ def _drawn(target: Target, screen: Screen) -> list[Match]:
 
 
 def fits_message(target: Target, message: str) -> bool:
-    """The target is only a text, and that of a toast or another message that has no node."""
+    """Whether the target has only a text or a label, and that fits a message with no node, such as a toast."""
     if target.label is not None and target == Target(label=target.label):
         return label_fits(target.label, message)
     if target.text is None or target != Target(text=target.text):
@@ -82,7 +82,10 @@ def is_sliver(match: Match, screen: Screen) -> bool:
 
 
 def _is_cut(box: Rect, holders: list[Rect]) -> bool:
-    """It is a strip with one long side on an edge of something around it. A wrapper shares both, and cuts nothing."""
+    """Whether the box is a strip with just one long side on the edge of a holder.
+
+    A wrapper shares both long sides, and cuts nothing.
+    """
     if max(box.width, box.height) <= thresholds.WIDE_BOX * min(box.width, box.height):
         return False
     sides = ("top", "bottom") if box.width > box.height else ("left", "right")
@@ -90,5 +93,8 @@ def _is_cut(box: Rect, holders: list[Rect]) -> bool:
 
 
 def literal(target: Target) -> Target:
-    """Being there is all that is asserted, so a recording must not stand in for the fields."""
+    """The target without its recording, so that only its keys count, as an assertion needs.
+
+    A drawn target keeps it, since nothing else identifies that.
+    """
     return target if target.drawn else replace(target, recording=None)

@@ -6,7 +6,7 @@ Point = tuple[int, int]
 
 
 class Rect(NamedTuple):
-    """Right and bottom are exclusive. A rectangle may be empty or inverted, as Android reports them."""
+    """A box whose right and bottom are exclusive. It may be empty or inverted, as Android reports some."""
 
     left: int
     top: int

@@ -66,12 +66,12 @@ def _document(xml: bytes) -> etree._Element:
 
 
 def legal_text(text: str) -> str:
-    """With a dot for each character that XML forbids."""
+    """The text with a dot for each character that XML forbids."""
     return _ILLEGAL.sub(".", text)
 
 
 def _legal_reference(found: re.Match[str]) -> str:
-    """A character that XML forbids becomes a dot, as Android's own dumper makes it."""
+    """The character reference, or a dot if XML forbids its character, as Android's own dumper writes."""
     code = int(found[2], 16) if found[2] else int(found[1])
     return "." if code > sys.maxunicode or _ILLEGAL.match(chr(code)) else found[0]
 

@@ -75,7 +75,10 @@ class Pixels:
         return cls(image.size, lambda: image.convert("RGB"))
 
     def crop(self, box: tuple[int, int, int, int]) -> "Image.Image":
-        """A box that lies on the image. Decoding is most of a step's work, and a PNG can stop at any row."""
+        """The pixels of a box that lies on the image.
+
+        A PNG is decoded only a little beyond the box's last row, since decoding is most of a step's work.
+        """
         if self._draw_part and 0 < box[3] - box[1] <= _SHARE_OF_A_PART * self.size[1] and box[2] > box[0]:
             return self._draw_part(box)
         rows = box[3] + round(_SHARE_BELOW * self.size[1])
@@ -111,7 +114,7 @@ def _as_rgb(image: "Image.Image") -> "Image.Image":
 
 
 def _is_plain_png(encoded: bytes) -> bool:
-    """It is not interlaced, so its rows come in order."""
+    """Whether it is a PNG that is not interlaced, so that its rows come in order."""
     return encoded.startswith(_PNG) and encoded[28] == 0
 
 

@@ -25,7 +25,7 @@ _USUAL_WIDTH_DP = 390
 
 @dataclass(frozen=True, eq=False)
 class Screen:
-    """A saved capture has only a tree and pixels. A live device adds the rest."""
+    """One reading of the display. A saved capture has only a tree and pixels; a live device adds the rest."""
 
     roots: Sequence[Node]
     """One node for each window, in no particular order."""
@@ -83,7 +83,7 @@ class Screen:
 
     @property
     def secure(self) -> bool:
-        """A window forbids screenshots, so only the tree can be trusted."""
+        """Whether a window forbids screenshots, so that only the tree can be trusted."""
         return any(window.secure for window in self.windows)
 
     @cached_property
@@ -92,7 +92,7 @@ class Screen:
         return hash(frozenset(root.appearance() for root in self.roots))
 
     def same_as(self, other: "Screen") -> bool:
-        """The same tree, windows and toast, and the same screenshot or none. The roots may come in another order."""
+        """Whether both have the same tree, windows, toast and screenshot. The roots may come in another order."""
         mine, theirs = ((one.fingerprint, one.windows, one.keyboard, one.toast) for one in (self, other))
         if self.pixels and other.pixels and self.pixels.encoded:
             return mine == theirs and self.pixels.encoded == other.pixels.encoded

@@ -48,7 +48,7 @@ class _Chunk:
 
 
 def add_resources(catalogue: Catalogue, table: bytes) -> None:
-    """Raises BadFile, now or when a locale is first read, if the table is damaged."""
+    """Add the table's strings. Raises BadFile, now or when a locale is first read, if it is damaged."""
     try:
         top = _Chunk(table, 0)
         if top.read("H", 0) != (_TABLE,):
@@ -70,7 +70,7 @@ def add_resources(catalogue: Catalogue, table: bytes) -> None:
 
 
 def _names_by_id(package: int, chunks: list[_Chunk], kinds: _Chunk, first_kind: int, names: _Chunk) -> dict[int, str]:
-    """Of the strings, for those that refer to another."""
+    """The name of each string by its resource id, for the strings that refer to another."""
     found = {}
     for chunk in (one for one in chunks if _string(kinds, one.read("B", 8)[0] - first_kind) == "string"):
         for index, entry in _entries(chunk):
@@ -104,7 +104,7 @@ def _strings(chunk: _Chunk, kind: str, names: _Chunk, values: _Chunk, name_of: C
 
 
 def _entries(chunk: _Chunk) -> Iterator[tuple[int, _Chunk]]:
-    """Each with its number, which is the low half of its resource id."""
+    """Each entry of the chunk with its number, which is the low half of its resource id."""
     header, flags, count, start = chunk.read("H5xB2xII", 2)
     if flags & _SPARSE:
         pairs = chunk.read(f"{2 * count}H", header)
@@ -133,7 +133,7 @@ def _code(pair: bytes, first_letter: str) -> str:
 
 
 def _modified_utf8(content: bytes) -> str:
-    """aapt2 writes an emoji as its two UTF-16 surrogates, of three bytes each."""
+    """The decoded text. aapt2 writes an emoji as its two UTF-16 surrogates, of three bytes each."""
     try:
         return content.decode(errors="surrogatepass").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     except UnicodeDecodeError:

@@ -76,11 +76,13 @@ def _templates(forms: Forms) -> Iterator[tuple[str, Template]]:
 
 
 class Catalogue:
+    """The strings of one app in each of its locales."""
+
     def __init__(self) -> None:
         self._tables: dict[str, _Table] = {}
 
     def add(self, locale: str, read: Callable[[], Strings], *, overrides: bool = True) -> None:
-        """Unless it `overrides` them, the app may show an earlier text of the same name as well."""
+        """Add strings, to be read when first needed. Without `overrides`, an earlier text of a name stays valid too."""
         table = self._tables.setdefault(modern_tag(locale).lower(), _Table(partial(self._resolved, locale=locale)))
         table.readers.append((read, overrides))
 
@@ -158,7 +160,7 @@ class Catalogue:
         return next((table.strings[name] for table in self._fallbacks(locale) if name in table.strings), {})
 
     def _resolved(self, forms: Forms, locale: str) -> Forms:
-        """A form whose link leads nowhere is left out, since nothing is known of what it shows."""
+        """The forms with their links filled in. One whose link leads nowhere is left out, since its text is unknown."""
         if not any(map(has_link, forms.values())):
             return forms
 
@@ -180,7 +182,7 @@ class Catalogue:
         return [table for table in self._fallbacks(locale) if table is not self._tables.get(DEFAULT)]
 
     def _fallbacks(self, locale: str) -> list[_Table]:
-        """As Android resolves a string: the locale, its parents, the language's other regions, then the default."""
+        """The tables in Android's order: the locale, its parents, the language's other regions, then the default."""
         parts = modern_tag(locale).lower().split("-")
         chain = ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]
         if len(parts) > 2:

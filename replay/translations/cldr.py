@@ -114,7 +114,10 @@ def _languages_of(text: str) -> Iterator[str]:
 
 
 def _time_languages(text: str, *tenses: str) -> Iterator[str]:
-    """Those that have a name or a phrase of these tenses in the text. A language's patterns take long to compile."""
+    """The languages that may have a name or a phrase of these tenses in the text.
+
+    The others are spared, since a language's patterns take long to compile.
+    """
     folded = text.casefold()
     words = set(_WORD.findall(folded))
 
@@ -132,7 +135,7 @@ def _time_words(language: str) -> frozenset[str]:
 
 @cache
 def _time_phrases(language: str, tenses: tuple[str, ...]) -> frozenset[frozenset[str]]:
-    """The words of each."""
+    """The words of each name of a month, a weekday or a half of the day, and of each phrase of these tenses."""
     data = _data(language)
     names = [
         *_names(data["months"], "wide", "abbreviated"),
@@ -153,7 +156,7 @@ def _data(language: str) -> Any:
 
 @cache
 def _passing(language: str) -> re.Pattern[str]:
-    """What reads otherwise on the next day."""
+    """A pattern for the times that read otherwise on the next day: dates, times of day and "5 minutes ago"."""
     data = _data(language)
     weekday, half = _one_of(_names(data["days"], "wide", "abbreviated")), _one_of(_halves(data))
     formats = [data["datetime_skeletons"].get(name) for name in _SKELETONS] + [data["date_formats"]["long"]]
@@ -181,7 +184,7 @@ def _passing(language: str) -> re.Pattern[str]:
 
 @cache
 def _standing(language: str) -> re.Pattern[str]:
-    """What names a time too, but may read the same on every day."""
+    """A pattern for the times that may read the same on every day, such as "Yesterday" and "in 5 minutes"."""
     data = _data(language)
     names = [*_relative(data, "future"), *_relative(data, "relative"), *_names(data["days"], "abbreviated")]
     return re.compile(f"{_START}{_one_of(names)}{_END}", re.IGNORECASE)

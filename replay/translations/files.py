@@ -32,7 +32,7 @@ _EXACTLY = {"=0": "zero", "=1": "one", "=2": "two"}
 
 
 def read_catalogue(paths: Sequence[Path]) -> Catalogue:
-    """A folder stands for every catalogue in it, at any depth. Raises BadFile."""
+    """The strings of these files, and of every catalogue at any depth in these folders. Raises BadFile."""
     catalogue = Catalogue()
     for path in paths:
         files = sorted(filter(_is_catalogue, path.rglob("*"))) if path.is_dir() else [path]
@@ -57,7 +57,7 @@ def _is_catalogue(path: Path) -> bool:
 
 
 def _add_file(catalogue: Catalogue, path: Path) -> bool:
-    """False if it has no strings, as most files in a `values` folder have not."""
+    """Add the file's strings. False if it has none, as most files in a `values` folder have not."""
     suffix = path.suffix.lower()
     if suffix == ".apk":
         add_resources(catalogue, _resources_of(path))
@@ -173,7 +173,7 @@ def _flattened(document: dict[str, object], prefix: str) -> Iterator[tuple[str, 
 
 
 def _choices(name: str, text: str) -> dict[str, Forms]:
-    """ICU's `plural` gives forms of one string. Its `select` gives strings that mean different things."""
+    """The strings that the text stands for: ICU's `plural` gives the forms of one, and its `select` several."""
     choice = _CHOICE.search(text)
     if choice is None:
         return {name: {"": text}}
@@ -194,12 +194,12 @@ def _text(content: bytes) -> str:
 
 
 def _locale_in(path: Path) -> str | None:
-    """As in de.json, app_pt_BR.arb, de/common.json or de/LC_MESSAGES/app.po."""
+    """The locale that the path names, as in de.json, app_pt_BR.arb, de/common.json or de/LC_MESSAGES/app.po."""
     return _locale_of_folder(path) or _locale_of_name(path)
 
 
 def _locale_of_folder(path: Path) -> str | None:
-    """None where the file's own name tells the language, as in de/de.json or app/de.json."""
+    """The locale that the file's folder names. None if its own name tells the language, as in de/de.json."""
     folder, named = path.parent.parent if path.parent.name == "LC_MESSAGES" else path.parent, _locale_of_name(path)
     if not (re.fullmatch(_TAG, folder.name) and _is_language(folder.name)):
         return None
@@ -216,7 +216,7 @@ def _language(tag: str) -> str:
 
 
 def _is_language(tag: str) -> bool:
-    """Two or three letters may as well be a word, such as "ui", "app" or "res"."""
+    """Whether CLDR knows the tag's language. Two or three letters may be a word, such as "ui", "app" or "res"."""
     from babel.localedata import exists
 
     return exists(_language(tag)) or _language(tag) == "tl"  # CLDR has Tagalog as Filipino.

@@ -60,7 +60,10 @@ class Template:
 
     @cached_property
     def pattern(self) -> str:
-        """A text that was cut into pieces around a link has lost or gained spaces, so those do not count."""
+        """The template as a regular expression.
+
+        Spaces are optional, since a text that was cut into pieces around a link has lost or gained some.
+        """
         literals = [r"\s?".join(map(re.escape, literal.split())) for literal in self.literals]
         # Each literal is taken where it first fits, which keeps the time linear in the number of placeholders.
         inner = "".join(f"(?>(.+?){literal})" if literal else r"(\S+)\s?" for literal in literals[1:-1])

@@ -16,12 +16,17 @@ from replay.screen import Node, Point, Screen
 
 
 class TextChanges:
+    """The texts that came, went or changed between the screens before and after one step."""
+
     def __init__(self, before: Screen, after: Screen) -> None:
         self.before, self.after = page_of(before), page_of(after)
 
     @cached_property
     def pairs(self) -> Alignment:
-        """From before the step to after it. What a closing dialog uncovers was there before."""
+        """The alignment of the texts before the step with those after it.
+
+        The page behind a dialog counts as there before, so closing the dialog brings nothing new.
+        """
         return align(self.before.all_items, self.after.items)
 
     @cached_property
@@ -30,7 +35,7 @@ class TextChanges:
 
     @cached_property
     def news(self) -> Collection[Item]:
-        """What was not there before or, on a new page, not in that place."""
+        """The texts that the step brought: they were not there before or, on a new page, not in that place."""
         kept = {
             new for new, old in self.pairs.origins.items() if self.same_page or (old.id, old.box) == (new.id, new.box)
         }
@@ -42,12 +47,12 @@ class TextChanges:
 
     @cached_property
     def altered(self) -> Pairs:
-        """The texts whose place had other words before the step, with those. A new page alters nothing."""
+        """For each text that replaced another in the same place, that other text. Empty on a new page."""
         return self.pairs.replacing if self.same_page else {}
 
     @cached_property
     def gone(self) -> list[Item]:
-        """What the top page has lost, other than by scrolling, or to other words in its place."""
+        """The texts that the top page has lost, without those that scrolled away or were replaced in place."""
         edges, fewer = Edges(self.before, self.after, self.pairs.same), self.before.keys - self.after.keys
         shown, pairs = set(self.before.items), self.pairs
         left = (
@@ -62,7 +67,10 @@ class TextChanges:
         return self.same_page and self._edges_before.beyond(item) is not None
 
     def is_tick(self, item: Item) -> bool:
-        """Whether it is a clock that has moved on. A calendar that turns its page is none: its dates are controls."""
+        """Whether the text differs from the one it replaced only in a time, as a clock does.
+
+        A field's value or a control does not count, so that a calendar that turns its page has changed.
+        """
         old = self.pairs.replacing.get(item)
         is_passive = old is not None and not (item.is_value or (item.control and not item.feed))
         return is_passive and old is not None and without_times(old.text) == without_times(item.text)
@@ -94,11 +102,15 @@ class TextChanges:
         return shift > 0 and old.box.top + shift >= self.after.screen.size[1]
 
     def _names_row(self, old: Item) -> bool:
-        """Another row may slide into the place of one that has left, so its name counts as gone."""
+        """Whether the text is the name of its row, and what replaced it came from beyond the edge.
+
+        Such a name counts as gone, since the next row slides into the place of one that has left.
+        """
         return old.row_name == old.key and self.is_scrolled_in(self.pairs.replaced[old])
 
     @cached_property
     def _edges_before(self) -> Edges:
+        """Tells which texts of the page after the step lay beyond the screen's edge before it."""
         return Edges(self.after, self.before, self.pairs.origins)
 
 

@@ -21,6 +21,8 @@ _SECRET = re.compile("•{3,}")
 
 @dataclass(frozen=True, eq=False)
 class Claim:
+    """One line of an outcome, with its section and the recorded text that it was made from."""
+
     section: Section
     line: Line
     item: Item | None = None
@@ -28,7 +30,10 @@ class Claim:
 
 
 def claims_of(outcome: Outcome, recorded: TextChanges) -> list[Claim]:
-    """One for each line that names a text of the page after the step. A line that a person wrote is a key line."""
+    """A claim for each line that names a text of the page after the step.
+
+    A line under `shows` that a person added or edited becomes a key line.
+    """
     page, needed = recorded.after, {line.text for line in (*outcome.key, *outcome.shows)}
     lines = [(section, line) for section, line in outcome.lines(*SHOWN) if section != "may" or line.text not in needed]
     free = dict.fromkeys(sorted(page.items, key=lambda one: (one not in recorded.news, one.icon, one.feed is not None)))
@@ -64,11 +69,12 @@ def claims_of(outcome: Outcome, recorded: TextChanges) -> list[Claim]:
 
 
 def as_written(item: Item) -> str:
-    """Its text, with `{any}` where a recorded screen hides a secret."""
+    """The item's text as an outcome writes it, with `{any}` where a recorded screen hides a secret."""
     return _SECRET.sub(ANY, item.text)
 
 
 def texts_in_row(item: Item, page: Page) -> list[str]:
+    """The other texts of the item's row or control, by which a line's `row` can name it."""
     control = control_of(item.node, page.screen)
     texts = row_texts(item.node, page.screen) + (control.labels if control else [])
     # Where the tree has no rows, a name and the line right under it still go together.
@@ -89,6 +95,6 @@ def _has_states(line: Line, item: Item) -> bool:
 
 
 def _most_alike(line: Line, items: list[Item]) -> list[Item]:
-    """The recorded text that an edited line most likely was."""
+    """The recorded text that an edited line most likely was, as a list of one. Empty if none is like it."""
     scored = sorted(((ratio(line.text, one.text), -one.node.order, at) for at, one in enumerate(items)), reverse=True)
     return [items[at] for score, _, at in scored[:1] if score >= thresholds.EDITED_LIKENESS]

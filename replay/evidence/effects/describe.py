@@ -34,7 +34,10 @@ def effect_for(recording: Transition) -> Effect:
 
 
 def summary_of(outcome: Outcome) -> Effect:
-    """The first key lines, the message that passes and the row that goes: enough to follow a scenario."""
+    """An effect of up to three lines that tell a reader of the scenario what the step does.
+
+    It has the first key lines, a short-lived message and a text that goes, as far as the outcome has them.
+    """
     appears = _most_telling(outcome.key) or _most_telling(outcome.briefly or outcome.shows or outcome.carried)
     appears += _most_telling(outcome.briefly)[: bool(outcome.key)]
     vanishes = _most_telling(outcome.gone)[: 0 if len(appears) > 1 else 1]
@@ -46,6 +49,7 @@ def summary_of(outcome: Outcome) -> Effect:
 
 
 def _most_telling(lines: tuple[Line, ...]) -> list[Target]:
+    """Targets for the few lines that read best in a scenario: short ones with words, and the last sum."""
     worded = [line for line in lines if has_literal_text(line.text)]
     short = [line for line in worded if len(line.text) <= thresholds.LONGEST_LABEL] or worded[:1] or lines[:1]
     total = [line for line in short if money_spans(line.text)][-1:]

@@ -18,7 +18,10 @@ from replay.screen import Rect, Screen
 
 
 def page_surface(screen: Screen) -> Control | None:
-    """The largest surface that has no words of the tree's over it. A backdrop shows the page behind a dialog."""
+    """The largest canvas or WebView with no text of the tree's on it, or None.
+
+    One that has such texts on it is only a backdrop, as behind a dialog.
+    """
     items = page_of(screen).items
     pages = (one for one in canvases(screen) if one.node.role == "web" or not one.node.clickable)
     bare = (one for one in pages if not any(one.box.contains(text.box) and text.node is not one.node for text in items))
@@ -41,6 +44,7 @@ def _is_uncompared(outcome: Outcome, recorded: Screen, *, touched: bool) -> bool
 
 
 def surface_of(step: Transition, *, touched: bool) -> Rect | None:
+    """The box of the canvas that the step touched or, without `touched`, of the page's surface after it."""
     if not touched:
         return surface.box if (surface := page_surface(step.after)) else None
     from replay.evidence.effects.picture import surface_at
@@ -121,7 +125,7 @@ def _was_unread(item: Item, judge: Judge) -> bool:
 
 
 def _unrecorded(added: list[Item], recorded: Transition, surface: Rect | None) -> list[Item]:
-    """Without the lines that were drawn before the recorded step too, or that its reading was not sure of."""
+    """The added lines, without those that the recording drew before its step too, or read with doubt."""
     if not (added and surface):
         return added
     fresh = {one.key for one in drawn_texts(recorded, surface)[0]}
@@ -135,7 +139,10 @@ def _unrecorded(added: list[Item], recorded: Transition, surface: Rect | None) -
 
 
 def read_drawn(screen: Screen, box: Rect) -> list[Item]:
-    """An app may draw behind the status bar, whose words are not its own. A doubtful reading is marked as an icon."""
+    """The lines that OCR finds in the box. A doubtful reading is marked as an icon.
+
+    Lines in the status bar are left out: an app may draw behind it, but its words are not the app's.
+    """
     from replay.evidence.effects.picture import ignored_areas
     from replay.evidence.vision.ocr import read_region
 
@@ -148,5 +155,6 @@ def read_drawn(screen: Screen, box: Rect) -> list[Item]:
 
 
 def _sure(items: list[Item]) -> list[Item]:
+    """The lines that were read with confidence, and have enough letters besides their times."""
     letters = {one: sum(map(str.isalnum, unmasked_part(without_times(one.text)))) for one in items}
     return [one for one in items if not one.icon and letters[one] >= thresholds.SHORTEST_DRAWN]

@@ -29,7 +29,7 @@ class Transition:
 
 @dataclass(frozen=True, kw_only=True)
 class Effect:
-    """Everything named must come about. With a recording, so must its outcome.
+    """What a step must bring about: each part that is named here, and its recording's outcome if it has one.
 
     An effect that names nothing has nothing to look for, and leaves its step unchecked.
     """
@@ -66,7 +66,7 @@ class Act:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """An effect that showed."""
+    """The result of a step whose effect showed."""
 
     explanation: str
     drift: bool = False

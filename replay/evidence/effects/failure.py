@@ -27,12 +27,12 @@ class OutcomeDiffers(Unverified):
 
     @property
     def is_final(self) -> bool:
-        """Whether it stands whatever a later reading shows, as an error in a toast does."""
+        """Whether the step has failed whatever a later reading shows, as after an error in a toast."""
         return any(finding.lasting for finding in self.findings)
 
 
 def refusal_for(findings: Sequence[Finding], live: Transition, *, action: str = "step") -> OutcomeDiffers:
-    """The error for findings of which some are faults, or none shows that the step did anything."""
+    """The error for a failed step: some findings are faults, or none shows that the step did anything."""
     faults = sorted((one for one in findings if one.kind in FAULTS), key=_rank)
     change = change_between(live.before, live.after)
     lines = [one for one in findings if one.line and one.section in ("key", "shows")]
@@ -80,7 +80,7 @@ def explanation_of(findings: Sequence[Finding]) -> str:
 
 
 def claim_of(finding: Finding, *, place: bool = True) -> str:
-    """What its line says, and where that is written."""
+    """What the finding's line expects, in words. With `place`, also the file and line where that is written."""
     line = finding.line
     if line is None:
         return finding.reason
@@ -89,7 +89,7 @@ def claim_of(finding: Finding, *, place: bool = True) -> str:
 
 
 def told(change: TextChanges) -> str:
-    """The first few things that a step did."""
+    """The first few texts that the step brought, changed or took, in words."""
     said = [
         f"{quoted(old.text, 40)} now says {quoted(new.text, 40)}" for new, old in change.altered.items() if not new.icon
     ]
@@ -100,6 +100,7 @@ def told(change: TextChanges) -> str:
 
 
 def _for_faults(faults: Sequence[Finding], change: TextChanges) -> OutcomeDiffers:
+    """The error that names the most telling fault, and lists a few of the others."""
     field = next(
         (one for one in faults if one.kind is Kind.NEW and one.seen and _names_field(one.seen, change.after)), None
     )
@@ -178,7 +179,7 @@ def _is_expected(item: Item, findings: Sequence[Finding]) -> bool:
 
 
 def _names_field(item: Item, page: Page) -> bool:
-    """It is a field's hint, or the caption above it."""
+    """Whether the text is a field's hint, or the caption above an empty field."""
     shown = controls(page.screen)
     after = next((one for one in shown if one.node.order > item.node.order and (one.interactive or one.labels)), None)
     own = next((one for one in shown if item.node in one.parts), None)

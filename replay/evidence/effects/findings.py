@@ -9,6 +9,8 @@ from replay.evidence.page import Item
 
 
 class Kind(Enum):
+    """What was found for a line, or for a live text with no line."""
+
     CAME = auto()
     """The line holds, and did not before the step."""
     HELD = auto()
@@ -18,6 +20,7 @@ class Kind(Enum):
     UNKNOWN = auto()
     """The line could not be compared."""
     DRIFT = auto()
+    """The device differs in a way that is allowed, such as another browser or a tablet's second pane."""
     CHANGED = auto()
     """Another text, or the text in another state, stands in the line's place."""
     MISSING = auto()
@@ -30,7 +33,7 @@ class Kind(Enum):
 
 
 FAULTS = (Kind.CHANGED, Kind.NEW, Kind.STAYS, Kind.MISSING, Kind.LEFT)
-"""Those that fail a step, the most telling first."""
+"""The kinds that fail a step, the most telling first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,11 +24,12 @@ class Inputs:
 
     @cached_property
     def touched(self) -> tuple[str, str]:
+        """The names of the touched control and of its row. Either may be empty."""
         return touched_names(self._step.before, self._step.point)
 
     @cached_property
     def texts(self) -> list[str]:
-        """What the fields held, what earlier steps typed, and the names that tell the touched control from others."""
+        """The inputs, longest first: what fields held, what was typed, the touched names, and serial numbers."""
         before = self._change.before
         held = [
             one.text for one in (*before.items, *self._change.altered) if one.is_value and as_written(one) == one.text
@@ -41,6 +42,7 @@ class Inputs:
         return sorted({*telling, *(text for text in held if text.isdecimal())}, key=lambda text: (-len(text), text))
 
     def is_echo(self, one: Item) -> bool:
+        """Whether the text repeats one of the inputs."""
         inputs = [text for text in self.texts if len(text) >= thresholds.SHORTEST_ECHO]
         if one.feed:
             # What a feed has in common with an input is there by chance, unless it is all that the text says.
@@ -55,6 +57,7 @@ class Inputs:
 
     @cached_property
     def first_echoes(self) -> set[Item]:
+        """For each input, the topmost new text that repeats it."""
         echoes = [one for one in self._change.news if not one.icon and self.is_echo(one)]
         echoes = [one for one in echoes if not (one.feed and any(other.is_value for other in self._page.items))]
         return {
@@ -70,6 +73,7 @@ class Inputs:
 
     @cached_property
     def _chosen(self) -> list[set[int]]:
+        """The numbers of each day or time that the flow typed or picked."""
         control = control_at(self._step.before, self._step.point) if self._step.point else None
         is_sole = (
             control is not None

@@ -28,10 +28,11 @@ def judge(outcome: Outcome, recorded: Transition, live: Transition) -> list[Find
 
 
 class Judge(Pairing):
-    """The recorded screens only tell where each line stood, and so whether the live screen has room for it."""
+    """Turns the pairs of expected and live texts into findings."""
 
     @cached_property
     def findings(self) -> list[Finding]:
+        """Those for the outcome's lines, then those for what came or went although no line says so."""
         if self.outcome.opens:
             return [self._opened(self.outcome.opens)]
         found = [self._judged(claim, one) for one, claim in self._expected.items() if claim]
@@ -41,6 +42,7 @@ class Judge(Pairing):
     # Each line
 
     def _judged(self, claim: Claim, one: Item) -> Finding | None:
+        """The finding for one line, whose expected text is `one`. None if the line need not show."""
         section, line = claim.section, claim.line
         echoed = self._with_inputs(line.text)
         finding = Finding(Kind.MISSING, section, line, recorded=claim.item, echoed=echoed * (echoed != line.text))
@@ -69,6 +71,7 @@ class Judge(Pairing):
         return replace(finding, kind=Kind.UNKNOWN, reason=NO_ENTRY) if is_unknown else finding
 
     def _is_optional(self, claim: Claim, one: Item) -> bool:
+        """Whether the line may be missing from this run's page without a finding."""
         if claim.section == "carried":
             alike = (other for other in self.now.before.all_items if bool(other.feed) <= bool(one.feed))
             shown = (self.compare(claim.line.text, other.text).verdict for other in alike)
@@ -79,6 +82,7 @@ class Judge(Pairing):
         return claim.section == "may" or is_wordless or one.node in self._uncompared[0]
 
     def _in_state(self, finding: Finding) -> Finding:
+        """The finding for a line whose text shows, by whether the text has the states that the line asks for."""
         line, seen = finding.line, finding.seen
         assert line and seen
         has_come = seen in self.now.news and not self.now.is_tick(seen)
@@ -95,6 +99,7 @@ class Judge(Pairing):
         return replace(finding, kind=Kind.CAME if has_come else Kind.HELD)
 
     def _judged_in_list(self, finding: Finding) -> Finding | None:
+        """A fault if the row of a `listed` line shows with another sum of money. Otherwise None."""
         line = finding.line
         assert line and line.row
         rows = {one.row for one in self.page.items if one.row and self.compare(line.row, one.text).verdict == "same"}
@@ -105,6 +110,7 @@ class Judge(Pairing):
         return replace(finding, kind=Kind.CHANGED, seen=other) if other else None
 
     def _has_passed(self, line: Line) -> bool:
+        """Whether the line showed in a toast or a snackbar that has gone again."""
         texts = [*filter(None, [self.live.after.toast]), *(one.text for one, _ in self._passed)]
         return any(self.compare(line.text, text).verdict == "same" for text in texts)
 
@@ -113,6 +119,8 @@ class Judge(Pairing):
         return list(passed_messages(self.live))
 
     def _gone(self) -> Iterator[Finding]:
+        """A finding for each line under `gone`."""
+
         def fitting(line: Line, items: Sequence[Item], *, before: bool = False) -> list[Item]:
             named = (one for one in items if self.compare(line.text, one.text).verdict == "same")
             return [one for one in named if self._is_in_row(line, one, before=before)]
@@ -133,6 +141,8 @@ class Judge(Pairing):
         return item in self.pairs.origins or item.node in self._uncompared[1]
 
     def _order(self) -> Iterator[Finding]:
+        """A fault if the lines under `order` stand in another order, or a proof if the step put them in this one."""
+
         def in_order(items: Sequence[Item]) -> list[tuple[Line, Item]]:
             places = {one.key: one for one in reversed(items) if not one.icon}
             found = ((line, places.get(fold(self._as_shown(line.text)))) for line in self.outcome.order)
@@ -151,6 +161,7 @@ class Judge(Pairing):
             yield Finding(Kind.CAME, "order", shown[0][0])
 
     def _lists(self) -> Iterator[Finding]:
+        """A finding on whether the regions under `lists` have rows, and others than before the step."""
         recorded = nodes_in(self.outcome.lists, self.was.after)
         rows = [one for one in self._expected if one.node in recorded]
         if any(one.node in self._listed for one in self.page.items):
@@ -163,6 +174,7 @@ class Judge(Pairing):
             yield Finding(Kind.MISSING, recorded=next(iter(rows), None), reason="the list has no rows")
 
     def _opened(self, package: str) -> Finding:
+        """The finding on whether the app under `opens` came to the front."""
         was, now = self.now.before.package, self.page.package
         if now == package or (is_home(package) and is_home(now)):
             return Finding(Kind.HELD if was == now else Kind.CAME, reason=f"{now} is in front")
@@ -171,9 +183,10 @@ class Judge(Pairing):
             return Finding(Kind.DRIFT, reason=f"this device opens {now}, and not {package}")
         return Finding(Kind.MISSING, reason=f"{package} did not come to the front")
 
-    # The outcome is closed
+    # What came or went with no line for it
 
     def _toast(self) -> Iterator[Finding]:
+        """A finding for each toast or snackbar that is not known to be one of the outcome's lines."""
         passed = [one for one, reading in self._passed if page_of(reading).is_message_bar(one)]
         if self.live.after.toast:
             passed.append(unplaced_item(self.live.after.toast))
@@ -186,6 +199,7 @@ class Judge(Pairing):
                 yield Finding(Kind.NEW, seen=one, reason="a passing message", lasting=True)
 
     def _unasked(self) -> Iterator[Finding]:
+        """A finding for each text that the step brought, and each switch that it turned, with no line for it."""
         answered = {other for one, other in self.pairs.replaced.items() if self._expected[one]}
         for one in self.page.items:
             twin = self.pairs.origins.get(one)
@@ -200,7 +214,7 @@ class Judge(Pairing):
                 yield Finding(Kind.DRIFT, seen=one, reason="which the recording has on another page")
             else:
                 yield Finding(Kind.NEW, seen=one, recorded=self._originals.get(self.pairs.replacing.get(one) or one))
-        # A line whose row is not this text's does not answer for it.
+        # A text that stands in a line's place is still new, if that line raised no fault for it.
         for one, other in self.pairs.replaced.items():
             if (claim := self._expected[one]) and not self._is_excused(other):
                 is_optional = claim.section == "listed" or self._is_optional(claim, one)
@@ -216,7 +230,7 @@ class Judge(Pairing):
         was_there = any(old.key == one.key and old.is_value == one.is_value for old in now.before.all_items)
         if was_there and not (now.same_page and one.key in self._counted):
             return True
-        # A clock says nothing, and a second button of one name is refused as a tie when it is to be touched.
+        # A clock needs no line. Nor does a second button of one name: a step that touches it is refused as a tie.
         if (not one.control and _CLOCK.fullmatch(one.text)) or (one.control and not one.row and self._has_twin(one)):
             return True
         if one.icon and not (one.control and one in now.altered and old and not one.feed):
@@ -233,16 +247,21 @@ class Judge(Pairing):
         return now.is_tick(one) or self.allows(one.text) or (not twin and self._edges[1].beyond(one) is not None)
 
     def _has_twin(self, one: Item) -> bool:
+        """Whether the text is unpaired, and a control with the same text is paired."""
         return one not in self.pairs.origins and any(
             other.key == one.key and other.control for other in self.pairs.origins
         )
 
     @cached_property
     def _counted(self) -> set[str]:
+        """The keys of the texts that have a line, so that one more of them is a new text."""
         return {one.key for one, claim in self._expected.items() if claim and claim.section != "may"}
 
     def _is_from_another_page(self, one: Item) -> bool:
-        """A tablet shows side by side what a phone shows in turn."""
+        """Whether the live screen is much wider, and another page of the recording has this text.
+
+        A tablet shows side by side what a phone shows in turn.
+        """
         recorded, live = (screen.size[0] / screen.dp for screen in (self.recorded.after, self.live.after))
         if live < thresholds.OTHER_LAYOUT * recorded:
             return False
@@ -250,6 +269,7 @@ class Judge(Pairing):
         return any(self.compare(other.text, one.text).verdict == "same" for page in pages for other in page.items)
 
     def _left(self) -> Iterator[Finding]:
+        """A finding for each text that the live step took from its page, although it stayed in the recording."""
         now = self.now
         if not self.was.same_page or now.before.has_keyboard != now.after.has_keyboard:
             return

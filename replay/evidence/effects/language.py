@@ -15,14 +15,17 @@ from replay.screen import Screen
 
 
 class Language:
-    """The screens before the step are asked, since those after it may differ because the step went wrong."""
+    """Whether a live step is in another language than the recorded one, and how its texts then read.
+
+    The screens before the step decide, since those after it may differ because the step went wrong.
+    """
 
     def __init__(self, recorded: Transition, live: Transition, before: Alignment) -> None:
         self._recorded, self._live, self._before = recorded, live, before
 
     @cached_property
     def translations(self) -> Translations | None:
-        """None if the language is the recorded one."""
+        """A function from a recorded text to what it may read now. None if the language is the recorded one."""
         return self._look_up if self._has_changed() else None
 
     def _has_changed(self) -> bool:
@@ -65,5 +68,5 @@ def _is_translated(recorded: Screen, live: Screen) -> bool:
 
 
 def _is_wording(item: Item) -> bool:
-    """It has words of the app's own, and not of its data."""
+    """Whether the text has words of the app's own, and is no row of data or value of a field."""
     return bool(words(item.text)) and not (item.feed or item.is_value)

@@ -21,7 +21,10 @@ _NO_NODES = "the WebView has no nodes, and its pixels do not tell"
 
 
 def judge_alike(outcome: Outcome, recorded: Transition, live: Transition) -> tuple[Judge, list[Finding]]:
-    """The judge; and, if the live page is opaque, the findings for the lines that it was not given."""
+    """A judge for the two steps, with a web page reduced to pixels on both sides if one side has no nodes.
+
+    The findings beside it are for the lines that this takes out of the judge's outcome.
+    """
     found: list[Finding] = []
     if _is_opaque(recorded.after) and any(node.web for node in live.after.nodes):
         live = replace(live, before=_emptied(live.before), after=_emptied(live.after), between=())
@@ -47,7 +50,10 @@ def is_typed_text(finding: Finding, recorded: Transition | None, live: Transitio
 def _as_drawn(
     outcome: Outcome, recorded: Transition, emptied: Transition, live: Transition
 ) -> tuple[Outcome, list[Finding]]:
-    """A line is looked for in the live pixels if it can be read in the recorded ones. Any other is unchecked."""
+    """The outcome with the web page's lines moved under `drawn`, and findings for those that cannot move.
+
+    A line is looked for in the live pixels only if it can be read in the recorded ones. Any other is unchecked.
+    """
     surface, items = page_surface(emptied.after), _page_items(recorded.after)
     legible = align(items, drawn_texts(emptied, surface.box)[1] if surface else [], drawn=True).same
     claims = claims_of(outcome, change_between(recorded.before, recorded.after))
@@ -72,6 +78,8 @@ def _as_drawn(
 
 
 def _gone(lines: list[Line], recorded: Transition, live: Transition) -> Iterator[Finding]:
+    """A finding for each line under `gone`, by how often OCR finds it before and after the step."""
+
     def times(line: Line, screen: Screen) -> int:
         wanted, surface = [unplaced_item(line.text)], page_surface(screen)
         shown = read_drawn(screen, surface.box) if surface else []
@@ -88,7 +96,7 @@ def _gone(lines: list[Line], recorded: Transition, live: Transition) -> Iterator
 
 
 def _is_opaque(screen: Screen) -> bool:
-    """A page that DevTools has found empty is none."""
+    """Whether the page is a WebView with no nodes. One that DevTools has read and found empty is not."""
     surface = page_surface(screen)
     return surface is not None and surface.node.role == "web" and not (surface.node.web or _page_items(screen))
 
@@ -98,6 +106,7 @@ def _page_items(screen: Screen) -> list[Item]:
 
 
 def _emptied(screen: Screen) -> Screen:
+    """The screen as it would be if its WebViews had no nodes."""
     return screen.derived(_without_pages).with_pixels(screen.pixels)
 
 

@@ -35,7 +35,7 @@ class Line:
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """It is closed: any other text that the step brings, or takes from a page that stays, fails the step."""
+    """What a step must bring. Any other text that it brings, or takes from a page that stays, fails it."""
 
     key: tuple[Line, ...] = ()
     """Must show. Beyond the screen's edge, it is scrolled to."""

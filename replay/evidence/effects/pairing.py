@@ -39,18 +39,21 @@ class Pairing:
         self.translations = Language(recorded, live, self._before).translations
 
     def compare(self, expected: str, seen: str, *, drawn: bool = False) -> TextComparison:
-        """A line's text with a live one, after this run's inputs and in its language."""
+        """The comparison of a line's text with a live one, given this run's inputs and language."""
         return compare(self._with_inputs(expected), seen, translations=self.translations, drawn=drawn)
 
     def allows(self, text: str, *, drawn: bool = False) -> bool:
-        """Whether the text may come or go."""
+        """Whether the outcome lets the text come or go: under `may`, `briefly` or `any`."""
         lines = (*self.outcome.may, *self.outcome.briefly)
         is_named = any(self.compare(line.text, text, drawn=drawn).verdict == "same" for line in lines)
         return is_named or any(fits_message(target, text) for target in self.outcome.any)
 
     @cached_property
     def _expected(self) -> dict[Item, Claim | None]:
-        """The recorded page as it should read now. Its texts that are no lines serve as landmarks."""
+        """Each text of the recorded page as it should read now, with its line's claim.
+
+        A text with no line has None, and serves only as a landmark.
+        """
         claims = claims_of(self.outcome, self.was)
         tied = {claim.item: claim for claim in claims}
         items = [(one, tied.get(one)) for one in self.was.after.items]
@@ -72,6 +75,7 @@ class Pairing:
 
     @cached_property
     def _originals(self) -> dict[Item, Item]:
+        """For each expected text, the recorded text that it was made from."""
         return dict(zip(self._expected, self.was.after.items, strict=False))
 
     @cached_property
@@ -111,6 +115,8 @@ class Pairing:
 
     @cached_property
     def pairs(self) -> Alignment:
+        """The alignment of the expected texts with the live ones."""
+
         def is_in_its_row(one: Item, other: Item) -> bool:
             claim = self._expected[one]
             return claim is None or self._is_in_row(claim.line, other)
@@ -118,6 +124,7 @@ class Pairing:
         return align(list(self._expected), self.page.items, allows=is_in_its_row)
 
     def _is_in_row(self, line: Line, item: Item, *, before: bool = False) -> bool:
+        """Whether the live text may be in the row that the line names. True if the line names none."""
         if line.row is None:
             return True
         page, name = self.now.before if before else self.page, self._as_shown(self._with_inputs(line.row))
@@ -134,13 +141,16 @@ class Pairing:
 
     @cached_property
     def _twins(self) -> dict[Item, Item]:
-        """The pairs that tell where things stand. With no dictionary, all texts of another language are replaced."""
+        """The pairs of expected and live texts that tell where things stand.
+
+        In another language with no dictionary no text is the same, so those that replace each other are used.
+        """
         pairs = self.pairs.same or (self.pairs.replaced if self.translations else {})
         return {old: new for old, new in pairs.items() if old.node is not NOWHERE}
 
     @cached_property
     def _edges(self) -> tuple[Edges, Edges]:
-        """For recorded texts on the live screen, and the other way round."""
+        """What tells if a recorded text is beyond the live screen's edge, and what tells the reverse."""
         backwards = {new: old for old, new in self._twins.items()}
         return Edges(self.was.after, self.page, self._twins), Edges(self.page, self.was.after, backwards)
 
@@ -152,6 +162,7 @@ class Pairing:
 
     @cached_property
     def _listed(self) -> set[Node]:
+        """The live nodes under `lists`."""
         return set().union(*map(self._region, self.outcome.lists))
 
     def _region(self, target: Target) -> set[Node]:
@@ -165,7 +176,10 @@ def nodes_in(targets: Iterable[Target], page: Page) -> set[Node]:
 
 
 def _live_nodes_in(target: Target, recorded: Page, live: Page, pairs: Alignment) -> set[Node]:
-    """The same on the live page. A build without the ids has the region where its recorded texts now stand."""
+    """The live nodes of the region that the target names on the recorded page.
+
+    In a build without the ids, the region is where its recorded texts now stand.
+    """
     is_by_place = target.id is None and not (target.text or target.desc or target.label)
     if found := set() if is_by_place else nodes_in([target], live):
         return found

@@ -37,14 +37,14 @@ def changed_box(before: Screen, after: Screen, region: Rect) -> Rect | None:
 
 
 def around(screen: Screen, point: Point | None) -> Rect:
-    """Where the answer to a touch is expected first."""
+    """The box around a touch in which a change is looked for first. The whole screen if there was no touch."""
     if point is None:
         return screen.bounds
     return Rect(*point, *point).grow(round(thresholds.TOUCH_REACH * min(screen.size)))
 
 
 def surface_at(screen: Screen, point: Point | None) -> Rect | None:
-    """The canvas under the touch, any part of which may answer it."""
+    """The box of the canvas under the touch, any part of which may change. None on an ordinary control."""
     if point is None:
         return None
     control = control_at(screen, point)
@@ -61,7 +61,11 @@ def redrawn(before: Screen, after: Screen, point: Point | None) -> Rect | None:
 
 
 def is_redrawn_as_recorded(recorded: Transition | None, live: Transition) -> bool:
-    """A change that answered the recorded touch on the spot must do so again, and must not draw something else."""
+    """Whether the live touch redrew something, as the recorded one did.
+
+    If the recording changed at the touch, the live screen must change there too. If that spot looked the same before
+    both steps, it must not look unrelated after them.
+    """
     near = changed_box(recorded.before, recorded.after, around(recorded.before, recorded.point)) if recorded else None
     if not (near and recorded and recorded.point and live.point):
         return redrawn(live.before, live.after, live.point) is not None
@@ -84,13 +88,16 @@ def is_redrawn_as_recorded(recorded: Transition | None, live: Transition) -> boo
 
 
 def _is_blank(screen: Screen, box: Rect) -> bool:
-    """Two plain areas have nothing to correlate."""
+    """Whether the box has one colour. `likeness` cannot compare two such boxes."""
     area = foreground.crop(screen.pixels, box.clip(screen.bounds)) if screen.pixels else None
     return area is not None and area.size > 0 and int(np.ptp(area, axis=(0, 1)).max()) <= thresholds.CHANGED_CONTRAST
 
 
 def ignored_areas(screen: Screen) -> list[Rect]:
-    """What changes by itself. A saved capture may not say where its status bar is."""
+    """The areas whose pixels change by themselves.
+
+    If no status bar is listed, as in a saved capture, a strip at the top stands for it.
+    """
     is_listed = any(window.kind == "status bar" for window in screen.windows)
     strip = screen.bounds._replace(bottom=0 if is_listed else round(thresholds.STATUS_BAR * max(screen.size)))
     return [*_restless_areas(screen), strip]

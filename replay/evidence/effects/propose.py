@@ -1,4 +1,4 @@
-"""The outcome that the recorder writes for a step. This is the only place that guesses what matters and what varies."""
+"""The outcome that the recorder writes for a step. Only this module and `inputs` guess what matters and what varies."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -29,7 +29,7 @@ from replay.translations.cldr import money_spans, time_spans
 
 @dataclass(frozen=True)
 class History:
-    """What the earlier steps of a recording tell."""
+    """What the earlier steps of a recording typed, picked and showed."""
 
     typed: Sequence[str] = ()
     picked: Sequence[str] = ()
@@ -41,6 +41,8 @@ class History:
 
 
 class Proposal:
+    """The outcome that is proposed for one recorded step. `kind` is the step's key in YAML."""
+
     def __init__(self, step: Transition, kind: str, history: History) -> None:
         self._step, self._kind, self._history = step, kind, history
         self._change = change_between(step.before, step.after)
@@ -49,6 +51,7 @@ class Proposal:
 
     @cached_property
     def outcome(self) -> Outcome:
+        """The outcome as far as the trees tell it. `with_drawn` adds what only the pixels have."""
         change, app = self._change, self._page.package
         opens = app if app != change.before.package else None
         if opens and is_home(opens):  # No two home screens are alike.
@@ -107,6 +110,7 @@ class Proposal:
         return replace(outcome, drawn=tuple(Line(text=self.masked(one.text)) for one in fresh))
 
     def line_for(self, item: Item, page: Page | None = None) -> Line:
+        """The line for a text of the page after the step, or of `page`, with masks, row and states."""
         change, page = self._change, page or self._page
         is_new = page is self._page and item in change.news
         # A text that stands in every row says nothing by itself, if it is a value, has a state or goes.
@@ -141,6 +145,7 @@ class Proposal:
 
     @cached_property
     def _brought(self) -> list[Item]:
+        """The texts that get a line since the step brought them or changed their state."""
         change, free = self._change, {part for node in self._restless for part in node.walk()}
         news = [
             one
@@ -173,13 +178,16 @@ class Proposal:
         return self._change.is_carried(one) and one not in self._turned and not money_spans(one.text)
 
     def _is_last_query(self, one: Item) -> bool:
-        """A field above a list of results opens with the last search. One in a form shows what was saved."""
+        """Whether it is a search field above results, which opens with the last search and so may differ.
+
+        A field in a form is not, since it shows what was saved.
+        """
         is_query = one.node.role == "field" and bool(self._lists) and not self._change.same_page
         return is_query and not (one.node.focused or self._inputs.is_echo(one) or money_spans(one.text))
 
     @cached_property
     def _turned(self) -> dict[Item, dict[str, bool]]:
-        """The texts that were there before the step in another state, with the new one."""
+        """For each text whose state the step changed, the new states."""
         change, turned = self._change, {}
         for new, old in change.pairs.origins.items():
             states = {"checked": new.checked} if new.checked is not None and old.checked == (not new.checked) else {}
@@ -225,7 +233,7 @@ class Proposal:
         return {one.row for one in kept if self._page.keys[one.key] == 1 or one.key == one.row_name}
 
     def _is_fixed(self, feed: Node, items: list[Item]) -> bool:
-        """It is a menu, a page of settings or a basket, and not data that a server chooses."""
+        """Whether the list is a menu, a page of settings or a basket, and not data that a server chooses."""
         names = [one for one in items if one.key == one.row_name]
         is_own = [one.node.resource_id == "android:id/title" or self._is_apps_own(one.text) for one in names]
         if 2 * sum(is_own) > len(is_own):
@@ -237,7 +245,7 @@ class Proposal:
 
     @cached_property
     def _scrolled_view(self) -> Node | None:
-        """The container that a swipe moved. Where it stops is a matter of the device."""
+        """The container that a swipe moved, or None. Its texts get no lines: where it stops depends on the device."""
         before, after = self._step.before, self._step.after
         if self._kind not in ("swipe", "scroll_to") or not only_lists_differ(before, after):
             return None
@@ -251,7 +259,10 @@ class Proposal:
 
     @cached_property
     def _restless(self) -> list[Node]:
-        """The adverts, carousels, maps, charts and old queries of the page, but for any with a sum of money."""
+        """The nodes that go under `any`.
+
+        These are adverts, carousels, maps and charts with no sum of money, old queries, and a view that was scrolled.
+        """
         found = [node for node in self._page.nodes if self._is_restless(node)]
         outermost = [node for node in found if not any(holder in found for holder in node.ancestors())]
         sums = {
@@ -277,12 +288,14 @@ class Proposal:
         return self._change.same_page and bool(news) and all(node in one.node.ancestors() for one in news)
 
     def _listed_sums(self) -> Iterator[Line]:
+        """A line for each sum of money in a list whose rows are otherwise not compared."""
         for one in self._page.items:
             is_uncompared = one.feed in self._lists and one not in self._brought and not self._scrolled_view
             if is_uncompared and not one.icon and money_spans(one.text) and (row := self._row_name(one, self._page)):
                 yield Line(text=self.masked(as_written(one)), row=row)
 
     def _gone(self) -> list[Line]:
+        """The lines for `gone`."""
         change = self._change
         if self._scrolled_view or (change.after.has_keyboard and not change.before.has_keyboard and self._brought):
             return []
@@ -297,14 +310,17 @@ class Proposal:
             [] if self._brought or self._lists else gone[: thresholds.MOST_ICONS]
         )
         if not change.same_page:
-            # That the old page has gone is all that there is to say of it.
+            # A few texts show that the old page has gone. They are needed only if the new page has no line of its own.
             is_told = any(not change.is_carried(one) for one in self._brought)
             texts = [] if is_told else [one for one in texts if not one.feed][: thresholds.MOST_ICONS]
         texts.sort(key=lambda one: one.text not in self._inputs.touched)
         return list(dict.fromkeys((*self._removed(), *(self.line_for(one, change.before) for one in texts))))
 
     def _removed(self) -> list[Line]:
-        """The row that a question named, if its answer was a command and the list that follows lacks it."""
+        """A line for the row that the step deleted, if there is one.
+
+        That is a row which a question named, whose answer was a command, and which the list that follows lacks.
+        """
         before = self._change.before
         if not (is_command(self._inputs.touched[0]) and any(one.feed for one in self._page.items)):
             return []
@@ -314,7 +330,7 @@ class Proposal:
         return [Line(text=name) for name in names if any(has_words(text, name) for text in asked)][:1]
 
     def _order(self) -> list[Line]:
-        """The rows that the step sorted."""
+        """Lines for the names of the rows that the step sorted, in their new order."""
         change = self._change
         names = [one for one in self._page.items if one.row and one.key == one.row_name and one in change.pairs.origins]
         names = [one for one in names if self._page.keys[one.key] == 1 and not has_mask(self.masked(one.text))]
@@ -359,12 +375,13 @@ class Proposal:
         return first + sorted(short, key=lambda one: -one.box.height)[:1]
 
     def _is_scale(self, one: Item) -> bool:
-        """It is one of the labels along a chart's axis."""
+        """Whether the text is one of the labels along a chart's axis."""
         return not words(one.text) and any(map(is_chart_or_map, islice(one.node.ancestors(), 3)))
 
     # Names for rows and regions
 
     def _row_name(self, item: Item, page: Page) -> str | None:
+        """A steady text of the item's row that the page has only once, or None."""
         names = (text for text in texts_in_row(item, page) if words(text) and len(text) <= thresholds.LONGEST_LABEL)
         steady = (text for text in names if self.masked(text) == text and "•" * 3 not in text and not money_spans(text))
         drawn = Counter(one.key for one in page.items if not one.icon)
@@ -373,7 +390,10 @@ class Proposal:
         return min(sole, key=lambda text: text not in level, default=None) if item.row else None
 
     def _selector(self, node: Node) -> Target:
-        """A region is named by its id, or else by its place. Its texts are the very thing that may differ."""
+        """A target for a region, by its id or else by its role and place.
+
+        Its texts cannot name it, since they are what may differ.
+        """
         name = Target(id=node.id) if node.id and not is_generated(node.id) else Target(role=node.role)
         found = find_all(name, self._page.screen)
         # A wrapper of the same size stands for the node.

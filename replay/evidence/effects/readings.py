@@ -15,7 +15,7 @@ Signature = tuple[str, str, str, bool, bool, bool]
 
 @dataclass(frozen=True)
 class Names:
-    """What a screen has, wherever it stands and however often."""
+    """The ids and labels that a screen has, wherever they stand and however often."""
 
     ids: frozenset[str]
     labels: frozenset[str]
@@ -41,17 +41,18 @@ def signature(node: Node) -> Signature:
 
 
 def tally(screen: Screen) -> Counter[Signature]:
+    """How many nodes of each signature the page has."""
     return screen.derived(_tally)
 
 
 def fresh_nodes(before: Screen, after: Screen) -> list[Node]:
-    """The nodes of which there are more than there were, state for state."""
+    """The nodes after the step whose signature is more frequent than it was before."""
     gained = tally(after) - tally(before)
     return [node for node in content(after) if signature(node) in gained]
 
 
 def is_navigation(before: Screen, after: Screen) -> bool:
-    """Another page has replaced this one, or has been laid over it."""
+    """Whether another page has replaced the first, or has been laid over it."""
     was, now = names(before), names(after)
     kept = len(was.ids & now.ids) + len(was.labels & now.labels)
     most = max(len(each.ids) + len(each.labels) for each in (was, now))
@@ -101,18 +102,22 @@ def _tally(screen: Screen) -> Counter[Signature]:
 
 
 def _frame(screen: Screen) -> Counter[Signature]:
+    """The tally of the labelled nodes outside all lists."""
     return Counter(signature(node) for node in content(screen) if label_of(node) and not scroller_of(node))
 
 
 def _anchors(screen: Screen) -> dict[Signature, Node]:
-    """The labels in lists that can be told from all others."""
+    """The labelled nodes in lists whose signature occurs only once."""
     counts = tally(screen)
     labelled = (node for node in content(screen) if label_of(node) and counts[signature(node)] == 1)
     return {signature(node): node for node in labelled if scroller_of(node)}
 
 
 def _direction(was: Node, now: Node) -> tuple[int, int]:
-    """The edge of a list cuts a row short, so the side that moved further is the true one."""
+    """Which way the node moved, as signs across and down.
+
+    The edge of a list cuts a row short, so the side that moved further counts.
+    """
     left, top, right, bottom = (new - old for old, new in zip(was.bounds, now.bounds, strict=True))
     across, down = max(left, right, key=abs), max(top, bottom, key=abs)
     if max(abs(across), abs(down)) < thresholds.MOVED:
@@ -128,7 +133,7 @@ def _along(node: Node, direction: tuple[int, int]) -> int:
 
 
 def changed(before: Screen, after: Screen, point: Point | None = None) -> bool:
-    """Something changed other than clocks, spinners, adverts, system bars and the keyboard.
+    """Whether anything changed other than clocks, spinners, adverts, system bars and the keyboard.
 
     Given the point of the touch, and pixels on both screens, a redrawing there counts too.
     """
@@ -157,7 +162,10 @@ def _focus(screen: Screen) -> tuple[str, int] | None:
 
 
 def _has_moved(before: Screen, after: Screen) -> bool:
-    """The same things in another order or at another height. A clock that widens only nudges them sideways."""
+    """Whether the same things stand in another order or at another height, or a list has scrolled.
+
+    A shift sideways alone does not count, since a clock that widens causes that.
+    """
     was, now = ([node for node in _by_window(screen) if label_of(node) or node.checkable] for screen in (before, after))
     for old, new in zip(was, now, strict=True):
         if (label_of(old), old.checked, old.selected) != (label_of(new), new.checked, new.selected):
@@ -168,7 +176,7 @@ def _has_moved(before: Screen, after: Screen) -> bool:
 
 
 def _by_window(screen: Screen) -> list[Node]:
-    """A dump lists its windows in any order."""
+    """The page's nodes with their windows in a fixed order, since a dump lists windows in any order."""
     shown = set(content(screen))
     roots = sorted(screen.roots, key=lambda root: (root.package, root.bounds))
     return [node for root in roots for node in root.walk() if node in shown]

@@ -20,9 +20,10 @@ from replay.screen import Point, Screen
 
 
 def verify(effect: Effect, before: Screen, after: Screen, *, point: Point | None = None) -> Verdict:
-    """Raises Unverified unless the effect came about between the screens. `point` is where the live touch landed.
+    """The verdict on the effect between the two screens. Raises Unverified if it did not come about.
 
-    It cannot scroll, so a key line beyond the screen's edge leaves the verdict unchecked.
+    `point` is where the live touch landed. This cannot scroll, so a key line beyond the screen's edge leaves the
+    verdict unchecked.
     """
     live = Transition(before, after, point)
     findings = findings_of(effect, live)
@@ -31,7 +32,10 @@ def verify(effect: Effect, before: Screen, after: Screen, *, point: Point | None
 
 @collector_paused()
 def findings_of(effect: Effect, live: Transition, *, drawn: bool = True) -> list[Finding]:
-    """Those of `expect`, then those of the outcome. Drawn words are slow to read, so they wait until all else holds."""
+    """The findings for `expect`, then those for the outcome.
+
+    Drawn words are slow to read, so they are read only if all else holds.
+    """
     written = written_parts(effect)
     found = list(judge_written(written, live))
     if judged := judge_for(effect, live):
@@ -44,6 +48,7 @@ def findings_of(effect: Effect, live: Transition, *, drawn: bool = True) -> list
 
 
 def judge_for(effect: Effect, live: Transition) -> tuple[Judge, list[Finding]] | None:
+    """What `judge_alike` gives for the effect's outcome. None if it has no recorded outcome."""
     if effect.recording is None or effect.outcome is None:
         return None
     return judge_alike(as_widened(effect.outcome, written_parts(effect)), effect.recording, live)
@@ -57,7 +62,10 @@ def needs_pixels(effect: Effect) -> bool:
 def verdict_of(
     findings: Sequence[Finding], live: Transition, *, needs_proof: bool, used_pixels: bool = False, action: str = "step"
 ) -> Verdict:
-    """Raises OutcomeDiffers. With `needs_proof`, something must hold that did not before the step."""
+    """The verdict for findings with no fault. Otherwise raises OutcomeDiffers.
+
+    With `needs_proof`, something must also hold that did not before the step.
+    """
     kinds = {finding.kind for finding in findings}
     is_proved = Kind.CAME in kinds or any(_may_have_come(finding, live) for finding in findings)
     if not kinds.isdisjoint(FAULTS):
@@ -121,7 +129,10 @@ def _was_to_last(finding: Finding, judge: Judge, later: Page) -> bool:
 
 
 def _as_seen(finding: Finding, judge: Judge) -> Finding:
-    """Where there is a screenshot, the first key line must be drawn in it, if it was so in the recording."""
+    """The finding, or a fault if it is for the first key line and the screenshot does not show that line.
+
+    The recorded screenshot must have shown it, and a line at the edge of a list is excused.
+    """
     seen, recorded, live, was = finding.seen, finding.recorded, judge.live.after, judge.recorded.after
     if not (
         live.pixels and finding.kind is Kind.CAME and seen and recorded and (finding.line,) == judge.outcome.key[:1]
@@ -135,7 +146,7 @@ def _as_seen(finding: Finding, judge: Judge) -> Finding:
 
 
 def _may_have_come(finding: Finding, live: Transition) -> bool:
-    """It is about a change of the step's, in words that could not be compared or have drifted."""
+    """Whether the finding is about something that the step changed, in words that drifted or are unchecked."""
     if finding.kind not in (Kind.UNKNOWN, Kind.DRIFT):
         return False
     is_news = finding.seen is not None and finding.seen.key not in page_of(live.before).keys

@@ -21,7 +21,7 @@ from replay.screen import Node, Screen
 
 
 def written_parts(effect: Effect, derived: frozenset[str] | None = None) -> Effect:
-    """The effect without the parts that were drawn from its outcome, which have these digests."""
+    """The effect with only the parts that a person wrote. `derived` has the digests of the recorder's."""
     if derived is None:
         derived = effect.recording.derived if effect.recording and effect.outcome is not None else frozenset()
     return replace(
@@ -34,7 +34,7 @@ def written_parts(effect: Effect, derived: frozenset[str] | None = None) -> Effe
 
 
 def as_widened(outcome: Outcome, written: Effect) -> Outcome:
-    """The outcome, with what a person says may vary, or says of a text with a pattern, in the place of its lines."""
+    """The outcome, widened to allow the texts that a person wrote under `appears`, `toast` and `varies`."""
     patterns = (part for part in written.appears if any(map(_is_pattern, (part.text, part.desc))))
     toast = [Target(text=written.toast)] if written.toast else []
     plain = (Line(text=text) for part in written.appears if isinstance(text := part.text or part.desc, str))
@@ -42,6 +42,7 @@ def as_widened(outcome: Outcome, written: Effect) -> Outcome:
 
 
 def claims(effect: Effect) -> str:
+    """What the effect's parts expect, in words."""
     said = [f"{show(target)} appears" for target in effect.appears]
     said += [f"{show(target)} vanishes" for target in effect.vanishes]
     said += [f"{effect.app} comes to the front"] * bool(effect.app)

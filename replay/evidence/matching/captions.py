@@ -33,7 +33,7 @@ def text_under(area: Control, screen: Screen) -> str:
 
 
 def heading_of(wheel: Node, screen: Screen) -> str:
-    """Wheels stand side by side, so their headings may all come before the first of them."""
+    """The text just above the wheel. It is found by place: in the tree, all headings may precede all wheels."""
     above = (one for one in controls(screen) if not one.interactive and _is_just_above(one.box, wheel.bounds))
     return next((caption(one.node) for one in above if one.box.width <= 2 * wheel.bounds.width), "")
 

@@ -11,7 +11,10 @@ from replay.evidence.thresholds.signals import Signal
 
 
 def context_signals(old: Features, new: Features, screens: ScreenPair, *, named: bool) -> list[Signal]:
-    """`named` says that an id, a label or a row already speaks for the pair."""
+    """The signals from the two controls' surroundings.
+
+    `named` says that an id, a label or a row already speaks for the pair.
+    """
     found = [*_structure(old, new), *_position(old, new), *_neighbours(old, new, screens), *_place(old, new, screens)]
     # The parts of a date or a name follow the language. A strip of chips or tabs is a list on its side.
     fixed_order = not screens.mirrored and (old.adapter is not None or old.control.role == "tab")
@@ -31,7 +34,7 @@ def _structure(old: Features, new: Features) -> Iterator[Signal]:
 
 
 def _position(old: Features, new: Features) -> Iterator[Signal]:
-    """Third of four is a signal only while there are still four."""
+    """The signal for its order among like controls. "Third of four" counts only while there are still four."""
     if old.signature == new.signature:
         mine, theirs = old.twins, new.twins
         if len(mine) > 1 and (key := old.row_key) in new.row:
@@ -64,7 +67,11 @@ def _alike(old: Features | None, new: Features | None, screens: ScreenPair) -> b
 
 
 def _place(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
-    """A layout holds a control to an edge of the screen, to its middle, or to the control before or after it."""
+    """The signals for the same position and the same size.
+
+    The position is measured from an edge of the screen, its middle, or the control before or after, since a layout may
+    hold a control to any of these.
+    """
     was, now, scale = old.control.box, new.control.box, screens.scale
     (width, height), (live_width, live_height) = old.index.screen.size, new.index.screen.size
     if screens.mirrored:

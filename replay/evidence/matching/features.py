@@ -34,7 +34,7 @@ class ControlGroup(list["Features"]):
 
     @cached_property
     def headings(self) -> "dict[Features, Features]":
-        """For each of these twins, the last text of another make before it."""
+        """For each of these twins, the last text before it that another piece of layout made."""
         found: dict[Features, Features] = {}
         heading = None
         for member in self:
@@ -61,7 +61,7 @@ class ControlGroup(list["Features"]):
 
     @cached_property
     def all_named(self) -> bool:
-        """Each has a name of its own, as the links in a table's first column do, and so needs no row to be known by."""
+        """Whether each has a name of its own, as the links in a table's first column do, and so needs no row."""
         return len({member.name for member in self if member.worded}) == len(self) > thresholds.MIXED_LIST
 
     @cached_property
@@ -79,6 +79,11 @@ class ControlGroup(list["Features"]):
 
 @dataclass(eq=False)
 class Features:
+    """One control's ids, labels and surroundings.
+
+    Its peers are the controls that the same piece of layout made. Its twins are those with the same id and labels.
+    """
+
     control: Control
     index: "ControlIndex" = field(repr=False)
     id: str
@@ -107,7 +112,7 @@ class Features:
 
     @cached_property
     def worded(self) -> bool:
-        """It has a name, and not only a value or an icon font's glyph."""
+        """Whether it has a name, and not only a value or an icon font's glyph."""
         return is_name(self.name)
 
     @cached_property
@@ -137,7 +142,7 @@ class Features:
 
     @cached_property
     def signature(self) -> Hashable:
-        """All that it says of itself. One that says nothing is known by its make."""
+        """Equal for twins: its id, kind and labels. With no id and no label, its place in the tree stands in."""
         return self.id, self.kind, self.control.interactive, self.labels or (not self.id and self.path)
 
     @property
@@ -150,7 +155,7 @@ class Features:
 
     @property
     def side_by_side(self) -> int:
-        """How many of its make stand side by side with it, itself among them."""
+        """How many of its peers stand at the same height, itself among them."""
         return self.peers.top_counts[self.control.box.top]
 
     @cached_property
@@ -164,7 +169,7 @@ class Features:
 
     @cached_property
     def listed(self) -> bool:
-        """It is one of a series, or may be on another run."""
+        """Whether it is in one of several like rows, or in a short list that may have more on another run."""
         if self.item is None:
             return False
         return len(self.peers) > 1 or (self.adapter is not None and len(self.adapter.children) < thresholds.MIXED_LIST)
@@ -221,7 +226,7 @@ class Features:
         return fold(text) if is_name(text) else ""
 
     def _label_before(self) -> Control | None:
-        """Small buttons, such as one for help, may stand between a caption and its field."""
+        """The control before it, passing over small buttons, such as one for help between caption and field."""
         before = self.before
         while before and before.kind == "plain" and before.control.interactive and _is_icon(before.control):
             before = before.before
@@ -269,7 +274,7 @@ class ControlIndex:
         return list(dict.fromkeys(member.wheel for member in self.members if member.wheel))
 
     def id_of(self, node: Node) -> str:
-        """Empty if it has none that says anything on another screen."""
+        """The node's id. Empty if that is generated or ignored, and so says nothing on another screen."""
         return "" if node.id in self._ignored_ids or is_generated(node.id) else node.id
 
     def _features(self, control: Control) -> Features:
@@ -294,12 +299,12 @@ def index_of(screen: Screen) -> ControlIndex:
 
 
 def is_name(text: str) -> bool:
-    """It has words and is no mere value, or it is a serial number such as "#1042"."""
+    """Whether the text has words and is no mere value, or is a serial number such as "#1042"."""
     return (bool(words(text)) and not is_passing(text)) or (text[:1] in "#№" and text[1:].strip().isdecimal())
 
 
 def _is_lost_emoji(text: str) -> bool:
-    """A dump gives two dots or question marks for each emoji, so only the picture tells which it is."""
+    """Whether the text is only the dots or question marks that a dump gives for emoji."""
     return (".." in text or "??" in text) and not text.strip(".? \ufe0f\u200d")
 
 
@@ -312,7 +317,7 @@ def _is_icon(control: Control) -> bool:
 
 
 def _first_name(texts: Iterable[str]) -> str:
-    """An avatar's initials come before the name that they stand for."""
+    """The first text that is a name. Very short ones come last, since an avatar's initials precede its name."""
     return min(texts, key=lambda text: (not is_name(text), len(text) < 3 and text != text.upper()), default="")
 
 

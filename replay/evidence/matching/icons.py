@@ -48,7 +48,10 @@ class IconComparer:
         )
 
     def _has_better_twin(self, old: Features, new: Features) -> bool:
-        """Faces and badges share an outline, and so are all alike. One of them is plainly the most alike."""
+        """Whether a twin of the live control looks plainly more like the recorded one.
+
+        Faces and badges share an outline and so are all alike, which leaves only the closest to go by.
+        """
         bar = max((self._likeness(old, new) or 0) + thresholds.CLOSER_ICON, thresholds.SAME_ICON)
         twins = new.twins if len(new.twins) <= thresholds.LOOKED_AT and not old.row_key else []
         return any((self._likeness(old, twin) or 0) >= bar for twin in twins)
@@ -90,7 +93,10 @@ def _is_large(member: Features) -> bool:
 
 
 def _stretched(old: Features, new: Features) -> bool:
-    """A button that fills the width, or that a list's edge cuts, is another shape and so another picture."""
+    """Whether the two boxes differ so much in shape that their pictures cannot be compared.
+
+    That is so for a button that fills the width, or that a list's edge cuts.
+    """
     one, other = (box.width / box.height for box in (old.control.box, new.control.box))
     return max(one, other) > thresholds.STRETCHED * min(one, other) and (
         min(one, other) > thresholds.STRETCHED or _is_at_edge(old) or _is_at_edge(new)
@@ -108,9 +114,10 @@ def has_picture(member: Features) -> bool:
 
 
 def picture_box(member: Features) -> Rect | None:
-    """An icon's box, or that of the icon beside a label. What a switch or a full field looks like is its state.
+    """The box of the control's icon, or of the icon beside its label. None if it has no picture to compare.
 
-    A card with words in the controls inside it has no picture of its own.
+    The look of a switch or a filled field is only its state. A card with words in the controls inside it has no picture
+    of its own.
     """
     control = member.control
     if member.emoji:

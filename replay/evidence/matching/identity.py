@@ -15,6 +15,7 @@ from replay.evidence.thresholds.signals import Signal
 
 
 def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[Signal]:
+    """The signals from what the two controls are and say."""
     found = [*_kind(old, new), *_ids(old, new), *_labels(old, new, screens), *_row(old, new, screens)]
     found += _caption(old, new, screens, found)
     if old.is_chosen_row and not new.is_chosen_row:
@@ -28,7 +29,7 @@ def identity_signals(old: Features, new: Features, screens: ScreenPair) -> list[
 
 
 def _parts(old: Features, new: Features) -> Iterator[Signal]:
-    """A card without a name is known by the controls in it."""
+    """The signal for two nameless cards that hold the same controls."""
     if old.worded or new.worded or not len(old.peers) == len(new.peers) == 1:
         return
     shared = old.inner_names & new.inner_names
@@ -51,7 +52,7 @@ def _kind(old: Features, new: Features) -> Iterator[Signal]:
 
 
 def _joined_a_card(old: Features, new: Features) -> bool:
-    """The label is now one of several on something that takes the touch, however large that is."""
+    """Whether the recorded label is now one of several on something that takes the touch, however large."""
     if old.name not in new.labels:
         return False
     largest = thresholds.DIALOG_SHARE * new.index.screen.bounds.area
@@ -99,7 +100,7 @@ def _labels(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signa
 
 def _fitting(old: Features, new: Features, check: LabelCheck, scale: float) -> Signal | None:
     """The signal for a control whose name is not the recorded one to the letter. None if it has another label."""
-    # A description does not make good the other words that a user reads.
+    # If both names are drawn and differ, a description that still fits does not count.
     is_read = old.name in old.drawn and new.name in new.drawn
     fitting = [label for label in new.labels if check.fits(label) and (label in new.drawn or not is_read)]
     # A card's description may join its labels with commas.
@@ -124,7 +125,7 @@ def _fitting(old: Features, new: Features, check: LabelCheck, scale: float) -> S
 
 
 def _other_value(old: Features, new: Features) -> Iterator[Signal]:
-    """The label is left out of the selector, so it speaks only a little for or against."""
+    """The weak signal for a label that differs, where that is a value and so is not in the selector."""
     if _unless_risky(signals.SAME_FORM, old, new) is signals.OTHER_RISK:
         yield signals.OTHER_RISK
     elif old.worded == new.worded and numbers(old.name) and len(numbers(old.name)) == len(numbers(new.name)):
@@ -134,19 +135,22 @@ def _other_value(old: Features, new: Features) -> Iterator[Signal]:
 
 
 def _unless_risky(signal: Signal, old: Features, new: Features) -> Signal:
-    """Words that were not compared with the recorded ones must at least not be a new command."""
+    """The signal, or a veto if the live label is a command such as "Delete" and the recorded one was not."""
     return signals.OTHER_RISK if is_command(new.name) and not is_command(old.name) else signal
 
 
 def _has_other_amount(old: Features, new: Features) -> bool:
-    """A price on a button is what the touch agrees to. In a row or a plain text it is only shown."""
+    """Whether a button has the same words with another sum.
+
+    A price on a button is what the touch agrees to. In a row or a plain text it is only shown.
+    """
     is_alike = words(" ".join(old.labels)) == words(" ".join(new.labels))
     is_button = old.control.interactive and not (old.listed and words(old.name))
     return is_alike and is_button and other_amount("; ".join(old.labels), "; ".join(new.labels))
 
 
 def _details(old: Features, new: Features) -> Iterator[Signal]:
-    """Namesakes are told apart by whatever else they say."""
+    """The signal from their further labels, which tell controls of one name apart."""
     was, now = old.peers.label_counts, new.peers.label_counts
     details = [label for label in old.labels if was[label] < was[old.name] or 0 < now[label] < now[old.name]]
     if details and all(label in new.labels for label in details):
@@ -185,7 +189,7 @@ def _heading(old: Features, new: Features, screens: ScreenPair) -> Iterator[Sign
 
 
 def _caption(old: Features, new: Features, screens: ScreenPair, found: list[Signal]) -> list[Signal]:
-    """Fields and wheels are all alike, and are known by what is written beside them."""
+    """The signals from the text beside a field or a wheel. Such controls are all alike but for that text."""
     if old.caption and old.caption in (new.caption, new.name) and old.kind == new.kind:
         return [signals.SAME_CAPTION]
     if old.caption and new.caption:
@@ -199,7 +203,7 @@ def _caption(old: Features, new: Features, screens: ScreenPair, found: list[Sign
 
 
 def _is_same_wheel(old: Features, new: Features, screens: ScreenPair) -> bool:
-    """By its id, or else by its order, which another language may change."""
+    """Whether both are on the same wheel: by its id, or else by its order, which another language may change."""
     assert old.wheel and new.wheel
     if old.wheel.id and new.wheel.id:
         return old.wheel.id == new.wheel.id
@@ -208,7 +212,7 @@ def _is_same_wheel(old: Features, new: Features, screens: ScreenPair) -> bool:
 
 
 def _in_translation(old: Features, new: Features, screens: ScreenPair) -> Signal:
-    """A row in other words may be the same item translated, or another item."""
+    """The signal for a row in other words, which may be the same item translated, or another item."""
     figures = [sorted(n for text in member.labels + member.row for n in numbers(text)) for member in (old, new)]
     if not screens.rows_translated(old) or (all(figures) and figures[0] != figures[1]):
         return signals.OTHER_ITEM
@@ -221,6 +225,6 @@ def _in_translation(old: Features, new: Features, screens: ScreenPair) -> Signal
 
 
 def _offset_from_selected(member: Features) -> int | None:
-    """The one selected tab or chip of a strip is a fixed point, however far the strip has scrolled."""
+    """How many places it is from its strip's one selected tab or chip. Scrolling does not change that."""
     chosen = [position for position, peer in enumerate(member.peers) if peer.control.node.selected]
     return member.peers.positions[member] - chosen[0] if len(chosen) == 1 else None

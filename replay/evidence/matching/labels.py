@@ -50,7 +50,7 @@ class LabelCheck:
 
 
 def _is_same(form: str, label: str) -> bool:
-    """Spaces and an icon font's glyph are form, and so is a count in brackets that comes or goes."""
+    """Whether the label is this form, but for spaces, an icon font's glyph, or a count in brackets."""
     if bool(_BADGE.search(form)) != bool(_BADGE.search(label)) and not re.search(r"\(\d+\)$", form):
         form, label = _BADGE.sub("", form), _BADGE.sub("", label)
     return compare(form, label).verdict == "same" or _SPACING.sub("", fold(form)) == _SPACING.sub("", fold(label)) != ""
@@ -91,7 +91,7 @@ def label_key(member: Features) -> Target | None:
 
 
 def is_icon(member: Features) -> bool:
-    """Its name describes a picture, and is not drawn."""
+    """Whether its name describes a picture, and is not drawn."""
     parts = member.control.parts
     return not member.drawn and any(one.icon and one.node in parts for one in page_of(member.index.screen).all_items)
 
@@ -101,7 +101,7 @@ def parts_of(description: str) -> list[str]:
 
 
 def without_status(description: str) -> str:
-    """A screen reader's description has a status before the name, and may have a count after it."""
+    """The name in a screen reader's description, without a status before it or a count after it."""
     return next((part for part in reversed(parts_of(description)) if words(part) and not numbers(part)), description)
 
 
@@ -149,7 +149,7 @@ def _masked(label: str, member: Features) -> str:
 
 
 def _with_numbers_masked(label: str, member: Features) -> str:
-    """A number on a button is what the touch chooses, and stays. One that is only shown is a value."""
+    """The label with masks for the numbers that are only shown. One that the touch chooses stays."""
     control = member.control
     is_button = any(part.role == "button" for part in control.parts)
     is_row = member.listed and member.adapter is not None and not member.accessory
@@ -173,7 +173,10 @@ def _is_sum(figure: re.Match[str], label: str) -> bool:
 
 
 def _is_numbered(member: Features) -> bool:
-    """Its peers differ from it by their numbers alone, as keys, days and orders do. The number is then its name."""
+    """Whether its peers differ from it by their numbers alone, as keys, days and orders do.
+
+    The number is then its name, and is not masked.
+    """
     alike = [peer for peer in member.peers.by_form[member.form] if peer.name != member.name]
     if member.accessory:
         alike = [peer for peer in alike if peer.item is member.item]
@@ -181,7 +184,7 @@ def _is_numbered(member: Features) -> bool:
 
 
 def start_of(label: str) -> str:
-    """A paragraph is named by its first words."""
+    """The label or, if it is too long for a selector, its first words followed by `{any}`."""
     if len(label) <= thresholds.LONGEST_SELECTOR:
         return label
     start = label[: thresholds.LONGEST_SELECTOR // 2]

@@ -37,7 +37,7 @@ class ScoredCandidate:
 
     @cached_property
     def likelihood(self) -> float:
-        """The order in which controls are offered. Nothing is ruled out, and like spelling and nearness count."""
+        """A score by which controls are offered. It ignores vetoes, and adds like spelling and nearness."""
         old, new = self.old, self.new
         counted = (signal for signal in self.signals if signal.weight > signals.VETO)
         score = sum(signal.weight / (2 if signal is signals.OTHER_LOOK else 1) for signal in counted)
@@ -51,12 +51,12 @@ class ScoredCandidate:
 
     @property
     def has_support(self) -> bool:
-        """Something speaks for it, besides standing near."""
+        """Whether something speaks for it, besides standing near."""
         return any(signal.weight > 0 for signal in self.signals) or self.likelihood > signals.ENOUGH
 
     @property
     def named(self) -> bool:
-        """An id or a label speaks for it, so its picture need not."""
+        """Whether an id or a label singles it out, so that its picture need not be compared."""
         if self.old.emoji:
             return False
         if signals.SAME_LABEL in self.signals:
@@ -70,6 +70,8 @@ class ScoredCandidate:
 
 @dataclass(frozen=True)
 class Ranking:
+    """The live control that was found for a recorded one, if any, and those that came near."""
+
     others: list[ScoredCandidate]
     """The runners-up, the near misses, or those that tie."""
     found: ScoredCandidate | None = None
@@ -79,7 +81,7 @@ class Ranking:
 
 
 def rank(old: Features, screens: ScreenPair) -> Ranking:
-    """By the trees if an id or a label settles it, and else with the controls' pictures as well."""
+    """The ranking of the live controls for a recorded one. Pictures count only if no id or label settles it."""
     ranker = _Ranker(screens)
     ranking = ranker.decide(old)
     if (ranking.found and ranking.found.named) or screens.new.screen.pixels is None:
@@ -133,7 +135,7 @@ class _Ranker:
         return sorted(map(self._with_icons, best), key=lambda scored: -scored.score)[: thresholds.SHORTLIST]
 
     def _is_vetoed(self, old: Features, new: Features) -> bool:
-        """Most rows of a long list are, and their context then need not be weighed."""
+        """Whether a signal rules the pair out. Most rows of a long list are, which spares weighing their context."""
         return any(signal.weight == signals.VETO for signal in self._identity(old, new))
 
     def _identity(self, old: Features, new: Features) -> list[Signal]:
@@ -159,7 +161,10 @@ class _Ranker:
 
 
 def _rivals(scored: ScoredCandidate, best: ScoredCandidate) -> bool:
-    """It is nearly as likely, or is a copy that the recording did not have: standing nearer proves nothing then."""
+    """Whether it ties with the best: it scores nearly as much, or is a copy that the recording did not have.
+
+    Between such copies, standing nearer proves nothing.
+    """
     if scored.score > best.score - signals.LEAD:
         return True
     copy = (

@@ -17,6 +17,11 @@ from replay.translations.wordings import STARTING, Wordings
 
 
 class ScreenPair:
+    """A recorded screen and a live one, for finding a control of the first on the second.
+
+    `old` indexes the recorded controls, in the live screen's words as far as those are known, and `new` the live ones.
+    """
+
     def __init__(self, recorded: Screen, live: Screen, further: Wordings = ()) -> None:
         """`further` are wordings to try beside the accepted ones."""
         self._recorded = recorded
@@ -55,7 +60,7 @@ class ScreenPair:
         return screens, screens.aim(*self._aims[old])
 
     def can_compare(self, label: str) -> bool:
-        """The recorded label is in the live screen's language, so that other words mean something else."""
+        """Whether the recorded label is in the live screen's language, so that other words mean something else."""
         return label in self._translated.known or not self.translated
 
     @cached_property
@@ -87,14 +92,20 @@ class ScreenPair:
 
     @cached_property
     def has_other_words(self) -> bool:
-        """Few names are the recorded ones, nor are their words. It may still be the same page, with other data."""
+        """Whether few of the names, and not most of their words, are the recorded ones.
+
+        It may still be the same page, with other data.
+        """
         if self.kept >= thresholds.FEW_NAMES_KEPT or self.translated:
             return False
         return _overlap(_words(_names(self.old)), _words(_names(self.new))) < thresholds.MOST_NAMES_KEPT
 
     @cached_property
     def translated(self) -> bool:
-        """The same screen in another language. Another page, or a list that has scrolled, has other words too."""
+        """Whether it is the same screen in another language.
+
+        Other words alone do not show that: another page, or a list that has scrolled, has them too.
+        """
         if self._translated.confirmed:
             return True
         if len(_names(self.old) - _names(self.new)) < thresholds.FEWEST_TRANSLATED:
@@ -116,7 +127,7 @@ class ScreenPair:
 
     @cached_property
     def mirrored(self) -> bool:
-        """One of the two languages is written from right to left, which turns the layout round."""
+        """Whether the layout is turned round, since just one of the two languages is written from right to left."""
         if reads_leftwards(self._recorded) == reads_leftwards(self.new.screen):
             return False
         # The words may be the user's own, and an app need not turn round, so controls that are on both screens decide.
@@ -125,7 +136,7 @@ class ScreenPair:
 
     @cached_property
     def same_pattern(self) -> bool:
-        """Both have the same irregular run of controls, which no scrolling could have brought about."""
+        """Whether both have the same irregular run of controls, which no scrolling could have brought about."""
         mine, theirs = (
             [(m.layout_key, m.shape) for m in index.informative if m.item] for index in (self.old, self.new)
         )
@@ -134,12 +145,12 @@ class ScreenPair:
         return length >= thresholds.SHORTEST_PATTERN and mine[:length] == theirs[:length] and _irregular(mine[:length])
 
     def rows_translated(self, old: Features) -> bool:
-        """The rows of the control's list are in another language, and not only the words around them."""
+        """Whether the rows of the control's list are in another language, and not only the words around them."""
         return self.translated and old.layout_key not in self._untranslated
 
     @cached_property
     def _untranslated(self) -> set[Hashable]:
-        """The series of which the live screen still has a good part by name, as it would of products or people."""
+        """The layout keys of the rows of which a good part kept their names, as products or people do."""
         layouts = set()
         for layout_key, peers in self.old.by_layout.items():
             names = [name for peer in peers if is_name(name := peer.row_key if len(peer.twins) > 1 else peer.name)]
@@ -179,5 +190,5 @@ def _overlap(mine: set[str], theirs: set[str]) -> float:
 
 
 def _irregular(run: Sequence[Hashable]) -> bool:
-    """It does not repeat, even if a heading at its start is left out."""
+    """Whether the run does not repeat, even if a heading at its start is left out."""
     return not any(run[1 + period :] == run[1:-period] for period in range(1, min(len(run) // 2, 8) + 1))

@@ -51,7 +51,7 @@ def changed_sum(old: Features, new: Features) -> ChangedTerms | None:
 
 
 def other_amount(one: str, other: str) -> bool:
-    """Both name a sum of money, and not the same."""
+    """Whether both texts name a sum of money, and not the same one."""
     signs = [{sign for sign in text if unicodedata.category(sign) == "Sc"} for text in (one, other)]
     other_currency = all(signs) and signs[0] != signs[1]
     return bool(amounts(one) and amounts(other)) and (amounts(one) != amounts(other) or other_currency)

@@ -1,4 +1,4 @@
-"""The last word on a match: can the user see the control, and would a touch reach it?"""
+"""Whether the user can see a matched control, and a touch would reach it."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -81,7 +81,7 @@ def _reach(target: Target, match: Match, screen: Screen) -> tuple[Match, Rect]:
 
 
 def _is_underneath(cover: Cover, screen: Screen) -> bool:
-    """The pixels refute a guess that the control is on top: its words are not drawn."""
+    """Whether a control that was only guessed to be on top is not, since its words are not drawn."""
     if cover.guessed is None or screen.pixels is None or screen.secure:
         return False
     from replay.evidence.reconcile.labels import Drawn, draws_text, read_label
@@ -93,7 +93,10 @@ def _is_underneath(cover: Cover, screen: Screen) -> bool:
 
 
 def _without_recorded(covers: list[Cover], target: Target) -> list[Cover]:
-    """A layer that took the recorded touch as well is what the tester meant, as when a scrim closes a drawer."""
+    """The covers without those that took the recorded touch too.
+
+    The tester meant to touch those, as when a scrim closes a drawer.
+    """
     recording = target.recording
     if not covers or recording is None:
         return covers

@@ -41,7 +41,7 @@ class DrawnLabel:
 
 
 def draws_text(node: Node) -> bool:
-    """The node claims letters or digits, and is of a kind that shows them."""
+    """Whether the node's text has letters or digits, and the node is of a kind that shows them."""
     if node.password or not node.visible or node.role in _UNDRAWN_TEXT:
         return False
     return any(letter.isalnum() for letter in node.text)
@@ -60,7 +60,7 @@ def drawn_at(pixels: Pixels, rivals: list[list[Node]], point: Point) -> list[boo
 
 
 def shows_words(pixels: Pixels, node: Node, box: Rect) -> bool:
-    """A line of lettering or an icon in a strip is clear of its long sides, or can be read in spite of them."""
+    """Whether a thin strip shows a line or an icon that is clear of its long sides, or can still be read."""
     margin, sides = thresholds.EDGE_REACH, ("top", "bottom") if box.width > box.height else ("left", "right")
     lines = lettering.whole_lines(lettering.lines_in(pixels, box))
     if any(all(abs(getattr(line, side) - getattr(box, side)) >= margin for side in sides) for line in lines):
@@ -72,12 +72,12 @@ def shows_words(pixels: Pixels, node: Node, box: Rect) -> bool:
 
 
 def _is_filled(lines: list[Rect], box: Rect) -> bool:
-    """A box that wraps its text has ink from edge to edge."""
+    """Whether a line fills most of the box's height, as it does in a box that wraps its text."""
     return any(line.height > thresholds.FILLED * box.height for line in lines)
 
 
 def is_cut_off(label: Node) -> bool:
-    """The label touches the top or bottom of a list, which may show only part of its letters, or none."""
+    """Whether the label touches the top or bottom of a list, which may show only part of its letters, or none."""
     edges = [holder.bounds for holder in label.ancestors() if holder.scrollable]
     return any(label.bounds.top <= edge.top or label.bounds.bottom >= edge.bottom for edge in edges)
 
@@ -132,7 +132,10 @@ def _overflow(pixels: Pixels, node: Node, lines: list[Rect]) -> ocr.TextLine | N
 
 
 def _slower_readings(pixels: Pixels, box: Rect) -> Iterator[ocr.TextLine]:
-    """Before the tree is doubted: lettering on a photo or under an icon has no clean line of ink."""
+    """Further readings of the box, to try before the tree is doubted.
+
+    Lettering on a photo or under an icon has no clean line of ink for the quick one.
+    """
     if box.area > thresholds.SEARCHED_SHARE * pixels.size[0] * pixels.size[1]:
         return
     if box.width > box.height:
@@ -143,7 +146,10 @@ def _slower_readings(pixels: Pixels, box: Rect) -> Iterator[ocr.TextLine]:
 
 
 def _judged(node: Node, claims: list[str], reading: ocr.TextLine, *, is_whole: bool) -> DrawnLabel | None:
-    """None if the reading is nothing like a claim. One that is nearly a claim is other text only if it is sure."""
+    """How the reading compares with the claims, or None if it is nothing like any.
+
+    One that is nearly a claim counts as other text only if OCR is sure of it.
+    """
     start, end = _ICONS
     texts = {reading.text, start.sub("", reading.text), end.sub("", reading.text)}
     texts.add(end.sub("", start.sub("", reading.text)))
@@ -165,20 +171,20 @@ def _judged(node: Node, claims: list[str], reading: ocr.TextLine, *, is_whole: b
 
 
 def _begins(claim: str, text: str) -> bool:
-    """The text is the claim's first words, as on a button that draws "Add" and is named "Add to cart"."""
+    """Whether the text is the claim's first words, as on a button that draws "Add" and is named "Add to cart"."""
     starts = (claim[: space.start()] for space in re.finditer(" ", claim))
     return not is_short(text) and any(compare(start, text, drawn=True).verdict == "same" for start in starts)
 
 
 def _has_room(claim: str, reading: ocr.TextLine, node: Node) -> bool:
-    """All of the claim would show in the box, in letters of the size that was read. If not, a part of it will do."""
+    """Whether all of the claim would show in the box, in letters of the size that was read."""
     missing = (len(squeezed(claim)) - len(squeezed(reading.text))) / max(len(squeezed(reading.text)), 1)
     spare = node.bounds.width - reading.box.width
     return missing <= 0 or (missing * reading.box.width < spare and not is_cut_off(node))
 
 
 def _is_shared(node: Node, box: Rect) -> bool:
-    """Another label or an icon lies on a part of the box, and may be read along with this one."""
+    """Whether another label or an icon lies on a part of the box, and may be read along with this one."""
     parts = (other for other in node.root.walk() if other is not node and not other.children and other.visible)
     near = (other.bounds for other in parts if other.text or other.desc or other.role == "image")
     return any(other.overlaps(box) and not other.contains(node.bounds) for other in near)
@@ -187,7 +193,10 @@ def _is_shared(node: Node, box: Rect) -> bool:
 def _unreadable(
     pixels: Pixels, node: Node, claims: list[str], lines: list[Rect], readings: list[ocr.TextLine]
 ) -> DrawnLabel:
-    """For a script that OCR does not know: the ink must be no text that it does know, and have the claim's shape."""
+    """What is drawn, for a claim in a script that OCR does not know.
+
+    It is the claim if the ink is no text that OCR does know, and has the claim's shape.
+    """
     known = [ocr.as_read(claim.casefold().translate(_CYRILLIC)) for claim in claims]
     for read in readings:
         is_sure = (
@@ -224,7 +233,10 @@ def _has_letters(claim: str, text: str) -> bool:
 
 
 def _is_one_slip(claim: str, text: str) -> bool:
-    """One letter of a longer text is another, or its last is lost, as in a decorative face. Never a digit."""
+    """Whether a longer text differs in just one letter, or lacks its last, as OCR reads a decorative face.
+
+    Another digit is never a slip.
+    """
     mine, theirs = squeezed(claim), squeezed(text)
     theirs += "x" * (theirs == mine[:-1])
     slips = [one + other for one, other in zip(mine, theirs, strict=False) if one != other]

@@ -9,7 +9,10 @@ from replay.screen import Node, Rect
 
 
 def layer_covers(node: Node, box: Rect, taker: Node | None = None) -> list[Cover]:
-    """Android offers a touch to siblings from the last drawn to the first, and a clickable one keeps it."""
+    """What in the node's own window would take a touch on its box.
+
+    Android offers a touch to siblings from the last drawn to the first, and a clickable one keeps it.
+    """
     # In a page that DevTools has read, the browser has told what is on top.
     found = [cover for part in (node, taker) if part and part.web for cover in part.web.covers]
     covers = [Cover(area, name) for area, name in dict.fromkeys(found)]
@@ -30,7 +33,10 @@ def layer_covers(node: Node, box: Rect, taker: Node | None = None) -> list[Cover
 
 
 def open_drawer(layout: Node) -> Node | None:
-    """A DrawerLayout lists its drawer only while it is out, and then gives the rest of the screen to a scrim."""
+    """The layout's drawer, if it is a DrawerLayout and that is open.
+
+    A drawer is in the tree only while it is out, and the rest of the screen is then under a scrim.
+    """
     if not layout.class_name.endswith("DrawerLayout") or len(layout.children) < 2:
         return None
     whole = layout.bounds
@@ -58,14 +64,15 @@ def _sibling_covers(sibling: Node, branch: Node, node: Node, box: Rect) -> Itera
 
 
 def _runs_into(taker: Node, node: Node, box: Rect) -> bool:
-    """On too narrow a screen, a later control is drawn over one end of an earlier one."""
+    """Whether a later control is drawn over one end of this one, as happens on too narrow a screen."""
     return taker.order > node.order and not taker.bounds.contains(box)
 
 
 def _floats_over(taker: Node, layer: Node, node: Node) -> bool:
-    """With no drawing order: a small control that stays put is over the content that scrolls past it.
+    """Whether the taker is a small control that stays put while the node scrolls past it.
 
-    A whole page beside the scrolling one is no such layer, and may as well lie behind it.
+    With no drawing order, such a control is taken to be on top. A whole page beside the scrolling one is not, since it
+    may as well lie behind it.
     """
     scroller = next((holder for holder in node.ancestors() if holder.scrollable), None)
     if scroller is None or scroller in taker.ancestors() or any(part.scrollable for part in layer.walk()):
@@ -92,7 +99,7 @@ def _takers(top: Node, box: Rect) -> Iterator[Node]:
 
 
 def _stands_in_for(taker: Node, node: Node) -> bool:
-    """A bare view laid over a card or a label to take its touches: touching it is touching them."""
+    """Whether the taker is a bare view laid over a card or a label to take its touches, and so no cover."""
     if taker.children or (taker.text and taker.role != "field"):
         return False
     small = taker.bounds.area <= thresholds.STAND_IN_SHARE * node.root.bounds.area

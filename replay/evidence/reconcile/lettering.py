@@ -23,7 +23,7 @@ def lines_in(pixels: Pixels, box: Rect) -> list[Rect]:
 
 
 def _is_corners(pixels: Pixels, line: Rect, box: Rect) -> bool:
-    """All its ink is in corners of the box, which a rounded plate leaves free."""
+    """Whether all the line's ink is in the corners of the box, which a rounded plate leaves free."""
     is_at_corner = (line.left == box.left or line.right == box.right) and (
         line.top == box.top or line.bottom == box.bottom
     )
@@ -32,7 +32,7 @@ def _is_corners(pixels: Pixels, line: Rect, box: Rect) -> bool:
 
 
 def whole_lines(lines: list[Rect]) -> list[Rect]:
-    """With the marks that Thai stacks above and below a line joined to it, and without specks."""
+    """The lines without specks, and with the marks that Thai stacks above and below a line joined to it."""
     joined: list[Rect] = []
     for line in lines:
         lower, higher = sorted((line.height, joined[-1].height if joined else 0))
@@ -42,7 +42,7 @@ def whole_lines(lines: list[Rect]) -> list[Rect]:
 
 
 def is_set_in(lines: list[Rect], node: Node) -> bool:
-    """The lines stand as a view sets its own: in the middle, or against one side and half way down or at the top."""
+    """Whether the lines stand as a view sets its own: centred, or at one side and half way down or at the top."""
     ink, box, height = reduce(Rect.union, lines), node.bounds, max(line.height for line in lines)
     across, down = off_centre(ink, box)
     is_at_side = min(ink.left - box.left, box.right - ink.right) <= thresholds.WIDEST_PADDING * height
@@ -69,7 +69,7 @@ def runs_on(pixels: Pixels, line: Rect) -> list[Rect]:
 
 
 def has_shape_of(text: str, pixels: Pixels, lines: list[Rect], box: Rect) -> bool:
-    """The ink is about as long as the text would be, and has its spaces where the text has them."""
+    """Whether the ink is about as long as the text would be, and has its spaces where the text has them."""
     lines = lines[1:] if len(lines) > 1 and not is_wide(lines[0]) else lines  # An icon stands above it.
     text, height = " ".join(text.split()), max(line.height for line in lines)
     ink = _as_one_line(pixels, lines, box, text)
@@ -102,7 +102,7 @@ def _as_one_line(pixels: Pixels, lines: list[Rect], box: Rect, text: str) -> for
 
 
 def _spells(strokes: foreground.Array, text: str) -> bool:
-    """`strokes` are the starts and ends of the inked stretches, in line heights."""
+    """Whether the strokes fit the text's length and spaces. They are starts and ends of ink, in line heights."""
     widths = np.array([_width(letter) for letter in text])
     length, (lowest, highest) = strokes[-1, 1] - strokes[0, 0], _heights(text)
     if not lowest <= widths.sum() / length <= highest:
@@ -123,7 +123,7 @@ def _spells(strokes: foreground.Array, text: str) -> bool:
 
 
 def _width(letter: str) -> float:
-    """In ems, as sans-serif faces have it on average."""
+    """The letter's width in ems, as sans-serif faces have it on average."""
     kind = unicodedata.category(letter)
     if unicodedata.east_asian_width(letter) in "WF":
         return 0.93

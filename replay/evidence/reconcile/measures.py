@@ -13,7 +13,7 @@ _WHITE = 255
 
 
 def stands_out(pixels: Pixels, box: Rect) -> bool:
-    """A flat box is a shape of its own, such as a colour swatch: each side differs from what lies beyond it."""
+    """Whether each side of a flat box differs from what lies beyond it, as a colour swatch's does."""
     own = foreground.commonest_colour(foreground.crop(pixels, box))
     beyond = [foreground.crop(pixels, side) for side in _sides(box.grow(thresholds.EDGE_REACH))]
     contrasts = [float(np.median(foreground.contrast(side, own))) for side in beyond if side.size]
@@ -21,7 +21,7 @@ def stands_out(pixels: Pixels, box: Rect) -> bool:
 
 
 def is_faint(pixels: Pixels, box: Rect) -> bool:
-    """Something is drawn in the box, but in almost the colour of its ground."""
+    """Whether something is drawn in the box, but in almost the colour of its ground."""
     pale = peak_contrast(pixels, box) < thresholds.FAINT_CONTRAST
     return pale and not foreground.is_blank(pixels, box) and not stands_out(pixels, box)
 
@@ -46,9 +46,10 @@ def crossings(pixels: Pixels, box: Rect) -> int:
 
 
 def is_framed(pixels: Pixels, box: Rect, *, sideways: bool = False) -> bool:
-    """A drawing sits in the middle of the box and stays inside it, as a view's own does. A cover's seldom does.
+    """Whether a drawing sits in the middle of the box and stays inside it, as a view's own does.
 
-    `sideways` lets it stand at one side. Where something else runs through the box, it must be centred exactly.
+    A cover's seldom does. `sideways` lets it stand at one side. Where something else runs through the box, it must be
+    centred exactly.
     """
     own, foreign, inner = _outlines(pixels, box)
     if any(
@@ -72,14 +73,14 @@ def is_framed(pixels: Pixels, box: Rect, *, sideways: bool = False) -> bool:
 
 
 def _is_plate(outline: Rect, box: Rect) -> bool:
-    """One round or square outline takes the very middle, as an app's icon does on any wallpaper."""
+    """Whether the outline is round or square and takes the very middle, as an app's icon does on any wallpaper."""
     shorter, longer = sorted((outline.width, outline.height))
     is_large = shorter >= max(thresholds.PLATE_SHARE * min(box.width, box.height), thresholds.CUT_PROPORTION * longer)
     return is_large and not is_wide(box) and max(off_centre(outline, box)) <= thresholds.CENTRED
 
 
 def is_cut_through(pixels: Pixels, box: Rect, lines: list[Rect]) -> bool:
-    """The box's edge goes through letters of these lines."""
+    """Whether the box's edge goes through letters of these lines."""
     _, foreign, inner = _outlines(pixels, box)
     across, down = inner.left - max(box.left, 0), inner.top - max(box.top, 0)
     return any(
@@ -103,7 +104,7 @@ def _outlines(pixels: Pixels, box: Rect) -> tuple[Array, Array, Rect]:
 
 
 def is_wide(box: Rect) -> bool:
-    """It has the shape of a text or a row. An icon is squarish."""
+    """Whether the box has the shape of a text or a row. An icon is squarish."""
     return box.width > thresholds.WIDE_BOX * box.height
 
 
@@ -113,12 +114,12 @@ def off_centre(drawn: Rect, box: Rect) -> tuple[float, float]:
 
 
 def is_bright(pixels: Pixels, box: Rect) -> bool:
-    """Something in the box is lighter than a scrim would leave it."""
+    """Whether something in the box is lighter than a scrim would leave it."""
     return _peak(pixels, box) > thresholds.SCRIM_GREYS[1] + thresholds.SCRIM_NOISE
 
 
 def is_dimmed(pixels: Pixels, box: Rect) -> bool:
-    """Much of the screen is the even grey that a scrim makes of white, and nothing in the box is brighter."""
+    """Whether much of the screen is the even grey that a scrim makes of white, and nothing in the box is brighter."""
     darkest, lightest = thresholds.SCRIM_GREYS
     if is_bright(pixels, box):
         return False
@@ -131,7 +132,10 @@ def is_dimmed(pixels: Pixels, box: Rect) -> bool:
 
 
 def is_darkened(recorded: Pixels, recorded_box: Rect, live: Pixels, live_box: Rect) -> bool:
-    """The control and its surroundings have lost one and the same share of their light. A dark theme inverts."""
+    """Whether the control and its surroundings have lost the same share of their light, as under a scrim.
+
+    A dark theme inverts the colours instead.
+    """
     live_peak = _peak(live, live_box)
     if not 0 < live_peak <= thresholds.SCRIM_LIGHT_LEFT * _WHITE:
         return False

@@ -13,12 +13,14 @@ from replay.screen import Node, Rect
 
 @dataclass(frozen=True, slots=True)
 class NeighbourCheck:
+    """Whether the labels around a control are drawn as the tree has them."""
+
     drawn: bool = False
     """The nearest label is drawn as the tree has it."""
     beside: Node | None = None
-    """A label right beside the control that is."""
+    """A label right beside the control that is drawn so."""
     missing: bool = False
-    """The labels around it are not."""
+    """The labels around it are not drawn so."""
 
 
 def check_neighbours(control: ShownControl) -> NeighbourCheck:
@@ -38,9 +40,9 @@ def check_neighbours(control: ShownControl) -> NeighbourCheck:
 
 
 def nearest_labels(control: ShownControl) -> Iterator[tuple[Node, bool]]:
-    """A few labels, each with whether its part of the tree lies over or under the control.
+    """A few labels near the control, each with whether its part of the tree lies over or under that.
 
-    Kin come before strangers: what lies behind a sheet is close on the screen, but far in the tree.
+    The nearest in the tree come first: what lies behind a sheet is close on the screen, but far in the tree.
     """
     return islice(_labels_outwards(control), thresholds.LABELS_READ)
 

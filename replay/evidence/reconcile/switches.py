@@ -12,7 +12,10 @@ from replay.screen import Node, Point, Rect, Screen
 
 
 def check_switch(live: ShownControl, looks: Transition) -> PixelCheck:
-    """Only a plain match with the other state's recorded look counts: under another theme neither matches."""
+    """A problem if the switch plainly has the recorded look of its other state.
+
+    Under another theme neither look matches, and that is no problem.
+    """
     before, after = looks.before.pixels, looks.after.pixels
     flipped = _flipped(looks)
     if before is None or after is None or flipped is None:

@@ -23,7 +23,10 @@ _SOMETHING_ELSE = "is in the tree, but something else is drawn in its place"
 
 
 def check_pixels(live: ShownControl, recorded: ShownControl | None, named: Node | None = None) -> PixelCheck:
-    """The cheapest evidence that settles it. `named` is the label that the target spells out, if there is one."""
+    """What the pixels say about the control, by the cheapest evidence that settles it.
+
+    `named` is the label that the target spells out, if there is one.
+    """
     if recorded and _is_as_recorded(live, recorded):
         return PixelCheck()
     if _is_under_scrim(live, recorded):
@@ -61,20 +64,26 @@ def _is_under_scrim(live: ShownControl, recorded: ShownControl | None) -> bool:
         return False
     if recorded and measures.is_dimmed(recorded.pixels, recorded.box):
         return False
-    # A scrim dims kin alike, where a theme may dim only an idle tab.
+    # A scrim would dim the nearest label too, where a theme may dim only an idle tab.
     label, _ = next(nearest_labels(live), (None, False))
     return not (label and measures.is_bright(live.pixels, label.bounds) and _is_drawn(live, label))
 
 
 def _is_faded(control: ShownControl) -> bool:
-    """A disabled control is faint by design, and an empty field may have no more than a hairline."""
+    """Whether the control can hardly be seen.
+
+    A disabled control is exempt, being faint by design, and so is a field, which may have only a hairline.
+    """
     if not control.node.enabled or control.node.role == "field" or _is_backdrop(control):
         return False
     return measures.is_faint(control.pixels, control.box)
 
 
 def _is_pale_by_design(control: ShownControl) -> bool:
-    """A veil or a fade takes in the label beside a control too. An unlit star or a placeholder is pale alone."""
+    """Whether it is pale while the label beside it is not, as an unlit star or a placeholder is.
+
+    A veil or a fade would take in that label too.
+    """
     if control.labels() or not _is_framed(control):
         return False
     beside = check_neighbours(control).beside
@@ -152,7 +161,10 @@ def _is_drawn(control: ShownControl, label: Node) -> bool:
 
 
 def _check_description(live: ShownControl, recorded: ShownControl | None) -> PixelCheck | None:
-    """Flutter and web links give their drawn words as a description. None unless that is known to be so here."""
+    """The check of a description that is drawn as words, as in Flutter and on web links.
+
+    None unless the description is known to be drawn here.
+    """
     node = live.node
     if not _has_only_description(node) or not live.box.contains(node.bounds):
         return None
@@ -174,20 +186,24 @@ def _check_description(live: ShownControl, recorded: ShownControl | None) -> Pix
 
 
 def _has_only_description(node: Node) -> bool:
-    """An icon's description is not drawn, and an icon is squarish."""
+    """Whether its only words are a description, in a wide box. An icon's, which is not drawn, is squarish."""
     is_worded = node.role in ("button", "view") and not node.text and any(map(str.isalpha, node.desc))
     return is_worded and measures.is_wide(node.bounds)
 
 
 def _described_neighbour(live: ShownControl) -> ShownControl | None:
-    """With no recording, a plain label shows how the toolkit works: a button's own words may be lacking."""
+    """A plain label that has only a description, if the control is a button.
+
+    With no recording, it shows whether this toolkit draws descriptions. The button cannot, since its own words may be
+    lacking.
+    """
     labels = (node for node in live.node.root.walk() if _has_only_description(node) and not node.clickable)
     label = next((node for node in labels if node is not live.node), None) if live.node.role == "button" else None
     return replace(live, node=label) if label else None
 
 
 def _shows_its_text(recorded: ShownControl) -> bool:
-    """False for an icon that carries undrawn text, and for lettering that OCR cannot make out."""
+    """Whether the recording draws its text legibly. An icon may carry a text that is not drawn."""
     labels = recorded.labels()[: thresholds.LABELS_READ]
     return not labels or any(_is_drawn(recorded, label) for label in labels)
 
@@ -226,14 +242,17 @@ def _check_picture(live: ShownControl, recorded: ShownControl | None) -> PixelCh
 
 
 def _has_lost_its_middle(live: ShownControl, recorded: ShownControl) -> bool:
-    """What is drawn only along the box's edges belongs to something else. A field or a cut control may look so."""
+    """Whether the middle of the box is blank now, and was not in the recording.
+
+    What is drawn only along the edges belongs to something else. Fields and cut controls may look so, and are exempt.
+    """
     if live.node.role == "field" or _is_backdrop(live) or _is_cut(live, recorded):
         return False
     return [foreground.is_blank(each.pixels, _core(each.box)) for each in (live, recorded)] == [True, False]
 
 
 def _is_same_plate(live: ShownControl, recorded: ShownControl) -> bool:
-    """Both are one flat colour but for their corners, which is all that a stretched plate keeps of its look."""
+    """Whether both are the same flat colour but for their corners, which is all that a stretched plate keeps."""
     middles = [(control.pixels, _middle(control.box)) for control in (live, recorded)]
     if not all(foreground.is_blank(*middle) for middle in middles):
         return False
@@ -242,7 +261,10 @@ def _is_same_plate(live: ShownControl, recorded: ShownControl) -> bool:
 
 
 def _is_framed(control: ShownControl) -> bool:
-    """A row may keep its content to one side. So does a switch, whose track may be too pale to count as ink."""
+    """Whether the control's drawing keeps to its box.
+
+    A row may have its content at one side. So may a switch, whose track may be too pale to count as ink.
+    """
     box = control.box
     is_long = measures.is_wide(box) or (control.node.checkable and box.width > box.height)
     return measures.is_framed(control.pixels, box, sideways=is_long)
@@ -254,7 +276,7 @@ def _is_cut(live: ShownControl, recorded: ShownControl) -> bool:
 
 
 def _check_neighbours(live: ShownControl, recorded: ShownControl | None) -> NeighbourCheck:
-    """Neighbours that were not drawn in the recording either have nothing to say."""
+    """The check of the live neighbours. It is neutral if they were not drawn in the recording either."""
     nearby = check_neighbours(live)
     if nearby.missing and recorded and check_neighbours(recorded).missing:
         return NeighbourCheck()
@@ -262,7 +284,10 @@ def _check_neighbours(live: ShownControl, recorded: ShownControl | None) -> Neig
 
 
 def _check_blank(live: ShownControl, recorded: ShownControl | None) -> PixelCheck:
-    """Empty fields, swatches and surfaces are flat by nature. Their neighbours tell whether they are there."""
+    """The check of a control whose box is blank.
+
+    Empty fields, swatches and surfaces are flat by nature, so their neighbours tell whether they are there.
+    """
     is_shape = measures.stands_out(live.pixels, live.box)
     if recorded:
         # A rim or a track may reach into a shape's box on one screen, and not on another.
@@ -287,7 +312,7 @@ def _middle(box: Rect) -> Rect:
 
 
 def _core(box: Rect) -> Rect:
-    """Small enough to lie inside a round control."""
+    """The middle of the box, small enough to lie inside a round control."""
     return box.grow(-min(box.width, box.height) // 4)
 
 

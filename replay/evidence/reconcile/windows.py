@@ -24,7 +24,7 @@ def window_covers(screen: Screen, node: Node | None, point: Point) -> list[Cover
 
 
 def is_tinted(screen: Screen, box: Rect) -> bool:
-    """An overlay that lets touches through, such as a night filter, lies over the box and may darken it."""
+    """Whether an overlay that lets touches through, such as a night filter, lies over the box."""
     return any(window.kind == "overlay" and window.frame.contains(box) for window in screen.windows)
 
 
@@ -60,7 +60,7 @@ def _covers_of(window: Window, screen: Screen) -> Sequence[Cover]:
 
 
 def _is_clear_of_keyboard(screen: Screen, root: Node | None, own: int | None) -> bool:
-    """The control is a key, or is in a window above the keyboard, as a list of suggestions may be."""
+    """Whether the control is a key, or is in a window above the keyboard, as suggestions may be."""
     if own is not None:
         keyboards = [place for place, window in enumerate(screen.windows) if window.kind == "keyboard"]
         if keyboards:
@@ -69,7 +69,10 @@ def _is_clear_of_keyboard(screen: Screen, root: Node | None, own: int | None) ->
 
 
 def _root_covers(screen: Screen, own: Node) -> Iterator[Cover]:
-    """With no window list, what the dump's other roots give away. Their order says nothing about stacking."""
+    """The covers that the dump's other roots show, for a screen with no list of windows.
+
+    The order of the roots says nothing about stacking.
+    """
     for root in screen.roots:
         if root is own or root.bounds.area >= own.bounds.area or not root.bounds.overlaps(own.bounds):
             continue

@@ -1,4 +1,4 @@
-"""Where a tree says nothing, pixels are searched. They never overrule a tree that does say something."""
+"""The search by pixels in the parts of a screen that have no nodes. It never overrules a node that is there."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from replay.screen import Rect, Screen
 
 
 def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
-    """A spot that the recorded tree knew nothing of. Raises NotFound or Ambiguous."""
+    """The live match for a spot that the recorded tree had no node for. Raises NotFound or Ambiguous."""
     from replay.evidence.vision.search import find_recorded
 
     region = _region(target, screen)
@@ -35,7 +35,10 @@ def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
 
 
 def find_in_new_gap(recording: Recording, control: Control, screen: Screen) -> Match | None:
-    """A control that was a node, on a surface that has none: a WebView that does not publish its page, say."""
+    """The match by pixels for a control that was a node, on a live surface that has none. Else None.
+
+    A WebView that does not publish its page is such a surface.
+    """
     if screen.pixels is None or recording.screen.pixels is None:
         return None
     for gap in new_gaps(recording.screen, screen)[:1]:
@@ -69,7 +72,10 @@ def _gaps(screen: Screen) -> list[Control]:
 
 
 def _region(target: Target, screen: Screen) -> Rect | None:
-    """Where the surface is. A build without ids no longer names it, and Compose gives a canvas no node at all."""
+    """The box of the surface to search, or None for the whole screen.
+
+    A build without ids no longer names the surface, and Compose gives a canvas no node at all.
+    """
     try:
         return region_of(target.within, screen)
     except NotFound:
@@ -83,7 +89,7 @@ def _region(target: Target, screen: Screen) -> Rect | None:
 
 
 def _is_known(control: Control, recorded: Screen, live: Screen) -> bool:
-    """It is Android's own, or the recorded screen had it beside the spot that was touched."""
+    """Whether the live control is Android's own, or one that the recorded screen had too."""
     old, member = index_of(recorded), index_of(live).of[control]
     return (
         member.system or member.name in old.by_label or (member.id in old.by_id and member in member.index.informative)

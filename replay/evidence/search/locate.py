@@ -76,7 +76,10 @@ def _written(target: Target, screen: Screen) -> list[Match]:
 
 
 def _as_written(target: Target, screen: Screen) -> list[Match]:
-    """The keys pick the control. If the recording means the same one, it still knows where to touch it."""
+    """The matches for the target's keys.
+
+    If the recording means the same control, its match is returned instead, since it knows where to touch.
+    """
     matches = _written(target, screen)
     with suppress(Refusal):
         recorded = recorded_match(target, screen)

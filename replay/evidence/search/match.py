@@ -32,4 +32,4 @@ class Match:
     rivals: tuple[Candidate, ...] = ()
     """The runners-up, best first."""
     cut: Node | None = None
-    """It, or its row, if the edge of a scrolling container cuts off so much that it should be scrolled in first."""
+    """The control or its row, if the edge of a list cuts off so much that it should be scrolled in first."""

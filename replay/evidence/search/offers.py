@@ -1,4 +1,4 @@
-"""What a target that is not found may have been meant for. It is only ever offered, never touched."""
+"""The candidates that a refusal offers when a target is not found. They are never touched."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -28,7 +28,7 @@ from replay.screen import Screen
 def refusal_for(
     target: Target, old: Features, ranking: Ranking, screens: ScreenPair, question: ChangedTerms | None
 ) -> Refusal:
-    """For a recorded target. The likeliest control is its first candidate."""
+    """The error for a recorded target that was not singled out. The likeliest control is its first candidate."""
     screen = screens.new.screen
     offered = [ranking.found] if ranking.found else ranking.others
     candidates = [candidate(scored.new.control.node, screen, str(scored)) for scored in offered]
@@ -91,6 +91,7 @@ def _wording(member: Features, folded: str) -> str:
 
 
 def _is_close(ranking: Ranking) -> bool:
+    """Whether a picture could make one of the near misses a match."""
     return any(
         signals.UNSEEN_LOOK in scored.signals or scored.score + signals.SAME_LOOK.weight >= signals.ENOUGH
         for scored in ranking.others

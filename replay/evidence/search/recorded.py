@@ -26,7 +26,7 @@ from replay.screen import Screen
 
 
 def is_recorded(target: Target) -> bool:
-    """It has a recording, and its fields have not been edited to pick something else."""
+    """Whether the target has a recording, and its keys have not been edited to pick something else."""
     is_drawn = target.drawn is not None and target.ocr is None and target.image is None
     return target.recording is not None and (is_drawn or recorded_control(target) is not None)
 
@@ -74,7 +74,7 @@ def _picked(target: Target, screen: Screen) -> Control | None:
 
 
 def _has_pattern(target: Target) -> bool:
-    """A tester who writes a pattern has said which other texts will do."""
+    """Whether a key is a regular expression, by which a tester has said which other texts will do."""
     return any(isinstance(text, Regex) for text in vars(target).values())
 
 
@@ -124,7 +124,7 @@ def _explained(
 
 
 def _with_terms(match: Match, scored: ScoredCandidate, question: ChangedTerms | None) -> Match:
-    """Under another total, or with other lines in its dialog, a button is no exact match."""
+    """The match, marked with `other_terms` if a sum on its page or a line of its dialog is not as recorded."""
     old, new = scored.old, scored.new
     terms = question or changed_sum(old, new)
     if terms is None:
@@ -134,7 +134,7 @@ def _with_terms(match: Match, scored: ScoredCandidate, question: ChangedTerms | 
 
 
 def _is_exact(target: Target, scored: ScoredCandidate, screens: ScreenPair) -> bool:
-    """The recorded id or label singles the control out: by itself, with its row, or as the fields put it."""
+    """Whether the recorded id or label singles the control out: by itself, with its row, or as the keys put it."""
     old, new, found = scored.old, scored.new, set(scored.signals)
     if any(signal.drift for signal in found) and not _has_pattern(target):
         return False

@@ -35,7 +35,7 @@ class Scroll:
 
 
 def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
-    """The containers to search, the likeliest first. None that would turn a page or change a value unasked."""
+    """The containers to search, the likeliest first. Pagers and choosers of values are left out."""
     boxes = shown_boxes(screen)
     found = [
         node for node in boxes if _scrolls(node, screen) and not _turns_pages(node) and not is_system(node, screen)
@@ -63,7 +63,7 @@ def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
 
 
 def axis_of(container: Node, screen: Screen) -> Axis:
-    """By its class, or else by how its children are laid out."""
+    """The axis along which the container scrolls: by its class, or else by how its children are laid out."""
     if is_pager(container) or container.class_name.endswith(_SIDEWAYS):
         return "horizontal"
     if container.class_name.endswith(_UPRIGHT):
@@ -83,7 +83,7 @@ def axis_of(container: Node, screen: Screen) -> Axis:
 
 
 def is_wide_block(container: Node) -> bool:
-    """A table that is wider than its web page scrolls sideways in a block of its own, while the page scrolls down."""
+    """Whether it holds a table that is wider than its web page, and scrolls sideways while that scrolls down."""
     in_page = container.scrollable and any(node.role == "web" and node.scrollable for node in container.ancestors())
     return in_page and any(node.class_name.endswith("GridView") for node in container.walk())
 
@@ -120,7 +120,10 @@ def _least_length(node: Node, axis: Axis, screen: Screen, known_height: float) -
 
 
 def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
-    """Android reports bounds as they are cut, so the whole length is taken from the node's like in other rows."""
+    """The node's length along the axis if nothing cut it off.
+
+    Android reports bounds as they are cut, so this is the median length of the same part in the other rows.
+    """
     container = next((holder for holder in node.ancestors() if _scrolls(holder, screen)), None)
     rows = container.walk() if container and row_of(node, screen) else iter([node])
     make = node.class_name, node.id, node.clickable
@@ -141,7 +144,7 @@ def _turns_pages(node: Node) -> bool:
 
 
 def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Screen) -> list[Node]:
-    """The live selves of the containers that the control was recorded in, from the innermost out."""
+    """The live containers that stand for those that the control was recorded in, from the innermost out."""
     chosen: list[Node] = []
     for home in homes:
         named = [node for node in found if home.id and node.id == home.id]
@@ -151,7 +154,7 @@ def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Scr
 
 
 def _lies_ahead(touched: Node, container: Node, axis: Axis, screens: ScreenPair) -> bool:
-    """Rows that both screens show tell on which side of them the control was."""
+    """Whether the control is likelier to be further on than further back, by the rows that both screens show."""
     place = span_of(touched.bounds, axis)[0]
     marks = _landmarks_in(container, screens)
     ahead = 2 * sum(span_of(mark, axis)[0] <= place for mark in marks) >= len(marks)
@@ -168,4 +171,5 @@ def _landmarks_in(container: Node, screens: ScreenPair) -> list[Rect]:
 
 
 def span_of(box: Rect, axis: Axis) -> tuple[int, int]:
+    """The start and the end of the box along the axis."""
     return (box.top, box.bottom) if axis == "vertical" else (box.left, box.right)

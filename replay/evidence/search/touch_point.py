@@ -36,12 +36,15 @@ def _part_for(old: Control, new: Control, live: Screen) -> Rect | None:
 
 
 def _is_track(node: Node) -> bool:
-    """On a web page, the slider is only the thumb, and lies in its track."""
+    """Whether the node is the track of a web page's slider, whose own node is only the thumb."""
     return any(part.role == "slider" and 2 * part.bounds.width < node.bounds.width for part in node.children)
 
 
 def _on_track(point: Point, old: Control, new: Control, recorded: Screen, live: Screen, mirrored: bool) -> Point:
-    """The same value. A slider's track stops short of its box's ends, unlike stars or a web page's own track."""
+    """The point on the live slider that sets the recorded value.
+
+    A slider's track stops short of its box's ends, unlike stars or a web page's own track.
+    """
     is_inset = old.node.role == "slider" and not old.node.class_name.endswith("RatingBar")
     was, now = (
         box if not is_inset or box.width < 4 * inset else box._replace(left=box.left + inset, right=box.right - inset)
@@ -54,7 +57,10 @@ def _on_track(point: Point, old: Control, new: Control, recorded: Screen, live: 
 
 
 def _may_hold_links(control: Control) -> bool:
-    """One node with several words. A tree has no nodes for spans, nor for what Flutter has merged."""
+    """Whether it is one node with several words, of which some may be links.
+
+    A tree has no nodes for spans, nor for what Flutter has merged.
+    """
     is_text = control.node.role in ("text", "view", "checkbox") and not control.node.children
     return is_text and not is_running(control.label) and (" " in control.label or not control.label.isascii())
 
@@ -62,7 +68,10 @@ def _may_hold_links(control: Control) -> bool:
 def _on_same_words(
     point: Point, old: Control, new: Control, recorded: Screen, live: Screen
 ) -> tuple[Point, bool] | None:
-    """None if the touch was not on the text, or nothing shows that one part of it differs from another."""
+    """The point on the same link or part of the live text, and whether that is sure.
+
+    None if the touch was not on the text, or nothing shows that one part of it differs from another.
+    """
     unmoved = old.box == new.box and old.node.text + old.node.desc == new.node.text + new.node.desc
     if recorded.pixels is None or live.pixels is None or recorded.secure or live.secure or unmoved:
         return None

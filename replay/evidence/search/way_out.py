@@ -11,7 +11,10 @@ from replay.screen import Node, Rect, Screen
 
 
 def way_out(target: Target, screen: Screen) -> Scroll | None:
-    """Floating buttons and sticky bars stand at the ends of a list. A dialog or a scrim covers its middle as well."""
+    """The scroll that would move a covered control towards the middle of its list. None if that would not help.
+
+    Floating buttons and sticky bars stand at the ends of a list. A dialog or a scrim covers its middle as well.
+    """
     try:
         match = resolve(target, screen)
     except Refusal:

@@ -14,7 +14,7 @@ KEYS = tuple(field.name for field in fields(Target) if field.compare)
 
 
 def _digest(*words: object) -> str:
-    """It holds no text of the screen, so that redacting need not know of it."""
+    """A short hash. It holds no text of the screen, so redacting need not change it."""
     return hashlib.sha256(repr(words).encode()).hexdigest()[:8]
 
 
@@ -24,7 +24,7 @@ def key_digests(target: Target) -> dict[str, str]:
 
 
 def part_digest(key: str, part: object) -> str:
-    """For one entry of `expect`."""
+    """The digest of one entry of `expect`."""
     return _digest(key, show(part) if isinstance(part, Target) else part)
 
 

@@ -25,7 +25,7 @@ def css_in(value: object) -> Iterator[str]:
 
 
 def require_answer(target: Target, screen: Screen) -> None:
-    """For a target that nothing fits. Raises Unverified if that is because a page could not be asked."""
+    """Raises Unverified if nothing fits the target only because a page could not be asked for its `css`."""
     for selector in css_in(target):
         for view in (node for node in shown_boxes(screen) if node.role == "web"):
             if view.web and selector in view.web.invalid:

@@ -17,6 +17,8 @@ from replay.screen import Screen
 
 @dataclass(frozen=True)
 class Item:
+    """One control of a screen. Its selector and its conflict are worked out when first asked for."""
+
     control: Control
     screen: Screen
 
@@ -26,7 +28,7 @@ class Item:
 
     @cached_property
     def conflict(self) -> Conflict | None:
-        """Its `reason` says only the problem, such as "is under the soft keyboard"."""
+        """What would stop a touch on it, or None. Its `reason` is the bare problem: "is under the soft keyboard"."""
         control, unnamed = self.control, Target(role=self.control.role)
         match = Match(point=control.box.centre, box=control.box, node=control.node, taker=control.node)
         try:
@@ -38,7 +40,7 @@ class Item:
 
 
 def inventory(screen: Screen) -> Iterator[Item]:
-    """Those that can be touched or that say something, in document order."""
+    """The app's controls that can be touched or have a label, in document order."""
     for control in controls(screen):
         if not is_system(control.node, screen) and (control.interactive or control.labels):
             yield Item(control, screen)

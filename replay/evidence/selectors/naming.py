@@ -32,7 +32,7 @@ def selector_for(node: Node, screen: Screen) -> Target:
 
 
 def _shortest(node: Node, screen: Screen) -> Target:
-    """It has no masks, and no key that it can do without."""
+    """A selector for the node with no masks, and no key that it can do without."""
     control = control_of(node, screen)
     parts = control.parts if control and control.node is node else [node]
     names = _names(parts, screen)
@@ -44,7 +44,7 @@ def _shortest(node: Node, screen: Screen) -> Target:
 
 
 def labelled_selector(control: Control, screen: Screen) -> Target:
-    """What the recorder writes: it has the label that a replay will check, and no label that is a value."""
+    """The selector that the recorder writes: with the label that a replay will check, unless that is a value."""
     member, node, parts = index_of(screen).of[control], control.node, control.parts
     label = label_key(member)
     names = _names(parts, screen)
@@ -82,7 +82,7 @@ def candidate(node: Node, screen: Screen, evidence: str = "") -> Candidate:
 
 
 def is_readable(text: str) -> bool:
-    """Fit for a selector: stable, short and legible."""
+    """Whether the text suits a selector: stable, short and legible."""
     return is_legible(text) and len(text) <= thresholds.LONGEST_SELECTOR and not _is_changing(text)
 
 
@@ -91,7 +91,7 @@ def _is_changing(text: str) -> bool:
 
 
 def _searches(screen: Screen) -> list[Callable[[Target], list[Node]]]:
-    """Namesakes all try the same proposals, so each is searched for once."""
+    """`find_choices` and `find_all` with a cache, since controls of one name all try the same proposals."""
     return [cache(partial(find, screen=screen)) for find in (find_choices, find_all)]
 
 
@@ -134,17 +134,20 @@ def _names(parts: list[Node], screen: Screen) -> list[Target]:
 
 
 def _is_value(text: str) -> bool:
-    """A number or a date reads better than an index, where nothing steadier tells a key or a row from the next."""
+    """Whether the text is a short number or date.
+
+    Such a text reads better than an index, where nothing steadier tells a key or a row from the next.
+    """
     return _is_changing(text) and len(text) <= thresholds.LONGEST_SELECTOR and "••" not in text
 
 
 def _names_a_row(text: str) -> bool:
-    """An order's number is volatile as a label, but is what its row is known by."""
+    """Whether a row may be named by the text. An order's number may, although it is volatile as a label."""
     return is_readable(text) or (_is_value(text) and not is_passing(text))
 
 
 def _stands_in_every_row(control: Control, screen: Screen) -> bool:
-    """A row's button, in a list so short that it may have no twin today."""
+    """Whether it is a row's button in a list so short that it may have no twin yet."""
     holder = list_of(control.node, screen)
     return holder is not None and len(holder.children) < thresholds.MIXED_LIST and is_accessory(control, screen)
 

@@ -21,7 +21,7 @@ RELATIONS = ("below", "above", "left_of", "right_of")
 
 
 def beside(box: Rect, side: str, anchor: Rect) -> bool:
-    """The box's centre is past the anchor's edge. To be left or right of it, the box must also be level with it."""
+    """Whether the box's centre is past that edge of the anchor. To be left or right, it must be level with it too."""
     x, y = box.centre
     if side in ("below", "above"):
         return y >= anchor.bottom if side == "below" else y < anchor.top
@@ -114,7 +114,7 @@ def names_a_node(target: Target) -> bool:
 
 
 def text_fits(wanted: Text, text: str) -> bool:
-    """A plain string must equal the text but for its masks, and a pattern must match all of it, after normalising."""
+    """Whether the whole text, normalised, equals the string but for its masks, or matches the pattern."""
     if not isinstance(wanted, Regex):
         if has_mask(wanted):
             return bool(text) and fits_masks(normalise(wanted), normalise(text))
@@ -139,7 +139,10 @@ def label_fits(wanted: Text, text: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _spellings(wanted: str) -> frozenset[str]:
-    """A dump has dots for an emoji. A text of emoji alone would then fit any other, so it must be there as it is."""
+    """The forms that the text may have in a dump, which has dots for an emoji.
+
+    A text of emoji alone has only its own form, or it would fit any other such text.
+    """
     text = normalise(wanted)
     return frozenset(dumped_forms(text) if any(map(str.isalnum, text)) else [text])
 
@@ -189,7 +192,7 @@ def _index(screen: Screen) -> dict[tuple[str, str], list[Node]]:
 
 
 def _fits(target: Target, node: Node, screen: Screen) -> bool:
-    """Each field holds on the node, or on the wrapper that makes it clickable. At least one holds on the node."""
+    """Whether each field holds on the node or on its clickable wrapper, and at least one on the node itself."""
     if node.is_part and not target.css:
         return False
     chain = _wrappers(node, screen)
@@ -248,7 +251,7 @@ def _innermost(nodes: list[Node]) -> list[Node]:
 
 
 def _without_echoes(nodes: list[Node], screen: Screen) -> list[Node]:
-    """A wrapper often repeats the description or id of what it wraps. That is one match."""
+    """The nodes without those whose wrapper is among them too, as it is if it repeats their id or words."""
     found = set(nodes)
     return [node for node in nodes if found.isdisjoint(_wrappers(node, screen)[1:]) and not _echoes_parent(node, found)]
 

@@ -15,6 +15,8 @@ _AGE = re.compile(r"\d\d? ?[^\W\d]{1,2}")
 
 
 class Anchors:
+    """The recorded regions that tell the searched one from its twins, and whether they are there on the live screen."""
+
     def __init__(self, search: VisualSearch) -> None:
         self._search = search
 
@@ -41,7 +43,7 @@ class Anchors:
 
     @property
     def names_row(self) -> bool:
-        """Its labels are the words of its row, which no place can stand in for."""
+        """Whether its labels are words of its own row. Those must then be found, and its place cannot stand in."""
         return any(self._is_level(index) and self._search.recorded.words(index) for index in self.labels)
 
     def is_in_another_row(self, look_alike: int) -> bool:
@@ -125,7 +127,7 @@ def _line_above(view: RegionSet, index: int, reach: float = thresholds.LARGEST_R
 
 
 def _paragraph(view: RegionSet, last_line: int) -> str:
-    """The same wherever its lines break."""
+    """The spelling of the paragraph that ends in this line. It is the same wherever the lines break."""
     earlier = _line_above(view, last_line, view.regions.box(last_line).height)
     return ("" if earlier is None else _paragraph(view, earlier)) + view.line(last_line)
 

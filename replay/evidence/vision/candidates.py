@@ -15,6 +15,8 @@ from replay.screen import Rect, Screen
 
 
 class VisualSearch:
+    """The likeness of the touched region to the regions of both screens."""
+
     def __init__(self, recording: Recording, live: Screen, box: Rect | None, within: Rect | None) -> None:
         self.live, self.recorded = RegionSet(live), RegionSet(recording.screen)
         self.area = self.live.segments.from_screen(within or live.bounds)
@@ -98,7 +100,7 @@ class VisualSearch:
                 break
 
     def _keep(self, index: int, likeness: RegionSimilarity) -> None:
-        """One thing may be cut out in several ways. The closest stands for it."""
+        """Add the region to `seen`, unless a closer one has the same spot. One thing may be cut out in several ways."""
         box, regions = self.live.regions.box(index), self.live.regions
         same_spot = [other for other in self.seen if _is_same_spot(box, regions.box(other))]
         if all(self.seen[other].picture < likeness.picture for other in same_spot):
@@ -106,7 +108,10 @@ class VisualSearch:
             self.seen[index] = likeness
 
     def _slide(self, view: RegionSet, area: Rect, scales: tuple[float, ...]) -> None:
-        """An icon on a busy ground, or a patch of a picture, is never cut out alike, so it is slid over the area."""
+        """Add to the view each place in the area that correlates with the recorded region.
+
+        An icon on a busy ground, or a patch of a picture, is never cut out alike on two screens.
+        """
         box = self.recorded.regions.box(self.region)
         for scale in scales:
             for place in matching_places(
@@ -115,7 +120,10 @@ class VisualSearch:
                 view.index_of(place, thresholds.SAME_REGION)
 
     def _likeliest_phrases(self) -> list[int]:
-        """Another font spoils the picture of a phrase, but leaves it about as long, as high and as near."""
+        """The few live regions that are worth reading for the recorded words.
+
+        Another font spoils the picture of a phrase, but leaves it about as long, as high and as near.
+        """
         regions, old = self.live.regions, self.recorded.regions
         stretch = np.abs(np.log(regions.aspects / old.aspects[self.region]))
         growth = np.abs(np.log(regions.sizes[:, 1] / old.sizes[self.region, 1] / self.around.scale))

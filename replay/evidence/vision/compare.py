@@ -49,6 +49,8 @@ def colour_of(pixels: Pixels, box: Rect) -> Colour | None:
 
 @dataclass(frozen=True, eq=False)
 class PixelDiff:
+    """Which pixels of a screenshot differ from its baseline."""
+
     actual: Array
     changed: Array
     masked: Array
@@ -56,7 +58,7 @@ class PixelDiff:
 
     @property
     def share(self) -> float:
-        """Of the pixels that were compared."""
+        """The share of the compared pixels that changed."""
         return int(np.count_nonzero(self.changed)) / max(1, int(np.count_nonzero(~self.masked)))
 
     def spots(self, field: Rect | None, dp: float) -> list[Rect]:
@@ -101,7 +103,10 @@ def compare_screenshot(baseline: Pixels, actual: Pixels, *, masks: Sequence[Rect
 
 
 def _changes(old: Array, new: Array) -> Array:
-    """JPEG rings around edges and smears their colour, so the allowance grows with the contrast nearby."""
+    """A mask of the pixels that differ.
+
+    JPEG rings around edges and smears their colour, so the allowance grows with the contrast nearby.
+    """
     step = foreground.strongest_channel(cv2.absdiff(cv2.blur(old, (3, 3)), cv2.blur(new, (3, 3))))
     nearby = foreground.strongest_channel(cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8)))
     return np.asarray(step > thresholds.CHANGED_LEVELS + thresholds.CHANGED_SHARE_OF_EDGE * nearby)

@@ -107,7 +107,10 @@ def _decode(line: bytes) -> tuple[str, float, float]:
 
 
 def _read_detected(pixels: Pixels, line: Rect) -> list[TextLine]:
-    """Compression can join a word's letters into one blob, which fills so tight a box as a button's frame would."""
+    """The readings of a box that the detector found, or of the whole box as one line if there are none.
+
+    Compression can join a word's letters into one blob, which is then taken for a button's frame.
+    """
     if readings := read_lines(pixels, line):
         return readings
     whole = read_ink(pixels, line)

@@ -20,7 +20,10 @@ _MARK = re.compile(r"^[O○◯●◉□☐☑✓✔√] (?=\w\S\S)")
 
 
 class RegionSet:
-    """A search adds regions of its own, such as a patch of a picture, so the shared segmentation is left as it is."""
+    """The regions of one screen, for one search.
+
+    A search adds regions of its own, such as a patch of a picture, and leaves the shared segmentation as it is.
+    """
 
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
@@ -45,7 +48,7 @@ class RegionSet:
         return self._words[index]
 
     def line(self, index: int) -> str:
-        """The spelling of it and the words close to it. A space that holds on one screen may part them on another."""
+        """The spelling of the region with the words close to it, since a space may part them on only one screen."""
         box, boxes = self.regions.box(index), self.regions.boxes
         level = (boxes[:, 1] <= box.centre[1]) & (box.centre[1] < boxes[:, 3])
         words = [Rect(*each) for each in boxes[level & (self.regions.sizes[:, 1] <= 2 * box.height)].tolist()]

@@ -17,7 +17,7 @@ _BLOCK = 128
 
 
 def edge_mask(rgb: Array) -> Array:
-    """Where the colour steps. Edges do not care which side is darker, so a dark theme has the same ones."""
+    """A mask of where the colour steps. It is the same in a dark theme, since either side may be the darker."""
     strength = foreground.strongest_channel(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, _kernel(2, 2)))
     floor = cv2.convertScaleAbs(cv2.dilate(strength, _kernel(9, 9)), alpha=thresholds.INK_SHARE_OF_PEAK)
     return np.asarray(strength > np.maximum(floor, thresholds.EDGE_CONTRAST)).view(np.uint8)

@@ -23,7 +23,10 @@ class Replacement:
 
 
 def replacements(search: VisualSearch, anchors: Anchors) -> list[Replacement]:
-    """Those of the first kind that has any. A region with twins has none: it may have been any of them."""
+    """The regions that may have replaced the recorded one, by the first rule that finds any.
+
+    A region with twins has none, since a replacement may stand for any of them.
+    """
     if search.twins:
         return []
     for kind in (_recounted_or_rewrapped(search), _later_time(search), _beside_same_icon(search, anchors)):
@@ -44,14 +47,17 @@ def _recounted_or_rewrapped(search: VisualSearch) -> Iterator[Replacement]:
 
 
 def _later_time(search: VisualSearch) -> Iterator[Replacement]:
-    """A date or a time is its control's value. What stands around it says which control that is."""
+    """The regions with another date or time among the same neighbours. Such a text is only its control's value."""
     for index in search.seen if TIME in without_times(search.words) else ():
         if search.support(index) >= thresholds.FIRM_SUPPORT and TIME in without_times(search.live.words(index)):
             yield Replacement(index, "a date or a time among the same neighbours")
 
 
 def _beside_same_icon(search: VisualSearch, anchors: Anchors) -> Iterator[Replacement]:
-    """An entry of a menu keeps its icon in every language. An icon that repeats says nothing of its row."""
+    """The other words beside the recorded icon, on a page in another language.
+
+    An entry of a menu keeps its icon in every language. An icon that repeats says nothing of its row.
+    """
     icons = anchors.live_partners() if search.words else []
     if anchors.partner is None or len(icons) != 1 or _has_twin(search.recorded, anchors.partner):
         return
@@ -62,7 +68,7 @@ def _beside_same_icon(search: VisualSearch, anchors: Anchors) -> Iterator[Replac
 
 
 def _is_translated(search: VisualSearch) -> bool:
-    """Most of the page's other phrases have changed too. One label that changes alone may mean anything."""
+    """Whether most of the page's other phrases have changed too. One that changes alone may mean anything."""
     mine, theirs = (
         [
             text

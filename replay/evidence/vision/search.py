@@ -18,7 +18,10 @@ from replay.screen import Point, Rect, Screen
 
 
 def find_recorded(recording: Recording, live: Screen, *, box: Rect | None = None, within: Rect | None = None) -> Match:
-    """`box` is the touched control on the recorded screen, and `within` where to look. Raises NotFound or Ambiguous."""
+    """The live match for the recorded touch. Raises NotFound or Ambiguous.
+
+    `box` is the touched control on the recorded screen, and `within` is where to look.
+    """
     search = VisualSearch(recording, live, box, within)
     choice = _Choice(search)
     index, reason, drift = choice.make()
@@ -49,7 +52,10 @@ def _carried(search: VisualSearch, point: Point, new: Rect) -> Point:
 
 
 def _has_same_ground(search: VisualSearch, point: Point, carried: Point, new: Rect) -> bool:
-    """A touch on an outline needs one still, and a touch on the region's own ground must not end up beyond one."""
+    """Whether the carried point lies to the region as the recorded one did.
+
+    A touch on an outline needs one still, and a touch on the region's own ground must not end up beyond one.
+    """
     was, now = search.recorded.segments, search.live.segments
     point, carried = was.point_from_screen(point), now.point_from_screen(carried)
     if is_on_edge(was, point, 0):
@@ -88,7 +94,7 @@ class _Choice:
         return tuple(map(self._candidate, list(indexes)[: thresholds.CANDIDATES_SHOWN]))
 
     def _redrawn(self) -> list[int]:
-        """Similar pictures will do beside the recorded caption or, with none, where the recorded one stood."""
+        """The merely similar pictures beside the recorded caption or, with none, where the recorded one stood."""
         search, anchors = self._search, self._anchors
         similar = [
             index
@@ -132,7 +138,7 @@ class _Choice:
         return search.support(index) >= thresholds.GOOD_SUPPORT and search.displacement(index) <= thresholds.IN_PLACE
 
     def _same_turn(self, alike: list[int]) -> int | None:
-        """Third of four in a line is a clue while there are still four in a line."""
+        """The live region at the recorded one's place in a line of twins. None unless the line is still as long."""
         search = self._search
         old, new = _in_line(search.recorded, [search.region, *search.twins]), _in_line(search.live, alike)
         if old and new and old[0] == new[0] and len(old[1]) == len(new[1]):
@@ -154,7 +160,7 @@ class _Choice:
                 raise self._absence("only a look-alike, which is another spot of the recorded screen", [best])
 
     def _require_setting(self, best: int) -> None:
-        """A region that has lost both its place and its neighbours must be unmistakable."""
+        """Raises NotFound if the region has lost both its place and its neighbours, and is not unmistakable."""
         search, anchors = self._search, self._anchors
         if search.support(best) >= thresholds.SOME_SUPPORT or search.displacement(best) <= thresholds.NEARBY_DP:
             return
@@ -170,7 +176,10 @@ class _Choice:
             raise self._absence("a look-alike, in another place and among other things", [best])
 
     def _is_part_of_another(self, best: int) -> bool:
-        """Phrases are not cut alike on every screen, so the words may be a piece of the one that was recorded there."""
+        """Whether the words are a piece of another phrase that was recorded in that place.
+
+        Phrases are not cut alike on every screen.
+        """
         search = self._search
         box = search.live.regions.box(best)
         shifts = np.abs(search.recorded.regions.boxes[:, :2] * search.around.scale - box[:2]).max(axis=1)
@@ -179,7 +188,10 @@ class _Choice:
         return near and spelling(search.words) in spelling(search.recorded.words(there))
 
     def _score(self, old: int, new: int) -> float:
-        """Neighbours count for most and the place for a little. Between drawings, so does the closer likeness."""
+        """How well the live region fits the recorded one: mostly by its neighbours, and a little by its place.
+
+        Between drawings, the likeness counts too.
+        """
         search = self._search
         nearness = float(np.exp(-search.around.displacement(old)[new] / thresholds.NEARBY_DP))
         setting = (1 - thresholds.PLACE_WEIGHT) * search.around.support(old, new) + thresholds.PLACE_WEIGHT * nearness

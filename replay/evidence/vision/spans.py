@@ -19,7 +19,10 @@ def span_at(spans: list[Span], place: int) -> int | None:
 
 
 class TextLayout:
-    """A place in the text is a count of inked columns, in reading order. Wrapping and spacing do not change it."""
+    """The places in one node's drawn text.
+
+    A place is a count of inked columns in reading order, so wrapping and spacing do not change it.
+    """
 
     def __init__(self, pixels: Pixels, box: Rect, leftwards: bool) -> None:
         self._box = foreground.on_image(pixels, box)

@@ -33,7 +33,7 @@ class Spot:
 
 
 def describe_spot(screen: Screen, point: Point) -> Spot:
-    """Raises NotFound if nothing is drawn there."""
+    """The box and the name of what is drawn at the point. Raises NotFound if nothing is."""
     segments = segment(screen)
     region = touched_region(segments, point).box
     kind = "picture" if max(region.width, region.height) >= thresholds.PATCH * DP else "icon"
@@ -92,7 +92,7 @@ def _label_of_plate(plate: Rect, point: Point, regions: list[Rect]) -> Rect | No
 
 
 def is_fenced_off(segments: Segmentation, point: Point, region: Rect) -> bool:
-    """An outline runs between the touch and the region, so that they belong to two things."""
+    """Whether an outline runs between the touch and the region, so that they belong to two things."""
     end = np.clip(point, region.grow(_EDGE_WIDTH)[:2], region.grow(_EDGE_WIDTH)[2:])
     xs, ys = np.linspace(point, end, int(np.abs(end - point).max()) + 1).round().astype(int).T
     return bool(segments.edges[ys.clip(0, segments.size[1] - 1), xs.clip(0, segments.size[0] - 1)].any())
@@ -105,7 +105,7 @@ def _distance(box: Rect, point: Point) -> float:
 
 
 def _glyph_on(region: Rect, regions: list[Rect]) -> Rect:
-    """Round buttons all look alike, so one is known by the glyph in its middle."""
+    """The glyph in the middle of the region, or else the region. Round buttons differ only in their glyphs."""
     inner = [
         other for other in regions if other != region and region.contains(other) and other.grow(3).holds(region.centre)
     ]

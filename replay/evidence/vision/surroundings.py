@@ -11,7 +11,7 @@ from replay.evidence.vision.regions import DP
 
 
 class Surroundings:
-    """Built once both views have all their regions."""
+    """The similarity and arrangement of two screens' regions. Build it once both have all their regions."""
 
     def __init__(self, recorded: RegionSet, live: RegionSet) -> None:
         self.recorded, self.live = recorded.regions, live.regions

@@ -92,7 +92,7 @@ def _scaled(box: Rect, factor: float) -> Rect:
 
 
 def _flattened(pixels: Pixels) -> Array:
-    """An icon with a clear background is laid on black or white, whichever shows it."""
+    """The picture's RGB pixels. A clear background becomes black or white, whichever shows the icon."""
     opaque = pixels.rgb
     alpha = np.asarray(Image.open(io.BytesIO(pixels.encoded or b"")).convert("RGBA"))[..., 3:] / 255
     if alpha.min() == 1:

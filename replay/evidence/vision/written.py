@@ -58,7 +58,7 @@ def _readings(wanted: Text, screen: Screen, region: Rect | None) -> list[ocr.Tex
 
 
 def _lines_that_are(wanted: Text, readings: list[ocr.TextLine]) -> list[Match]:
-    """A line that has the very letter case and marks comes before those that differ in them."""
+    """The lines that are the text exactly or, if none is, but for letter case, marks and OCR's slips."""
     lines = [line for line in readings if text_fits(wanted, line.text)]
     if not lines and isinstance(wanted, str):
         lines = [line for line in readings if compare(ocr.as_read(wanted), line.text, drawn=True).verdict == "same"]
