@@ -10,6 +10,7 @@ from replay.base.errors import BadFile, UsageError
 from replay.base.files import from_here
 from replay.base.progress import with_progress
 from replay.base.text import counted, printable
+from replay.scenario.problems import Problems
 
 if TYPE_CHECKING:
     from replay.scenario.settings import Settings
@@ -30,7 +31,6 @@ def main(arguments: argparse.Namespace) -> int:
     from replay.scenario.check.fix import mend
     from replay.scenario.check.self_check import audit
     from replay.scenario.load import discover, published_schema
-    from replay.scenario.problems import Problems
     from replay.scenario.settings import load_settings
 
     if arguments.schema:

@@ -2,12 +2,14 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from replay.base.errors import UsageError
-from replay.base.files import write_whole
+from replay.base.files import shown_path, write_whole
 from replay.base.text import printable
+from replay.runner.options import RunOptions
 
 if TYPE_CHECKING:
     from replay.device.pool import DevicePool
@@ -32,11 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from replay import virtual
-    from replay.base.files import shown_path
     from replay.playback.cases import Case
     from replay.results.page import write_report
     from replay.results.summary import command_line
-    from replay.runner.options import RunOptions
     from replay.runner.runner import Runner
     from replay.scenario.load import load_scenario
 
@@ -104,7 +104,6 @@ def _replay(runner: "Runner", case: "Case", devices: Sequence[str]) -> bool:
 
 def _show_refusal(runner: "Runner", case: "Case") -> bool:
     """Whether the replay stopped on a conflict with nothing touched, by the phone's own log."""
-    from dataclasses import replace
 
     from replay.playback.events import StepStarted
     from replay.reporters.terminal import Progress

@@ -8,6 +8,7 @@ from pathlib import Path
 from replay.base import limits
 from replay.base.files import write_whole
 from replay.base.text import printable
+from replay.scenario.textfile import TextFile
 
 _CONFTEST = '''\
 """Fixtures for the tests in this repository.
@@ -90,7 +91,6 @@ def _create(path: Path, text: str) -> bool:
 
 
 def _append(path: Path, text: str) -> None:
-    from replay.scenario.textfile import TextFile
 
     file = TextFile.read(path, limits.SCENARIO_BYTES)
     gap = "" if not file.text else "\n" if file.unix_text.endswith("\n") else "\n\n"
@@ -99,7 +99,6 @@ def _append(path: Path, text: str) -> None:
 
 
 def _text_of(path: Path) -> str:
-    from replay.scenario.textfile import TextFile
 
     return TextFile.read(path, limits.SCENARIO_BYTES).unix_text
 

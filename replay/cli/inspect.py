@@ -10,12 +10,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from replay.audit.findings import KINDS
 from replay.base import limits
 from replay.base.errors import BadFile, Refusal, UsageError
 from replay.base.text import counted, one_line, printable, quoted
+from replay.base.traits import DeviceInfo
 from replay.cli import connect
 from replay.cli.columns import print_columns
 from replay.scenario.arguments import variable
+from replay.scenario.privacy.secrets import Secrets
+from replay.translations.catalogue import Dictionary
 
 if TYPE_CHECKING:
     from replay.evidence.selectors.target import Target
@@ -47,7 +51,6 @@ def main(arguments: argparse.Namespace) -> int:
     from replay.scenario.load import parse_target
     from replay.scenario.prepare import anchor_paths
     from replay.scenario.privacy.masking import hidden_texts, mask_screen, scrub_text
-    from replay.scenario.privacy.secrets import Secrets
     from replay.scenario.settings import load_settings
     from replay.scenario.variables import fill
 
@@ -97,14 +100,12 @@ def _screen(arguments: argparse.Namespace, settings: "Settings", target: "Target
         if not arguments.audit:
             return screen
         from replay.playback.dictionary import dictionary_of
-        from replay.translations.catalogue import Dictionary
 
         strings, locale = dictionary_of(device, settings, lambda: screen.package).app(), device.traits.locale
         return replace(screen, dictionary=Dictionary(lambda: locale, lambda: strings))
 
 
 def _target_of_step(place: str, tree: Path | None, given: dict[str, str]) -> "Target":
-    from replay.base.traits import DeviceInfo
     from replay.scenario.load import load_scenario
     from replay.scenario.prepare import prepare_step
     from replay.scenario.settings import load_settings
@@ -170,11 +171,9 @@ def _inventory(screen: "Screen", scrub: Scrub) -> dict[str, Any]:
 
 def _audited(screen: "Screen", settings: "Settings", scrub: Scrub) -> dict[str, Any]:
     from replay.audit.checks import examine, not_checked
-    from replay.audit.findings import KINDS
     from replay.audit.known import read_known
     from replay.audit.view import View
     from replay.scenario.privacy.masking import mask_screen
-    from replay.scenario.privacy.secrets import Secrets
 
     known = read_known(settings.known_findings)
     locale = screen.dictionary.locale() if screen.dictionary else ""

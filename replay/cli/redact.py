@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from replay.base.errors import BadFile, UsageError
 from replay.base.files import shown_path
 from replay.base.text import printable, quoted
+from replay.scenario.privacy.secrets import Secrets
 
 if TYPE_CHECKING:
     from replay.scenario.privacy.redact import Redaction
@@ -55,7 +56,6 @@ def _redaction(arguments: argparse.Namespace, settings: "Settings") -> "Redactio
 
     from replay.scenario.load import parse_target
     from replay.scenario.privacy.redact import Redaction
-    from replay.scenario.privacy.secrets import Secrets
 
     for pattern in arguments.text:
         try:
@@ -77,7 +77,6 @@ def _redaction(arguments: argparse.Namespace, settings: "Settings") -> "Redactio
 
 
 def _redact(path: Path, settings: "Settings", redaction: "Redaction", arguments: argparse.Namespace) -> None:
-    from replay.base.files import shown_path
     from replay.scenario.snapshots.pruning import names_in_file
     from replay.scenario.snapshots.store import REFERENCE, SnapshotStore
 

@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from replay.base.errors import UsageError
+from replay.cli.approver import TerminalApprover
+from replay.playback.handlers.call.output import own_streams
 from replay.runner.options import NONE_FAILED, RunOptions
+from replay.scenario.problems import Problems
 
 if TYPE_CHECKING:
     from replay.playback.cases import Case
@@ -29,8 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from replay.api.android import Android
-    from replay.cli.approver import TerminalApprover
-    from replay.playback.handlers.call.output import own_streams
     from replay.reporters.terminal import Progress
     from replay.runner.runner import Runner
     from replay.runner.threads import run_cases
@@ -66,7 +67,6 @@ def _cases(runner: "Runner", arguments: argparse.Namespace) -> "list[Case]":
     from replay.playback.numbering import StepRange
     from replay.results.shards import key_of_case
     from replay.scenario.load import discover, load_scenario
-    from replay.scenario.problems import Problems
 
     wanted, unwanted = ({tag.casefold() for tag in tags} for tags in (arguments.tag, arguments.skip_tag))
     cases: list[Case] = []

@@ -22,6 +22,7 @@ from replay.playback.known_failures import KnownFailures
 from replay.reporters import FinishedRun, Reporter, load_reporter
 from replay.runner.auditor import Auditor, offer_list
 from replay.runner.options import RunOptions
+from replay.runner.provenance import commit_of
 from replay.runner.shared import SharedState
 from replay.runner.support import require_support
 from replay.scenario.model import Scenario
@@ -161,7 +162,6 @@ class Runner:
 
     @cached_property
     def commit(self) -> str:
-        from replay.runner.provenance import commit_of
 
         return commit_of(self.settings.root)
 

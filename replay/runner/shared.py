@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from replay.base.files import write_whole
+
 T = TypeVar("T")
 
 
@@ -48,7 +50,6 @@ class SharedFolder(SharedState):
             return None
 
     def put(self, name: str, value: object) -> None:
-        from replay.base.files import write_whole
 
         self.folder.mkdir(mode=0o700, exist_ok=True)
         write_whole(self.folder / name, json.dumps(value).encode())

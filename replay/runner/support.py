@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from replay.base.errors import BadFile, Place
+from replay.device.appium.support import why_no_configuration, why_no_step
 from replay.device.specs import is_appium, refuse_credentials
 from replay.playback.cases import Case
 from replay.scenario.steps import Step
@@ -14,7 +15,6 @@ def require_support(case: Case, devices: Sequence[str]) -> None:
         refuse_credentials(name)
     if not names:
         return
-    from replay.device.appium.support import why_no_configuration, why_no_step
     from replay.scenario.check.preflight import Preflight
 
     def objection(step: Step) -> str:

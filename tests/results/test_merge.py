@@ -137,7 +137,7 @@ def test_an_earlier_merge_is_held_whole_and_once(suite):
 def test_shards_of_different_sources_are_refused(suite, capsys, monkeypatch, told):
     suite(2)
     for number in (1, 2):
-        monkeypatch.setattr("replay.runner.provenance.commit_of", lambda _, n=number: str(n) * ("commits" in told))
+        monkeypatch.setattr("replay.runner.runner.commit_of", lambda _, n=number: str(n) * ("commits" in told))
         run_shard(f"{number}/2")
         Path("scenarios/0.yaml").write_text("steps: [assert_visible: Milk]")
     assert main(["report", "--merge", "downloads", "--no-open"]) == 2 and told in capsys.readouterr().err
