@@ -115,6 +115,14 @@ class RentedDevice(Device, Protocol):
         """Tell the cloud, if there is one. None is no verdict. It never raises."""
 
 
+@runtime_checkable
+class HintingDevice(Device, Protocol):
+    """A device whose own limits can cause a refusal that a setting would mend."""
+
+    def refusal_hint(self, screen: Screen) -> str:
+        """What to add to the message of a step that was refused on this screen; empty if there is nothing."""
+
+
 class LineStream(Protocol):
     def __iter__(self) -> Iterator[str]: ...
 
@@ -153,6 +161,10 @@ def ask_css(device: Device, selectors: frozenset[str]) -> None:
     """Another kind of device leaves its pages unread, for which a step that needs them is refused."""
     if isinstance(device, WebDevice):
         device.test_css(selectors)
+
+
+def refusal_hint(device: Device, screen: Screen) -> str:
+    return device.refusal_hint(screen) if isinstance(device, HintingDevice) else ""
 
 
 def native_client(device: Device) -> object:

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from replay.base.traits import Configuration, DeviceInfo
 from replay.device.actions import Action
 from replay.device.android.system import commands
-from replay.device.protocol import ApkDevice, Device, LineStream, Trouble, ask_css, native_client, shell_of
+from replay.device.protocol import (
+    ApkDevice,
+    Device,
+    LineStream,
+    Trouble,
+    ask_css,
+    native_client,
+    refusal_hint,
+    shell_of,
+)
 from replay.screen import Screen
 
 
@@ -53,6 +62,9 @@ class DeviceWrapper:
 
     def test_css(self, selectors: frozenset[str]) -> None:
         ask_css(self._device, selectors)
+
+    def refusal_hint(self, screen: Screen) -> str:
+        return refusal_hint(self._device, screen)
 
     def shell(self, words: Sequence[str]) -> str:
         return shell_of(self._device).shell(words)

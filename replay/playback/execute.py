@@ -6,7 +6,7 @@ from typing import Any
 
 from replay.base.deadline import Deadline
 from replay.base.errors import AppError, Candidate, DeviceError, NotApproved, NotFound, Refusal, Unverified
-from replay.device.protocol import ScreenChanged
+from replay.device.protocol import ScreenChanged, refusal_hint
 from replay.evidence.selectors.target import Target
 from replay.playback.context import StepContext
 from replay.playback.handlers import (
@@ -59,6 +59,7 @@ def execute(context: StepContext, state: StepState) -> None:
             continue
         except Refusal as refusal:
             _rule_out_other_causes(context, state)
+            _add_device_hint(context, state, refusal)
             if _may_be_left_out(state, refusal):
                 state.outcome = "skipped"
                 state.note(f"optional, and left out: {refusal.reason}")
@@ -92,6 +93,11 @@ def _rule_out_other_causes(context: StepContext, state: StepState) -> None:
         raise crash from None
     if state.doubt:
         raise _undelivered(state) from None
+
+
+def _add_device_hint(context: StepContext, state: StepState, refusal: Refusal) -> None:
+    if (last := state.after or state.before) and (hint := refusal_hint(context.screens.device, last)):
+        refusal.seen = "; ".join(filter(None, (refusal.seen, hint)))
 
 
 def _with_near_misses(context: StepContext, state: StepState, refusal: Refusal) -> Refusal:

@@ -19,7 +19,7 @@ from replay.device.appium.endpoint import Endpoint
 from replay.device.appium.failures import SessionLost, Unsupported
 from replay.device.appium.input import SessionInput
 from replay.device.appium.logs import QUIET_LOG, SessionLog
-from replay.device.appium.reader import Reader
+from replay.device.appium.reader import Reader, is_blacked_out
 from replay.device.appium.session import Session
 from replay.device.appium.support import why_no_configuration
 from replay.device.appium.windows import UNKNOWN_PROCESS
@@ -35,6 +35,10 @@ _SENDS = 4
 _SECONDS_BETWEEN_STARTS = 5.0
 # LambdaTest's limit; the other clouds take more.
 _LONGEST_REMARK = 255
+_BLACK_SCREENSHOT = (
+    "the screenshot is black under all of the app's texts, as that of a secure window is. If the app sets "
+    "FLAG_SECURE, set `secure_screens = true` in [tool.android-replay.appium]"
+)
 
 
 class AppiumDevice:
@@ -112,6 +116,9 @@ class AppiumDevice:
         with suppress(NoAnswer):
             return self.reader.pictured(screen, self.reader.picture()).pixels
         return None
+
+    def refusal_hint(self, screen: Screen) -> str:
+        return _BLACK_SCREENSHOT if screen.pixels and is_blacked_out(screen.pixels, screen) else ""
 
     def perform(self, action: Action) -> None:
         chosen_on, self._latest = self._latest, None

@@ -166,7 +166,7 @@ class Reader:
                 self.traits = replace(self.traits, size=size)
                 raise NoAnswer("the screen keeps changing its size")
             picture = fit(picture, screen.size)
-        self._secure = picture is None or (self._black_is_secure and _is_blacked_out(picture, screen))
+        self._secure = picture is None or (self._black_is_secure and is_blacked_out(picture, screen))
         if not self._secure:
             return screen.with_pixels(picture)
         # Which window is the secure one is not known. A wallpaper covers nothing.
@@ -208,7 +208,7 @@ def _tag(locale: str) -> str:
     return modern_tag("-".join(filter(None, [language, *script, *others[:1]])))
 
 
-def _is_blacked_out(picture: Pixels, screen: Screen) -> bool:
+def is_blacked_out(picture: Pixels, screen: Screen) -> bool:
     """Since Android 12 a secure window is captured as black. The bars and the keyboard are drawn over it."""
     covers = [root.bounds for root in screen.roots if is_system(root, screen)]
     boxes = [

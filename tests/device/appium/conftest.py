@@ -45,11 +45,11 @@ class Lab:
         self.device = pool.open(name or self.server.name, **options)
         return self.device
 
-    def play(self, steps, *, timeout=20, watch=lambda: None, **options):
-        """On the open device, with no screenshots. `seen` is then what `watch()` gave after each step."""
+    def play(self, steps, *, timeout=20, pixels="never", watch=lambda: None, **options):
+        """On the open device, by default with no screenshots. `seen` is then what `watch()` gave after each step."""
         self.seen = []
         listener = lambda event: hasattr(event, "screens") and self.seen.append(watch())  # noqa: E731
-        settings = replace(load_settings(Path()), timeout=timeout, pixels="never")
+        settings = replace(load_settings(Path()), timeout=timeout, pixels=pixels)
         return Player(self.device, settings, listeners=[listener]).play(load_scenario(self.write(steps)), **options)
 
 

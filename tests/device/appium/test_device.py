@@ -131,6 +131,21 @@ def test_a_black_screenshot_is_secure_only_if_the_settings_say_so(lab, profile, 
     assert screen.secure == lab.device.read(pixels=False).secure == (screen.pixels is None) == secure
 
 
+def test_a_refusal_on_a_black_screenshot_names_the_setting_that_mends_it(lab):
+    lab.serve("phone+secure"), lab.open()
+    lab.phone.launch()
+    assert "secure_screens" not in str(lab.play("- tap: Absent", timeout=0.2, pixels="check").failure)
+    with lab.phone._system:
+        lab.phone.shop.go("payment")
+    lab.phone.wait_idle()
+    failure = lab.play("- tap: Full name", timeout=0.2, pixels="check").failure
+    assert "`secure_screens = true` in [tool.android-replay.appium]" in failure.message
+    assert not lab.phone.actions
+    lab.device.close()
+    lab.configure("secure_screens = true"), lab.open()
+    assert lab.play("- tap: Full name", pixels="check").status == "passed"
+
+
 def test_what_steps_change_is_put_back(lab):
     lab.serve("xiaomi")
     phone, photo = lab.phone, Path("scenarios/photo.png")
