@@ -40,7 +40,7 @@ _SCROLLED_SHARE = 0.6
 
 
 def resolved(space: Workspace, request: ActRequest) -> ActRequest:
-    """With the value of its variable."""
+    """The request with the value of its variable filled in."""
     if request.variable is None:
         return request
     if request.action != "type" or request.value is not None:
@@ -49,7 +49,10 @@ def resolved(space: Workspace, request: ActRequest) -> ActRequest:
 
 
 def question_for(space: Workspace, request: ActRequest) -> Question | None:
-    """It is about the screen that the agent was shown, so it is the same each time that it is asked for."""
+    """What to ask a person before this action; None if it is not risky.
+
+    It is judged on the screen that the agent was shown, so the question is the same each time.
+    """
     view = space.view
     step = request.step(view, space.settings)
     if request.action == "scroll":
@@ -161,7 +164,7 @@ def add_assertion(
 
 
 def _value_of(space: Workspace, variable: str) -> str:
-    """A scenario may have read masked text, which typing would bring into view."""
+    """The variable's value. It raises if that is masked text, which typing would bring into view."""
     value = space.opened().values[variable]
     if space.scrub(value) != value:
         raise UsageError("that variable holds masked text")
@@ -176,7 +179,7 @@ def _fresh(space: Workspace, view: View, references: list[str]) -> Screen:
 
 
 def _scroll(space: Workspace, swipe: steps.Swipe, before: Screen) -> None:
-    """A swipe of a scenario flings, and would pass rows that the agent has not seen."""
+    """Scroll without a fling. A scenario's swipe flings, and would pass rows that the agent has not seen."""
     lists = [box for node, box in shown_boxes(before).items() if node in scrollers(before)]
     box = max(lists, key=lambda box: box.area, default=before.bounds)
     box = locate(fill(swipe.target, {}), before.with_pixels(None)).box if swipe.target else box
@@ -220,7 +223,7 @@ def _record(
     position: int,
     variable: str | None,
 ) -> int:
-    """Where the new steps begin. Typing takes the place of the tap on its field."""
+    """Record the step, and return the position where the new steps begin. Typing replaces the tap on its field."""
     written = dump_step(event.screens.step)
     is_kept_as_written = not event.result.acted or isinstance(event.screens.step, steps.SetValue)
     if is_kept_as_written and space.scrub(written) != written:

@@ -23,7 +23,7 @@ class Question:
 
     @classmethod
     def about_replay(cls, device: str, name: str, steps: dict[str, str]) -> Self:
-        """`steps` gives for each title what the step does, since a title is free text."""
+        """The question before a replay. `steps` gives for each title what the step does, since a title is free text."""
         listed = "".join(f"\n- {one_line(does)}" for does in steps.values())
         text = f"On {device}, the agent wants to replay {one_line(name)}. These steps may not be reversible:{listed}"
         return cls(text, tuple(steps))
@@ -35,7 +35,7 @@ class Consent:
     reply: Literal["yes", "no", "cannot ask"] = "cannot ask"
 
     def require(self, question: Question) -> None:
-        """A yes holds only for the very question that was put."""
+        """Raise NotApproved unless the person said yes to this very question."""
         if self.asked != question:
             raise NotApproved("the screen or the scenario changed while the person was asked, so nothing was sent")
         if self.reply == "no":

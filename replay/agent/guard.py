@@ -54,19 +54,19 @@ class GuardedDevice(DeviceWrapper):
         super().perform(action)
 
     def command(self, words: Sequence[str], undo: Sequence[str] | None, seconds: float) -> Command:
-        """Nobody can tell what a command does, so each needs a yes. That holds for its undoing too."""
+        """The command, if it is approved. Nobody can tell what one does, so each needs a yes, as does its undoing."""
         if not self._is_allowed:
             self._refuse("run a command on the phone")
         return super().command(words, undo, seconds)
 
     def follow(self, event: Event) -> None:
-        """A listener, for every replay on this device."""
+        """Note which step is running. Every replay on this device must have this as a listener."""
         if isinstance(event, StepStarted):
             self._title = event.title
 
     @contextmanager
     def approving(self, titles: Collection[str]) -> Iterator[None]:
-        """The steps with these titles have a yes. "" is an action that belongs to no step."""
+        """Within the block, allow the steps with these titles. "" is an action that belongs to no step."""
         self._approved, self._title, self.refused = titles, "", None
         try:
             yield
@@ -106,7 +106,10 @@ def _risk_at(point: Point, screen: Screen) -> str:
 
 
 def _risk_of_enter(screen: Screen) -> str:
-    """The key does what the keyboard's action key says, and often what a button next to the field says."""
+    """What Enter would do that cannot be undone; empty if nothing is known.
+
+    It does what the keyboard's action key says, and often what a button next to the field says.
+    """
     labelled = (node for node in screen.nodes if len(node.desc or node.text) > 1 and is_keyboard(node, screen))
     keys = (soft_key(screen, node.bounds.centre) for node in labelled)
     names = [key.label for key in keys if key and key.kind in ("action", "corner")]

@@ -71,7 +71,7 @@ def needs_yes(step: steps.Step, app: str | None, may_clear: str | None) -> bool:
 
 
 def _check(settings: Settings, scenario: Scenario, own: list[steps.Step]) -> set[str]:
-    """Returns the variables that the file uses."""
+    """Raise if the file reaches outside the project, and return the variables that it uses."""
     parts = (scenario.table, scenario.popups, scenario.variables, scenario.data, scenario.app)
     all_steps = [*own, *(override.step for step in own for override in step.overrides)]
     all_steps += [steps.Group(steps=(), when=scenario.when)]
@@ -91,6 +91,6 @@ def _secrets_behind(used: set[str], variables: Mapping[str, str]) -> list[str]:
 
 
 def _require_inside(settings: Settings, path: Path, name: str) -> None:
-    """Links are followed."""
+    """Raise UsageError if the path, with its links followed, is outside the project."""
     if not Path(os.path.realpath(path)).is_relative_to(settings.root.resolve()):
         raise UsageError(f"{quoted(name)} is outside the project")

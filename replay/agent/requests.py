@@ -46,7 +46,7 @@ class ActRequest:
         return [name for name in named if name and REFERENCE.fullmatch(name)]
 
     def step(self, view: View, settings: Settings) -> steps.ActionStep:
-        """For `scroll`, the swipe that does it."""
+        """The request as a step. For `scroll`, that is the swipe that does it."""
         self._check()
         target = self._spot(view) if self.point else target_of(self.target, view, settings) if self.target else None
         step = self._without_target()
@@ -73,7 +73,7 @@ class ActRequest:
             raise UsageError(f"{action} {'takes no' if aimed else 'needs a'} `target`")
 
     def _without_target(self) -> steps.ActionStep:
-        """The value is checked as a scenario's would be."""
+        """The step with no real target yet. It is parsed, so that its value is checked as a scenario's would be."""
         action, value = self.action, escape(self.value)
         keys: object
         match action:
@@ -94,7 +94,10 @@ class ActRequest:
         return step
 
     def _spot(self, view: View) -> Target:
-        """A point on a control would get round the check of that control against the pixels."""
+        """A target for the request's point.
+
+        A point on a control is refused, since it would avoid the check of that control against the pixels.
+        """
         assert self.point
         x, y = point = view.point(self.point)
         control, keyboard = touched_control(view.live, point), view.live.keyboard
@@ -104,7 +107,7 @@ class ActRequest:
 
 
 def target_of(given: str, view: View, settings: Settings, *, masked: bool = False) -> Target:
-    """A reference or a selector. Only a target that is made on the `masked` screen may be stored or shown."""
+    """The target for a reference or a selector. Only one that is made on the `masked` screen may be stored or shown."""
     if REFERENCE.fullmatch(given):
         return _selector_of(view.node(given), view, masked=masked)
     target = parse_target(given)

@@ -32,7 +32,7 @@ _MOST_CHANGES = 25
 
 
 class HeldDevice(DeviceLeases):
-    """The server or the studio holds the lease for as long as it runs."""
+    """Gives the runner a device that is open already. The server or the studio holds its lease."""
 
     def __init__(self, device: Device) -> None:
         self._device = device
@@ -63,7 +63,7 @@ class Run:
         return "\n".join(lines)
 
     def explanation(self) -> str:
-        """Of the first failure. The screens that are compared were masked when they were saved."""
+        """The first failure, explained. The screens that it compares were masked when they were saved."""
         reason = next(result.failure.reason for result in self.results if result.failure)
         failed = (one for one in read_run(self.folder).tries if one.result.failure and not one.result.superseded)
         saved = max(failed, key=lambda one: bool(one.result.failure and one.result.failure.reason == reason))

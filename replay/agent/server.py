@@ -233,7 +233,10 @@ def build_server(author: Author) -> MCPServer[Any]:
 
 
 def _asking(plan: Callable[..., Question | None]) -> Resolve:
-    """The client gives the reply, outside the tool's arguments, so an agent has no way to give it."""
+    """A resolver that asks the person the plan's question.
+
+    The client gives the reply outside the tool's arguments, so an agent has no way to give it.
+    """
 
     def ask(context: Context[Any, Any], question: Annotated[Question | None, Resolve(plan)]) -> Elicit[Approval] | None:
         ways = context.client_capabilities.elicitation if context.client_capabilities else None

@@ -10,7 +10,7 @@ from replay.record.live.touches import Touch
 
 
 class FingerWatch:
-    """What the agent sends never reaches the touchscreen, so each touch there is a person's."""
+    """Notices a person's touches. What the agent sends never reaches the touchscreen, so it is not counted."""
 
     def __init__(self, device: Device) -> None:
         self._device = device
@@ -18,7 +18,7 @@ class FingerWatch:
         self._feed: TouchFeed | None = None
 
     def was_touched(self) -> bool:
-        """Since the last call. A device with no touchscreen that can be read never was."""
+        """Whether a person has touched the screen since the last call. False if no touchscreen can be read."""
         touched = self._touched.is_set()
         self._touched.clear()
         if self._feed is None:

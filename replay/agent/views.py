@@ -73,7 +73,7 @@ class View:
         return mine == theirs and self.masked.activity == other.masked.activity
 
     def node(self, reference: str) -> Node:
-        """On the masked screen."""
+        """The node of the masked screen that the reference names. Raises Stale if it is not from this screen."""
         place = int(reference[1:]) - self.first
         if place < 0:
             raise Stale(f"{reference} is from an older screen")
@@ -85,7 +85,10 @@ class View:
         return self.unmasked(self.node(reference))
 
     def unmasked(self, node: Node) -> Node:
-        """Masking empties some windows, so the two trees are matched within the node's own."""
+        """The live node for a masked one.
+
+        Masking empties some windows, so nodes are counted within their own window.
+        """
         root = self.live.roots[list(self.masked.roots).index(node.root)]
         return self.live.nodes[root.order + node.order - node.root.order]
 
@@ -96,7 +99,10 @@ class View:
         return point
 
     def require_node(self, reference: str, now: Screen) -> None:
-        """The same page, and the same thing in the same place. A clock elsewhere may have moved on."""
+        """Raise Stale unless the page is the same, with the same control in the same place.
+
+        Changes elsewhere, such as a clock's, do not matter.
+        """
         then, fresh, node = TimedScreen(self.live), TimedScreen(now), self.live_node(reference)
         if is_navigation(self.live, now) or not fresh.still_has(then, node.bounds.clip(now.bounds).centre):
             raise Stale(f"the screen has changed since {reference} was shown")

@@ -49,11 +49,11 @@ class Answer:
     failed: bool = False
 
     def say(self, text: str) -> None:
-        """Only words of our own."""
+        """Add words of our own. Text from the device must go through `quote`."""
         self.parts.append(text)
 
     def quote(self, text: str) -> None:
-        """No text of an app's can end the block early."""
+        """Add text from the device between two marks. Its `<` is replaced, so that it cannot end the block early."""
         self.parts.append(f"{OPENING}\n{text.replace('<', '‹')}\n{CLOSING}")
 
     def refuse(self, error: ReplayError, scrub: Callable[[str], str], *, advice: str | None = None) -> None:

@@ -80,7 +80,10 @@ class Workspace:
 
     @contextmanager
     def answering(self, *, picture: bool | None = False) -> Iterator[Answer]:
-        """One call at a time. It ends with the screen, unless `picture` is None. An error becomes the answer."""
+        """Build the answer to one call, with other calls locked out.
+
+        It ends with the screen, unless `picture` is None. An error becomes the answer.
+        """
         answer = Answer()
         with self.lock:
             self.stop.clear()
@@ -110,7 +113,7 @@ class Workspace:
         return masked if self.settings.privacy.keep == "screens" else masked.with_pixels(None)
 
     def scrub(self, text: str) -> str:
-        """For a message, which may quote the live screen."""
+        """A message without masked text, which it may quote from the live screen, and with paths made relative."""
         text = scrub_text(text, self.settings.privacy, self.secrets).replace(f"{self.settings.root}{os.sep}", "")
         return self._opened[0].hidden.scrub(text) if self._opened else text
 
@@ -128,7 +131,10 @@ class Workspace:
         return "\n".join(f"# step {number}\n{self.scrub(dump_step(step)).strip()}" for number, step in numbered)
 
     def _open(self) -> tuple[GuardedDevice, FingerWatch]:
-        """Not before the first call: a client gives a server little time to start, and would not show the error."""
+        """The device, opened at the first call.
+
+        A client gives a server little time to start, and would not show an error from then.
+        """
         if self._opened is None:
             device = self._closing.enter_context(self._open_device())
             guarded = GuardedDevice(device, self.settings.privacy, app=self.allowed.app, allow_risky=self.allowed.risky)
@@ -137,7 +143,7 @@ class Workspace:
         return self._opened
 
     def _catch_up(self, answer: Answer) -> None:
-        """With what a person has done since the last call, on the device or to the file."""
+        """Take in what a person has done since the last call, on the device or to the file."""
         if self._by_hand:
             self._take_back(answer, *self._by_hand)
         if self._open()[1].was_touched() and self.recording:
@@ -181,7 +187,10 @@ class Workspace:
             answer.say(size if answer.picture else "The screen or the project's settings allow no picture.")
 
     def without_masked_pixels(self, error: ReplayError) -> ReplayError:
-        """What was read from the pixels of a masked control may differ from its text, and so escape `scrub`."""
+        """The error, with `seen` masked if it is about a masked control.
+
+        What was read from the pixels may differ from the control's text, and so escape `scrub`.
+        """
         with suppress(DeviceError):
             if isinstance(error, Refusal) and error.seen and (screen := self.device.latest):
                 areas = masked_areas(screen, self.settings.privacy, self.secrets)

@@ -15,7 +15,7 @@ _CHOICES: dict[str, Choice] = {"a": "again", "d": "done", "f": "fail"}
 
 
 class TerminalApprover:
-    """Questions go to standard error. Where standard input has ended, the answer is no."""
+    """Asks the person at the terminal, on standard error. If standard input has ended, the answer is no."""
 
     def __init__(
         self,
@@ -25,7 +25,7 @@ class TerminalApprover:
         turn: Callable[[], AbstractContextManager[object]],
         stop: threading.Event,
     ) -> None:
-        """`turn` gives one asker the terminal."""
+        """`turn` is a context manager that gives the terminal to one asker at a time."""
         self.confirms = confirms
         self.takes_over = takes_over
         self._turn = turn

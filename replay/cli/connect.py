@@ -18,7 +18,7 @@ _FORMS = "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL, appium[+https]://H
 
 
 def add_device_argument(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
-    """`arguments.device` is then a name or None; with `several`, a list of names."""
+    """Add `--device`. `arguments.device` is then a name or None; with `several`, a list of names."""
     if several:
         summary = f"{_FORMS}, or `all`; may be repeated (default: the only attached device)"
         parser.add_argument("-d", "--device", action="append", default=[], help=summary)
@@ -41,7 +41,7 @@ def open_device(spec: str | None, *, steady: bool = True, project: Path = Path()
 
 
 def usual_app(device: str) -> str | None:
-    """A virtual phone has one app."""
+    """The shop's package on a virtual phone, which has no other app to test; None on any other device."""
     if not device.startswith("virtual:"):
         return None
     from replay import virtual

@@ -87,7 +87,7 @@ def _as_json(file: "FileSummary") -> dict[str, Any]:
 
 
 def _summary(files: list["FileSummary"]) -> list[str]:
-    """First how many tests can run, then what stops the others."""
+    """The closing lines: how many tests can run, and then what stops the others."""
     from replay.scenario.check.preflight import missing_engine
 
     totals, tests = _totals(files), [file for file in files if file.is_test and file.scenario]

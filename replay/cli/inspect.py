@@ -136,7 +136,7 @@ def _target_of_step(place: str, tree: Path | None, given: dict[str, str]) -> "Ta
 
 
 def _saved_variables(tree: Path | None) -> dict[str, str]:
-    """Those of the step that saw this screen, if it is one of a saved run."""
+    """The variables of the step that saw this screen, if the screen is from a saved run."""
     from replay.results.folders import MANIFEST
     from replay.results.reader import read_run
 

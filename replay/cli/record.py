@@ -14,13 +14,15 @@ from replay.base.files import from_here
 from replay.base.prompt import read_line
 from replay.base.text import printable, quoted
 from replay.cli import connect
+from replay.device.protocol import Device, shell_of
 from replay.device.specs import is_appium
+from replay.scenario.load import load_scenario
 from replay.scenario.paths import scenario_path
 from replay.scenario.settings import Settings, load_settings
 from replay.scenario.steps import ActionStep
+from replay.scenario.variables import names_in
 
 if TYPE_CHECKING:
-    from replay.device.protocol import Device
     from replay.record.live.recording import LiveRecording
     from replay.record.recorder import Recorder
     from replay.record.terminal import Transcript
@@ -130,7 +132,6 @@ def _start(
 
 def _first_flow(name: str, settings: Settings, path: Path) -> "Scenario":
     from replay.scenario.check.preflight import preflight
-    from replay.scenario.load import load_scenario
 
     flow = load_scenario(Path(name).absolute() if Path(name).is_file() else scenario_path(settings, name))
     if flow.path.resolve() == path.resolve():
@@ -147,7 +148,6 @@ def _start_after(
     from replay.record.session import RecordingSession
     from replay.record.writer import run_step
     from replay.scenario.check.preflight import preflight
-    from replay.scenario.variables import names_in
 
     app = app or (None if names_in(flow.app) else flow.app)
     is_new = not path.exists()
@@ -163,7 +163,6 @@ def _start_after(
 
 
 def _foreground_app(device: "Device") -> str:
-    from replay.device.protocol import shell_of
 
     if device.name.startswith("virtual:"):
         from replay import virtual

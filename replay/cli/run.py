@@ -63,7 +63,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _cases(runner: "Runner", arguments: argparse.Namespace) -> "list[Case]":
-    """Every file is checked before any device is touched."""
+    """The cases to run. Every file is checked here, before any device is touched."""
     from replay.playback.numbering import StepRange
     from replay.results.shards import key_of_case
     from replay.scenario.load import discover, load_scenario

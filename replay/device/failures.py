@@ -24,7 +24,7 @@ class Unreachable(NotSent):
 
 @contextmanager
 def at_most_once() -> Iterator[None]:
-    """Around the request that starts an action. Only NotSent lets the caller try again."""
+    """Wrap the request that starts an action: no answer becomes DeliveryUnknown. Only NotSent allows a retry."""
     try:
         yield
     except NotSent:

@@ -21,7 +21,7 @@ class Busy(DeviceError):
 
 class Lease:
     def __init__(self, server: Address | None, name: str) -> None:
-        """On a serial of a server; or, with no server, on a phone's identity."""
+        """A lease on the serial `name` of a server; or, with no server, on the phone whose identity is `name`."""
         digest = hashlib.sha256(f"{server}/{name}".encode()).hexdigest()[:12]
         stem = f"{file_name(name) if server else 'phone'}-{digest}"
         self._folder = state_folder()

@@ -70,7 +70,7 @@ class Attached:
 
 
 class DevicePool:
-    """Closing the pool closes every device that it opened. All methods may be called from any thread."""
+    """Opens devices, and closes all of them when it is closed. All methods may be called from any thread."""
 
     def __init__(
         self,
@@ -197,7 +197,7 @@ class DevicePool:
         return ready
 
     def _each_phone_once(self, attached: Sequence[Attached]) -> builtins.list[Attached]:
-        """adb lists a phone once for each way to it. The cable is preferred."""
+        """The devices with each phone once, by cable if possible. adb lists a phone once for each way to it."""
         ready = [device for device in attached if device.state == READY]
         if len(ready) < 2:
             return [*attached]

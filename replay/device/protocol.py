@@ -25,7 +25,7 @@ class Trouble:
 
 
 class Device(Protocol):
-    """Every call ends by its deadline, with a result or a DeviceError."""
+    """A phone, as the step loop sees it. Every call ends by its deadline, with a result or a DeviceError."""
 
     @property
     def name(self) -> str:
@@ -73,9 +73,9 @@ class CameraDevice(Device, Protocol):
         """A reading without pixels, and the way to get the screenshot that was taken beside it, if one was."""
 
     def screenshot(self, screen: Screen, *, before_touch: bool = True) -> Pixels | None:
-        """A new one, for this reading. None if it fails: a whole reading would mend that.
+        """A new screenshot for this reading; None if it fails, and a whole reading is needed.
 
-        `before_touch` lets the device begin, beside it, the check that precedes a touch.
+        `before_touch` lets the device begin, at the same time, the check that precedes a touch.
         """
 
 
@@ -84,7 +84,10 @@ class WatchingDevice(Device, Protocol):
     """A device that may be able to look for one text in far less time than a reading takes."""
 
     def await_text(self, text: str) -> bool:
-        """Whether it came within a fraction of a second. False at once if looking is not much quicker than reading."""
+        """Whether the text shows within a fraction of a second.
+
+        False at once if looking is not much quicker than reading.
+        """
 
 
 @runtime_checkable
@@ -109,10 +112,10 @@ class RentedDevice(Device, Protocol):
 
     @property
     def serves_one_test(self) -> bool:
-        """It is to be closed after each test."""
+        """Whether the device is to be closed after each test."""
 
     def announce(self, test: str, passed: bool | None, reason: str) -> None:
-        """Tell the cloud, if there is one. None is no verdict. It never raises."""
+        """Give the test's name and verdict to the cloud, if there is one. None is no verdict. It never raises."""
 
 
 @runtime_checkable
@@ -158,7 +161,10 @@ def shell_of(device: Device) -> ShellDevice:
 
 
 def ask_css(device: Device, selectors: frozenset[str]) -> None:
-    """Another kind of device leaves its pages unread, for which a step that needs them is refused."""
+    """Have readings test these CSS selectors.
+
+    A device that reads no pages ignores them, and a step that needs them is refused.
+    """
     if isinstance(device, WebDevice):
         device.test_css(selectors)
 

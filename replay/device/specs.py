@@ -48,7 +48,10 @@ def is_appium(text: str) -> bool:
 
 
 def refuse_credentials(text: str) -> None:
-    """A device's name is shown and saved everywhere. The error does not repeat it."""
+    """Raise UsageError if a device's name holds credentials or a query.
+
+    The name is shown and saved everywhere, so the error does not repeat it.
+    """
     if re.match(r"(\S*://)?[^/@]*:[^/].*@|\s*(appium|http)\S*://.*[@?]", text, re.DOTALL | re.IGNORECASE):
         raise UsageError(
             "a device's name must hold no credentials and no query, since reports show it. Take out USER:KEY@, "
@@ -72,7 +75,7 @@ def parse_spec(text: str) -> Spec:
 
 
 def is_network_serial(serial: str) -> bool:
-    """adb reaches this device by `adb connect`."""
+    """Whether adb reaches this device by `adb connect`."""
     return bool(_NETWORK_SERIAL.fullmatch(serial))
 
 

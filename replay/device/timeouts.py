@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Timeouts:
-    """In seconds."""
+    """The limit on each kind of wait, in seconds."""
 
     call: float = 15
     """For one answer. The tree of a large web page can take several seconds."""

@@ -32,7 +32,7 @@ class DeviceWrapper:
 
     @property
     def controls(self) -> object:
-        """For `controls_of`, and so for every system step."""
+        """The wrapped device's controls, which system steps get through `controls_of`."""
         return getattr(self._device, "controls", None)
 
     @property
@@ -58,7 +58,7 @@ class DeviceWrapper:
         self._device.configure(configuration, package)
 
     def close(self) -> None:
-        """Whoever opened the device closes it."""
+        """Do nothing: whoever opened the device closes it."""
 
     def test_css(self, selectors: frozenset[str]) -> None:
         ask_css(self._device, selectors)

@@ -26,7 +26,7 @@ _MOST_RETRIES = 3
 
 
 def convert_all(context: Context, commands: Sequence[YamlNode]) -> tuple[Step, ...]:
-    """A command that cannot be converted costs a stub, and the others go on."""
+    """The commands as steps. One that cannot be converted becomes a stub, and the others go on."""
     converted: list[Step] = []
     for node in commands:
         context.findings.commands += 1
@@ -50,7 +50,7 @@ def commands_in(options: Options, key: str) -> list[YamlNode]:
 
 @contextmanager
 def _attempt(context: Context) -> Iterator[None]:
-    """Whatever is in the way comes out as NeedsPython, and leaves no stub or sub-flow of the attempt behind."""
+    """Turn any failure to convert into NeedsPython, and drop the stubs and sub-flows that the attempt added."""
     stubs, calls = len(context.findings.stubs), len(context.findings.calls)
     try:
         yield
@@ -104,7 +104,10 @@ def _truth(context: Context, options: Options, key: str) -> Truth:
 
 
 def _title(context: Context, label: str) -> str:
-    """A label is worth no step of its own, and must not fail one by a part of `output` that is not there yet."""
+    """The label as a step's title, with its `${...}` kept only if they are plain variables.
+
+    A label should add no script step, nor fail a step by using a part of `output` that is not there yet.
+    """
     before, context.before = context.before, []
     title = context.template(label)
     is_plain, context.before = not context.before and all(map(str.isidentifier, names_in(title))), before
@@ -122,7 +125,7 @@ def _under(before: list[Step], converted: list[Step], name: str | None, truth: T
 
 
 def _checked(step: Step, node: YamlNode) -> Step:
-    """With its place in the flow. A value that no scenario may hold is reported there."""
+    """The step with its place in the flow. A value that no scenario may hold raises an error at that place."""
     if step.place:
         return step
     if isinstance(step, Block):
@@ -202,7 +205,10 @@ def _body(context: Context, options: Options) -> tuple[Step, ...]:
 
 
 def _own_values(context: Context, path: Path, env: dict[str, str]) -> dict[str, str]:
-    """In Maestro a sub-flow's own `env` wins over its caller's. Here it is only a default, so the caller repeats it."""
+    """The values of the sub-flow's own `env` that its caller must pass.
+
+    In Maestro they win over the caller's. Here they are only defaults, so the caller repeats them.
+    """
     header = Options(context.workspace.flow(path).header, "the header").mapping("env")
     values = {}
     for name, value in header.items():

@@ -75,7 +75,7 @@ class Context:
             self.findings.notes.append((self.line, text))
 
     def note_once(self, text: str) -> None:
-        """For what holds for many commands of a flow."""
+        """Add a note unless the flow has it already, for a remark that holds for many commands."""
         if all(text != noted for _, noted in self.findings.notes):
             self.note(text)
 
@@ -110,7 +110,10 @@ class Context:
         return Code(script)
 
     def computed(self, written: str, formula: str = "value", parts: Sequence[str] = ("",)) -> list[Any]:
-        """For a key that takes no text: a variable for each part of what the formula makes of the text's `value`."""
+        """A `Pending` variable for each part of the formula's result, for keys that take no text.
+
+        The formula is JavaScript, in which `value` is the written text.
+        """
         script = as_code(written)
         variable = self._variable(script if formula == "value" else f"(value => {formula})(String({script}))")
         return [Pending(f"${{{variable}{part}}}") for part in parts]
@@ -124,12 +127,12 @@ class Context:
         return named and self.template(named)
 
     def env(self, options: Options) -> dict[str, str]:
-        """Without those that only pass a variable on under its own name."""
+        """The command's `env`, without the entries that only pass a variable on under its own name."""
         values = {name: self.template(value.text) for name, value in options.mapping("env").items()}
         return {name: value for name, value in values.items() if value != f"${{{name}}}"}
 
     def number(self, options: Options, key: str, formula: str = "") -> Any:
-        """None if it is not given. With a `formula`, it may be computed, and is then `Pending`."""
+        """The key's number; None if it is not given. With a `formula`, it may be computed, and is then `Pending`."""
         if (written := options.text(key)) is None:
             return None
         if "${" in written:
@@ -146,7 +149,7 @@ class Context:
         return default if given is None else given if isinstance(given, Pending) else min(max(given, 0) / 1000, 3600)
 
     def new_variable(self) -> str:
-        """What a sub-flow sets comes back to its caller, so the name is the file's own."""
+        """A new variable's name. It has the file's name in it, since what a sub-flow sets comes back to its caller."""
         self.made.append(f"{function_name(self.path.stem)}_{len(self.made) + 1}")
         return self.made[-1]
 

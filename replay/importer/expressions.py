@@ -48,7 +48,7 @@ def default_in(written: str) -> tuple[str, str] | None:
 
 
 def holds_on_android(written: str) -> bool | None:
-    """For a condition that asks only for the platform, or is only `true` or `false`."""
+    """The value on Android of a condition that is `true`, `false` or a test of the platform; None for any other."""
     if found := _PLATFORM.fullmatch(written.strip()):
         return (found[2] == "android") == (found[1] == "=")
     return {"true": True, "false": False}.get(written.strip().lower())

@@ -31,7 +31,10 @@ class Inputs:
         self._usages: dict[Path, _Usage] = {}
 
     def declarations(self, path: Path) -> dict[str, str]:
-        """Maestro gets them from `-e` or the shell."""
+        """The variables that the test needs, each read from the environment.
+
+        Maestro gets them from `-e` or the shell.
+        """
         needed = self._usage(path).needed
         declared = {name: f"${{env:{_NOT_IN_NAMES.sub('_', name)}}}" for name in needed}
         return declared | ({"MAESTRO_FILENAME": escape(path.stem)} if "MAESTRO_FILENAME" in needed else {})

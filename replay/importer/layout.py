@@ -9,7 +9,7 @@ _SCRIPTS = "scripts"
 
 
 class Layout:
-    """It mirrors the workspace, and gives no two files one name, in any letter case."""
+    """Chooses paths that mirror the workspace. No two files get one name, in any letter case."""
 
     def __init__(self, root: Path, folder: Path) -> None:
         self._root = root
@@ -18,7 +18,11 @@ class Layout:
         self._given: dict[tuple[Path, str], Path] = {}
 
     def scenario(self, flow: Path, *, is_test: bool) -> Path:
-        """What is under `flows/`, or starts with `_`, is not run by itself. Maestro gives those names no meaning."""
+        """The path for a converted flow.
+
+        Only sub-flows go under `flows/`, and no name starts with `_`, since we do not run such files by themselves.
+        Maestro gives those names no meaning.
+        """
         *folders, _ = flow.relative_to(self._root).parts
         visible = [name for folder in folders if (name := folder.lstrip("_.")) and name.lower() != _SHARED]
         stem = flow.stem.lstrip("_.") or "flow"
@@ -31,7 +35,7 @@ class Layout:
         return self._claim(source, [_PYTHON, *(folder.lstrip(".") for folder in folders), stem], ".py")
 
     def script(self, source: Path) -> Path:
-        """Its path has none of the marks by which a `script` step tells code from a file."""
+        """The path for a copied script, without the characters that would make a `script` step take it for code."""
         parts = source.relative_to(self._root).with_suffix("").parts
         *folders, stem = (re.sub(r"[\n=();$]", "_", part) for part in parts)
         inner = (folder.lstrip(".") for folder in folders if folder != _SCRIPTS)

@@ -26,12 +26,12 @@ from replay.scenario.variables import escape, map_leaves
 
 
 def import_workspace(workspace: Workspace, folder: Path, screen: tuple[int, int] | None = None) -> list[FileSummary]:
-    """What became of each file. A flow is written only if every file that it needs can be."""
+    """Import the flows, and return what became of each file. One is written only if all that it needs can be."""
     return _Import(workspace, folder.resolve(), screen).run()
 
 
 class _TooDeep(Exception):
-    """It is the outermost flow's fault: each one inside may be within the limit."""
+    """Sub-flows nest too deeply. The outermost flow is blamed, since each one inside may be within the limit."""
 
 
 class _Import:
@@ -155,7 +155,10 @@ class _Import:
                 _fail(summary, error)
 
     def _with_app(self, path: Path) -> Scenario:
-        """Maestro demands an `appId` of every sub-flow, and uses it only for commands such as `launchApp`."""
+        """The scenario, without its app if it is a sub-flow that does not use it.
+
+        Maestro demands an `appId` of every sub-flow, and uses it only for commands such as `launchApp`.
+        """
         converted = self._converted[path]
         keeps = converted.uses_app or self._summaries[path].is_test
         return converted.scenario if keeps else replace(converted.scenario, app=None)

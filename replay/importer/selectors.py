@@ -30,7 +30,10 @@ _TIMING = ("waitToSettleTimeoutMs", "waitUntilVisible", "repeat", "delay")
 
 
 def selector(context: Context, options: Options, *, may_miss: bool = False) -> Target:
-    """`may_miss`: finding nothing is no failure here, so a selector that is too narrow would go unnoticed."""
+    """A Maestro selector as a target.
+
+    `may_miss` says that finding nothing is no failure here, so a selector that is too narrow would go unnoticed.
+    """
     context.optional |= bool(options.flag("optional"))
     may_miss |= context.optional
     keys: dict[str, Any] = {state: options.flag(state) for state in STATES}
@@ -77,7 +80,10 @@ def selector(context: Context, options: Options, *, may_miss: bool = False) -> T
 
 
 def _late(context: Context, template: str) -> Text | None:
-    """For a text with a variable that may hold a pattern: one that a script gives, or some `env` gives as one."""
+    """A text that is interpreted at run time, if one of its variables may hold a pattern; otherwise None.
+
+    Such a variable comes from a script, or some `env` gives it a pattern.
+    """
     names = references(template)
     for name in names:
         values = ((default_in(value) or ("", value))[1] for value in context.workspace.values.get(name, ()))
@@ -104,7 +110,7 @@ def touch_target(context: Context, options: Options) -> Target:
 
 
 def point(context: Context, options: Options, key: str, *, in_control: bool = False) -> tuple[Any, Any]:
-    """Fractions, which are `Pending` if they are computed. Pixels that cannot be converted then give no number."""
+    """A point as fractions, which are `Pending` if computed. Computed pixels that cannot be converted give NaN."""
     if "${" in (text := options.required_text(key)):
         pixels = f"{list(context.screen)}[axis]" if context.screen and not in_control else "NaN"
         formula = f"value.split(',').map((part, axis) => parseFloat(part) / (value.includes('%') ? 100 : {pixels}))"

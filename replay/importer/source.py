@@ -92,7 +92,11 @@ class Options:
         return [key for key in self._pairs if key not in self._asked]
 
     def finish(self) -> None:
-        """A key that is close to a known one is a slip. Any other may belong to a later Maestro."""
+        """Raise if a key was never asked for.
+
+        One that is close to a known key is reported as a typing mistake. Any other may belong to a later Maestro, and
+        raises NeedsPython.
+        """
         for key in self.unasked():
             if close := nearest(key, self._asked - self._pairs.keys()):
                 raise self._pairs[key][0].error(f"`{self._owner}` has no key {quoted(key)}; did you mean `{close}`?")
@@ -148,7 +152,7 @@ class Flow:
                 raise documents[-1 if isinstance(documents[0], YamlMapping) else 0].error(_SHAPE)
 
     def comments(self) -> list[tuple[int, str]]:
-        """Each with its line, from 1. A `#` inside a quoted or block text is none."""
+        """The flow's comments, each with its line from 1. A `#` inside a quoted or block text starts none."""
         texts: dict[int, list[YamlScalar]] = {}
         for node in (*walk(self.header), *walk(self.commands)):
             if isinstance(node, YamlScalar):
@@ -169,7 +173,7 @@ class Flow:
 
 
 def last_line(node: YamlNode) -> int:
-    """From 1. A block of text ends at the start of the line after it."""
+    """The node's last line, counted from 1. YAML ends a block of text at the start of the line after it."""
     return max(node.end[0] + bool(node.end[1]), node.start[0] + 1)
 
 

@@ -37,5 +37,5 @@ class FileSummary:
 
     @property
     def converted_commands(self) -> int:
-        """Those that need no stub."""
+        """The number of commands that need no stub."""
         return max(self.commands - len({stub.line for stub in self.stubs}), 0)

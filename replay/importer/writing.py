@@ -31,7 +31,7 @@ def scenario_text(scenario: Scenario, converted: Converted, origin: str) -> str:
 
 
 class _Comments:
-    """Handed out in the order of their lines."""
+    """A flow's comments, handed out in the order of their lines."""
 
     def __init__(self) -> None:
         self.waiting: list[tuple[int, str]] = []

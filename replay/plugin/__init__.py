@@ -70,7 +70,7 @@ def _replay_run(request: pytest.FixtureRequest) -> "CaseRun":
 
 @pytest.fixture(scope="session")
 def _replay_device(request: pytest.FixtureRequest) -> str:
-    """It has the device as its parameter, so pytest sets up again, for each device, every fixture that rests on it."""
+    """The device's name. It is a parameter, so pytest sets up each fixture that needs it again for each device."""
     return getattr(request, "param", "")
 
 
@@ -124,7 +124,7 @@ def pytest_xdist_make_scheduler(config: pytest.Config, log: object) -> object | 
 
 @pytest.hookimpl(trylast=True)
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    """Under xdist only the controller has seen all of the run."""
+    """Finish the run, but not in an xdist worker: only the controller has seen all of it."""
     if not hasattr(session.config, "workerinput") and shared_state(session.config).get("run"):
         _suite(session.config).finish()
 

@@ -52,12 +52,15 @@ class ScenarioFile(GeneratedModule, pytest.Module):
         return items
 
     def _needs_arguments(self, tag: str) -> bool:
-        """Such a mark, as `parametrize` or `timeout`, would break the test. `-k` still finds the tag."""
+        """Whether the tag names a mark that needs arguments, such as `parametrize` or `timeout`.
+
+        Applied with none, it would break the test. `-k` still finds the tag.
+        """
         signature = re.compile(rf"{re.escape(tag)}\(\w+[,)]")
         return tag != "xfail" and any(map(signature.match, self.config.getini("markers")))
 
     def _mark(self, tag: str) -> pytest.Mark:
-        """Tags need no registering."""
+        """The tag as a mark. It is registered here, so that users need not do that."""
         line = f"{tag}: a scenario's tag"
         if line not in self.config.getini("markers"):
             self.config.addinivalue_line("markers", line)
@@ -65,7 +68,7 @@ class ScenarioFile(GeneratedModule, pytest.Module):
 
 
 def collect_file(runner: Runner, path: Path, parent: pytest.Collector) -> ScenarioFile | None:
-    """A file that is named, or a test in the scenarios' folder."""
+    """A collector for a file that was named to pytest, or a test in the scenarios' folder; otherwise None."""
     with as_collection_error():
         settings = runner.settings_of(path.parent)
     if parent.session.isinitpath(path) or (path.is_relative_to(settings.scenarios) and is_test(path, settings)):

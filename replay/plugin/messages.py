@@ -24,7 +24,7 @@ def text_parameters(item: pytest.Item) -> dict[str, str]:
 
 
 def name_of(item: pytest.Item, case: Case) -> str:
-    """The same on every device, since it heads a row of the closing table."""
+    """The test's name without its device, since it heads a row of the closing table."""
     own = ""
     if hasattr(item, "callspec"):
         ours = case.id.encode("unicode_escape").decode()
@@ -42,7 +42,7 @@ def rewrite(
     result: ScenarioResult | None,
     run: "CaseRun",
 ) -> None:
-    """Our errors tell the whole story, so they get no traceback. Any other keeps its own, less the secrets."""
+    """Take the secrets out of pytest's report. Our own errors also lose their traceback, since they say enough."""
     scrub = run.scrub_foreign
     report.sections = [(title, scrub(text)) for title, text in report.sections]
     if call.excinfo is None or isinstance(report.longrepr, tuple):

@@ -32,7 +32,7 @@ class TestPhases:
         devices: Sequence[str],
         earlier: Sequence[Failure],
     ) -> None:
-        """`devices` are those that it may take, the preferred first."""
+        """`devices` are those that the test may take, the preferred first."""
         self.item = item
         self.runner = runner
         self.superseded = False
@@ -87,7 +87,7 @@ class TestPhases:
         return error
 
     def end_phase(self, call: pytest.CallInfo[None], report: pytest.TestReport) -> None:
-        """The verdict falls when set-up fails or the call ends."""
+        """Take in the outcome of one of pytest's phases. The verdict is given when set-up fails or the call ends."""
         error = self.expect(self.run, call.excinfo.value if call.excinfo else None)
         if error is None and call.when == "call" and (mark := xfail_of(self.item)) and mark.strict:
             error, self.run.expected_failure = UsageError("it passed, and its xfail mark is strict"), None
@@ -115,7 +115,7 @@ class TestPhases:
             report.outcome, report.wasxfail = "skipped", result.reason
 
     def supersede(self) -> list[Failure]:
-        """Another try begins. Returns what the test has failed with so far."""
+        """Withdraw this try's verdicts, since another begins. Returns the test's failures so far."""
         for run in self._further:
             run.supersede()
         return self.run.supersede()
@@ -130,7 +130,7 @@ class TestPhases:
 
 
 def _is_among(error: BaseException, raises: Any) -> bool:
-    """`raises` is what an xfail mark takes: nothing, classes, or a matcher such as `pytest.RaisesGroup`."""
+    """Whether an xfail mark's `raises` covers the error. It is None, classes, or a matcher such as `RaisesGroup`."""
     return raises is None or bool(
         isinstance(error, raises) if isinstance(raises, type | tuple) else raises.matches(error)
     )

@@ -34,7 +34,10 @@ def project_folder(config: pytest.Config) -> Path:
 
 
 def in_use(config: pytest.Config, folder: Path) -> bool:
-    """A device is named, or a pyproject.toml at or above the folder speaks of us. Other YAML is not ours to read."""
+    """Whether a device is named, or a pyproject.toml at or above the folder mentions android-replay.
+
+    Otherwise the project's YAML files are not ours to read.
+    """
     if config.getoption("replay_device"):
         return True
     known = config.stash.setdefault(_IN_USE, {})

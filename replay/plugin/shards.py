@@ -10,7 +10,10 @@ from replay.runner.runner import Runner
 
 
 def keep_shard(runner: Runner, items: list[pytest.Item], cases: Mapping[pytest.Item, Case]) -> list[pytest.Item]:
-    """Returns those left out. `cases` has the tests that need a device; the others are spread by their ids."""
+    """Keep this shard's items, and return the others.
+
+    `cases` has the tests that need a device; the rest are spread by their ids.
+    """
     from replay.results.shards import key_of_case
 
     assert runner.options.shard

@@ -9,7 +9,7 @@ from replay.runner.leases import DeviceLeases
 
 
 class SharedAndroid(Android):
-    """Its steps are reported with the test in whose set-up, call or tear-down they are taken."""
+    """An `android` for many tests. A step is reported with the test in whose set-up, call or tear-down it is taken."""
 
     def __init__(self, current: Callable[[], CaseRun | None], leases: DeviceLeases) -> None:
         """`current` gives the test that is running, if that shares this object's device."""

@@ -60,7 +60,10 @@ class Suite:
 
     @cached_property
     def devices(self) -> list[str]:
-        """Workers must collect the same tests, so only one of them asks what `all` stands for."""
+        """The run's devices.
+
+        All workers must collect the same tests, so only one of them asks what `all` stands for.
+        """
         return self.runner.shared.once("devices", lambda: self.runner.devices(must_answer=False))
 
     @cached_property
@@ -68,7 +71,7 @@ class Suite:
         return self.runner.leases()
 
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
-        """Devices, data rows and configurations are parameters."""
+        """Make a test for each device, data row and configuration."""
         with as_collection_error():
             devices = [""] if self.runner.options.split else self.devices
             shares = _DEVICE in metafunc.fixturenames
@@ -113,7 +116,7 @@ class Suite:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        """Each device is opened once. The sort is stable, so its tests keep their order."""
+        """Select the tests, and sort them by device so that each is opened once. A device's tests keep their order."""
         if self.runner.options.shard or self.runner.options.last_failed:
             try:
                 left_out = self._select(items)
@@ -172,7 +175,10 @@ class Suite:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        """A try begins here, so a skipped test has a result too, and a try that a plugin repeats is no verdict."""
+        """Begin a try.
+
+        Doing it here gives a skipped test a result too, and withdraws the verdict of a try that another plugin repeats.
+        """
         self._earlier_failures, self._test = self._test.supersede() if self._test else [], None
         if _needs_device(item):
             self._running(item)
@@ -195,7 +201,7 @@ class Suite:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        """Innermost, so that no other plugin sees the report before its secrets are out."""
+        """End the test's phase. It is the innermost wrapper, so that no other plugin sees a report with secrets."""
         report = yield
         if self._test and self._test.item is item:
             self._test.end_phase(call, report)
@@ -208,7 +214,7 @@ class Suite:
     def pytest_runtest_makereport_for_allure(
         self, item: pytest.Item
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        """Outermost, to have the last word after allure-pytest."""
+        """Amend Allure's result. It is the outermost wrapper, so that allure-pytest cannot overwrite that."""
         report = yield
         if self._test and self._test.item is item:
             self._test.amend_allure()
@@ -221,7 +227,7 @@ class Suite:
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
-        """After the last fixtures have been torn down, which may still use the device."""
+        """Release the devices, but only after the last fixtures are torn down, since those may still use them."""
         if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and self.runner.shared.get("selected"):
             session.exitstatus = pytest.ExitCode.OK
             if self.runner.options.last_failed:
@@ -266,7 +272,7 @@ class Suite:
         return replace(_parameters(item).get(_FIXTURE) or self._cases(item)[0], device=_device_of(item))
 
     def _named(self, item: pytest.Item) -> Case:
-        """As its results know it."""
+        """The item's case, with the name and the app that its results will have."""
         case, mark = self._case(item), item.get_closest_marker("replay_app")
         app = case.scenario.app or (mark.args[0] if mark and mark.args else None)
         return replace(case, scenario=replace(case.scenario, name=messages.name_of(item, case), app=app))
@@ -284,7 +290,10 @@ class Suite:
         return self._test
 
     def _preferences(self, item: pytest.Item) -> Sequence[str]:
-        """When tests are shared out, each worker starts at another device. A lone process gives each its share."""
+        """The devices in the order in which to try them, when tests are shared out.
+
+        Each worker starts at another device. A lone process gives each device its share.
+        """
         devices = self.devices
         if worker := getattr(self.config, "workerinput", None):
             first = int("".join(filter(str.isdigit, worker["workerid"])) or 0) % len(devices)

@@ -21,7 +21,7 @@ class FinishedRun:
 
 
 class Reporter:
-    """Override `finish`, `on_event` or both."""
+    """The base of every output format. Override `finish`, `on_event` or both."""
 
     def __init__(self, settings: Settings, path: Path | None = None) -> None:
         self.settings = settings
@@ -34,7 +34,7 @@ class Reporter:
         """Called once, when every worker has ended."""
 
     def write(self, text: str) -> None:
-        """To the path that the user gave, or else to standard output."""
+        """Write the text to the path that the user gave, or else to standard output."""
         if self.path:
             write_whole(self.path, f"{text}\n".encode(errors="replace"))
         else:
@@ -42,7 +42,7 @@ class Reporter:
 
 
 def load_reporter(spec: str, settings: Settings) -> Reporter:
-    """From FORMAT[=PATH] or MODULE:CLASS[=PATH]. The module may be a file in the project's folder."""
+    """The reporter for FORMAT[=PATH] or MODULE:CLASS[=PATH]. The module may be a file in the project's folder."""
     name, _, path = spec.partition("=")
     formats = [module.name for module in pkgutil.iter_modules(__path__)]
     if name.lower() in formats:

@@ -58,7 +58,7 @@ _STATUSES |= dict.fromkeys(("not run", "skipped", "xfailed"), model.Status.SKIPP
 
 
 class AllureReporter(Reporter):
-    """Result files, with no need of pytest. Each try is a result, and Allure shows the earlier ones as retries."""
+    """Writes Allure's result files without pytest. Each try is a result; Allure shows earlier ones as retries."""
 
     def __init__(self, settings: Settings, path: Path | None = None) -> None:
         super().__init__(settings, path)
@@ -105,7 +105,10 @@ class AllureTest:
 
     @classmethod
     def within(cls, opened: Any, privacy: Privacy, *, any_device: bool) -> "AllureTest":
-        """For the test that allure-pytest has opened, whose fixtures and `allure.step` blocks hold our steps."""
+        """A listener for the test that allure-pytest has opened.
+
+        Our steps go in its fixtures and `allure.step` blocks.
+        """
         parent = partial(opened.get_last_item, model.ExecutableItem)
         return cls(opened.get_test(None), parent, allure_commons.plugin_manager.hook, privacy, any_device=any_device)
 
@@ -125,7 +128,10 @@ class AllureTest:
                 self._attach_findings(event)
 
     def amend(self, result: ScenarioResult | None, scrub: Callable[[str], str]) -> None:
-        """Call this after each of pytest's phases, with the verdict if it fell in that one."""
+        """Correct what allure-pytest wrote.
+
+        Call it after each of pytest's phases, with the verdict if that gave one.
+        """
         test = self.result
         test.parameters = [parameter for parameter in test.parameters if not parameter.name.startswith("_replay")]
         if result and result.failure and result.failure.category in CATEGORIES and test.status != model.Status.SKIPPED:
@@ -191,7 +197,7 @@ class AllureTest:
                 hold("tree", write_hierarchy(last.screen.roots, last.screen.rotation), AttachmentType.XML)
 
     def _release(self, scrub: Callable[[str], str]) -> None:
-        """Take out of the steps so far what has become a secret since."""
+        """Mask newly known secrets in the steps so far, and attach the evidence that shows none of them."""
         for step in self._steps:
             step.name = scrub(step.name)
             for parameter in step.parameters:
@@ -250,7 +256,7 @@ class AllureTest:
 
 @cache
 def write_categories(folder: Path) -> None:
-    """Ours go after any that the folder already has. A file that is not understood is left as it is."""
+    """Add our categories after any that the folder has. A file that is not understood is left as it is."""
     path = folder / "categories.json"
     with suppress(BadFile, ValueError, TypeError, KeyError):
         categories = json.loads(read_bytes(path, limits.SCENARIO_BYTES)) if path.exists() else []

@@ -49,7 +49,7 @@ class JunitReporter(Reporter):
 
 
 def properties(result: ScenarioResult) -> list[tuple[str, str]]:
-    """JUnit has no other way to say that a pass was doubtful, or what was tested."""
+    """A test's JUnit properties, the only place in that format for a doubtful pass and for what was tested."""
     flaky = [("flaky", result.earlier_failures[0].message)] if summary.verdict(result) == "flaky" else []
     drift = [("drift", f"step {step.number}, {step.title}") for step in result.steps if step.drift]
     unchecked = [("unchecked", step) for step in summary.unchecked_steps(result)]

@@ -26,7 +26,7 @@ def assets(package: str, names: Iterable[str]) -> list[str]:
 
 
 def bundle(template: str, *, styles: list[str], scripts: list[str], sources: str, data: object = None) -> Page:
-    """`sources` are the directives for what the page may load."""
+    """A page with its styles, scripts and data inside. `sources` are the policy's directives for what it may load."""
     style = "\n".join([*assets("replay.results", _SHARED_STYLES), *styles])
     script = "\n".join(['"use strict";', *assets("replay.results", _SHARED_SCRIPTS), *scripts])
     policy = (

@@ -14,7 +14,7 @@ Change = tuple[str, str]
 
 
 def telling_nodes(screen: Screen) -> Iterator[Node]:
-    """Those that say something or take a touch, without the layouts around them."""
+    """The nodes that have a text or take a touch, without the layouts around them."""
     for node in screen.nodes:
         if not node.bounds.empty and (node.text or node.desc or node.hint or node.clickable or node.checkable):
             yield node

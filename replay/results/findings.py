@@ -36,7 +36,7 @@ class Cause:
 
 
 def causes(results: Iterable[ScenarioResult]) -> list[Cause]:
-    """New ones come before known ones, and layout before language and accessibility."""
+    """The run's findings by cause: new ones before known ones, and layout before language and accessibility."""
     found: dict[tuple[str, str], Cause] = {}
     for result in sorted((one for one in results if not one.superseded), key=lambda result: result.device):
         for finding in result.audit.findings if result.audit else ():
@@ -50,7 +50,7 @@ def causes(results: Iterable[ScenarioResult]) -> list[Cause]:
 
 
 def headline(results: Sequence[ScenarioResult]) -> str:
-    """As "Audit: 3 findings (1 known); 2 of 14 screens had no screenshot". Empty if there was no audit."""
+    """A line such as "Audit: 3 findings (1 known); 2 of 14 screens had no screenshot". Empty with no audit."""
     if not (audits := [result.audit for result in results if result.audit and not result.superseded]):
         return ""
     found, screens = causes(results), counted(sum(one.screens for one in audits), "screen")
@@ -70,7 +70,7 @@ def finding_lines(results: Sequence[ScenarioResult]) -> list[str]:
 
 
 def cause_record(cause: Cause) -> dict[str, object]:
-    """For JSON and the page."""
+    """The cause as JSON values, for `--json` and the page."""
     phones = [
         {"device": device, "conditions": conditions}
         | {name: getattr(finding, name) for name in ("detail", "box", "crop", "recorded_crop")}
@@ -92,7 +92,7 @@ def cause_record(cause: Cause) -> dict[str, object]:
 
 
 def marked_crop(screen: Screen, box: Box) -> "Image.Image":
-    """The box and what is around it. The mark stands off, so that it hides no edge that cuts a text."""
+    """A crop of the box and its surroundings. The mark is drawn a little outside, so that a cut text stays visible."""
     from PIL import ImageDraw
 
     assert screen.pixels

@@ -67,7 +67,7 @@ def drafting_run(settings: Settings, *, keep: Collection[Path] = ()) -> Iterator
 
 
 def saved_runs(results: Path) -> list[Path]:
-    """Oldest first. A folder counts only if both its name and its manifest are ours."""
+    """The folders of the saved runs, oldest first. One counts only if both its name and its manifest are ours."""
     started: dict[Path, str] = {}
     for folder in _named_as_runs(results):
         with suppress(BadFile):

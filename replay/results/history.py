@@ -39,7 +39,7 @@ def last_failures(results: Path) -> set[str]:
 
 
 def history_lines(runs: Iterable[SavedRun]) -> list[str]:
-    """The runs come oldest first. A try that a merge has copied counts once."""
+    """Lines on the flaky and the slow steps of these runs, given oldest first. A try that was merged counts once."""
     alike: dict[object, list[SavedTry]] = defaultdict(list)
     tries = {saved.file.name: saved for run in runs for saved in run.tries}.values()
     for saved in tries:
@@ -76,7 +76,10 @@ def _key(result: ScenarioResult) -> str:
 
 
 def _setting(saved: SavedTry) -> object:
-    """A step that a new build broke or mended is not flaky."""
+    """A key for a try's test, device, build and conditions.
+
+    Only tries with equal keys are compared, since a step that a new build broke or mended is not flaky.
+    """
     result = saved.result
     given = *saved.conditions.items(), *result.variables.items()
     return _key(result), result.device, result.app, result.app_version, result.commit, given
@@ -92,7 +95,7 @@ def _has_step_at(place: object, tries: Sequence[SavedTry]) -> bool:
 
 
 def _is_flaky(failed: StepResult, saved: SavedTry, others: Sequence[SavedTry]) -> bool:
-    """A `retry` got past it, or it passed in another try whose files were the same."""
+    """Whether a `retry` got past the failed step, or it passed in another try whose files were the same."""
 
     def passes(result: ScenarioResult) -> list[StepResult]:
         steps = filter(_counts, summary.last_words(result))

@@ -1,4 +1,4 @@
-"""One saved run that holds every result of several. What a shard failed to deliver is a result, never a silence."""
+"""Merge several saved runs into one. What a shard failed to deliver is reported as a failed result."""
 
 import shutil
 from collections import defaultdict
@@ -63,7 +63,7 @@ def merge(folders: Sequence[Path], settings: Settings) -> tuple[Path, list[str]]
 
 
 def _without_copies(runs: Sequence[SavedRun]) -> list[SavedRun]:
-    """Each try once. An earlier merge counts only for what is given in no other way."""
+    """The runs with each try once. An earlier merge adds only the tries that no other run has."""
     seen: set[str] = set()
     kept = []
     for run in sorted(runs, key=lambda run: (run.folder / _MERGED).exists()):
@@ -142,7 +142,10 @@ def _copy(run: SavedRun, tries: Sequence[Path], merged: Path) -> None:
 
 
 def _missing_shards(shards: Sequence[tuple[Shard, SavedRun]]) -> Iterator[tuple[str, str]]:
-    """Shards may run on unlike devices. But if one ran in two kinds of job, each must have."""
+    """A name and a reason for each shard that is missing.
+
+    Shards may run on different devices, but if one ran in two kinds of job, all must have.
+    """
     count = shards[0][0].count if shards else 0
     jobs: dict[int, set[frozenset[object]]] = defaultdict(set)
     for shard, run in shards:
@@ -159,7 +162,10 @@ def _missing_shards(shards: Sequence[tuple[Shard, SavedRun]]) -> Iterator[tuple[
 
 
 def _missing_tests(shards: Sequence[tuple[Shard, SavedRun]]) -> Iterator[tuple[str, str]]:
-    """A run that was cut short is made good only by another on that device or, if it had none, in its folder."""
+    """A key and a reason for each test that its shard has no result for.
+
+    Only another run on the same device can make up for it or, if the run had no device, one in the same folder.
+    """
     for shard, run in shards:
         own = {_job(saved) for saved in run.tries if saved.conditions}
         reported = {
@@ -187,5 +193,5 @@ def _write_off(writer: RunWriter, name: str, problem: str, kind: str) -> None:
 
 
 def _give_up(problem: str) -> None:
-    """Without its missing tests, the merged run would look green."""
+    """Raise the writer's warning as an error: without its missing tests, the merged run would look green."""
     raise UsageError(problem)

@@ -50,7 +50,7 @@ def write_report(folder: Path) -> Path:
 
 
 def render(run: SavedRun, *, whole: bool = False) -> str:
-    """With `whole`, it holds all of its pictures, since it is to be read away from the run's folder."""
+    """The report's HTML. With `whole` it holds all of its pictures, so that it can be read without its folder."""
     template, style, *scripts = assets("replay.results", ("report.html", "report.css", *_SCRIPTS))
     sources = "img-src data: file: 'self'; media-src data: file: 'self'"
     return bundle(template, styles=[style], scripts=scripts, sources=sources, data=_page_data(run, whole)).html
@@ -101,7 +101,7 @@ def _page_data(run: SavedRun, whole: bool) -> Record:
 
 
 def _short_path(folder: Path) -> str:
-    """Relative only if that is from the project's folder, where our commands also look."""
+    """The folder's path, relative only if we are in the project's folder, where our commands also look."""
     return shown_path(folder) if load_settings(Path.cwd()).root == Path.cwd() else folder.as_posix()
 
 
@@ -122,7 +122,7 @@ def _change_data(run: SavedRun, change: ProposedChange, seen: Sequence[Sighting]
 def _try_data(
     saved: SavedTry, names: Mapping[tuple[Path | None, str], str], numbers: Mapping[int, Iterable[int]]
 ) -> Record:
-    """`numbers` has the changes that a step led to, by its `id`."""
+    """A try as the page needs it. `numbers` has the numbers of the changes that each step led to, by its `id`."""
     result, blamed = saved.result, summary.failed_step(saved.result)
     record: Record = to_record(result, Path())
     record["steps"] = [
@@ -147,7 +147,7 @@ def _try_data(
 
 
 def _shortened(logcat: str) -> str:
-    """Its end, and before that the lines of a crash or a hang, which a busy log would push out."""
+    """The log's end, after any earlier lines about a crash or a hang, which a busy log would push out."""
     if len(logcat) <= _LOGCAT_CHARACTERS:
         return logcat
     cut = logcat.find("\n", len(logcat) - _LOGCAT_CHARACTERS)
@@ -160,7 +160,7 @@ def _without_blanks(record: Record) -> Record:
 
 
 def _screen_names(run: SavedRun) -> Iterator[str]:
-    """Failures come first, for when there is no room for all."""
+    """The names of the run's screens, those of failures first, since there may not be room for all."""
     steps = [pair for saved in run.tries for pair in zip(saved.result.steps, saved.evidence, strict=True)]
     for _, stored in sorted(steps, key=lambda pair: (pair[0].status != "failed", not pair[0].drift)):
         yield from (view["screen"] for view in stored.get("views", {}).values())

@@ -22,7 +22,10 @@ class Sighting:
 
 
 def sightings(run: SavedRun, changes: Sequence[ProposedChange]) -> dict[int, list[Sighting]]:
-    """By each change's number. One line of a file may have another change in each language and data row."""
+    """The steps that led to each change, by the change's number.
+
+    One line of a file may have another change in each language and data row.
+    """
     numbers = {id(one): change.number for change in changes for one in change.proposals}
     by_device: dict[str, list[Proposal]] = defaultdict(list)
     for proposal in (one for change in changes for one in change.proposals if not one.added):
@@ -43,7 +46,7 @@ def spares_a_language(run: SavedRun, seen: Sequence[Sighting]) -> bool:
 
 
 def lines_of(change: ProposedChange) -> list[tuple[str, str]]:
-    """Before and after, in the language of the file that holds the step."""
+    """The change's lines before and after, as YAML or as Python, like the file that holds the step."""
     first = change.proposals[0]
     if first.edits or not first.is_of_python:
         return change.lines

@@ -32,7 +32,7 @@ class _DeviceFacts:
 
 
 def save_screen(run: Path, screen: Screen) -> str:
-    """Its name. The name comes from the content, so a screen that many steps saw is stored once."""
+    """Save the screen, and return its name: a digest, so that a screen that many steps saw is stored once."""
     name = _digest(*_documents(screen), screen.pixels.image.tobytes() if screen.pixels else b"")
     if not (tree := run / SCREENS / f"{name}.xml").exists():
         _write_screen(tree, screen)
@@ -40,7 +40,7 @@ def save_screen(run: Path, screen: Screen) -> str:
 
 
 def mask_saved(run: Path, name: str, mask: Callable[[Screen], Screen]) -> None:
-    """It keeps its name, which other tries may use too."""
+    """Mask a saved screen in place. It keeps its name, which other tries may use too."""
     tree = run / SCREENS / f"{name}.xml"
     _write_screen(tree, mask(load_screen(tree)))
 
@@ -67,7 +67,7 @@ def save_picture(run: Path, png: bytes) -> str:
 
 
 def save_glance(run: Path, pixels: Pixels) -> str:
-    """A small picture with no tree, of a step that passed."""
+    """Save a small picture of a step that passed, with no tree, and return its name."""
     encoded = io.BytesIO()
     pixels.image.reduce(math.ceil(max(pixels.size) / _GLANCE_SIDE)).save(encoded, "WEBP", quality=70, method=0)
     name = _digest(encoded.getvalue())

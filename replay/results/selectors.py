@@ -16,7 +16,7 @@ def in_python(selector: str) -> str:
 
 
 def step_in_python(step: StepResult) -> StepResult:
-    """The same step, unless it is written in Python."""
+    """The step with its suggested selectors in Python, if it is written in Python; otherwise as it is."""
     if not (step.place and step.place.path.suffix == ".py"):
         return step
     return replace(step, rivals=_offered(step.rivals), failure=step.failure and failure_in_python(step.failure))

@@ -47,12 +47,12 @@ def read_shard(run: Path) -> Shard | None:
 
 
 def key_of(path: Path | None, name: str, variant: str, root: Path) -> str:
-    """A test's name on every machine and device."""
+    """A key for a test that is the same on every machine and device."""
     return f"{relative_path(path, root) if path else ''}::{name}" + (f" [{variant}]" if variant else "")
 
 
 def key_of_test(path: Path | None, name: str, variant: str, root: Path) -> str:
-    """The same for each of a test's repeats, and for its tear-down."""
+    """Like `key_of`, but the same for each of a test's repeats, and for its tear-down."""
     return key_of(path, name, _OCCASION.sub("", variant), root)
 
 
@@ -61,7 +61,11 @@ def key_of_case(case: Case) -> str:
 
 
 def plan_shard(keys: Iterable[str], number: int, count: int, root: Path) -> Shard:
-    """Longest first, each to the shard with the least work. A new test counts as the median."""
+    """One shard's tests.
+
+    They are dealt out longest first, each to the shard with the least work. A test with no known duration counts as the
+    median.
+    """
     path = root / DURATIONS
     known = read_document(path, Durations, "durations", FORMAT).seconds if path.exists() else {}
     usual = statistics.median(known.values()) if known else 1.0

@@ -49,7 +49,7 @@ _REASON_HEADINGS = {
 
 
 def last_words(result: ScenarioResult) -> list[StepResult]:
-    """Each step once. One whose outcome no longer held at the test's end has been reported twice."""
+    """Each step's latest result. A step whose outcome no longer held at the test's end was reported twice."""
     return list({step.number: step for step in result.steps}.values())
 
 
@@ -58,7 +58,7 @@ def is_unchecked(step: StepResult) -> bool:
 
 
 def step_word(step: StepResult) -> str:
-    """What became of it. Only a checked outcome is "verified", and one unchecked part outweighs a drift."""
+    """A word for the step's result. Only a checked outcome is "verified", and an unchecked part outweighs drift."""
     if step.status == "passed" and not step.checks:
         return _NO_CHECK
     return "unchecked" if is_unchecked(step) else _STEP_WORDS.get(step.status, step.status)
@@ -70,7 +70,7 @@ def step_counts(*results: ScenarioResult) -> dict[str, int]:
 
 
 def tally(*results: ScenarioResult) -> str:
-    """As "11 verified, 1 drifted, 2 unchecked"."""
+    """The counts of steps, such as "11 verified, 1 drifted, 2 unchecked"."""
     return ", ".join(f"{count} {word}" for word, count in step_counts(*results).items() if count)
 
 
@@ -86,7 +86,7 @@ def verdict(result: ScenarioResult) -> str:
 
 
 def final(results: Iterable[ScenarioResult]) -> list[ScenarioResult]:
-    """Without the tries that were repeated."""
+    """The results without the tries that were repeated."""
     return [result for result in results if not result.superseded]
 
 
@@ -109,7 +109,7 @@ def labels(results: Iterable[ScenarioResult]) -> dict[tuple[Path | None, str], s
 
 
 def failed_step(result: ScenarioResult) -> StepResult | None:
-    """The one that failed the test. A `retry` or the test's own code may have gone on past earlier failures."""
+    """The step that failed the test. A `retry` or the test's own code may have gone on past earlier failures."""
     if result.failure is None:
         return None
     told = result.failure.message
@@ -122,7 +122,7 @@ def failed_step(result: ScenarioResult) -> StepResult | None:
 
 
 def is_forgiven(step: StepResult, result: ScenarioResult) -> bool:
-    """It failed, and the test went on as if it had not."""
+    """Whether the step failed, and the test went on all the same."""
     if step.status != "failed":
         return False
     blamed = failed_step(result)
@@ -146,7 +146,7 @@ def facts(result: ScenarioResult) -> dict[str, str]:
 
 
 def tested(results: Iterable[ScenarioResult]) -> str:
-    """As "Tested com.example.shop 2.0, at commit 3fa91c0e12"."""
+    """A line such as "Tested com.example.shop 2.0, at commit 3fa91c0e12"."""
     known = [facts(result) for result in results]
     apps, commits = (", ".join(dict.fromkeys(one[name] for one in known if name in one)) for name in ("app", "commit"))
     return apps and f"Tested {apps}" + (commits and f", at commit {commits}")
@@ -176,7 +176,7 @@ def remarks(result: ScenarioResult) -> list[str]:
 
 
 def is_missing_shard(result: ScenarioResult) -> bool:
-    """It fails a merged run, but is no scenario."""
+    """Whether the result stands for a missing shard. That fails a merged run, but is not a scenario."""
     return result.failure is not None and result.failure.kind == MISSING_SHARD
 
 
@@ -233,7 +233,7 @@ def lists(results: Iterable[ScenarioResult]) -> dict[str, list[str]]:
 
 
 def totals(results: Iterable[ScenarioResult]) -> str:
-    """As "1 failed, 7 passed (2 with drift, 3 with unchecked steps)"."""
+    """The counts of tests, such as "1 failed, 7 passed (2 with drift, 3 with unchecked steps)"."""
     results = final(results)
     counts = Counter[str](result.status for result in results if not is_missing_shard(result))
     passed = [result for result in results if result.status == "passed"]

@@ -29,7 +29,7 @@ class MarkedScreen:
 
 
 def step_views(event: StepFinished, privacy: Privacy) -> dict[str, MarkedScreen]:
-    """Those of "recorded", "actual", "recorded after" and "actual after" that the step has."""
+    """The step's screens, by those of the names "recorded", "actual", "recorded after" and "actual after" it has."""
     result, screens, step = event.result, event.screens, event.screens.step
     refused = tuple(candidate.box for candidate in result.failure.candidates) if result.failure else ()
     rivals = tuple(rival.box for rival in result.rivals)

@@ -41,10 +41,10 @@ _COMPARED |= {"step": ("actual", "actual after")}
 
 
 class RunWriter:
-    """A listener. Any number of them, in any number of processes, may write to one folder from `start_run`."""
+    """A listener that saves events. Many, in many processes, may write to one folder from `start_run`."""
 
     def __init__(self, folder: Path, settings: Settings, *, warn: Callable[[str], None] = lambda _: None) -> None:
-        """`warn` hears of what could not be saved."""
+        """`warn` is called with each problem that kept something from being saved."""
         self.folder = folder
         self._settings = settings
         self._warn = warn
@@ -82,7 +82,7 @@ class RunWriter:
                     write_whole(self.folder / SCREENS / f"{name}{GLANCE}", webp)
 
     def supersede(self, result: ScenarioResult) -> None:
-        """Another try follows after all. A file's last line is the one that counts."""
+        """Mark a saved try as repeated, by adding a line: the last one in a file counts."""
         path, record = self._finished[id(result)]
         try:
             _append(path, {**record, "superseded": True})
@@ -90,7 +90,10 @@ class RunWriter:
             self._warn(str(error))
 
     def _take_out(self, late: LateSecrets, path: Path, result: ScenarioResult) -> None:
-        """Write the try's steps again. A screenshot has no tree to mask it by, so one that showed a secret goes."""
+        """Write the try's steps again without the secrets that became known late.
+
+        A screenshot has no tree to mask it by, so one that showed such a secret is deleted.
+        """
         spoilt = {name for name, text in self._shown.items() if late.scrub(text) != text}
         steps = iter(result.steps)  # A full disk may have cost some their lines.
         records = list(read_records(path))
@@ -132,7 +135,7 @@ class RunWriter:
         return stored
 
     def _circumstances(self, event: StepFinished) -> Record:
-        """What tells this taking of the step from others: the device's language, and the text of its files."""
+        """The device's language and digests of the step's files, which tell this run of the step from others."""
         step, stored = event.screens.step, Record(sources={})
         files = [event.scenario.path, step.place and step.place.path]
         with suppress(ReplayError):
@@ -155,7 +158,7 @@ class RunWriter:
             return {"why_none": "It could not be saved."}
 
     def _store_glance(self, event: StepFinished) -> Record:
-        """From a screenshot that the step took anyway, so the device is asked for nothing more."""
+        """Save a small picture of the step, and return its record. It uses a screenshot that the step already took."""
         screens, result = event.screens, event.result
         seen = next((one for one in (screens.before, screens.after) if one and one.pixels), None)
         if not (seen and (masked := screens.mask(seen)).pixels):
@@ -186,7 +189,7 @@ def restate(file: Path, result: ScenarioResult, video: Record | None) -> None:
 
 
 def _variables_in_target(event: StepFinished) -> Record:
-    """For `replay inspect --step`. No secret is among them."""
+    """The variables whose values are in the step's targets, without secrets, for `replay inspect --step`."""
     screens = event.screens
     shown = screens.scrub(" ".join(map(show, screens.step.targets.values())))
     used = {

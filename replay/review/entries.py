@@ -1,4 +1,4 @@
-"""The terminal's review, told to a page. What may be accepted, and what that does, is decided there."""
+"""The terminal's review as data for a page. The terminal's code decides what may be accepted, and what that does."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -28,7 +28,7 @@ _SCOPES: dict[str, Scope] = {"right": "everywhere", "device": "device", "languag
 
 
 class PageReview(Review):
-    """For one request, so that it sees the project's files as they are now."""
+    """The review for one request. Each gets a new one, so that it sees the project's files as they are now."""
 
     def __init__(self, run: SavedRun, settings: Settings) -> None:
         results, earlier = [saved.result for saved in run.tries], saved_runs(settings.results)
@@ -41,7 +41,7 @@ class PageReview(Review):
         return [self._entry(change) for change in self._changes]
 
     def choose(self, number: str, choice: str, spared: Collection[str] = ()) -> Record:
-        """Whether all of it was done, and what the terminal would have said."""
+        """Apply a decision. Returns whether all of it was done, and what the terminal would have said."""
         if choice not in (*_SCOPES, "varies", "bug"):
             raise UsageError("the review has no such choice")
         named = [str(self._only(number).number)]
@@ -116,7 +116,7 @@ class PageReview(Review):
 
 
 def _boxes_of(proposal: Proposal, side: str, screen: Screen) -> Iterator[Rect]:
-    """A line that only comes or only goes is looked for on both screens."""
+    """The boxes of a proposal's lines on one screen. A line that only comes or only goes is looked for on both."""
     if proposal.edits:
         targets = [parse_line(getattr(edit, side) or edit.old or edit.new).as_target() for edit in proposal.edits]
     else:

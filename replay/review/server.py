@@ -25,7 +25,7 @@ _ENDING_SECONDS = 3
 
 
 class ReviewServer:
-    """Serves from a thread of its own while it is entered. Each decision is written at once."""
+    """The server, as a context manager. It serves from a thread of its own, and writes each decision at once."""
 
     def __init__(self, run: SavedRun, settings: Settings, port: int = 0) -> None:
         self._run, self._settings = run, settings

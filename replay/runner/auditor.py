@@ -62,7 +62,7 @@ class _Moment:
 
 
 class TryAudit:
-    """Of one try of a test. Findings are worded and cropped at its end, by when all of its secrets are known."""
+    """The audit of one try of a test. Findings are worded and cropped at its end, when all secrets are known."""
 
     def __init__(self, auditor: Auditor, settings: Settings, device: str) -> None:
         self._auditor, self._settings, self._device = auditor, settings, device
@@ -103,7 +103,7 @@ class TryAudit:
 
     @cached_property
     def result(self) -> Audit:
-        """It waits for the screens that are still being examined."""
+        """The try's audit. It waits for the screens that are still being examined."""
         if self._last:
             self._submit(self._last)
         found: dict[tuple[str, Cause], Finding] = {}
@@ -121,7 +121,7 @@ class TryAudit:
         return {name: self._auditor.crops[name] for name in names}
 
     def require_known(self) -> None:
-        """Raises NewFindings, where the project has a list."""
+        """Raise NewFindings if the project has a list of known findings, and this try may have found others."""
         if path := self._settings.known_findings:
             if new := {one.cause: f"\n  {one}" for one in self.result.findings if not one.known}:
                 raise NewFindings(f"{shown_path(path)} lacks {counted(len(new), 'finding')}{''.join(new.values())}")
@@ -142,7 +142,10 @@ class TryAudit:
             self._jobs[key] = moment.step, self._auditor.worker.submit(self._examine, moment) if is_new else None
 
     def _examine(self, moment: _Moment) -> "tuple[_Moment | None, list[Sighting]]":
-        """On the audit's thread. The moment keeps its pixels only if a crop is wanted of it."""
+        """The moment and its findings, worked out on the audit's thread.
+
+        It keeps its pixels only if a crop is wanted.
+        """
         from replay.audit.checks import examine
         from replay.audit.view import View, detached
 
@@ -187,7 +190,7 @@ class TryAudit:
         return findings
 
     def _crop(self, masked: Screen, box: Rect) -> str:
-        """Its name; empty where the settings keep no picture."""
+        """Make a marked crop of the box, and return its name; empty if the settings keep no picture."""
         screen, encoded = kept_pixels(masked, self._settings.privacy, box), io.BytesIO()
         if screen.pixels is None:
             return ""

@@ -104,7 +104,10 @@ class CaseRun:
 
     @property
     def uses_device_up(self) -> bool:
-        """Its device is a cloud's, where the next test gets a session, and so a video and a verdict, of its own."""
+        """Whether the device must be closed after this test.
+
+        On a cloud, the next test then gets a session, and so a video and a verdict, of its own.
+        """
         return bool(self._rented and self._rented.serves_one_test)
 
     @property
@@ -122,7 +125,7 @@ class CaseRun:
 
     @on_driving_thread
     def session(self, app: str | None = None) -> Session:
-        """For steps from Python. It begins with the first, which may be what names the app."""
+        """The session for steps from Python. It begins at the first step, which may be what names the app."""
         if self._session:
             return self._session
         app = self.case.scenario.app or (self._ended.app if self._ended else None) or app
@@ -147,14 +150,14 @@ class CaseRun:
         self.secrets.add(value)
 
     def forget_launch(self) -> None:
-        """What has run so far would not be repeated by another try."""
+        """Stop counting an earlier launch as a fresh start, since another try would not repeat it."""
         self._fresh_start = None
 
     def scrub(self, text: str) -> str:
         return scrub_text(text, self.case.settings.privacy, self.secrets)
 
     def scrub_foreign(self, text: str) -> str:
-        """For what other code wrote, which may hold a part of a secret: a traceback, or a test's output."""
+        """The text without secrets or parts of them. This is for what other code wrote, such as a traceback."""
         return self.secrets.scrub_pieces(self.scrub(text))
 
     def conclude(self, error: BaseException | None, *, may_rerun: bool = True) -> ScenarioResult | None:
@@ -173,12 +176,12 @@ class CaseRun:
         return None if self._verdicts else self._write_off(error)
 
     def supersede(self) -> list[Failure]:
-        """Something else tries the test again. Returns what it has failed with so far."""
+        """Withdraw the verdicts, since something else will try the test again. Returns its failures so far."""
         self.retract(self._verdicts)
         return [*self.earlier_failures, *[result.failure for result in self._verdicts if result.failure][:1]]
 
     def leave_out(self) -> None:
-        """The run ended before this test's turn."""
+        """Report the test as not run, since the run ended before its turn."""
         self._write_off(KeyboardInterrupt())
 
     def _begin(self, app: str | None) -> Session:
@@ -278,7 +281,10 @@ class CaseRun:
         return result
 
     def _write_off(self, error: BaseException | None) -> ScenarioResult:
-        """A test that took no step is reported too, so that a lost device cannot leave a run green."""
+        """The result of a test that took no step.
+
+        It is reported too, so that a lost device cannot leave a run green.
+        """
         started = self._started(self._device_name)
         failure = failure_of(error, self.scrub_foreign) if isinstance(error, Exception) else None
         status: ScenarioStatus = "not run" if error else "passed"
@@ -302,7 +308,7 @@ class CaseRun:
 
 
 def _as_python_needs_it(result: ScenarioResult, error: BaseException | None) -> ScenarioResult:
-    """With selectors for Python steps in Python, and the way from the test or its fixture to the line that failed."""
+    """The result with a Python step's selectors written in Python, and the calls that led to the failed line."""
     failure, blamed = result.failure, summary.failed_step(result)
     if failure and blamed and step_in_python(blamed) is not blamed:
         failure = failure_in_python(failure)
@@ -324,7 +330,7 @@ def _failed_line(error: Exception, test_file: Path) -> tuple[Place, str]:
 
 
 def _own_frames(error: BaseException) -> Iterator[traceback.FrameSummary]:
-    """Those of the user's own code, innermost first."""
+    """The traceback's frames that are in the user's own code, innermost first."""
     libraries = Path(traceback.__file__).parent, Path(__file__).parents[1]
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         path = Path(frame.filename)

@@ -12,7 +12,7 @@ class RunningTest(Protocol):
     runner: "Runner"
 
     def add_device(self, device: str, app: str | None) -> "CaseRun":
-        """A further result of this test, for which no device is leased yet."""
+        """A try for one more device of this test, with a result of its own. No device is leased for it yet."""
 
     def expect(self, run: "CaseRun", error: BaseException | None) -> BaseException | None:
         """Tell the run whether this error was expected, and return it as the runner knows it."""

@@ -1,4 +1,4 @@
-"""A worker holds one device at a time, and never waits while it holds one, so no two workers can deadlock."""
+"""A worker's lease. It holds one device at a time, and never waits while it holds one, so workers cannot deadlock."""
 
 import hashlib
 import threading
@@ -32,7 +32,10 @@ class DeviceLeases:
         self._resting: dict[str, tuple[Deadline, DeviceError]] = {}
 
     def take(self, names: Sequence[str]) -> Device:
-        """The first of these that is free, or already held. "" is the only attached device."""
+        """The first of these devices that is free or already held, waiting if all are busy.
+
+        "" is the only one attached.
+        """
         began, deadline = time.monotonic(), Deadline(Timeouts.lease)
         told = False
         while True:

@@ -24,7 +24,7 @@ def _repeated(summary: str, **keys: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """One that has the name of a setting replaces that setting, unless it is None."""
+    """The options of a run. One that has the name of a setting replaces that setting, unless it is None."""
 
     device: Sequence[str] = _repeated(
         "an adb serial, HOST:PORT, adb://HOST[:PORT]/SERIAL, appium[+https]://HOST[:PORT], virtual:PROFILE[+FAULT] "

@@ -13,7 +13,7 @@ from replay.scenario.settings import Privacy
 
 
 def commit_of(folder: Path) -> str:
-    """Empty outside a git checkout."""
+    """The hash of the commit that is checked out; empty outside a git checkout."""
     try:
         asked = subprocess.run(["git", "rev-parse", "--verify", "HEAD"], cwd=folder, capture_output=True, timeout=10)
     except (OSError, subprocess.TimeoutExpired):
@@ -22,7 +22,7 @@ def commit_of(folder: Path) -> str:
 
 
 def shown_variables(variables: Mapping[str, str], secrets: RunSecrets, privacy: Privacy) -> dict[str, str]:
-    """With secrets masked. `${env:NAME}` stays as it is written."""
+    """The variables with their secrets masked. `${env:NAME}` stays as it is written."""
     return {
         name: MASK if sounds_secret(name) else scrub_text(str(value), privacy, secrets)
         for name, value in variables.items()

@@ -41,7 +41,10 @@ class Rerun:
 
     @property
     def _file(self) -> str:
-        """The command is also saved in the report, whose reader need not be in the folder that the run began in."""
+        """The test's path: relative if the run began in the project's folder, otherwise absolute.
+
+        The command is also saved in the report, whose reader need not be in the folder that the run began in.
+        """
         path = Path(os.path.abspath(self.path))  # noqa: PTH100 - a link must stay on the way to its snapshots
         at_home = Path.cwd() == self.root and path.is_relative_to(self.root)
         return (path.relative_to(self.root) if at_home else path).as_posix()
@@ -64,7 +67,7 @@ class Rerun:
 
 
 def _from_environment(name: str, value: str) -> str:
-    """The shell supplies a secret, from the variable that holds it now. It stops if there is none."""
+    """Shell text that reads a secret from the variable that holds it now. A POSIX shell stops if that is unset."""
     holders = (key for key, held in os.environ.items() if held == value and key.isidentifier())
     variable = next(holders, re.sub(r"\W|^(?=\d)", "_", name, flags=re.ASCII).upper())
     return f'"%{variable}%"' if os.name == "nt" else f'"${{{variable}:?}}"'

@@ -41,7 +41,10 @@ def tell_user(message: str) -> None:
 
 
 class Runner:
-    """Under pytest-xdist each process has one, and `shared` makes them one run. Closing it closes its devices."""
+    """Runs cases on devices.
+
+    Under pytest-xdist each process has one, and `shared` makes them one run. Closing it closes its devices.
+    """
 
     def __init__(
         self,
@@ -80,7 +83,7 @@ class Runner:
 
     @cached_property
     def settings(self) -> Settings:
-        """Those that hold for the whole run: its devices, and where it is saved."""
+        """The settings that hold for the whole run, such as its devices and where it is saved."""
         return self.settings_of(self._project)
 
     @cached_property
@@ -116,7 +119,7 @@ class Runner:
         ]
 
     def failed_last(self, case: Case) -> bool:
-        """Whether `last_failed` takes it."""
+        """Whether the case failed in its latest run, so that `--last-failed` selects it."""
         from replay.results.shards import key_of_test
 
         return key_of_test(case.scenario.path, case.name, case.variant, self.settings.root) in self._last_failures
@@ -131,11 +134,14 @@ class Runner:
 
     @property
     def gives_up(self) -> bool:
-        """With `fail_fast`, no further test is to start."""
+        """Whether no further test is to start, because one has failed under `fail_fast`."""
         return bool(self.options.fail_fast) and any(result.status == "failed" for result in self.results)
 
     def check(self, case: Case) -> None:
-        """Raise what is wrong with its files. Its secrets hold from now on, as an earlier run may have left one."""
+        """Raise what is wrong with the case's files.
+
+        Its secrets are masked from now on, since an earlier run may have left one on the screen.
+        """
         from replay.scenario.check.preflight import preflight
 
         read_known(case.settings.known_findings)
@@ -153,7 +159,7 @@ class Runner:
         return set(self.shard.tests)
 
     def save_shard(self) -> None:
-        """Once the run is sure to start. An empty shard is saved too."""
+        """Save the shard's list of tests, even an empty one. Call it once the run is sure to start."""
         try:
             if self.shard:
                 self.shard.save(self.folder)
@@ -166,7 +172,7 @@ class Runner:
         return commit_of(self.settings.root)
 
     def devices(self, *, must_answer: bool) -> list[str]:
-        """A name for each device meant. Unless it must answer, one that does not is kept, and its tests say why."""
+        """A name for each device meant. Without `must_answer`, a silent device is kept, and its tests say why."""
         specs = self.options.device or self.settings.devices
         if must_answer:
             return self.pool.resolve(specs)
@@ -174,13 +180,16 @@ class Runner:
         return list(dict.fromkeys(names)) or [""]
 
     def leases(self) -> "DeviceLeases":
-        """For one worker."""
+        """A new holder of leases, for one worker."""
         from replay.runner.leases import DeviceLeases
 
         return DeviceLeases(self.pool, self.shared, self.tell, self.stop)
 
     def warn_of_mistakes(self, cases: Sequence[Case], *, more_tests: bool = False) -> None:
-        """They are told at the run's end. With `more_tests`, Python may use a variable that these cases do not."""
+        """Collect warnings about these cases, to print at the run's end.
+
+        With `more_tests`, Python may use a variable that these cases do not.
+        """
         from replay.scenario.check.preflight import warnings_for
 
         tests = [(case.scenario, case.settings, case.variables) for case in cases]
@@ -289,7 +298,7 @@ class Runner:
 
     @property
     def exit_status(self) -> int:
-        """A failed scenario outranks device trouble, which a CI job may answer by trying again."""
+        """The run's exit status. A failed scenario outranks device trouble, which a CI job may answer with a retry."""
         statuses = {
             result.failure.exit_status for result in self.results if result.failure and result.status not in GREEN
         }
@@ -321,7 +330,7 @@ class Runner:
                 self._warn_once(str(error))
 
     def _warn_once(self, problem: str) -> None:
-        """A full disk costs the report, never the verdict."""
+        """Warn, once, that the run could not be saved whole. A full disk must not change the verdict."""
         if not self._warned:
             self._warned = True
             self.tell(f"the saved run is incomplete: {problem}")

@@ -13,14 +13,14 @@ T = TypeVar("T")
 
 
 class SharedState:
-    """Between the threads of one process."""
+    """Values shared between the threads of one process."""
 
     def __init__(self) -> None:
         self._values: dict[str, object] = {}
         self._mutex = threading.Lock()
 
     def get(self, name: str) -> Any:
-        """None if no worker has put it."""
+        """The value; None if no worker has put it."""
         return self._values.get(name)
 
     def put(self, name: str, value: object) -> None:
@@ -38,7 +38,7 @@ class SharedState:
 
 
 class SharedFolder(SharedState):
-    """Between processes. Nothing is written until there is a value."""
+    """Values shared between processes, as files. Nothing is written until there is a value."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

@@ -65,7 +65,7 @@ def run_cases(runner: Runner, cases: Sequence[Case], devices: Sequence[str], sta
 
 
 def _next(queue: deque[Case]) -> Case | None:
-    """Another worker may have taken the last."""
+    """The next case; None if another worker has taken the last."""
     with suppress(IndexError):
         return queue.popleft()
     return None

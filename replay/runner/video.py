@@ -10,7 +10,7 @@ _WITHHELD = "{}, and a video cannot be masked. To keep it anyway, set `unmasked_
 
 
 class Filming:
-    """A video that is lost never changes a verdict."""
+    """Records the video of one try. Losing a video never changes a verdict."""
 
     def __init__(self, device: Device, settings: Settings) -> None:
         self._settings = settings

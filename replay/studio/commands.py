@@ -70,13 +70,16 @@ class PageRequest:
 
     @property
     def index(self) -> int:
-        """Given the `revision` that the page showed, it cannot come to mean another step."""
+        """The step's index. It raises if the page showed an older `revision`, where the index may mean another step."""
         self.require_revision()
         return self.get("index", int)
 
     @property
     def step(self) -> Step:
-        """`inner` counts through all that the file holds, for a step in the set-up, the tear-down or a block."""
+        """The step that the request names.
+
+        `inner` counts through the whole file, for a step in the set-up, the tear-down or a block.
+        """
         if "inner" not in self:
             return self.session.recorder.step(self.index)
         self.require_revision()
@@ -87,7 +90,7 @@ class PageRequest:
 
     @property
     def numbers(self) -> range:
-        """From the step at `index` to the one whose number is `last`."""
+        """The numbers of the steps from the one at `index` to the one numbered `last`."""
         return range(self.index + 1, self.get("last", int) + 1)
 
     def require_revision(self) -> None:
@@ -115,7 +118,7 @@ def _gesture(request: PageRequest) -> None:
 
 
 def _scroller(frame: Frame, point: Point) -> Rect:
-    """The innermost list under the pointer that lies the way of the screen. A wheel is not meant for a carousel."""
+    """The box for the mouse wheel to scroll: the smallest list under the pointer, a tall one before a carousel."""
     around = [node.bounds for node in frame.live.nodes if node.scrollable and node.bounds.holds(point)]
     roomy = [box for box in around if box.height * 3 > frame.live.size[1]]
     return min(roomy or around, key=lambda box: box.area, default=frame.live.bounds)

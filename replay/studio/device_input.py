@@ -19,7 +19,7 @@ from replay.studio.session import StudioSession
 
 
 def act(session: StudioSession, action: actions.Action, seen: Frame | None = None) -> None:
-    """An action that was aimed on the frame `seen` must still mean the same."""
+    """Send an action, and record it if recording is on. It is refused if what it aims at has changed since `seen`."""
     with session.doing("Waiting for the app"), session.view.turn():
         recording = session.recording_now()
         before = (recording or session.view).look()
@@ -53,7 +53,7 @@ def type_text(session: StudioSession, seen: Frame, text: str, *, enter: bool, se
 
 
 def type_value(session: StudioSession, seen: Frame, *, kind: steps.DataKind | None = None, variable: str = "") -> None:
-    """New data of this kind, or else the variable's value."""
+    """Type new generated data of this kind, or else the variable's value."""
     with session.doing("Typing"), session.view.turn():
         recording = session.in_step()
         field = _field_meant(before := recording.look(), seen)

@@ -98,14 +98,14 @@ def outcome_from_form(old: Outcome, edited: Sequence[EditedLine]) -> Outcome:
 
 
 def rows_form(scenario: Scenario) -> Json:
-    """The names of the variables, and then each row's cells."""
+    """The scenario's data rows as a table: the names of the variables, and then each row's cells."""
     names = list(dict.fromkeys(name for row in scenario.data for name in row))
     rows = [[row.get(name, "") for name in names] for row in scenario.data]
     return {"table": [names, *rows], "file": scenario.table and scenario.table.as_posix()}
 
 
 def rows_from_form(table: Sequence[Sequence[str]]) -> list[dict[str, str]]:
-    """Rows and columns that are wholly empty are left out."""
+    """The data rows in a table from the page. Rows and columns that are wholly empty are left out."""
     if len({len(row) for row in table}) > 1:
         raise UsageError("each row needs one cell for each variable")
     columns = [(name.strip(), cells) for name, *cells in zip(*table, strict=True) if name.strip() or any(cells)]
@@ -122,7 +122,7 @@ def _where(line: Line) -> str:
 
 
 def _is_text(spec: KeySpec) -> bool:
-    """Its field holds the text itself. Any other holds YAML."""
+    """Whether the form's field for this key holds plain text. Any other holds YAML."""
     return isinstance(spec.codec, codecs.VerbatimCodec) and not isinstance(spec.codec, codecs.WordsCodec)
 
 

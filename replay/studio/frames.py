@@ -24,7 +24,10 @@ class Frame:
 
     @cached_property
     def shown(self) -> Screen:
-        """Masked as a snapshot would be, except that a person needs all the pixels and the status bar to act."""
+        """The screen, masked as a snapshot would be.
+
+        It keeps its pixels and status bar, which a person needs to act.
+        """
         return mask_screen(self.live, replace(self.privacy, keep="screens", status_bar=True), self.secrets)
 
     @cached_property
@@ -41,5 +44,5 @@ class Frame:
 
     @cached_property
     def scrub(self) -> Callable[[str], str]:
-        """For a message that may quote the live screen."""
+        """A function that takes masked text out of a message, which may quote the live screen."""
         return scrubber(self.privacy, self.secrets, [self.live])

@@ -23,7 +23,7 @@ _TURN_SECONDS = 20.0
 
 
 class LiveView(DeviceWrapper):
-    """One thread at a time has its turn with it."""
+    """A device whose readings go to the page. One thread at a time may use it, within `turn`."""
 
     def __init__(self, device: Device, settings: Settings, changed: Callable[[], None]) -> None:
         self.settings = settings
@@ -59,7 +59,7 @@ class LiveView(DeviceWrapper):
         return self.read(pixels=self.settings.pixels != "never")
 
     def glance(self) -> None:
-        """Keep the picture fresh, unless someone has a better use for the device."""
+        """Read the screen to keep the picture fresh, unless a command is using the device or waiting for it."""
         if not self._wanted.is_set() and self._turn.acquire(blocking=False):
             try:
                 self.look()
@@ -82,7 +82,7 @@ class LiveView(DeviceWrapper):
             self._turn.release()
 
     def mask_anew(self) -> None:
-        """There is more to hide than the latest frame does."""
+        """Mask the latest frame again, after a mask or a secret was added."""
         if latest := self.latest:
             self._show(latest.live)
 

@@ -11,7 +11,7 @@ from replay.studio.session import StudioSession
 
 
 def hide(session: StudioSession, key: PrivacyList, given: Target) -> None:
-    """Into the project's settings, and over what the open scenario has stored so far."""
+    """Add a mask to the project's settings, and apply it to what the open scenario has stored so far."""
     with session.doing("Masking"), session.view.turn():
         screen = session.view.look()
         target = masks.without_private_text(key, given, screen)
@@ -29,7 +29,7 @@ def hide(session: StudioSession, key: PrivacyList, given: Target) -> None:
 
 
 def unhide(session: StudioSession, key: PrivacyList, selector: str) -> None:
-    """`selector` is as the page was shown it."""
+    """Remove a mask from the project's settings. `selector` is its text as the page showed it."""
     with session.doing("Saving"):
         declared = {session.scrub(show(target)): target for target in getattr(session.settings.privacy, key)}
         if selector not in declared:

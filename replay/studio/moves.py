@@ -22,7 +22,7 @@ _SHARED_LINES = "these steps cannot be moved, since each does not have lines of 
 
 
 def swap_steps(session: RecordingSession, index: int) -> None:
-    """This step and the next change places."""
+    """Swap this step and the next."""
     recorder, draft = session.recorder, Draft(session.recorder.path)
     first, second = recorder.step(index), recorder.step(index + 1)
     draft.insert_steps(index + 2, [_MARK])
@@ -32,7 +32,7 @@ def swap_steps(session: RecordingSession, index: int) -> None:
 
 
 def move_steps(session: RecordingSession, start: int, stop: int, destination: Destination) -> None:
-    """Into a new block in their place, to the end of the set-up, or to the start of the tear-down."""
+    """Move steps into a new block in their place, to the end of the set-up, or to the start of the tear-down."""
     draft = Draft(session.recorder.path)
     now = draft.scenario
     if not 0 <= start < stop <= len(now.steps):
@@ -53,7 +53,7 @@ def move_steps(session: RecordingSession, start: int, stop: int, destination: De
 
 
 def unpack_block(session: RecordingSession, index: int) -> None:
-    """Its steps take its place."""
+    """Replace a block by its steps."""
     block, draft = session.recorder.step(index), Draft(session.recorder.path)
     if not isinstance(block, steps.Block):
         raise UsageError(f"step {index + 1} holds no others")
@@ -66,7 +66,7 @@ def unpack_block(session: RecordingSession, index: int) -> None:
 
 
 def unpack_part(session: RecordingSession, part: Literal["setup", "teardown"]) -> None:
-    """Its steps become the first or the last of the test."""
+    """Make the steps of the set-up the first of the test, or those of the tear-down the last."""
     draft = Draft(session.recorder.path)
     now = draft.scenario
     if not getattr(now, part):
@@ -131,7 +131,7 @@ def _depth(line: str) -> int:
 
 
 def _lines_of(step: steps.Step, lines: list[str]) -> slice:
-    """From the comments just above its dash to the last line that is indented further."""
+    """A step's lines, from the comments just above its dash to the last line that is indented further."""
     assert step.place
     start = step.place.line - 1
     dash, end = _depth(lines[start]), start + 1

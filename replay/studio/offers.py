@@ -19,7 +19,7 @@ def places(recorder: Recorder, numbers: range) -> list[Json]:
 
 
 def accept(recorder: Recorder, numbers: range, files: Collection[str]) -> str:
-    """Says what it did."""
+    """Add the steps to these scenario files, and return a sentence that says so."""
     with TemporaryDirectory() as folder:
         offer(Path(folder), recorder.settings, recorder.path, numbers)
         applier = RepairApplier(Path(folder), recorder.settings)

@@ -114,7 +114,10 @@ def _recorded(step: steps.ActionStep, reference: str, store: SnapshotStore) -> J
 
 @lru_cache(maxsize=1000)
 def _touched(reference: str, files: tuple[Path, ...]) -> tuple[list[str], frozenset[str]]:
-    """The label at each point, and the recorder's digests. Parts are named by their content, so a mask renews this."""
+    """The label at each of a snapshot's points, and the recorder's digests.
+
+    The result is cached by `files`, which are named by their content, so a new mask renews it.
+    """
     snapshot, labels = SnapshotStore(files[-1].parent).load(reference), []
     for point in snapshot.points:
         control = touched_control(snapshot.before, point)

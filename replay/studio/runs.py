@@ -26,7 +26,7 @@ _DOUBTS = {
 
 
 class PageApprover:
-    """The page shows `request` until the person answers, or stops the run."""
+    """Asks for approval on the page, which shows `request` until the person answers or stops the run."""
 
     confirms = True
     takes_over = False
@@ -65,7 +65,7 @@ class Staleness:
         self._paths: dict[str, list[list[steps.Step]]] = {}
 
     def numbers(self, given: Sequence[steps.Step]) -> list[int]:
-        """An outcome that is met for the first time is taken to fit."""
+        """The numbers of the steps whose outcomes are stale. One that is met for the first time is taken to fit."""
         known, taken, stale = set(self._paths), list[steps.Step](), []
         for number, step in enumerate(given, 1):
             acting = actions_among([step])

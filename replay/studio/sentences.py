@@ -38,7 +38,7 @@ _NAMES = ("text", "desc", "hint", "label", "ocr", "drawn")
 
 
 def sentence(step: steps.Step, labels: Mapping[str, str]) -> str:
-    """`labels` say, by field, what a target showed when it was recorded."""
+    """The step in words. `labels` has, by field, what each target showed when it was recorded."""
     words = {name: _value(name, value, labels.get(name, "")) for name, value in vars(step).items()}
     match step:
         case steps.Step(name=str(name)):
@@ -70,7 +70,7 @@ def _value(name: str, value: object, label: str) -> str:
 
 
 def _control(target: Target, label: str = "") -> str:
-    """Its name and its place. A selector that says more than words can is shown as it is."""
+    """A target in words: its name and its place. A selector that words cannot express is shown as it is."""
     plain = replace(target, id=None, role=None, **dict.fromkeys((*_NAMES, *_RELATIONS)))
     if plain != Target():
         return show(target).replace("${$}{", "${")

@@ -34,7 +34,7 @@ _ENDING_SECONDS = 3
 
 
 class Studio:
-    """Serves from threads of its own while it is entered."""
+    """The server, as a context manager. It serves from threads of its own."""
 
     def __init__(self, session: StudioSession, port: int = 0) -> None:
         self._session = session
@@ -98,7 +98,7 @@ class Studio:
         return HTMLResponse(self._page.html, headers={"content-security-policy": policy})
 
     def _report(self, _: requests.Request) -> Response:
-        """The sandbox gives it an origin of its own, so it cannot drive the studio."""
+        """The last run's report. A sandbox gives it an origin of its own, so that it cannot drive the studio."""
         report = self._session.report
         if report is None or not report.exists():
             return PlainTextResponse("There is no report. Press Run in the studio.", 404)
@@ -133,7 +133,7 @@ class Studio:
         return _json(self._session.state())
 
     async def _next_change(self, version: int) -> None:
-        """Or a pause in any case, since a silent device changes nothing and must be told of too."""
+        """Wait until the state changes, or for a while at most: the page must also learn that a device is silent."""
         self._watched_at = time.monotonic()
         give_up = self._watched_at + _LONG_POLL_SECONDS
         while self._session.version == version and time.monotonic() < give_up and not self._ending.is_set():

@@ -112,7 +112,7 @@ class StudioSession:
             self.view.look()
 
     def open(self, name: str) -> None:
-        """Recording waits, since the device is not yet where the scenario leaves it."""
+        """Open a scenario with recording paused, since the device is not yet where the scenario leaves it."""
         with self.doing("Opening"):
             path = scenario_path(self.settings, name)
             self._take_up(RecordingSession.open(self.view, self.settings, path, secrets=self.view.secrets))
@@ -123,7 +123,7 @@ class StudioSession:
             self._suggested = {**self._suggested, "name": ""}
 
     def pause(self, paused: bool, *, in_step: bool = False) -> None:
-        """With `in_step`, the person says that they have brought the device to where new steps go in."""
+        """Pause or resume recording. `in_step` says that the person has brought the device to where new steps go in."""
         with self.doing("Pausing"):
             recording = self.opened()
             if in_step:
@@ -172,7 +172,7 @@ class StudioSession:
                 self.notify(f"Replayed to step {index + 1}. New steps go in there, and the rest are kept.")
 
     def run(self, *, renew: bool) -> None:
-        """As `replay run` does: with every data row, the set-up and the tear-down."""
+        """Run the scenario as `replay run` does: with every data row, the set-up and the tear-down."""
         with self.doing("Running"), self.view.turn():
             recording = self.opened()
             recorder = recording.recorder
@@ -193,7 +193,7 @@ class StudioSession:
                 recording.alignment.regain()
 
     def accept(self, number: int, *, varies: bool) -> None:
-        """One of the changes that the last run proposed."""
+        """Accept one of the changes that the last run proposed."""
         with self.doing("Saving"):
             recording = self.opened()
             if self._run is None:
@@ -204,7 +204,7 @@ class StudioSession:
             self._verdict = runs.verdict_of(self._run, self.settings)
 
     def forget_run(self) -> None:
-        """The steps have changed, so what it said of them no longer holds."""
+        """Drop the last run's verdict and statuses, which no longer hold once the steps have changed."""
         self._statuses, self._verdict = {}, None
 
     def stop(self) -> None:
@@ -228,7 +228,10 @@ class StudioSession:
 
     @contextmanager
     def doing(self, what: str) -> Iterator[None]:
-        """A command that had to wait long would act on a screen that the person never saw."""
+        """Do one command at a time, and show `what` on the page.
+
+        A command that would have to wait long is refused, since it would act on a screen that the person never saw.
+        """
         if not self._working.acquire(timeout=_PATIENCE_SECONDS):
             raise UsageError(f"the studio is busy ({self._busy.lower()}), so nothing was done")
         try:
@@ -266,7 +269,7 @@ class StudioSession:
         self._stop.clear()
 
     def _replay(self, count: int) -> bool:
-        """Whether the first steps passed. If not, the person is told."""
+        """Replay the first steps, and return whether they passed. If not, the person is told."""
         recording = self.opened()
         self._prepare_replay(count)
         result = recording.resume(
@@ -319,7 +322,10 @@ class StudioSession:
         self._scenarios = self._scenario_names()
 
     def _follow(self, event: Event) -> None:
-        """A step that holds others, or is taken for several data rows, keeps the first thing that was wrong with it."""
+        """Update a step's status from an event.
+
+        A step that holds others, or is taken for several data rows, keeps the first thing that was wrong with it.
+        """
         if isinstance(event, StepStarted | StepFinished):
             number = event.number if isinstance(event, StepStarted) else event.result.number
             if (top := number.partition(".")[0]).isdigit():

@@ -30,7 +30,7 @@ _HOMES = {"CHECKOUT": "checkout", "LATENCIES": "adb.wire", "MISHAPS": "adb.wire"
 
 
 def __getattr__(name: str) -> object:
-    """Pillow loads only when a phone is wanted, not for the names of the profiles."""
+    """Import a public name on first use, so that listing the profiles does not load Pillow."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'phone')}"), name)

@@ -14,7 +14,7 @@ MOST_SCROLLS = 30
 
 
 class Finger:
-    """Methods that take a control's name wait for the phone to settle; those that take a point do not."""
+    """Touches the phone. Methods that take a control's name wait for it to settle; those that take a point do not."""
 
     def __init__(self, system: System) -> None:
         self._system = system
@@ -38,7 +38,7 @@ class Finger:
         return box
 
     def _aim(self, box: Box) -> Point:
-        """Near the middle, but never twice on quite the same spot."""
+        """A random point near the box's middle, as a person would hit it."""
         reach, (x, y) = min(box.width, box.height) // 8, box.centre
         return x + self._system.random.randint(-reach, reach), y + self._system.random.randint(-reach, reach)
 
@@ -61,7 +61,7 @@ class Finger:
         self.long_press(*self._aim(self._box(name)))
 
     def swipe(self, x1: int, y1: int, x2: int, y2: int, seconds: float = 0.2, *, rest: float = 0) -> None:
-        """Lifting at speed flings a list; resting first does not."""
+        """Swipe between two points. Lifting at speed flings a list; resting for `rest` seconds first does not."""
         track = glide([((x1, y1), (x2, y2))], seconds, round(seconds * 60))
         self._play(track + hold((x2, y2), rest, start=seconds) if rest else track)
 

@@ -51,7 +51,7 @@ class Problem(Exception):
 
 
 class ScreenChecks(Generic[D]):
-    """What is tried through every back end."""
+    """The checks that every back end shares."""
 
     def __init__(self, device: D, ask_tree: Callable[[], object], ask_picture: Callable[[], object]) -> None:
         self.screen: Screen | None = None
@@ -63,7 +63,7 @@ class ScreenChecks(Generic[D]):
     def _on_settings(
         self, windows: Callable[[], str], *further: tuple[str, Callable[[], str]]
     ) -> Iterator[CheckResult]:
-        """A failed check does not stop those that can do without it."""
+        """The results of the checks on the Settings app. A failed check does not stop those that can do without it."""
         try:
             yield self._try("foreground app", self._foreground)
             if self.screen:
@@ -220,6 +220,6 @@ def has_text(screen: Screen) -> bool:
 
 
 def failure(check: str, error: ReplayError) -> CheckResult:
-    """The driver's errors end with their fix."""
+    """The error as a failed check, with the fix that ends its message set apart."""
     fix = getattr(error, "fix", "")
     return CheckResult(check, "failed", str(error).removesuffix(fix).rstrip(". "), fix)

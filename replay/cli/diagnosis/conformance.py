@@ -90,7 +90,7 @@ class Conformance:
             self._device.configure(configuration, SETTINGS_APP)
 
     def _at_rest(self, holds: Callable[[Screen], object] = bool) -> Screen:
-        """Two equal readings of which this holds, or else the last one."""
+        """The screen, once two readings are equal and `holds` is true of it; or the last reading, when time is up."""
         deadline, earlier = Deadline(self._patience), None
         while True:
             screen = self._device.read(pixels=False)
@@ -100,7 +100,7 @@ class Conformance:
             time.sleep(min(0.05, deadline.left))
 
     def _settings(self) -> Screen:
-        """No input goes to any other app."""
+        """The screen at rest. It raises unless Settings is in front, so that no input goes to another app."""
         screen = self._at_rest()
         if screen.package != SETTINGS_APP:
             raise _not_tried("Settings is not in front")

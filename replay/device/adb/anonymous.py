@@ -33,13 +33,16 @@ _EXCEPTION = re.compile(r"\b(?:[a-z]\w*\.)+\w+(?:Exception|Error)\b|\bINJECT_EVE
 
 
 def anonymous(request: str, answer: str) -> str:
-    """Of the answer to a request that is not known here, only the length is left."""
+    """The answer without its private text. If the request is not known here, only the answer's length is kept."""
     clean = next((clean for pattern, clean in _CLEANERS if re.match(pattern, request)), _blank)
     return clean(answer)
 
 
 def anonymous_tree(xml: str) -> str:
-    """Settings shows the owner's name and network, and nothing in their form gives them away."""
+    """The XML with every text replaced by x's.
+
+    Settings shows the owner's name and network, and no pattern could pick those out.
+    """
 
     def clean(found: re.Match[str]) -> str:
         name, value = found[1], unescape(found[2][1:-1])
@@ -62,7 +65,7 @@ def _without_carrier(text: str) -> str:
 
 
 def _windows(dump: str) -> str:
-    """A dialog's window has its headline for a title. A task has the link that opened it."""
+    """The window dump without titles and links: a dialog's title is its headline, and a task names its link."""
     titles = {title for title in _TITLE.findall(dump) if title and not _IMPERSONAL_TITLE.fullmatch(title)}
     for title in sorted(titles, key=len, reverse=True):
         dump = re.sub(rf"(?<![\w.$]){re.escape(title)}(?![\w.$=])", _blank(title), dump)
@@ -70,7 +73,10 @@ def _windows(dump: str) -> str:
 
 
 def _input_state(dump: str) -> str:
-    """A debuggable build lists the code of each recent key, which may be a PIN's."""
+    """Only the viewports and the kinds and ages of recent events.
+
+    A debuggable build lists the code of each recent key, which could spell a PIN.
+    """
     viewports = re.findall(r"(?m)^ *Viewport INTERNAL.*\n", dump)
     queues = re.search(r" *RecentQueue:.*?InboundQueue:[^\n]*\n?", dump, re.DOTALL)
     return "".join(viewports) + re.sub(
@@ -79,7 +85,7 @@ def _input_state(dump: str) -> str:
 
 
 def _input_devices(listing: str) -> str:
-    """Headphones and keyboards are often named after their owner."""
+    """The listing with only touchscreens named. Headphones and keyboards are often named after their owner."""
     devices = re.split(r"(?m)^(?=add device)", listing)
     return "".join(one if "ABS_MT" in one else re.sub(r'(name: +)".*"', r'\1"x"', one) for one in devices)
 

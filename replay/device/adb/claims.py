@@ -32,7 +32,7 @@ class Claim:
         self._link.insist(self.take)
 
     def take(self) -> None:
-        """Take it, or take it again after a lost connection. It lasts until the link is closed."""
+        """Claim the phone until the link is closed, or again after a lost connection. Raises Busy if another has it."""
         hosts = self._hosts()
         if hosts - {self._host}:
             raise Busy(f"{self._link.name} is in use by another host or user; if that run is over, restart the phone")

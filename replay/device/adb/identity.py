@@ -12,7 +12,7 @@ _LOCAL_EMULATOR = re.compile(r"emulator-(\d+)|(?:localhost|127\.0\.0\.1):(\d+)")
 
 
 def await_boot(link: Link) -> None:
-    """adb answers long before Android's services do."""
+    """Wait until Android has finished starting. adb answers long before Android's services do."""
     deadline = Deadline(link.timeouts.boot)
     while link.run("getprop", "sys.boot_completed").text.strip() != "1":
         if deadline.passed:
@@ -21,13 +21,13 @@ def await_boot(link: Link) -> None:
 
 
 def current_user(link: Link) -> str:
-    """Android 7 has no such command, and is taken to be in the owner's hands."""
+    """The id of the user in the foreground. Android 7 has no such command, so the owner, "0", is assumed."""
     answer = link.run("am", "get-current-user").text.strip()
     return answer if answer.isdecimal() else "0"
 
 
 def identity_of(link: Link) -> str:
-    """The same by cable and by Wi-Fi, on any port. A wiped device is another one."""
+    """A key for the phone that is the same by cable and by Wi-Fi, on any port. Wiping the phone changes it."""
     android_id = link.beside(lambda: link.run("settings", "--user", "0", "get", "secure", "android_id").text.strip())
     properties = parse_properties(link.run("getprop").text)
     serial_number = properties.get("ro.serialno", "")
@@ -38,6 +38,6 @@ def identity_of(link: Link) -> str:
 
 
 def _emulator_address(serial: str) -> str:
-    """emulator-5554 listens for adb on port 5555."""
+    """A local emulator's adb port, such as 5555 for emulator-5554. Any other serial is returned as it is."""
     found = _LOCAL_EMULATOR.fullmatch(serial)
     return (found[2] or str(int(found[1]) + 1)) if found else serial

@@ -132,7 +132,7 @@ class Link:
         return self._stream(f"{_IGNORE_HANG_UP * outlives_hang_up}{environment} {_quote(words)}".lstrip())
 
     def at_hang_up(self, words: Words) -> Lines:
-        """Have the device run a command once this stream is closed, even if that is by our death."""
+        """Have the device run a command once the returned stream closes, even if that is because we were killed."""
         return self._stream(f"{_IGNORE_HANG_UP}read nothing; {_quote(words)}")
 
     def _stream(self, command: str) -> Lines:

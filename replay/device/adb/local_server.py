@@ -20,7 +20,7 @@ _START_SECONDS = 60
 
 
 class LocalAdbServer:
-    """Started at once, and again on the same port whenever it is found gone."""
+    """A private adb server. It starts at once, and again on the same port whenever it is found gone."""
 
     def __init__(self) -> None:
         self._adb = find_adb(prefer_bundled=True)

@@ -44,7 +44,7 @@ def parse_properties(text: str) -> dict[str, str]:
 
 
 def parse_size(text: str) -> tuple[int, int] | None:
-    """`wm size`, whose override follows the physical size."""
+    """The size in effect, from `wm size`. An override is printed after the physical size."""
     sizes = re.findall(r"(?:Physical|Override) size: (\d{1,5})x(\d{1,5})", text)
     return (int(sizes[-1][0]), int(sizes[-1][1])) if sizes else None
 
@@ -62,17 +62,17 @@ def parse_locale(config: str) -> str:
 
 
 def parse_dark(config: str) -> bool:
-    """`am get-config` gives the night mode in effect, which the setting `auto` does not."""
+    """Whether `am get-config` shows night mode. The setting would not tell, since it may be `auto`."""
     return "-night-" in config
 
 
 def parse_components(text: str) -> list[str]:
-    """`cmd package resolve-activity --brief`, or `query-activities`."""
+    """The activities in the output of `cmd package resolve-activity --brief` or `query-activities`."""
     return _COMPONENT.findall(text)
 
 
 def parse_keyguard(policy: str) -> Keyguard:
-    """`dumpsys window policy`. Android 7 prints numbers where later releases print names."""
+    """The lock screen's state, from `dumpsys window policy`. Android 7 prints numbers in place of names."""
     delegate = policy.partition("KeyguardServiceDelegate")[2]
 
     def flag(name: str) -> bool:
@@ -96,6 +96,6 @@ def parse_lit_panel(text: str) -> str | None:
 
 
 def parse_number(text: str, default: float) -> float:
-    """A positive setting, which prints as `null` when it is unset."""
+    """A setting as a positive number; the default if it is 0 or unset, which prints as `null`."""
     found = re.fullmatch(r"[0-9]{1,10}(?:\.[0-9]+)?", text.strip())
     return float(found[0]) or default if found else default

@@ -65,7 +65,7 @@ class Channel(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        """0 once the other side has closed."""
+        """The number of bytes read; 0 once the other side has closed."""
         try:
             self._arm()
             return self._socket.recv_into(buffer)
@@ -126,7 +126,7 @@ class AdbServer:
         return next((device.state for device in self.devices() if device.serial == serial), None)
 
     def connect(self, serial: str) -> str:
-        """What adb says about it, which is also how it reports failure."""
+        """Run `adb connect`, and return adb's message. A failure shows only in that message."""
         return self._ask(f"host:connect:{serial}")
 
     def disconnect(self, serial: str) -> None:
@@ -150,7 +150,7 @@ class AdbServer:
 
 
 def server_at(address: Address) -> AdbServer:
-    """A server that is not ours. On this machine it is started if need be, as any adb command would."""
+    """The user's adb server at this address. A local one is started if need be, as by any adb command."""
 
     def start() -> None:
         command = [find_adb(prefer_bundled=False), "-P", str(address.port), "start-server"]
@@ -162,7 +162,10 @@ def server_at(address: Address) -> AdbServer:
 
 
 def find_adb(*, prefer_bundled: bool) -> str:
-    """The user's server should come from their own adb: one of another version would restart it."""
+    """The path of an adb that runs.
+
+    The user's server should come from their own adb, since one of another version would restart it.
+    """
     bundled = [shutil.which("adb", path=Path(adbutils.__file__).parent / "binaries")]
     system = [shutil.which("adb"), *(shutil.which("adb", path=sdk / "platform-tools") for sdk in _sdk_folders())]
     chosen = os.environ.get("ADBUTILS_ADB_PATH")
@@ -177,7 +180,10 @@ def find_adb(*, prefer_bundled: bool) -> str:
 
 
 def _sdk_folders() -> list[Path]:
-    """Android Studio sets no variable, so its usual places on macOS, Linux and Windows follow those that are named."""
+    """Where the SDK may be: the folders that variables name, then the usual ones on macOS, Linux and Windows.
+
+    Android Studio sets no variable.
+    """
     folders = [Path(sdk) for name in ("ANDROID_HOME", "ANDROID_SDK_ROOT") if (sdk := os.environ.get(name))]
     folders += [Path.home() / "Library/Android/sdk", Path.home() / "Android/Sdk"]
     return folders + [Path(data, "Android/Sdk") for data in filter(None, [os.environ.get("LOCALAPPDATA")])]

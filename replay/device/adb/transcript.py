@@ -28,7 +28,7 @@ class Transcript:
         self._moments.append({})
 
     def to_json(self) -> str:
-        """Without private text."""
+        """The transcript as JSON, without private text."""
         with self._lock:
             moments = [{request: _entry(request, answer) for request, answer in one.items()} for one in self._moments]
         return json.dumps({"format": FORMAT, "moments": moments}, indent=1, ensure_ascii=False)

@@ -32,7 +32,7 @@ class Camera:
         self._server_sees_it = self._sdk >= _LIT_PANEL_SDK or self._panel in (None, *panels[:1])
 
     def quick(self) -> Pixels | None:
-        """None if the server cannot take one, as on a secure screen."""
+        """A JPEG screenshot from the server; None if it cannot take one, as on a secure screen."""
         [encoded] = self._automator.ask(("takeScreenshot", 1, _JPEG_QUALITY)) if self._server_sees_it else [None]
         if encoded is None:
             return None

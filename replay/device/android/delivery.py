@@ -17,7 +17,7 @@ _LOOKS = 3
 
 
 class Dispatch:
-    """Made just before the input is sent."""
+    """Tells whether one piece of input was lost. Create it just before the input is sent."""
 
     def __init__(self, link: Link, automator: Automator) -> None:
         self._link = link

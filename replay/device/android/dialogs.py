@@ -41,7 +41,7 @@ def error_dialog(screen: Screen) -> ErrorDialog | None:
 
 
 class Leftovers:
-    """Until a scenario's first input, a dialog about another process is none of its doing, and is closed."""
+    """Finds old dialogs about other processes to close. Until a scenario's first input, it cannot have caused them."""
 
     def __init__(self, *, closes: bool) -> None:
         self._closes = closes
@@ -61,7 +61,7 @@ class Leftovers:
             self.end()
 
     def next_button(self, screen: Screen) -> Node | None:
-        """The button that closes such a dialog. Only so many are given."""
+        """The button that closes a leftover dialog; None if there is none, or the limit on closings is reached."""
         dialog = error_dialog(screen)
         if not self._left or not dialog or not dialog.focused or any(map(dialog.is_about, self._apps)):
             return None
@@ -80,7 +80,7 @@ class LeftoverDialogs(Leftovers):
         self._lock = threading.Lock()
 
     def close(self, reading: Reading) -> bool:
-        """Whether the reading had one, and is now out of date."""
+        """Close a leftover dialog. True if the reading had one, and so is now out of date."""
         with self._lock:
             if not (button := self.next_button(reading.screen)):
                 return False

@@ -41,7 +41,7 @@ _SENDS = 4
 
 
 class AndroidDevice:
-    """Readings and `shell` may come from several threads at once; actions come from one."""
+    """A phone over adb. Readings and `shell` may come from several threads at once; actions come from one."""
 
     def __init__(
         self,
@@ -229,7 +229,7 @@ class AndroidDevice:
         return reading
 
     def _require_same(self, reading: Reading) -> None:
-        """The screen can lock, turn, or get a dialog or a keyboard while a target is being located."""
+        """Raise NotSent if the screen has locked, turned, or got a dialog or a keyboard since this reading."""
         try:
             has_changed = self.reader.has_changed(reading.windows)
         except NoAnswer as failure:
@@ -268,6 +268,9 @@ def _if_it_comes(picture: Callable[[], Pixels]) -> Pixels | None:
 
 
 def _if_reachable(tidy: Callable[[], None]) -> None:
-    """A lost device has no server left to stop, and the backup keeps its settings for the next run."""
+    """Run a clean-up, unless the device is lost.
+
+    A lost device has no server left to stop, and the backup keeps its settings for the next run.
+    """
     with suppress(DeviceError):
         tidy()

@@ -18,7 +18,7 @@ class Locked(DeviceError):
 
 
 def unlock(link: Link) -> bool:
-    """Whether the screen had to be woken or unlocked."""
+    """Wake and unlock the screen, and return whether that was needed. Raises Locked if it stays locked."""
     keyguard = _keyguard(link)
     if not (keyguard.asleep or keyguard.showing):
         return False

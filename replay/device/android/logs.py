@@ -34,7 +34,7 @@ class LogLine(NamedTuple):
 
 
 class Logcat:
-    """The log is never cleared, since other tools may be reading it. Its own timestamps mark where we came in."""
+    """Reads the log from a timestamp on. The log is never cleared, since other tools may be reading it."""
 
     def __init__(self, link: Link) -> None:
         self._link = link

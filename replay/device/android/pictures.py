@@ -32,7 +32,10 @@ def whole_picture(content: bytes) -> Pixels:
 
 
 def fit(pixels: Pixels, size: tuple[int, int]) -> Pixels:
-    """Under a size override a screenshot may keep the panel's size, with bars if the shapes differ."""
+    """The screenshot, cropped and scaled to this size.
+
+    Under a size override it may keep the panel's size, with bars if the shapes differ.
+    """
     if pixels.size == size:
         return pixels
     return Pixels(size, lambda: ImageOps.fit(pixels.image, size, Image.Resampling.BILINEAR))

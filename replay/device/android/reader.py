@@ -87,7 +87,10 @@ class Reader:
         self._latest_windows: WindowState | None = None
 
     def read(self, *, pixels: bool, spare: bool = False, before_touch: bool = False) -> Reading:
-        """`before_touch` lists the windows last, so that a touch that follows at once needs no glance of its own."""
+        """A new reading.
+
+        `before_touch` lists the windows last, so that a touch that follows at once need not check them again.
+        """
         tries = count(1)
         # On a slow host that listing would be too old by then, and the touch would wait for both.
         before_touch &= min(self._choosing, default=0) <= _GLANCE_KEEPS
@@ -114,7 +117,10 @@ class Reader:
         return glance != earlier.glance
 
     def await_text(self, text: str) -> bool:
-        """The server's own wait can rest for a second between two looks, so it is asked again and again."""
+        """Whether the text shows within a short wait; False at once if a look-up is not much quicker than a reading.
+
+        The server's own wait can rest for a second between two looks, so it is polled from here.
+        """
         reading = sum(self._usual_seconds.get(part, 0) for part in ("tree", "windows"))
         deadline = Deadline(_WATCH_SECONDS)
         with suppress(NoAnswer):  # The reading that follows mends the connection.
@@ -152,7 +158,10 @@ class Reader:
         return fit(picture, size)
 
     def picture_before_touch(self, size: tuple[int, int]) -> Pixels:
-        """The glance that the touch needs then goes beside the host's work on the picture."""
+        """A new screenshot.
+
+        It also starts the check of the windows that a touch needs, which then runs while the host works on the picture.
+        """
         self._last_glance = None
         picture = self.picture(size)
         if earlier := self._latest_windows:
@@ -230,11 +239,14 @@ class Reader:
             raise NoAnswer("the screen keeps changing its size")
 
     def _list_windows(self) -> tuple[WindowState, float]:
-        """With the time at which the answer came."""
+        """The windows, and the time at which the answer came."""
         return self.windows() if self.lists_in_full else self._lister.read(), time.monotonic()
 
     def _spare(self) -> Pixels | None:
-        """One at a time, or they would pile up on a phone whose screenshots are slower than its dumps."""
+        """A screenshot in case one is wanted.
+
+        Only one is taken at a time, or they would pile up on a phone whose screenshots are slower than its dumps.
+        """
         if not self._taking_spare.acquire(blocking=False):
             raise NoAnswer("the last screenshot is still being taken")
         try:
@@ -243,7 +255,10 @@ class Reader:
             self._taking_spare.release()
 
     def _towards_the_end(self, name: str, work: Callable[[], T], tree_is_in: threading.Event) -> Future[T]:
-        """Started with the tree, it would show an earlier moment than that does, often one before the effect."""
+        """Start the work late, so that it ends about when the tree comes.
+
+        Started with the tree, it would show an earlier moment than the tree does, often one before the effect.
+        """
         usual = self._usual_seconds
         delay = usual.get("tree", 0) * _ENDS_AT[name] - usual.get(name, 0)
 
@@ -262,7 +277,7 @@ class Reader:
 
 
 def _is_turned(natural: tuple[int, int], size: tuple[int, int]) -> bool | None:
-    """None if the sizes cannot tell."""
+    """Whether the screen is a quarter turn from its natural size; None if the sizes cannot tell."""
     if natural[0] == natural[1] or sorted(natural) != sorted(size):
         return None
     return natural != size

@@ -79,7 +79,10 @@ class TextInput:
         raise doubt or Unverified("the field did not take the focus when tapped, so nothing was typed")
 
     def _set_once_focused(self, field: Node, text: str) -> bool:
-        """Until the field has the focus the selector matches nothing, so the call does nothing."""
+        """Set the text as soon as the field has the focus; False if it was not set in time.
+
+        Until then the selector matches nothing, so each try does nothing.
+        """
         deadline = Deadline(_QUICK_FOCUS_SECONDS)
         while not deadline.passed:
             try:
@@ -112,7 +115,7 @@ class TextInput:
             raise Unverified("the control does not accept text")
 
     def _is_untouched(self, field: Node, text: str) -> bool:
-        """The field is as it was, and the app shows nothing that may be its answer to the text."""
+        """Whether the field is as it was, and the app shows nothing that may be its answer to the text."""
         self._automator.end()
         screen = self._reader.read(pixels=False).screen
         now = next((node for node in screen.nodes if node.focused and is_like(field, node)), None)

@@ -88,9 +88,9 @@ def key_code(key: str) -> int:
 
 
 def pause(seconds: float) -> Call:
-    """Timed on the phone, where neither a busy host nor a slow link can stretch it.
+    """A call that waits on the phone, where neither a busy host nor a slow link can stretch the wait.
 
-    The time limit ends it: the server would notice the end of `sleep` only at the next multiple of 100 ms.
+    The call's time limit ends it, since the server would notice the end of `sleep` only at the next multiple of 100 ms.
     Android 7 has no time limit, and notices at once.
     """
     return "executeShellCommand", f"sleep {seconds:g}", round(seconds * 1000)

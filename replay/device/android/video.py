@@ -20,12 +20,15 @@ _BITS_A_SECOND = 1_000_000
 
 
 def remove_videos(link: Link) -> None:
-    """Those of a run during which the phone itself went down."""
+    """Delete the clips that were left because the phone itself went down during a run."""
     link.run("rm", "-rf", _VIDEOS)
 
 
 class ScreenRecorder:
-    """A clip is unmasked, so no app can read it, and the phone deletes it by itself if it loses us."""
+    """Films the screen in clips.
+
+    A clip is unmasked, so it is kept where no app can read it, and the phone deletes it if the connection is lost.
+    """
 
     def __init__(self, link: Link, clip_seconds: int = _CLIP_SECONDS) -> None:
         self._link = link

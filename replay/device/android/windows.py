@@ -69,7 +69,10 @@ class WindowState:
 
     @property
     def may_be_locked(self) -> bool:
-        """The lock screen is the system UI holding the focus, as the notification shade does too."""
+        """Whether the lock screen may be up.
+
+        It shows as the system UI with the focus, as the notification shade does.
+        """
         focused = next((window for window in self.windows if window.focused), None)
         if self.asleep or not focused or "dream" in focused.title.lower():
             return True
@@ -77,9 +80,10 @@ class WindowState:
 
 
 class WindowLister:
-    """Each dump holds the window manager's lock, so that of the displays is kept while the windows stay as they are.
+    """Lists the windows, and reuses the dump of the displays while they stay the same.
 
-    It adds the focus, the size and the keyboard's insets, none of which changes unless a window does.
+    Each dump holds the window manager's lock. That of the displays adds only the focus, the size and the keyboard's
+    insets, none of which changes unless a window does.
     """
 
     def __init__(self, link: Link) -> None:
@@ -116,7 +120,10 @@ def _listed(windows: str) -> object:
 
 
 def _is_at_rest(dump: str, state: WindowState) -> bool:
-    """The focus follows a new window a moment later, and a keyboard's insets change before its window does."""
+    """Whether the focus is on the top window, with no lock screen or keyboard, so that the dump may be reused.
+
+    The focus follows a new window a moment later, and a keyboard's insets change before its window does.
+    """
     takers = (token for token, _, body in _parts(dump) if _is_shown(body) and "NOT_FOCUSABLE" not in _flags(body))
     has_arrived = state.glance.focus.startswith(f"Window{{{next(takers, None)} ")
     return has_arrived and not state.may_be_locked and all(window.kind != "keyboard" for window in state.windows)

@@ -18,7 +18,7 @@ _NOT_RUNNING = 1
 
 
 class SessionApps:
-    """Stopping, clearing and granting come out the same if repeated, so they are retried until confirmed."""
+    """A session's apps. Stopping, clearing and granting are safe to repeat, so they are retried until confirmed."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -81,7 +81,7 @@ class SessionApps:
         return self._start("activateApp", appId=launch.package)
 
     def _start(self, command: str, **arguments: Any) -> str:
-        """Android's complaint, if it has one."""
+        """Send a command that starts an app, and return Android's error message; empty if there is none."""
 
         def send() -> str:
             try:
@@ -156,7 +156,10 @@ class SessionApps:
             raise DeviceError(f"{self._session.name} did not {due[name]} {name} for {package}")
 
     def _settle(self, doing: str, command: str, **arguments: Any) -> None:
-        """Once the server has answered with an error, asking again would only get it again."""
+        """Repeat a command until the server answers.
+
+        An error from Android is raised, since a retry would get it again.
+        """
 
         def attempt() -> None:
             try:

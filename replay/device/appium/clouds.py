@@ -57,6 +57,6 @@ def cloud_at(host: str) -> Cloud | None:
 
 
 def cloud_asked_by(capabilities: Iterable[str]) -> Cloud | None:
-    """For a cloud that is reached through a company's own address."""
+    """The cloud whose options are among the capabilities. This finds one behind a company's own address."""
     names = {name.lower() for name in capabilities}
     return next((cloud for cloud in CLOUDS if cloud.options in names), None)

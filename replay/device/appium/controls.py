@@ -24,7 +24,7 @@ _VIDEO = {"timeLimit": 1800, "bitRate": 1_000_000, "forceRestart": True}
 
 
 class SessionControls:
-    """Each call comes out the same if repeated, so it is retried until confirmed. `restore` undoes them."""
+    """The controls over Appium. Each call is safe to repeat, so it is retried until confirmed."""
 
     def __init__(self, session: Session, reader: Reader, apps: SessionApps) -> None:
         self._session = session
@@ -91,7 +91,7 @@ class SessionControls:
         self._copy(text)
 
     def refused_for_good(self, package: str, group: str) -> list[str]:
-        """The driver does not tell."""
+        """Always empty, since Appium's driver does not tell which permissions Android has stopped asking for."""
         return []
 
     def notifications(self) -> list[Notification]:

@@ -42,7 +42,7 @@ _BLACK_SCREENSHOT = (
 
 
 class AppiumDevice:
-    """Readings may come from several threads at once; actions come from one."""
+    """A phone over Appium. Readings may come from several threads at once; actions come from one."""
 
     def __init__(
         self,
@@ -168,7 +168,7 @@ class AppiumDevice:
             self._own_rotation = self._rotation = None
 
     def announce(self, test: str, passed: bool | None, reason: str) -> None:
-        """A session that serves several tests has failed if any of them has."""
+        """Give the cloud the test's name and verdict. A session that serves several tests fails if any of them has."""
         cloud = self.session.endpoint.cloud
         if not cloud:
             return
@@ -193,7 +193,7 @@ class AppiumDevice:
             self._undo.close()
 
     def _start(self, language: str | None) -> None:
-        """Appium sets a language only as a session starts. It is the whole phone's."""
+        """Start a session in this language. Appium sets a language only then, and for the whole phone."""
         ours = {"appium:disableWindowAnimation": self._steady, "appium:logcatFilterSpecs": QUIET_LOG}
         self.session.start({**ours, **self.session.endpoint.capabilities, **_language_capabilities(language)})
         self.controls.forget()
@@ -202,7 +202,7 @@ class AppiumDevice:
         self._own_language = self._own_language or self.traits.locale
 
     def _revive(self) -> None:
-        """Never within a test, since a new session may have another phone."""
+        """Start a new session if this one is lost. Never call it within a test: the new one may have another phone."""
         try:
             self.session.insist(lambda: self.session.call("GET", "/appium/settings"))
         except SessionLost as lost:
@@ -250,7 +250,7 @@ class AppiumDevice:
         self._turn(rotation)
 
     def _turn(self, rotation: int) -> None:
-        """The server fails if the app in front does not turn. The step loop sees that for itself."""
+        """Ask for a rotation. The server's error for an app that does not turn is ignored; the step loop sees that."""
         angles = {"x": 0, "y": 0, "z": rotation * 90}
         with suppress(NoAnswer):
             try:
@@ -259,7 +259,10 @@ class AppiumDevice:
                 self.session.call("POST", "/appium/device/rotation", angles)
 
     def _hold_rotation(self, screen: Screen) -> bool:
-        """Whether it had to be set again. Android moves the lock back whenever a launcher forces the screen upright."""
+        """Set the rotation again if it was undone, and return whether it was.
+
+        Android moves the lock back whenever a launcher forces the screen upright.
+        """
         if self._rotation is None or self._rotation == screen.rotation or self._turned_in == screen.activity:
             return False
         self._turned_in = screen.activity
@@ -283,7 +286,7 @@ class AppiumDevice:
 
 
 def _outline(roots: Sequence[Node]) -> list[object]:
-    """It changes when the screen locks, or gets a dialog or a keyboard."""
+    """Each root's package and bounds. These change when the screen locks, or gets a dialog or a keyboard."""
     return [(root.package, root.bounds) for root in roots]
 
 
@@ -292,7 +295,7 @@ def _remark(text: str) -> str:
 
 
 def _language_capabilities(tag: str | None) -> dict[str, str]:
-    """Appium wants a country too, so a bare language gets its likeliest one."""
+    """The capabilities for a language tag. Appium wants a country too, so a bare language gets its likeliest."""
     if not tag:
         return {}
     language, country, script, *_ = parse_locale(tag, "-")

@@ -65,7 +65,7 @@ class Endpoint:
 
 
 def names_for(spec: str, settings: Appium) -> list[str]:
-    """A name for each phone meant. Whatever would keep one from being opened, short of its server, is raised now."""
+    """A name for each phone that the spec means. Any mistake that shows without asking the server is raised now."""
     found = _parse(spec)
     names = [spec]
     if found["phone"] == ALL:
@@ -131,7 +131,7 @@ def _parse(name: str) -> re.Match[str]:
 
 
 def _variables_for(host: str) -> tuple[str, str]:
-    """A cloud's own variables go to that cloud alone."""
+    """The environment variables that hold the host's user and key. A cloud's own go to that cloud alone."""
     cloud = cloud_at(host)
     return cloud.credentials if cloud and not any(map(os.environ.get, CREDENTIALS)) else CREDENTIALS
 
@@ -151,6 +151,6 @@ def _prefixed(capabilities: Mapping[str, object]) -> dict[str, object]:
 
 
 def _merged(common: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
-    """A phone adds to a cloud's table of options, and does not replace it."""
+    """The common capabilities with a phone's own. Tables, such as a cloud's options, are merged and not replaced."""
     tables = (key for key in own if isinstance(own[key], Mapping) and isinstance(common.get(key), Mapping))
     return {**common, **own} | {key: _merged(common[key], own[key]) for key in tables}

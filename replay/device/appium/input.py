@@ -34,7 +34,7 @@ class SessionInput:
         self._reader = reader
 
     def perform(self, action: Input) -> None:
-        """Raises NotSent only if no part of it has left."""
+        """Send the action. Raises NotSent only if no part of it was sent."""
         match action:
             case PressKey(key):
                 self._press([(key_code(key), 0)])
@@ -89,7 +89,10 @@ class SessionInput:
             roots = self._session.insist(self._reader.source).roots
 
     def _set(self, field: Node, text: str) -> bool:
-        """False if the field has moved since it was read, as it does while the keyboard opens. Nothing is sent then."""
+        """Set the field's text.
+
+        False, with nothing sent, if it has moved since it was read, as when a keyboard opens.
+        """
         session = self._session
         query = {"using": "xpath", "value": _xpath(field)}
         found = session.insist(lambda: session.call("POST", "/elements", query))
@@ -123,7 +126,7 @@ def _is_it(field: Node, node: Node) -> bool:
 
 
 def _xpath(field: Node) -> str:
-    """It matches only while the field has the focus and lies where it was read."""
+    """An XPath that matches the field only while it has the focus and lies where it was read."""
     kind = f"[@class='{field.class_name}']" if field.class_name and "'" not in field.class_name else ""
     return "//*[@focused='true'][@bounds='[{},{}][{},{}]']{}".format(*field.bounds, kind)
 

@@ -62,7 +62,10 @@ class Reader:
         self._old_toast = ""
 
     def prepare(self) -> None:
-        """For each new session, whose phone may be another."""
+        """Apply our settings and read the phone's traits.
+
+        Each new session needs this, since its phone may be another.
+        """
         session = self._session
         session.insist(lambda: session.call("POST", "/appium/settings", {"settings": SETTINGS}))
         self.lists_windows, self._secure, self._toast, self._old_toast = True, False, "", ""
@@ -111,7 +114,7 @@ class Reader:
         return source, waited
 
     def picture(self) -> Pixels | None:
-        """None if Android refuses it, as it does for a secure window up to Android 11."""
+        """A screenshot; None if Android refuses it, as it does for a secure window up to Android 11."""
         try:
             return whole_picture(base64.b64decode(str(self._session.call("GET", "/screenshot"))))
         except binascii.Error:
@@ -125,7 +128,7 @@ class Reader:
         return (self._session.mobile("listWindows", skipScreenshots=True) or []) if self.lists_windows else None
 
     def is_dark(self) -> bool:
-        """With `auto`, Android does not tell which theme is in effect."""
+        """Whether night mode is set to `yes`. With `auto`, Android does not tell which theme is in effect."""
         with suppress(Refused, NoAnswer):
             return bool(self._session.mobile("getUiMode", mode="night") == "yes")
         return False
@@ -188,7 +191,7 @@ class Reader:
             raise DeviceError(f"{self._session.name} does not answer as Appium's UiAutomator2 driver does") from None
 
     def _font_scale(self) -> float:
-        """The driver tells it since 6.6."""
+        """The font scale; 1 with a driver older than 6.6, which does not tell it."""
         with suppress(Refused, NoAnswer, LookupError, TypeError):
             metrics = {one["id"]: one["metrics"] for one in self._session.mobile("listDisplays")}[0]
             return float(round(metrics["scaledDensity"] / metrics["density"], 2))
@@ -196,12 +199,12 @@ class Reader:
 
 
 def _as_over_adb(text: str) -> str:
-    """With two dots for an emoji, so that a recording made through one back end replays through the other."""
+    """The text as a dump over adb gives it, with two dots for an emoji, so that recordings fit both back ends."""
     return text if text.isascii() else dumped_forms(text)[1]
 
 
 def _tag(locale: str) -> str:
-    """Java writes zh_CN_#Hans for zh-Hans-CN, and puts extensions where the script is."""
+    """A Java locale as a BCP 47 tag. Java writes zh_CN_#Hans for zh-Hans-CN, and may put extensions for the script."""
     plain, _, rest = locale.partition("_#")
     language, *others = plain.split("_")
     script = [part for part in rest.split("_")[:1] if len(part) == 4 and part.isalpha()]
@@ -209,7 +212,10 @@ def _tag(locale: str) -> str:
 
 
 def is_blacked_out(picture: Pixels, screen: Screen) -> bool:
-    """Since Android 12 a secure window is captured as black. The bars and the keyboard are drawn over it."""
+    """Whether the picture is black under all of the app's texts, as a secure window is since Android 12.
+
+    The bars and the keyboard are drawn over the black, so what they cover is left out.
+    """
     covers = [root.bounds for root in screen.roots if is_system(root, screen)]
     boxes = [
         node.bounds.clip(screen.bounds)

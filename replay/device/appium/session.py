@@ -63,7 +63,10 @@ class _Config(AppiumClientConfig):
 class _Connection(AppiumConnection):
     @classmethod
     def get_remote_connection_headers(cls, parsed_url: ParseResult, keep_alive: bool = True) -> dict[str, Any]:
-        """The client keeps its idempotency key in the class, so two threads could be given one session."""
+        """The headers of a request, with a new idempotency key for each new session.
+
+        The client keeps its key in the class, so two threads could be given one session.
+        """
         headers = {
             "Accept": "application/json",
             "Accept-Encoding": "gzip",
@@ -75,7 +78,7 @@ class _Connection(AppiumConnection):
 
 
 class Session:
-    """Its calls may come from several threads at once."""
+    """A WebDriver session. Its methods may be called from several threads at once."""
 
     def __init__(self, endpoint: Endpoint, timeouts: Timeouts, tell: Callable[[str], None]) -> None:
         self.endpoint = endpoint
@@ -100,7 +103,7 @@ class Session:
         self._connection = _Connection(client_config=config)
 
     def start(self, capabilities: Mapping[str, Any]) -> None:
-        """Ctrl-C waits for the server's answer, since only that tells which session there is to end."""
+        """Start a session. Ctrl-C waits for the server's answer, since only that names the session to end."""
         self.end()
         started: Future[None] = Future()
 
@@ -123,7 +126,7 @@ class Session:
             raise
 
     def end(self) -> None:
-        """A session that seems lost is ended too: its server may still hold the phone."""
+        """End the session, even one that seems lost: its server may still hold the phone."""
         self._ended.set()
         ending, self.id = self.id, ""
         if ending:
@@ -147,7 +150,7 @@ class Session:
         return self.call("POST", "/execute/sync", {"script": script, "args": list(arguments)}, lasting=lasting)
 
     def ask(self, command: str, /, **arguments: Any) -> Any:
-        """A `mobile` command that is harmless to repeat, until it answers."""
+        """The answer to a `mobile` command that is harmless to repeat. It is retried until there is one."""
         return self.insist(lambda: self.mobile(command, **arguments))
 
     def insist(self, attempt: Callable[[], T]) -> T:

@@ -11,7 +11,7 @@ NO_REVERSE = "`reverse` cannot be taken: Appium opens no port to this host; use 
 
 
 def why_no_step(name: str, step: steps.Step) -> str:
-    """Empty if the step can be taken on the device of this name."""
+    """Why the step cannot be taken on the device of this name; empty if it can."""
     filters = [*(condition.device for condition in step.conditions), *(one.device for one in step.overrides)]
     if any(one and (one.app_version or one.min_app_version or one.max_app_version) for one in filters):
         return "no step can depend on the app's version: Appium does not tell it"

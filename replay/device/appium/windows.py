@@ -46,7 +46,10 @@ def _from_list(listed: Listed, screen: Screen) -> Iterator[Window]:
 
 
 def _from_tree(screen: Screen) -> Iterator[Window]:
-    """Only the keyboard, and what hides every app. A root does not tell where its window takes touches."""
+    """The windows that the tree alone shows: the keyboard, and what hides every app.
+
+    No others are given, since a root does not tell where its window takes touches.
+    """
     for root in (root for root in screen.roots if is_keyboard(root, screen)):
         # Its window is often as large as the screen.
         if tops := [node.bounds.top for node in root.walk() if node.clickable and not node.bounds.empty]:

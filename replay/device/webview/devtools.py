@@ -34,7 +34,7 @@ class Listed(NamedTuple):
 
 
 def sockets_of(link: Link, package: str) -> list[str]:
-    """Those of the package's processes, so that no other app's pages are ever asked for."""
+    """The DevTools sockets of the package's processes, so that no other app's pages are ever asked for."""
     found = dict(_SOCKET.findall(link.run_once(["cat", "/proc/net/unix"]).text))
     names = {socket: link.run_once(["cat", f"/proc/{pid}/cmdline"]).text for socket, pid in found.items()}
     return [socket for socket, name in names.items() if re.split("[:\0]", name)[0] == package]
@@ -52,7 +52,11 @@ def shown_pages(link: Link, socket: str) -> list[Listed]:
 
 
 def parse_pages(socket: str, targets: Iterable[Any]) -> list[Listed]:
-    """aw_devtools_manager_delegate.cc describes a view in JSON. A worker has no description, an empty view no size."""
+    """The WebViews that are shown, from DevTools' list of targets.
+
+    Chromium's aw_devtools_manager_delegate.cc describes a view in JSON. A worker has no description, and an empty view
+    no size.
+    """
     pages = []
     for target in targets:
         with suppress(ValueError, KeyError, TypeError):
@@ -129,7 +133,7 @@ class Connection:
 
 
 def _open(link: Link, socket: str) -> Channel:
-    """Straight through adb: a forwarded port would open the app's pages to every program of the host."""
+    """A channel to the socket through adb. A forwarded port would open the app's pages to the whole host."""
     channel = link.channel(_SECONDS)
     try:
         channel.request(f"localabstract:{socket}")

@@ -35,7 +35,10 @@ class WebPages:
         self._connections: dict[str, Connection] = {}
 
     def fill(self, roots: Sequence[Node]) -> None:
-        """A WebView whose page cannot be read stays as it is. A screen with none to fill costs no call."""
+        """Put each WebView's page into the tree.
+
+        One whose page cannot be read stays as it is. A screen with none to fill costs no call.
+        """
         views = [view for view in _web_views(roots) if self.selectors or _is_gap(view)]
         if not views:
             return
@@ -52,7 +55,7 @@ class WebPages:
                         return
 
     def set_text(self, field: Node, text: str) -> None:
-        """As a keyboard commits it, so the page gets its `input` events. The field must have the focus."""
+        """Set the text of the focused field as a keyboard commits it, so that the page gets its `input` events."""
         assert field.web
         with self._lock:
             connection, is_selected = self._connections.get(field.web.page), False
@@ -87,7 +90,7 @@ class WebPages:
         return pages
 
     def _frames_of(self, page: Listed) -> dict[Path, Frame]:
-        """Empty if the page is too large, or its engine too old."""
+        """The page's frames by their paths; empty if the page is too large, or its engine too old."""
         if page.id not in self._connections:
             self._connections[page.id] = Connection(self._link, page)
         connection = self._connections[page.id]
@@ -120,7 +123,7 @@ def page_at(bounds: Rect, pages: Sequence[Listed]) -> Listed | None:
 
 
 def _web_views(roots: Sequence[Node]) -> list[Node]:
-    """The outermost ones: Chromium gives a page's root the same class."""
+    """The outermost visible WebViews. Chromium gives the root of a page the same class."""
     found, pending = [], list(roots)
     while pending:
         node = pending.pop()

@@ -68,7 +68,7 @@ class Frame(msgspec.Struct):
 
 
 class _Placing(NamedTuple):
-    """From a frame's CSS pixels to the display's."""
+    """The mapping from a frame's CSS pixels to the display's pixels."""
 
     left: float
     top: float

@@ -87,7 +87,10 @@ def _permissions(context: Context, options: Options) -> dict[str, Any]:
 
 
 def _file_access(context: Context, options: Options) -> list[Step]:
-    """Access to all files is no runtime permission, but an operation that Android 11 and later allow to an app."""
+    """The step that sets access to all files, if the command names it.
+
+    That is no runtime permission, but an app operation of Android 11 and later.
+    """
     if (value := options.mapping("permissions").get(_ALL_FILES)) is None:
         return []
     app = context.template(options.text("appId") or Options(context.flow.header, "the header").required_text("appId"))
@@ -103,7 +106,7 @@ def _answer(context: Context, written: str, known: list[str], otherwise: str) ->
 
 
 def _argument(context: Context, value: YamlScalar) -> str | int | float | bool:
-    """Maestro passes an extra in the type that YAML gives it."""
+    """A launch argument in the type that YAML gives it, as Maestro passes it."""
     if not value.quoted:
         if value.text.lower() in ("true", "false"):
             return value.text.lower() == "true"

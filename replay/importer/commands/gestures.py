@@ -88,6 +88,6 @@ def _scroll_until_visible(context: Context, options: Options) -> list[Step]:
 
 
 def _stroke(direction: steps.Direction) -> Step:
-    """It expects nothing: flows swipe a fixed number of times, and so past a list's end."""
+    """A swipe that expects no effect: flows swipe a fixed number of times, and so past a list's end."""
     start, end = _STROKES[direction]
     return steps.Swipe(direction=direction, start=start, end=end, expect=Effect())

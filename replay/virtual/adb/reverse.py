@@ -8,7 +8,7 @@ FIRST_FREE_PORT = 1024
 
 
 def serve_reverse(request: str, stream: Stream) -> None:
-    """The listeners belong to one connection of the adb server, and go with it."""
+    """Answer an `adb reverse` request. The listeners belong to one connection of the adb server, and go with it."""
     ports = stream.link.reverses
     added, removed = re.fullmatch(r"forward:tcp:(\d+);(.+)", request), re.fullmatch(r"killforward:tcp:(\d+)", request)
     if request == "list-forward":

@@ -77,7 +77,7 @@ class Wire:
         self.seed(0)
 
     def arm(self, kind: str, on: str | None = None, *, skip: int = 0, back_after: float | None = BACK_AFTER) -> None:
-        """Strike one call, after letting `skip` of its kind pass. With `back_after=None` a pulled cable stays out."""
+        """Make a mishap strike one call, after `skip` of its kind. With `back_after=None` a pulled cable stays out."""
         _check("mishap", kind, MISHAPS)
         if on is not None:
             _check("kind of call", on, CALLS)

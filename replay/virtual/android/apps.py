@@ -93,19 +93,19 @@ class App:
 
     @property
     def ignores_insets(self) -> bool:
-        """Its page reaches under the navigation bar."""
+        """Whether the page reaches under the navigation bar."""
         return False
 
     def create(self) -> None:
-        """The process starts."""
+        """Reset what the process holds. Called when it starts."""
         self.fields, self.focus, self.offsets, self.frozen = {}, None, {}, False
         self.top_activity = ""
 
     def receive(self, link: str, extras: dict[str, str]) -> None:
-        """An intent arrives."""
+        """Handle an intent's link and extras."""
 
     def clear(self) -> None:
-        """`pm clear`."""
+        """Forget the app's data, as `pm clear` does."""
         self.granted.clear()
         self.refusals.clear()
         self.locales = ""

@@ -49,7 +49,7 @@ class Config:
         return int(self.number("system", "user_rotation", 0)) % 4
 
     def hold_upright(self, upright: bool) -> None:
-        """Whenever the display turns to its natural rotation, System UI moves the lock there too."""
+        """Force the display upright, or stop doing so. System UI then moves the rotation lock there too."""
         if upright and self.rotation and not self.number("system", "accelerometer_rotation", 0):
             self.settings["system"]["user_rotation"] = "0"
         self.upright = upright
@@ -99,7 +99,7 @@ class Config:
 
     @property
     def navigation_bar(self) -> Box:
-        """At the bottom, except that a phone's three buttons stay at the same edge of the glass."""
+        """The bar's box: at the bottom, except that a phone's three buttons stay at the same edge of the glass."""
         screen, thickness = self.screen, round((24 if self.profile.gestures else 48) * self.scale)
         if self.profile.gestures or self.rotation % 2 == 0 or min(self.size) / self.scale >= 600:
             return screen._replace(top=screen.bottom - thickness)

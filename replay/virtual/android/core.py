@@ -181,7 +181,7 @@ class Core(ABC):
         self.actions.append(Action(kind, injected, point, target, stray, text))
 
     def note_input(self, kind: str) -> None:
-        """The input dispatcher keeps its last ten events."""
+        """Add an event to the input dispatcher's list of its last ten."""
         self.recent_input.append((kind, self.now))
 
     def check_injection(self) -> None:

@@ -61,7 +61,7 @@ class Feedback:
 
 
 def _fading(age: float, stays: float, fades: float) -> float:
-    """From 1 down to 0."""
+    """The opacity at this age: 1 for `stays` seconds, then falling to 0 over `fades` seconds."""
     return min(max(1 - (age - stays) / fades, 0), 1)
 
 

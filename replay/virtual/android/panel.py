@@ -97,7 +97,7 @@ class InputDevices:
             self._emit(self.panel, report, at)
 
     def _raw(self, point: Point, config: Config) -> Point:
-        """The panel does not turn with the display."""
+        """A point of the display in the panel's own coordinates, which do not turn with the display."""
         x, y = (point[0] + 0.5) / config.size[0], (point[1] + 0.5) / config.size[1]
         u, v = ((x, y), (1 - y, x), (1 - x, 1 - y), (y, 1 - x))[config.rotation]
         return int(u * (self.maximum[0] + 1)), int(v * (self.maximum[1] + 1))
@@ -110,7 +110,10 @@ class InputDevices:
         return report or [("SYN_MT_REPORT", 0)]
 
     def _protocol_b(self, places: list[Point]) -> Report:
-        """The kernel drops every value that a slot already has, even from an earlier touch."""
+        """A report in touch protocol B.
+
+        The kernel drops every value that a slot has already, even from an old touch.
+        """
         report: Report = []
         for finger in range(max(len(places), self._fingers)):
             slot, down = (self.spec.slot + finger) % 10, finger < len(places)

@@ -168,7 +168,7 @@ class Prompts:
         self._error(app.package, "Application Error", "{} keeps stopping", app.label, choices)
 
     def not_responding(self, process: str, label: str, *, trap: bool = True) -> None:
-        """With `trap`, even a tap on Wait counts as a stray."""
+        """Log an ANR and show its dialog. With `trap`, even a tap on Wait counts as a stray."""
         system = self.system
         if process not in system.processes:
             return

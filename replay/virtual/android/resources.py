@@ -8,7 +8,7 @@ _MISSING = 0xFFFFFFFF
 
 
 def resource_table(package: str, translations: Mapping[str, Mapping[str, str]]) -> bytes:
-    """English is the default, and each string is named after it: "Sign in" is @string/sign_in."""
+    """The bytes of resources.arsc. English is the default, and names each string: "Sign in" is @string/sign_in."""
     english = list(dict.fromkeys(text for words in translations.values() for text in words))
     names = ["_".join("".join(c if c.isalnum() else " " for c in text.lower()).split()) for text in english]
     values: list[str] = []

@@ -44,7 +44,7 @@ class SystemServices:
         vars(app).update(self._saved_states.pop(app.package, {}))
 
     def forget(self, package: str) -> None:
-        """A force-stop takes an app's task and its notifications."""
+        """Drop an app's saved state and its notifications, as a force-stop does."""
         self._saved_states.pop(package, None)
         self.posted = [posted for posted in self.posted if posted.package != package]
 

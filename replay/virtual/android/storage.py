@@ -12,7 +12,7 @@ def real_path(path: str) -> str:
 
 
 class Files(MutableMapping[str, bytes]):
-    """By path. `/sdcard` is a link to the owner's shared storage."""
+    """File contents by path. `/sdcard` is a link to the owner's shared storage."""
 
     def __init__(self) -> None:
         self._contents: dict[str, bytes] = {}

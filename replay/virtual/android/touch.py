@@ -227,7 +227,7 @@ class Touches:
             self._start_fling(scroller, speed)
 
     def _start_fling(self, scroller: View, speed: float) -> None:
-        """OverScroller's distance and duration for a speed in dp a second."""
+        """Start a fling, with OverScroller's distance and duration for this speed in dp a second."""
         friction, rate = 0.015 * 9.80665 * 39.37 * 160 * 0.84, math.log(0.78) / math.log(0.9)
         seconds = (0.35 * min(abs(speed), MOST_FLING) / friction) ** (1 / (rate - 1))
         distance = math.copysign(friction * seconds**rate, speed) * self.system.config.scale

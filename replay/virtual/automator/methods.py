@@ -31,7 +31,7 @@ _ORIENTATIONS = {"n": 0, "l": 1, "u": 2, "r": 3}
 
 
 class JavaError(Exception):
-    """Its message is `class: detail`."""
+    """An exception on the server. Its message is `class: detail`."""
 
 
 class Readings:
@@ -51,7 +51,7 @@ class Readings:
         }
 
     def _begin_request(self) -> None:
-        """Within one request each gesture follows the last by the phone's own clock, however busy the host is."""
+        """Reset the request's clock. Its gestures follow each other by that clock, however busy the host is."""
         self._request.clock = None
 
     def _find_all(self, selector: Selector) -> list[Node]:
@@ -123,7 +123,10 @@ class Readings:
         self._system.prompts.last_toast = None
 
     def execute_shell_command(self, command: str, milliseconds: int) -> dict[str, object]:
-        """It knows only `sleep`. Java's timed `waitFor` looks ten times a second, and once more at its time limit."""
+        """Run `sleep`, the only command known here.
+
+        Java's timed `waitFor` looks ten times a second, and once more at its time limit.
+        """
         lasts = float(command.removeprefix("sleep ")) + (SLOW_START if "overloaded" in self._system.faults else START)
         limit = (milliseconds + 1) / 1000
         seconds = min(math.ceil(lasts / WAIT_POLL) * WAIT_POLL, limit)

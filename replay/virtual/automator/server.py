@@ -114,7 +114,7 @@ def _respond(stream: Stream, body: bytes, content_type: str = "application/json"
 
 
 def _respond_zipped(stream: Stream, body: bytes) -> None:
-    """NanoHTTPD sends what it compresses in chunks."""
+    """Send a gzipped answer in chunks, as NanoHTTPD does."""
     zipped = gzip.compress(body, 1)
     head = b"HTTP/1.1 200 OK \r\nContent-Type: application/json\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked"
     stream.write(b"%b\r\n\r\n%x\r\n%b\r\n0\r\n\r\n" % (head, len(zipped), zipped))

@@ -105,7 +105,7 @@ def _insets(system: System) -> list[str]:
 
 
 def _windows(system: System, title: str = "") -> str:
-    """Top first. The keyboard's window is listed even while it is hidden."""
+    """`dumpsys window windows`, top first. The keyboard's window is listed even while it is hidden."""
     windows = [(window, True) for window in reversed(system.scene.windows)]
     windows[:0] = [(window, True) for window in system.scene.elsewhere]
     if not system.scene.window("INPUT_METHOD"):
@@ -243,7 +243,7 @@ def _input(system: System) -> str:
 
 
 def _dispatcher(system: System) -> list[str]:
-    """As a user build prints it, without the events' details."""
+    """The input dispatcher's state as a user build prints it, without the events' details."""
     events = [f"    {kind}, age={int((system.now - at) * 1000)}ms" for kind, at in system.recent_input]
     recent = f"  RecentQueue: length={len(events)}" if events else "  RecentQueue: <empty>"
     return ["Input Dispatcher State:", recent, *events, "  PendingEvent: <none>", "  InboundQueue: <empty>"]

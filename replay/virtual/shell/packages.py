@@ -255,7 +255,7 @@ def _set_permission(call: Call, package: str, permission: str, granted: bool) ->
 
 
 def _install(call: Call) -> str:
-    """Any archive with a manifest counts as a build of the phone's one app."""
+    """`pm install`. Any archive with a manifest counts as a build of the phone's one app."""
     size = call.option("-S")
     content = call.terminal.read(int(size)) if size else call.system.files.get(call.args[-1])
     if content is None:

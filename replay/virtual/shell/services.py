@@ -33,7 +33,7 @@ def connectivity(call: Call) -> str | None:
 
 
 def switch_radio(system: System, radio: str, on: bool) -> None:
-    """`svc` returns at once, and the radio follows."""
+    """Switch Wi-Fi or mobile data a moment from now. The real `svc` also returns before the radio follows."""
     settings = system.config.settings["global"]
     value = "0" if not on else "2" if radio == "wifi" and settings["airplane_mode_on"] == "1" else "1"
     key = "wifi_on" if radio == "wifi" else system.services.data_key
@@ -209,7 +209,7 @@ def _frames(call: Call, end: float) -> Iterator[paint.Frame]:
 
 
 def _encode(frames: Iterator[paint.Frame]) -> bytes:
-    """Each as it comes. A phone writes H.264; of the formats that browsers play, OpenCV's wheels write only VP9."""
+    """The frames as an MP4 clip. A phone writes H.264, but OpenCV's wheels write only VP9 of what browsers play."""
     import cv2
     import numpy
 

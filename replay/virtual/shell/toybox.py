@@ -25,7 +25,10 @@ def _read(call: Call, path: str) -> bytes:
 
 
 def _sockets(call: Call, version_6: bool) -> str:
-    """Java's sockets are IPv6 ones, also for an IPv4 address. An address is in words of the machine's byte order."""
+    """/proc/net/tcp or tcp6.
+
+    Java's sockets are IPv6 ones, also for an IPv4 address. An address is in words of the machine's byte order.
+    """
     server, anywhere = call.system.server, "0" * 32
     rows = [("1701A8C0:A3E2", "0A0200C0:01BB", "01")]
     if version_6:
@@ -129,7 +132,7 @@ def _processes(call: Call) -> dict[str, int]:
 
 
 def _programs(call: Call) -> dict[int, list[str]]:
-    """A server that has died is gone at once, though its command notices a moment later."""
+    """The running commands by pid. A server that has died is left out, though its command notices only later."""
     living = call.system.server and call.system.server.pid
     return {pid: words for pid, words in call.system.programs.items() if pid == living or SERVER_CLASS not in words}
 

@@ -72,7 +72,7 @@ def bottom_bar(shop: ShopState, *children: View) -> View:
 
 
 def page(shop: ShopState, kit: Kit, name: str, top: View | None, body: View, bar: View | None = None) -> View:
-    """The body makes room for the keyboard. The bar does not, as in many edge-to-edge apps, and gets covered."""
+    """A page whose body makes room for the keyboard. Its bar gets covered, as in many edge-to-edge apps."""
     bar_height = 70 if bar else 0
     room = View(height=max(0, shop.system.keyboard.overlap - bar_height), silent=True)
     return column(top, body, room, bar, id=f"{name}_page", fill=kit.palette.page)

@@ -18,7 +18,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 
 def _drawable(text: str) -> str:
-    """Pillow's own font has little but ASCII, so accents are left off. Other scripts come out as boxes."""
+    """The text without accents, since Pillow's own font has little but ASCII. Other scripts come out as boxes."""
     return "".join(
         char for char in unicodedata.normalize("NFD", text) if char != "\n" and not unicodedata.combining(char)
     )

@@ -46,7 +46,7 @@ class TreeBuilder:
         return nodes
 
     def _semantics(self, view: View) -> list[Node]:
-        """Compose has no node for mere layout, and puts a control's label in a child of the clickable node."""
+        """The view's nodes as Compose gives them: none for mere layout, and a control's label in a child node."""
         if view.silent or not self._shown(view):
             return []
         if not (view.text or view.desc or view.tap or view.scroll or view.cls in _COMPOSE_CLASSES):
@@ -121,7 +121,7 @@ def _lines(node: Node, depth: int, max_depth: int) -> Iterator[str]:
 
 
 def _clean(value: str) -> str:
-    """The dumper works on UTF-16 units and turns each surrogate into a dot."""
+    """An attribute's value as Android dumps it. The dumper works on UTF-16 units, and makes each surrogate a dot."""
     if not value or (value.isalnum() and value.isascii()):
         return value
     return escape(_BEYOND_BMP.sub("..", _UNPRINTABLE.sub(".", value)), _ENTITIES)

@@ -176,5 +176,5 @@ class Window:
 
     @property
     def modal(self) -> bool:
-        """Android gives a focusable window every touch that no window above it takes."""
+        """Whether the window gets every touch that none above it takes, as a focusable one does on Android."""
         return self.focusable and self.touchable

@@ -72,7 +72,7 @@ class Automator:
 
     @property
     def borrowed(self) -> bool:
-        """Someone else started the server. It is used, and left running."""
+        """Whether someone else started the server. It is then used, and left running."""
         return self._up and self._process is None
 
     def ensure(self) -> None:
@@ -91,7 +91,7 @@ class Automator:
             self._up, self._refusals = True, 0
 
     def check_again(self, *, network_is_coming: bool = False) -> None:
-        """Like `ensure`, with nothing taken as known."""
+        """Like `ensure`, but check the server even if it was known to be up."""
         self._network_is_coming |= network_is_coming
         self._up = False
         self._link.insist(self.ensure)
@@ -130,7 +130,7 @@ class Automator:
         return self._request(calls, lambda body: self._http.once(_POST, body, seconds))
 
     def ask(self, *calls: Call, zipped: bool = False) -> list[Any]:
-        """Like `call`, for what changes nothing. `zipped` pays for text, and not for a picture."""
+        """Like `call`, for calls that change nothing and may be sent twice. `zipped` helps text, but not a picture."""
         return self._request(calls, lambda body: self._http.repeatable(_POST, body, zipped=zipped))
 
     def _request(self, calls: Sequence[Call], post: Callable[[str], bytes]) -> list[Any]:

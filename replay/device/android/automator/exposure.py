@@ -37,6 +37,6 @@ def has_network(link: Link) -> bool:
 
 
 def _address(digits: str) -> IPv4Address | IPv6Address:
-    """The kernel prints it in words of four bytes, each with its last byte first."""
+    """An address from /proc/net/tcp, which prints words of four bytes, each with its last byte first."""
     address = ip_address(b"".join(bytes.fromhex(word)[::-1] for word in re.findall(".{8}", digits)))
     return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address

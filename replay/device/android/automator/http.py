@@ -31,12 +31,18 @@ class Http:
         self._quickest_opening = math.inf
 
     def once(self, request: str, body: str = "", seconds: float | None = None) -> bytes:
-        """On a new stream: a failure to open it proves that nothing was sent, which a reused one never could."""
+        """Send a request once, and return the answer's body.
+
+        It takes a new stream: a failure to open that proves that nothing was sent, which a reused one never could.
+        """
         with self._open(seconds) as channel:
             return _exchange(channel, request, body, zipped=False)
 
     def repeatable(self, request: str, body: str, *, zipped: bool) -> bytes:
-        """Over a slow link, on a stream that is kept for the next request. It may arrive twice."""
+        """Send a request that may arrive twice, and return the answer's body.
+
+        Over a slow link, the stream is kept for the next request.
+        """
         if channel := self._take_idle():
             try:
                 return self._keep_after(channel, request, body, zipped)
@@ -87,7 +93,7 @@ class Http:
 
 
 class _Borrowed(io.RawIOBase):
-    """A response closes what it reads from, and the channel must outlast it."""
+    """A reader that leaves its channel open. An HTTP response closes what it reads from."""
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel

@@ -18,7 +18,7 @@ _STOP_SECONDS = 2.0
 
 
 class Program:
-    """It lives as long as its stream is open, and would block if nobody read its output."""
+    """A program on the phone. It runs while its stream is open, and would block if nobody read its output."""
 
     def __init__(self, link: Link, main_class: str, *arguments: str, outlives_hang_up: bool = False) -> None:
         words = ["app_process", "/", main_class, *arguments]
@@ -55,13 +55,16 @@ def install(link: Link) -> None:
 
 
 def process_ids(link: Link, pattern: str) -> list[str]:
-    """Of the commands whose line fits. The pattern must end in a plain character."""
+    """The ids of the processes whose command line fits the pattern, which must end in a plain character."""
     # The brackets keep it from matching the shell that looks for it.
     return re.findall(r"(?m)^\d+", link.run_once(["pgrep", "-f", f"{pattern[:-1]}[{pattern[-1]}]"]).text)
 
 
 def kill_all(link: Link, main_class: str) -> None:
-    """Hanging up does not reach a program that we did not start, or whose stream was lost with the network."""
+    """Kill every program with this main class.
+
+    Closing a stream does not stop one that we did not start, or whose stream was lost with the network.
+    """
     deadline = Deadline(_STOP_SECONDS)
     while pids := process_ids(link, main_class):
         if deadline.passed:
@@ -71,7 +74,7 @@ def kill_all(link: Link, main_class: str) -> None:
 
 @cache
 def _files() -> dict[str, bytes]:
-    """By their paths on the phone, in the order in which a class is looked for."""
+    """The contents of the files to push, by their paths on the phone, in the order of the class path."""
     # Found without importing uiautomator2, which is slow.
     package = find_spec("uiautomator2")
     if not package or not package.origin:

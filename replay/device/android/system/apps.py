@@ -22,7 +22,7 @@ _PACKAGE = re.compile(r"[A-Za-z]\w*(\.\w+)*", re.ASCII)
 
 
 class Apps:
-    """Stopping, clearing and granting come out the same if repeated, so they are retried until confirmed."""
+    """A phone's apps. Stopping, clearing and granting are safe to repeat, so they are retried until confirmed."""
 
     def __init__(self, link: Link, renew: Callable[[], None]) -> None:
         """`renew` sets again what stopping, clearing or installing an app undoes."""
@@ -78,7 +78,7 @@ class Apps:
             raise AppError(f"{component} could not be started: {complaint}")
 
     def _start_activity(self, launch: Launch, component: str) -> str:
-        """Android's complaint, if it has one."""
+        """Start the activity, and return Android's error message; empty if there is none."""
         # Android 13 holds the launcher's action against a named activity's filters.
         intent = () if launch.activity else _LAUNCHER_INTENT
         flags = DELIVERY_FLAGS if launch.activity or launch.arguments else _LAUNCHER_FLAGS
@@ -93,7 +93,7 @@ class Apps:
         return complaint_in(output)
 
     def _raise_shade(self) -> None:
-        """An app would start behind it."""
+        """Close the notification shade, since an app would start behind it."""
         move_shade(self._link, down=False)
 
     def _start(self, *intent: str) -> Output:
@@ -128,7 +128,10 @@ def component_of(package: str, activity: str) -> str:
 
 
 def checked_package(package: str) -> str:
-    """Quoting keeps a word from the shell, but would not keep the command from reading it as an option."""
+    """The name, if it is a package's; otherwise it raises UsageError.
+
+    Quoting keeps a word from the shell, but would not keep the command from reading it as an option.
+    """
     if not _PACKAGE.fullmatch(package):
         raise UsageError(f"{quoted(package)} is not a package name, such as com.example.shop")
     return package

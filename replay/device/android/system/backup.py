@@ -20,7 +20,7 @@ class ChangedSetting:
 
 class SettingsBackup:
     def __init__(self, path: Path | None) -> None:
-        """The path belongs to one device's identity."""
+        """`path` is the backup file of one device, named by that device's identity."""
         self._path = path
 
     def load(self) -> dict[str, ChangedSetting]:

@@ -21,7 +21,10 @@ _RESTORING_SECONDS = 5.0
 
 
 class Clipboard:
-    """The owner's clip never leaves the phone. A program there holds it, and puts it back when we hang up or die."""
+    """The phone's clipboard, borrowed for a run.
+
+    The owner's clip never leaves the phone. A program there holds it, and puts it back when we hang up or die.
+    """
 
     def __init__(self, link: Link, automator: Automator, sdk: int) -> None:
         self._link = link
@@ -69,7 +72,10 @@ class Clipboard:
 
 
 def shows_preview(roots: Sequence[Node], windows: Sequence[Window]) -> bool:
-    """The tree and the windows are of two moments, so either may be the one that has it."""
+    """Whether Android's preview of a new clip shows.
+
+    The tree and the windows are read at two moments, so either may be the one that has it.
+    """
     nodes = (node for root in roots if root.package == "com.android.systemui" for node in root.walk())
     return any(window.title == "ClipboardOverlay" for window in windows) or any(
         node.id == "clipboard_ui" for node in nodes

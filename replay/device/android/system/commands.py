@@ -15,7 +15,7 @@ from replay.device.protocol import Device
 
 
 class UndoJournal:
-    """The commands that have still to undo `shell` steps, kept on the host so that a kill loses none."""
+    """The pending commands that undo `shell` steps. They are kept on the host, so that a killed run loses none."""
 
     def __init__(self, backup: Path | None) -> None:
         """`backup` is the journal of the same device's settings."""
@@ -32,7 +32,7 @@ class UndoJournal:
             self._save()
 
     def run_leftovers(self, link: Link) -> None:
-        """Send those of a killed run, last first and each at most once."""
+        """Send the undo commands that a killed run left, last first and each at most once."""
         with suppress(OSError, ValueError):
             self._owed = msgspec.json.decode(self._path.read_bytes(), type=list[list[str]]) if self._path else []
         while self._owed:
@@ -50,7 +50,7 @@ class UndoJournal:
 
 @dataclass(frozen=True)
 class Command:
-    """Ready to be sent. It and its undoing are each sent at most once."""
+    """A shell command that is ready to be sent. It and its undo command are each sent at most once."""
 
     link: Link
     journal: UndoJournal
@@ -82,7 +82,7 @@ class CommandDevice(Device, Protocol):
     """A device that takes the `shell` step."""
 
     def command(self, words: Words, undo: Words | None, seconds: float) -> Command:
-        """Nothing is changed yet. Without `undo`, one is worked out for a setting or a property."""
+        """A command that is not yet sent. Without `undo`, one is worked out for a setting or a property."""
 
 
 def commands_of(device: Device) -> CommandDevice:

@@ -82,7 +82,7 @@ class Configurator:
         return self._settings.fetch([AUTO_ROTATE])[AUTO_ROTATE] == "1"
 
     def freeze(self, rotation: int) -> None:
-        """Keep a bumped phone from turning between a reading and the touch."""
+        """Lock the rotation, so that a bumped phone cannot turn between a reading and the touch."""
         self._frozen = _held_at(rotation)
         # In this order, or the screen would turn to the rotation that was last locked.
         for key, value in self._frozen.items():
@@ -133,7 +133,10 @@ class Configurator:
         )
 
     def renew(self) -> None:
-        """An app's language goes with its data and its installation, and the rotation with its place in front."""
+        """Set the app's language and the rotation again.
+
+        Clearing or installing an app loses its language, and the rotation may be lost when it leaves the front.
+        """
         for key, value in self._configured.items():
             if key.startswith("locale/"):
                 self._settings.forget(key)
@@ -142,7 +145,10 @@ class Configurator:
         self._hold_rotation()
 
     def _hold_rotation(self) -> bool:
-        """Whether it had to be set. Android moves the lock back whenever a launcher forces the screen upright."""
+        """Set the configured rotation, and return whether it had been undone.
+
+        Android moves the lock back whenever a launcher forces the screen upright.
+        """
         if ROTATION not in self._configured:
             return False
         self._settings.forget(ROTATION)

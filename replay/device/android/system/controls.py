@@ -49,7 +49,7 @@ class Film(Protocol):
 
 @runtime_checkable
 class Controls(Protocol):
-    """A device's `controls`. `restore` undoes what the others have changed."""
+    """What steps can change or ask beyond the screen. `restore` undoes what the other methods have changed."""
 
     def restore(self) -> None: ...
     def radio_is_on(self, radio: Radio) -> bool: ...
@@ -67,11 +67,11 @@ class Controls(Protocol):
     def film(self) -> Film: ...
 
     def add_media(self, file: Path) -> bool:
-        """Whether the media library was seen to list it."""
+        """Copy the file to the phone, and return whether the media library was seen to list it."""
 
 
 class SystemControls:
-    """Each call comes out the same if repeated, so it is retried until confirmed. `restore` undoes them."""
+    """The controls over adb. Each call is safe to repeat, so it is retried until confirmed."""
 
     def __init__(self, link: Link, automator: Automator, settings: DeviceSettings, configurator: Configurator) -> None:
         self._link = link
@@ -181,7 +181,7 @@ class SystemControls:
         return bool(self._link.run("pidof", checked_package(package)).text.strip())
 
     def kill_in_background(self, package: str) -> None:
-        """As when memory runs short: the app's tasks and saved state stay. Android spares an app that is in use."""
+        """Kill the app as when memory runs short: its tasks and saved state stay. Android spares an app in use."""
         self._link.run("am", "kill", checked_package(package))
 
     def film(self) -> ScreenRecorder:

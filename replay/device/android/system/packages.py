@@ -41,7 +41,7 @@ def complaint_in(output: Output) -> str:
 
 
 def pm(link: Link, verb: str, *words: str) -> Output:
-    """For the user in the foreground."""
+    """Run `pm` for the user in the foreground. Raises ShellRestricted if the phone does not allow it."""
     return _permitted(link, link.run("pm", verb, "--user", link.user, *words))
 
 
@@ -69,7 +69,7 @@ def require_installed(link: Link, package: str) -> None:
 
 
 def install(link: Link, apks: Sequence[Path], *, downgrade: bool) -> None:
-    """Over an installed build, whose data is kept. Several files are a base and its splits."""
+    """Install over any existing build, whose data is kept. Several files are a base and its splits."""
     staged = [_STAGED_APK.format(number or "") for number in range(len(apks))]
     options = ["-r", "-t", *(["-d"] if downgrade else [])]
     try:
@@ -96,7 +96,7 @@ def uninstall(link: Link, package: str) -> None:
 
 
 def push(link: Link, file: Path, path: str) -> int:
-    """Returns the file's size."""
+    """Copy the file to the phone, and return its size."""
     try:
         with file.open("rb") as content:
             link.insist(lambda: link.push(content, path, link.timeouts.install))
@@ -127,19 +127,19 @@ _SECONDS = 120
 
 
 def apk_paths(link: Link, package: str) -> tuple[str, ...]:
-    """Its base and its splits. They change with each installation, and so tell one build from another."""
+    """The paths of the app's base and splits. They change with each installation, so they identify a build."""
     listed = pm(link, "path", package).text.splitlines()
     return tuple(line.strip().removeprefix("package:") for line in listed if line.startswith("package:"))
 
 
 def resource_table(link: Link, apk: str) -> bytes:
-    """Empty for a split of native code, and before Android 9, which has no `unzip`."""
+    """The APK's resources.arsc. Empty for a split of native code, and before Android 9, which has no `unzip`."""
     output = link.insist(lambda: link.run_once(["unzip", "-p", apk, "resources.arsc"], seconds=_SECONDS))
     return b"" if output.status else output.content
 
 
 def app_version(device: Device, package: str) -> str:
-    """Its `versionName`; empty if it is not installed, or the device has no shell to ask."""
+    """The app's `versionName`; empty if it is not installed, or the device has no shell to ask."""
     try:
         listing = shell_of(device).shell(["dumpsys", "package", package])
     except UsageError:  # A wrapper has the method even where its device has no shell.

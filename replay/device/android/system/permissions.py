@@ -78,7 +78,10 @@ def unknown_permission(name: str, device: str, package: str) -> UsageError:
 
 
 def forget_refusals(link: Link, package: str) -> None:
-    """Android stops asking after two refusals, and `pm revoke` leaves that so. Older releases lack this command."""
+    """Let Android ask again for the permissions that were refused.
+
+    It stops asking after two refusals, and `pm revoke` does not change that. Older releases lack this command.
+    """
     for name, state in _state(link, package)[1].items():
         if not state.granted and state.flags & {"USER_SET", "USER_FIXED"}:
             link.run("pm", "clear-permission-flags", "--user", link.user, package, name, "user-set", "user-fixed")

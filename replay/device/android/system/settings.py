@@ -37,17 +37,17 @@ class DeviceSettings:
         return list(self._changes)
 
     def fetch(self, keys: Iterable[str]) -> Values:
-        """Read those that are not yet known."""
+        """All known values, after reading those of these keys that were not yet known."""
         unknown = [key for key in keys if key not in self._current]
         self._current.update(zip(unknown, self._link.each(self._read, unknown), strict=True))
         return self._current
 
     def forget(self, key: str) -> None:
-        """Something else may have changed it."""
+        """Drop the cached value, since something else may have changed the setting."""
         self._current.pop(key, None)
 
     def change(self, values: Values) -> list[str]:
-        """Write those that differ, and return the keys that the device refused."""
+        """Write the values that differ from the device's, and return the keys that it refused."""
         self.fetch(values)
         wanted = {key: value for key, value in values.items() if not _same(self._current[key], value)}
         if not wanted:
@@ -72,7 +72,10 @@ class DeviceSettings:
         self._backup.save(self._changes)
 
     def _write_all(self, values: Values) -> list[str]:
-        """The keys that were not confirmed. Those stay unknown, since the write may still have had its effect."""
+        """Write the values, and return the keys that were not confirmed.
+
+        Those stay unknown, since the write may still have had its effect.
+        """
         for key in values:
             self.forget(key)
         taken = dict(zip(values, self._link.each(lambda key: self._write(key, values[key]), values), strict=True))
@@ -131,5 +134,5 @@ def _found(pattern: str, text: str) -> str | None:
 
 
 def _same(current: str | None, wanted: str | None) -> bool:
-    """Android's own screens write 0.0 where adb users write 0, and it prints a language tag in its own case."""
+    """Whether two values mean the same. Android's screens write 0.0 for 0, and it changes a language tag's case."""
     return current == wanted or (current or "").lower() in (wanted and wanted.lower(), f"{wanted}.0")

@@ -24,7 +24,7 @@ def read_reverse(link: Link, port: str) -> str | None:
 
 
 def write_reverse(link: Link, port: str, destination: str | None) -> bool:
-    """False if the device refused, as it does for a port that is in use or below 1024."""
+    """Set or remove a reverse port. False if the device refused, as for a port that is in use or below 1024."""
 
     def ask() -> None:
         with link.channel() as channel:
@@ -62,7 +62,7 @@ def _read_radio(link: Link, name: str) -> str | None:
 
 
 def _data_card(link: Link) -> str:
-    """With several SIM slots each card has a setting of its own, which ends in the number of its subscription."""
+    """The suffix of the mobile data setting: the subscription's number with several SIM slots, otherwise empty."""
     if link.run("getprop", "persist.radio.multisim.config").text.strip() not in _SEVERAL_SLOTS:
         return ""
     subscription = _global(link, "multi_sim_data_call")
@@ -74,7 +74,7 @@ def _global(link: Link, name: str) -> str:
 
 
 def has_sim(link: Link) -> bool:
-    """A device with no modem lists no slot."""
+    """Whether any slot has a SIM card. A device with no modem lists no slot."""
     slots = link.run("getprop", "gsm.sim.state").text.strip().split(",")
     return not {"", "ABSENT", "NOT_READY", "UNKNOWN"}.issuperset(slots)
 
@@ -89,7 +89,7 @@ def _write_radio(link: Link, name: str, value: str | None) -> bool:
 
 
 def _read_location(link: Link, _: str) -> str | None:
-    """Either that it is mocked, or the shell's own permission to mock it, which is what must be put back."""
+    """MOCKED if the location is mocked; otherwise the shell's permission to mock it, which must be put back."""
     if "gps provider [mock]" in link.run("dumpsys", "location").text:
         return MOCKED
     mode = re.search(r"MOCK_LOCATION: (\w+)", link.run("appops", "get", _SHELL, _MOCK_LOCATION).text)
@@ -113,7 +113,7 @@ def _read_media(link: Link, path: str) -> str | None:
 
 
 def _write_media(link: Link, path: str, value: str | None) -> bool:
-    """Only taking a file away is done here. It is noted as present before it is pushed."""
+    """Remove the file if the value is None. Adding is done by the caller, which first notes the file as present."""
     if value is None:
         link.run("rm", "-f", path)
         scan_media(link, path)
@@ -138,12 +138,12 @@ def _read_shade(link: Link, _: str) -> str | None:
 
 
 def _write_shade(link: Link, _: str, value: str | None) -> bool:
-    """Only closing it is done here. It is noted as open before it is pulled down."""
+    """Close the shade if the value is None. Opening is done by the caller, which first notes it as open."""
     return value is not None or not move_shade(link, down=False)
 
 
 def move_shade(link: Link, *, down: bool) -> str:
-    """Android's complaint, if it has one."""
+    """Open or close the notification shade, and return Android's error message; empty if there is none."""
     return complaint_in(link.run("cmd", "statusbar", "expand-notifications" if down else "collapse"))
 
 
