@@ -8,7 +8,7 @@ from replay.base.text import normalise, quoted
 from replay.evidence.controls import Control, caption, control_of, controls, shown_boxes
 from replay.evidence.reconcile.labels import draws_text, is_cut_off
 from replay.evidence.rows import scrollers
-from replay.evidence.selectors.inventory import Item
+from replay.evidence.selectors.inventory import InventoryEntry
 from replay.evidence.stability import is_generated
 from replay.evidence.system import is_keyboard, is_system
 from replay.evidence.touch import control_at, is_surface
@@ -89,7 +89,7 @@ def _states(control: Control) -> Iterator[str]:
 
 def _obstacle(control: Control, screen: Screen, unpictured: Screen) -> str:
     """What is cheap to see. Reading each label from the pixels waits until the control is acted on."""
-    if conflict := Item(control, unpictured).conflict:
+    if conflict := InventoryEntry(control, unpictured).conflict:
         return "(under the keyboard)" if isinstance(conflict, UnderKeyboard) else "(covered)"
     labels = [part for part in control.parts if draws_text(part) and caption(part) and MASK not in part.text]
     boxes = [shown_boxes(screen)[label] for label in labels if not is_cut_off(label)]

@@ -3,9 +3,9 @@
 import re
 
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, shown_boxes
 from replay.evidence.system import is_system
-from replay.evidence.thresholds import locating as thresholds
 from replay.screen import Screen
 
 # A command begins with its verb. Elsewhere in a label the same word is mostly a noun: "Sort order", "Apple Pay".
@@ -81,7 +81,7 @@ def is_command(label: str) -> bool:
 
 
 def _agrees_to_risk(control: Control, screen: Screen) -> bool:
-    """The "OK" of a dialog is as risky as what the dialog asks."""
+    """Whether it is the "OK" of a dialog that asks about something risky."""
     window = control.node.root
     agrees = control.node.resource_id == "android:id/button1" or _AGREEMENT.fullmatch(control.label.casefold())
     if not agrees or window.bounds.area > thresholds.DIALOG_SHARE * screen.bounds.area:

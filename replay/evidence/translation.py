@@ -222,7 +222,7 @@ def _with_texts(screen: Screen, text_of: Callable[[Node, str], str]) -> Screen:
     """A copy of the screen with the labels that `text_of` gives. What a field holds is left as it is."""
     copies = {}
     for node in screen.nodes:
-        is_typed = node.role == "field" and node.text != node.hint
+        is_typed = node.role == "field" and bool(node.content)
         keys = [key for key in ("text", "desc", "hint") if getattr(node, key) and not (key == "text" and is_typed)]
         copies[node] = replace(node, children=[], **{key: text_of(node, getattr(node, key)) for key in keys})  # type: ignore[arg-type]
     for node, copy in copies.items():

@@ -11,7 +11,7 @@ from replay.evidence.masks import ANY
 from replay.evidence.matching.captions import wheel_of
 from replay.evidence.risk import is_risky
 from replay.evidence.selectors.describe import describe, touched_control
-from replay.evidence.selectors.inventory import Item
+from replay.evidence.selectors.inventory import InventoryEntry
 from replay.evidence.selectors.naming import selector_for
 from replay.evidence.selectors.select import find_all
 from replay.evidence.selectors.target import Target
@@ -233,7 +233,7 @@ def conflict_at(screen: Screen, point: Point) -> str:
     A replay could not notice this, since it takes the recorded picture for the right one.
     """
     control = touched_control(screen, point)
-    conflict = Item(control, screen).conflict if control else None
+    conflict = InventoryEntry(control, screen).conflict if control else None
     if control is None or conflict is None or isinstance(conflict, UnderKeyboard):
         return ""
     return f"conflict: this {control.role} {conflict.reason}, so the touch may have hit something else"

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from replay.base.errors import UsageError
 from replay.base.text import normalise, quoted
+from replay.evidence import thresholds
 from replay.evidence.effects.outcome import SECTIONS, Outcome
 from replay.evidence.text import replace_words
-from replay.evidence.thresholds import effects as thresholds
 from replay.playback.events import Event, ScenarioStarted, StepFinished
 from replay.record.recorder import Recorder
 from replay.scenario import steps

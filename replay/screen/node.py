@@ -27,7 +27,10 @@ class WebFacts:
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """Nodes compare by identity, and are not changed once their tree is built. Texts are as the device gave them."""
+    """One widget, with its texts as the device gave them.
+
+    Nodes compare by identity, and are not changed once their tree is built.
+    """
 
     bounds: Rect
     class_name: str = ""
@@ -71,6 +74,7 @@ class Node:
 
     @property
     def is_part(self) -> bool:
+        """Whether it is only a piece of a web page's text, which has a node so that a CSS selector can pick it."""
         return self.web is not None and self.web.is_part
 
     @property
@@ -91,7 +95,7 @@ class Node:
         return self.checked, self.enabled, self.focused, self.selected, self.visible, self.clickable, self.web
 
     def ancestors(self) -> "Iterator[Node]":
-        """From the parent up to the window's root."""
+        """The nodes from its parent up to the window's root."""
         node = self.parent
         while node:
             yield node

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from replay.evidence.vision.compare import compare_screenshot
+from replay.evidence.vision.assertions import compare_screenshot
 from replay.screen import Rect
 from replay.screen.pixels import Pixels
 

@@ -16,7 +16,7 @@ from replay.screen import Screen
 
 
 @dataclass(frozen=True)
-class Item:
+class InventoryEntry:
     """One control of a screen. Its selector and its conflict are worked out when first asked for."""
 
     control: Control
@@ -39,8 +39,8 @@ class Item:
         return None
 
 
-def inventory(screen: Screen) -> Iterator[Item]:
+def inventory(screen: Screen) -> Iterator[InventoryEntry]:
     """The app's controls that can be touched or have a label, in document order."""
     for control in controls(screen):
         if not is_system(control.node, screen) and (control.interactive or control.labels):
-            yield Item(control, screen)
+            yield InventoryEntry(control, screen)

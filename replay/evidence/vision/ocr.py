@@ -31,9 +31,9 @@ class TextLine:
     """The ink that was read."""
 
 
-def read_line(pixels: Pixels, box: Rect, most_lines: int | None = None) -> TextLine:
+def read_line(pixels: Pixels, box: Rect) -> TextLine:
     """The text in a control's box. Several lines are joined by spaces."""
-    return joined(read_lines(pixels, box, most_lines))
+    return joined(read_lines(pixels, box))
 
 
 def joined(lines: list[TextLine]) -> TextLine:
@@ -44,10 +44,10 @@ def joined(lines: list[TextLine]) -> TextLine:
     return TextLine(" ".join(line.text for line in lines), confidence, min(line.least for line in lines), box)
 
 
-def read_lines(pixels: Pixels, box: Rect, most_lines: int | None = None) -> list[TextLine]:
+def read_lines(pixels: Pixels, box: Rect) -> list[TextLine]:
     """Each line of text in a control's box, from the top. Time grows with the length of what is read."""
     box = foreground.on_image(pixels, box)
-    lines = line_boxes(foreground.crop(pixels, box))[:most_lines]
+    lines = line_boxes(foreground.crop(pixels, box))
     readings = (read_ink(pixels, foreground.shifted(line, box.left, box.top)) for line in lines)
     return [reading for reading in readings if reading.text]
 

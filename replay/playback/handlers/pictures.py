@@ -36,7 +36,7 @@ def screenshot(context: StepContext, state: StepState, step: steps.Screenshot) -
 
 @handles(steps.AssertColor)
 def assert_color(context: StepContext, state: StepState, step: steps.AssertColor) -> None:
-    from replay.evidence.vision.compare import check_colour
+    from replay.evidence.vision.assertions import check_colour
 
     def coloured(resolved: Resolved) -> Again | None:
         if resolved.screen.pixels is None:
@@ -51,7 +51,7 @@ def assert_color(context: StepContext, state: StepState, step: steps.AssertColor
 
 @handles(steps.AssertScreenshot)
 def assert_screenshot(context: StepContext, state: StepState, step: steps.AssertScreenshot) -> None:
-    from replay.evidence.vision.compare import compare_screenshot
+    from replay.evidence.vision.assertions import compare_screenshot
 
     owner = step.place.path if step.place else context.path
     if owner is None:

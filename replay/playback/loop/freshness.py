@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from replay.evidence import thresholds
 from replay.evidence.search.match import Match
 from replay.evidence.selectors.target import Recording, Target
 from replay.evidence.stability import is_running
-from replay.evidence.thresholds import conflicts as thresholds
 from replay.scenario.steps import DoubleTap, LongPress, Press, Step, Tap
 from replay.screen import Node, Rect, Screen
 from replay.screen.pixels import Pixels

@@ -8,8 +8,8 @@ from heapq import nsmallest
 from typing import TYPE_CHECKING
 
 from replay.evidence.selectors.describe import touched_control
-from replay.evidence.selectors.inventory import Item, inventory
-from replay.evidence.thresholds.conflicts import SAME_PATCH
+from replay.evidence.selectors.inventory import InventoryEntry, inventory
+from replay.evidence.thresholds import SAME_PATCH
 from replay.record.fields import focused_field
 from replay.screen import Point, Rect, Screen
 from replay.screen.pixels import Pixels
@@ -102,7 +102,7 @@ def tree_fits_picture(screen: Screen, point: Point | None) -> bool:
     labelled = _labelled(screen)
     nearest = nsmallest(_NEIGHBOURS, labelled, key=lambda item: math.dist(item.control.box.centre, centre))
     touched = touched_control(screen, point) if point else None
-    if touched and Item(touched, screen).conflict:
+    if touched and InventoryEntry(touched, screen).conflict:
         return False
     return not any(map(_is_misdrawn, (*nearest, *_spread(labelled))))
 
@@ -114,14 +114,14 @@ def _changed_cells(one: Pixels, other: Pixels, cell: int, contrast: float) -> "N
     return np.asarray(np.abs(first - second).max(axis=2) > contrast)
 
 
-def _labelled(screen: Screen) -> list[Item]:
+def _labelled(screen: Screen) -> list[InventoryEntry]:
     return [item for item in inventory(screen) if item.control.labels]
 
 
-def _spread(items: list[Item]) -> list[Item]:
+def _spread(items: list[InventoryEntry]) -> list[InventoryEntry]:
     return items[:: math.ceil(len(items) / _SAMPLES) or 1]
 
 
-def _is_misdrawn(item: Item) -> bool:
+def _is_misdrawn(item: InventoryEntry) -> bool:
     """Whether the pixels contradict the control. One that the tree itself shows as covered does not count."""
-    return bool(item.conflict) and not Item(item.control, item.screen.with_pixels(None)).conflict
+    return bool(item.conflict) and not InventoryEntry(item.control, item.screen.with_pixels(None)).conflict

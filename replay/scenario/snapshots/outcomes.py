@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from replay.base.errors import BadFile
 from replay.base.text import normalise
+from replay.evidence import thresholds
 from replay.evidence.effects.describe import summary_of
 from replay.evidence.effects.effect import Effect
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome
@@ -17,7 +18,6 @@ from replay.evidence.page import page_of
 from replay.evidence.selectors.authorship import part_digest, part_digests
 from replay.evidence.selectors.target import Target
 from replay.evidence.text import has_words, replace_words
-from replay.evidence.thresholds import effects as thresholds
 from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, Step, Type
 from replay.scenario.variables import ENVIRONMENT, escape, fill, map_texts, names_in, spelling, substitute

@@ -1,6 +1,6 @@
 """A screenshot against its baseline."""
 
-from replay.evidence.vision.compare import colour_of, compare_screenshot
+from replay.evidence.vision.assertions import colour_of, compare_screenshot
 from replay.screen import Rect
 from replay.screen.pixels import Pixels
 from tests.evidence.drawing import button, icon, screen, text, toolbar
