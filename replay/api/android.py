@@ -15,6 +15,7 @@ from replay.device.protocol import native_client
 from replay.evidence.selectors.target import Regex, Target, Text
 from replay.playback.events import StepResult
 from replay.playback.handlers.http import Answer
+from replay.record.writer import replacing
 from replay.runner.case_run import CaseRun
 from replay.scenario.load import load_scenario, step_from
 from replay.scenario.paths import scenario_path
@@ -47,7 +48,7 @@ class ActionOptions(Options, total=False):
 
 
 class Android:
-    """Texts stand for themselves: `${name}` means nothing here. Paths are relative to the file that makes the call."""
+    """The steps as methods. `${name}` means nothing in a text here, and paths are relative to the calling file."""
 
     def __init__(self, run: CaseRun) -> None:
         self._own_run = run
@@ -97,7 +98,6 @@ class Android:
     def record(self, name: str, *, overwrite: bool = False) -> Iterator[None]:
         """Write the steps of a `with` block as scenarios/NAME.yaml and its snapshots, as `replay record` would."""
         from replay.record.script import ScriptRecorder
-        from replay.record.writer import replacing
 
         run, settings = self._run, self._run.case.settings
         path = scenario_path(settings, name)
@@ -386,7 +386,7 @@ class Android:
         return {name.removeprefix(_READ): variables.pop(name) for name in names}
 
     def _execute(self, options: Options, **keys: object) -> StepResult | None:
-        """The first key names the step. It goes through the reader of scenario files, for the same checks."""
+        """Take the step that the first key names. It goes through the reader of scenario files, for the same checks."""
         place, kind = _caller(), next(iter(keys))
         written = {key: value for key, value in {**keys, **options}.items() if value is not None or key == kind}
         try:

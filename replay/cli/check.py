@@ -28,8 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replay.scenario.check.fix import mend
-    from replay.scenario.check.self_check import audit
+    from replay.scenario.check.fix import fix_files
+    from replay.scenario.check.self_check import check_files
     from replay.scenario.load import discover, published_schema
     from replay.scenario.settings import load_settings
 
@@ -42,9 +42,9 @@ def main(arguments: argparse.Namespace) -> int:
     for path in given:
         with problems:
             files += discover([path], settings, shared=True)
-    for line in mend(files, settings) if arguments.fix else ():
+    for line in fix_files(files, settings) if arguments.fix else ():
         _say(line)
-    findings = audit(files, settings)
+    findings = check_files(files, settings)
     errors = [*problems.found, *findings.errors]
     for error in sorted(errors, key=_position):
         _say(str(error), to_errors=True)

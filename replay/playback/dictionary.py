@@ -16,6 +16,7 @@ from replay.scenario.steps import ActionStep, Step
 from replay.scenario.wordings import read_wordings
 from replay.translations.arsc import add_resources
 from replay.translations.catalogue import Catalogue, Dictionary
+from replay.translations.files import read_catalogue
 from replay.translations.templates import parse_template
 from replay.translations.wordings import Wordings
 
@@ -88,7 +89,6 @@ def _pattern(form: str) -> str:
 
 @lru_cache(maxsize=2)
 def _read_files(paths: tuple[Path, ...]) -> Catalogue:
-    from replay.translations.files import read_catalogue
 
     return read_catalogue(paths)
 

@@ -9,17 +9,17 @@ from replay.base.errors import AppError, Candidate, DeviceError, NotApproved, No
 from replay.device.protocol import ScreenChanged, refusal_hint
 from replay.evidence.selectors.target import Target
 from replay.playback.context import StepContext
-from replay.playback.handlers import (
-    assertions,  # noqa: F401 - they fill HANDLERS
-    choosers,  # noqa: F401 - they fill HANDLERS
-    conditions,  # noqa: F401 - they fill HANDLERS
-    data,  # noqa: F401 - they fill HANDLERS
-    device_state,  # noqa: F401 - they fill HANDLERS
-    gestures,  # noqa: F401 - they fill HANDLERS
-    pictures,  # noqa: F401 - they fill HANDLERS
-    shell,  # noqa: F401 - they fill HANDLERS
-    switches,  # noqa: F401 - they fill HANDLERS
-    system,  # noqa: F401 - they fill HANDLERS
+from replay.playback.handlers import (  # noqa: F401 - they fill HANDLERS
+    assertions,
+    choosers,
+    conditions,
+    data,
+    device_state,
+    gestures,
+    pictures,
+    shell,
+    switches,
+    system,
 )
 from replay.playback.handlers.call import call_step  # noqa: F401 - they fill HANDLERS
 from replay.playback.handlers.registry import HANDLERS
@@ -32,7 +32,7 @@ from replay.scenario.load import parse_target
 from replay.scenario.steps import ActionStep, Assertion, Call, Permission, Step, Type
 from replay.screen import Rect, Screen
 
-# What may well not come is not waited for as long as what must.
+# The timeout of an optional step or a permission prompt, which may well never come.
 _OPTIONAL_SECONDS = 2.0
 
 
@@ -86,7 +86,7 @@ def complete_evidence(context: StepContext, state: StepState) -> None:
 
 
 def _rule_out_other_causes(context: StepContext, state: StepState) -> None:
-    """A crash, or an action that may never have arrived, explains a refusal better than the screen does."""
+    """Raise a crash, or an action's unknown delivery. Either explains a refusal better than the screen does."""
     try:
         context.health.confirm()
     except AppError as crash:

@@ -59,7 +59,7 @@ def _is_no_list(node: Node) -> bool:
 
 
 def _is_strip(container: Node, screen: Screen) -> bool:
-    """Sideways, a container that fills the screen turns pages or dismisses rows."""
+    """Whether the container is low enough to scroll sideways. A tall one turns pages or dismisses rows."""
     return container.bounds.height < _WIDEST_STRIP * screen.size[1]
 
 

@@ -74,7 +74,7 @@ class RepairApplier:
         return False
 
     def is_outdated(self, proposal: Proposal) -> bool:
-        """Its file is not as the run read it. A Python step's snapshot is known by its target, whatever its line."""
+        """Whether its file has changed since the run. Never for Python, whose snapshots go by target, not line."""
         if proposal.is_of_python:
             return False
         try:
@@ -100,7 +100,7 @@ class RepairApplier:
         return ""
 
     def apply(self, proposal: Proposal, scope: Scope, *, varies: bool = False) -> None:
-        """With `varies`, its lines or its label come to allow both the recorded text and the run's."""
+        """Apply a proposal in memory. With `varies`, its lines or label allow both the recorded text and the run's."""
         if varies and not (proposal.varies or proposal.loose):
             raise BadFile("only a text of an outcome, or a target's label, can be marked as varying")
         if varies:
@@ -142,13 +142,13 @@ class RepairApplier:
         lines: list[str] = []
         drafts: dict[Path, Draft | PythonDraft] = {**self._drafts, **self._python}
         for path, draft in drafts.items():
-            name = Path(os.path.relpath(path, self._settings.root)).as_posix()
+            name = self._settings.relative(path)
             texts = self._first_texts[path].splitlines(), draft.text.splitlines()
             lines += difflib.unified_diff(*texts, f"a/{name}", f"b/{name}", n=2, lineterm="")
         return [*lines, *self._outcomes.diff()]
 
     def save(self) -> list[Path]:
-        """The files that changed. Nothing is deleted, since another branch may have come to use an old snapshot."""
+        """Write the changes, and return the files. Nothing is deleted: another branch may use an old snapshot."""
         saved = list(self._edited_python)
         for source in self._edited_python.values():
             source.save()
@@ -191,7 +191,7 @@ class RepairApplier:
         self._snapshots.setdefault(draft.path, []).append(proposal)
 
     def _masked(self, staged: SnapshotStore, proposal: Proposal, reference: str, path: Path) -> SnapshotStore:
-        """A snapshot is masked before it enters the project, since the run may be older than a mask."""
+        """A store with a masked copy of a proposed snapshot, since the run may be older than a mask."""
         own = SnapshotStore(staged.folder / reference)
         snapshots_of(self.run).copy(reference, own)
         self._redaction(proposal, path).apply(own)
@@ -236,7 +236,7 @@ class RepairApplier:
         return [step for step in steps if step.key == proposal.key and fields_of(step) == wanted]
 
     def _step_for(self, proposal: Proposal, scope: Scope) -> Step:
-        """Lines move, so a step is known by its fields. Its line only decides between equal ones."""
+        """The step that the proposal is for. Lines move, so it goes by fields, and by line only between equal ones."""
         if proposal.obstacle:
             raise BadFile(proposal.obstacle)
         self._draft(proposal)
@@ -255,7 +255,7 @@ class RepairApplier:
 
 
 def _replace_keeping_overrides(draft: Draft, old: Step, new: Step) -> None:
-    """An override with a snapshot of its own was recorded on its own device, and must not inherit this repair."""
+    """Replace a step, but keep each override that has its own snapshot: that was recorded on its own device."""
     assert isinstance(old, ActionStep) and old.place
     draft.replace_step(old.place, new)
     for index, override in enumerate(old.overrides):
@@ -267,7 +267,7 @@ def _replace_keeping_overrides(draft: Draft, old: Step, new: Step) -> None:
 
 
 def _fresh_snapshots(proposal: Proposal) -> list[str]:
-    """Those that it brings into the project."""
+    """The snapshots that the proposal brings into the project."""
     if proposal.added:
         return new_steps.snapshots_in(proposal.added)
     new = proposal.new.get("snapshot")

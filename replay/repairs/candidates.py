@@ -17,7 +17,7 @@ _SINGLE_KEYS = ("id", "row", "role", "within")
 
 
 def narrowed(written: Target, taken: Target, candidate: Candidate, screen: Screen) -> Target | None:
-    """`taken` is `written` with its variables filled in. Every key that was written stays."""
+    """`written` with further keys that pick this candidate, or None. `taken` is `written` with variables filled in."""
     for extra in _additions(taken, candidate, screen):
         with suppress(Refusal):
             if resolve(replace(taken, point=None, **fill(extra, {})), screen).box == candidate.box:
@@ -26,7 +26,7 @@ def narrowed(written: Target, taken: Target, candidate: Candidate, screen: Scree
 
 
 def _additions(taken: Target, candidate: Candidate, screen: Screen) -> Iterator[dict[str, Any]]:
-    """The fewest keys first, and a position last, since a list's order may change."""
+    """The keys that might be added: the fewest first, and a position last, since a list's order may change."""
     if candidate.selector:
         own = vars(parse_target(candidate.selector))
         new = {key: value for key, value in own.items() if value is not None and getattr(taken, key) is None}

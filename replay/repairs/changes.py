@@ -19,7 +19,7 @@ class ProposedChange:
 
     @property
     def name(self) -> str:
-        """The same in each run that meets this change."""
+        """An id that is the same in each run that meets this change."""
         return hashlib.sha256(ascii(_identity(self.proposals[0])).encode()).hexdigest()[:16]
 
     @property
@@ -72,7 +72,11 @@ class ProposedChange:
 
 
 def changes_in(proposals: Iterable[Proposal]) -> list[ProposedChange]:
-    """New steps come last, so that offering one changes no number. They take in the texts of their fields."""
+    """The proposals grouped into numbered changes.
+
+    New steps come last, so that offering one changes no number. A new text that is the name of a new step's control
+    joins that step's change.
+    """
     groups: dict[object, list[Proposal]] = {}
     for proposal in sorted(proposals, key=lambda one: one.added.order if one.added else 0):
         if proposal.drift:
@@ -104,12 +108,12 @@ def edited_lines(proposal: Proposal) -> list[tuple[str, str]]:
 
 
 def written_key(proposal: Proposal, name: str) -> str:
-    """In YAML, most steps give their target as the value of their kind."""
+    """The field's key in YAML, where most steps give their target as the value of their kind."""
     return proposal.key if name == "target" and proposal.key != "swipe" else name
 
 
 def _identity(proposal: Proposal) -> object:
-    """A label that is renamed on a target and in outcomes is one change."""
+    """What the proposals of one change share. A label that is renamed on a target and in outcomes is one change."""
     same: object
     if proposal.added:
         same = proposal.why, proposal.added.order

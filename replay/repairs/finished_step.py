@@ -1,9 +1,7 @@
 """What every kind of proposal needs to know about a step that has just been taken."""
 
-import os
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from replay.base.errors import BadFile, ReplayError
 from replay.evidence.effects.readings import changed
@@ -35,7 +33,7 @@ def blank_proposal(event: StepFinished, written: Step, settings: Settings) -> Pr
     assert written.place
     result, traits = event.result, event.screens.traits()
     return Proposal(
-        path=Path(os.path.relpath(written.place.path, settings.root)).as_posix(),
+        path=settings.relative(written.place.path),
         line=written.place.line,
         key=written.key,
         old=fields_of(written),
@@ -59,7 +57,10 @@ def snapshot_of(written: ActionStep, settings: Settings) -> Snapshot | None:
 
 
 def derived_digests(written: ActionStep, new: ActionStep, recorded: Snapshot | None) -> frozenset[str]:
-    """What a person wrote stays theirs, and so does whatever takes its place in a target."""
+    """The digests of the new step's keys that count as the recorder's.
+
+    What a person wrote stays theirs, and so does whatever takes its place in a target.
+    """
     persons = set(digests_of(written) - (recorders_digests(written, recorded) if recorded else frozenset()))
     for name, target in written.targets.items():
         old, now = (set(key_digests(one).values()) for one in (target, new.targets[name]))
@@ -74,7 +75,7 @@ def points_of(event: StepFinished, step: ActionStep, screen: Screen) -> tuple[Po
 
 
 def screen_after(event: StepFinished, rest: float = 0) -> Screen | None:
-    """Masked. `rest` is for how many seconds it must stay as it is."""
+    """The masked screen that the step led to. `rest` is for how many seconds it must stay as it is."""
     screens = event.screens
     after = screens.after if event.result.acted else None
     if after and screens.settle:

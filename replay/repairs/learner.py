@@ -69,7 +69,7 @@ class _Take:
 
 
 class Learner:
-    """For one run of one test. A step's outcome stays open until the next step has shown whether it lasted."""
+    """Learns from one run of one test. A step's outcome stays open until the next has shown whether it lasted."""
 
     def __init__(self, run: Path, settings: Settings, store: SnapshotStore) -> None:
         self._run = run
@@ -136,7 +136,7 @@ class Learner:
             save_proposal(self._run, replace(proposal, new={**proposal.new, "snapshot": snapshot}))
 
     def learn_from_python(self, event: StepFinished, taken: ActionStep, live: Screen) -> None:
-        """Only the target is backed: what follows a step in Python may depend on any value."""
+        """Propose a snapshot for the target alone: what follows a step in Python may depend on any value."""
         screens, test, number = event.screens, event.scenario, event.result.number
         listed = test.path and listing_of(self._settings, test.path) and not test.variant.endswith("tear-down")
         if not (test.path and listed and can_have_snapshot(taken) and event.result.point and number.isdigit()):
@@ -152,7 +152,7 @@ class Learner:
 
 
 def _lasting(take: _Take, following: StepFinished | None, settings: Settings) -> tuple[_Take, Effect]:
-    """If the app went on by itself while the following step waited, the first screen was only on the way."""
+    """The take and its effect, by a later screen if the app went on by itself while the following step waited."""
     first, awaited = take.effect(settings), following.screens.awaited if following else None
     if not (following and awaited) or is_prompted(awaited.screen) or awaited.at > take.deadline:
         return take, first
@@ -165,6 +165,6 @@ def _lasting(take: _Take, following: StepFinished | None, settings: Settings) ->
 
 
 def _lacks_snapshot(step: ActionStep) -> bool:
-    """It has a target or an effect, and no snapshot; or a person has edited its target away from its snapshot."""
+    """Whether the step has a target or an effect but no snapshot, or a target that was edited away from it."""
     targets = step.targets.values()
     return bool(targets or step.expect) and (step.snapshot is None or not all(map(is_recorded, targets)))

@@ -55,7 +55,7 @@ def offer(run: Path, settings: Settings, path: Path, numbers: range) -> list[Pro
     behind = is_navigation(page, own[-1].snapshot.after or page)
     if behind and not earlier:
         raise UsageError("these steps leave their page, and no recorded step before them tells how it is reached")
-    said = f"It was recorded in {_name_of(path, settings)}:{steps[0].place.line if steps[0].place else 0}"
+    said = f"It was recorded in {settings.relative(path)}:{steps[0].place.line if steps[0].place else 0}"
     offered = {one.why: one.added.order for one in load_proposals(run) if one.added}
     order, found = offered.get(said, max(offered.values(), default=0) + 1), []
     for other in (one for one in yaml_files(settings.scenarios, settings) if one.resolve() != path.resolve()):
@@ -68,7 +68,7 @@ def offer(run: Path, settings: Settings, path: Path, numbers: range) -> list[Pro
             turn = next(at for at, one in enumerate(alike) if one is step)
             found.append(
                 Proposal(
-                    path=_name_of(other, settings),
+                    path=settings.relative(other),
                     line=step.place.line,
                     key=step.key,
                     old=fields_of(step),
@@ -153,9 +153,10 @@ def _after(leading: _Recorded, own: list[_Recorded], recorded: list[_Recorded]) 
 
 
 def _is_page(screen: Screen, page: Screen, new: Collection[str] = (), *, has_control: bool) -> bool:
-    """Two forms may share their frame, and a dialog lies over its page, so most of their fields must agree as well.
+    """Whether the screen is that page, with most of its fields.
 
-    Where one control was touched on both, either may have more fields, as in a panel that is open behind the form.
+    Two forms may share their frame, and a dialog lies over its page. Where one control was touched on both, either may
+    have more fields, as in a panel that is open behind the form.
     """
     mine, its = ({_name_of_field(node) for node in text_fields(one)} - set(new) for one in (screen, page))
     has_fields = mine == its or 2 * len(mine & its) > (min(len(mine), len(its)) if has_control else len(mine | its))
@@ -204,7 +205,3 @@ def _seen_from(other: Path, step: Step, source: Path) -> Step:
     if isinstance(step, Block):
         step = replace(step, steps=tuple(_seen_from(other, inner, source) for inner in step.steps))
     return map_leaves(step, moved)
-
-
-def _name_of(path: Path, settings: Settings) -> str:
-    return Path(os.path.relpath(path, settings.root)).as_posix()

@@ -1,7 +1,6 @@
 """Accepted edits of outcomes, held until a review saves them."""
 
 import difflib
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,7 +24,7 @@ class _Pending:
     first: Snapshot
     now: Snapshot
     screens: Proposal | None = None
-    """The one whose screens take the place of the recorded ones."""
+    """The proposal whose screens take the place of the recorded ones."""
 
 
 class OutcomeDrafts:
@@ -37,7 +36,7 @@ class OutcomeDrafts:
         """For each scenario, the snapshots of its new overrides, which lie among the proposed ones."""
 
     def is_applied(self, proposal: Proposal, draft: Draft) -> bool:
-        """In the step, or in an override of it."""
+        """Whether the edits are made already, in the step or in an override of it."""
         step = self._step(proposal, draft)
         own = (one for one in (step, *(override.step for override in step.overrides)) if isinstance(one, ActionStep))
         outcomes = [self._snapshot(one, draft).outcome for one in own if one.snapshot]
@@ -84,14 +83,14 @@ class OutcomeDrafts:
 
     def diff(self) -> Iterator[str]:
         for (folder, reference), pending in self._pending.items():
-            name = Path(os.path.relpath(folder / f"{reference}.yaml", self._settings.root)).as_posix()
+            name = self._settings.relative(folder / f"{reference}.yaml")
             old, new = (outcome_text(one.outcome or Outcome(), pending.title) for one in (pending.first, pending.now))
             yield from difflib.unified_diff(
                 old.splitlines(), new.splitlines(), f"a/{name}", f"b/{name}", n=1, lineterm=""
             )
 
     def save(self, masked: Callable[[Proposal, str, Path], SnapshotStore]) -> list[Path]:
-        """The outcomes' files. `masked` gives a store that holds a proposed snapshot, fit to enter the project."""
+        """Write the outcomes, and return their files. `masked` gives a store with a proposed snapshot, masked."""
         saved = []
         for (_, reference), pending in self._pending.items():
             with pending.store.locked():

@@ -34,7 +34,7 @@ _UNSPECIFIC = (
 
 
 def lacks_outcome(taken: steps.ActionStep, written: steps.ActionStep) -> bool:
-    """One with overrides gets none, since they would inherit it on devices that this run has not seen."""
+    """Whether the step should get an outcome. Not with overrides, which would inherit it on devices not seen."""
     is_wanted = isinstance(taken, _UNSPECIFIC + SELF_CHECKING) and (taken.expect is None or bool(taken.expect))
     return is_wanted and taken.effect.outcome is None and not written.overrides
 
@@ -44,7 +44,7 @@ def lacks_expect(step: steps.ActionStep) -> bool:
 
 
 def variables_for(written: steps.Step, variables: Mapping[str, str]) -> dict[str, str]:
-    """Those that the step's outcome may name. Another caller of its file may not have the rest."""
+    """The variables that the step's outcome may name. Another caller of its file may not have the rest."""
     listed, index = _in_its_file(written)
     return variables_near(listed, index, variables)
 
@@ -57,7 +57,7 @@ def outcome_of(
     typed: Sequence[str],
     settings: Settings,
 ) -> Effect:
-    """As the recorder would write it. `variables` and `typed` are the run's."""
+    """The step's effect and outcome, as the recorder would write them. `variables` and `typed` are the run's."""
     assert written.place
     (listed, index), near = _in_its_file(written), variables_for(written, variables)
     history = history_of(listed[:index], SnapshotStore.of(settings, written.place.path), (*near.values(), *typed))

@@ -34,7 +34,7 @@ STAYED = "the app stayed on its page"
 
 @dataclass(frozen=True)
 class NewSteps:
-    """They go in beside the proposal's step, which stays as it is."""
+    """Steps that go in beside the proposal's step, which stays as it is."""
 
     steps: tuple[str, ...]
     """Each as YAML."""
@@ -44,7 +44,7 @@ class NewSteps:
     texts: tuple[str, ...]
     """The names of their controls, which other steps' outcomes have met as new texts."""
     order: int = 1
-    """Of the offers in its run."""
+    """Its place among the offers of its run, from 1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ class Proposal:
     edits: tuple[Edit, ...] = ()
     """What makes the step's outcome fit this run. Its fields are then as they were."""
     varies: tuple[Edit, ...] = ()
-    """In their place, if the lines may vary."""
+    """The edits in the place of `edits`, if the lines may vary."""
     loose: Fields = field(default_factory=dict)
     """In the place of `new`, if the target's label may vary."""
     added: NewSteps | None = None
@@ -81,7 +81,7 @@ class Proposal:
     take: str = ""
     """Tells apart the screens on which an update run saw one step, since its outcome must fit them all."""
     variables: Mapping[str, str] = field(default_factory=dict)
-    """Of that take, those that an outcome may name. None is a secret."""
+    """The variables of that take which an outcome may name. No secret is among them."""
     needs_snapshot: bool = False
     """It is worth attaching even with no outcome."""
     scenario: str = ""
@@ -92,11 +92,11 @@ class Proposal:
     version: str = ""
     """Of the app."""
     revision: str = ""
-    """Of the file as the run read it."""
+    """The revision of the file as the run read it."""
 
     @property
     def name(self) -> str:
-        """The same for every try and data row that finds one change on one device."""
+        """An id that is the same for every try and data row that finds one change on one device."""
         identity = [self.path, self.line, self.old, without_snapshot(self.new), self.device, self.locale, self.held]
         identity += [astuple(edit) for edit in self.edits] + [self.added and self.added.steps] * bool(self.added)
         return hashlib.sha256(
@@ -105,7 +105,7 @@ class Proposal:
 
     @property
     def is_of_python(self) -> bool:
-        """Its fields are then only the step's target, unless it is an update run's."""
+        """Whether the step is in Python. Its fields are then only its target, unless it is an update run's."""
         return self.path.endswith(".py")
 
     @property
@@ -123,7 +123,7 @@ def fields_of(step: Step) -> dict[str, str]:
 
 
 def with_fields(step: AnyStep, given: Fields) -> AnyStep:
-    """Only a field of the step's kind can change, and only to a value of its kind."""
+    """The step with these fields. Raises BadFile for a field that it lacks, or a value of the wrong kind."""
     changes: dict[str, Any] = {}
     present = fields_of(step)
     for name, text in given.items():
@@ -168,13 +168,13 @@ def withdraw(run: Path, proposal: Proposal) -> None:
 
 
 def load_proposals(run: Path) -> list[Proposal]:
-    """In the order of their files and lines."""
+    """The run's proposals, in the order of their files and lines."""
     proposals = (read_document(path, Proposal, "proposal", FORMAT) for path in (run / FOLDER).glob("*.json"))
     return sorted(proposals, key=lambda proposal: (proposal.path, proposal.line, proposal.device, proposal.name))
 
 
 def reject(run: Path, name: str) -> None:
-    """`name` is that of a change, or of one of its proposals."""
+    """Mark a change, or one of its proposals, as rejected."""
     write_whole(run / FOLDER / f"{name}.rejected", b"")
 
 

@@ -56,18 +56,18 @@ class Proposer:
 
     def __call__(self, event: Event) -> None:
         if self._learner and isinstance(event, StepFinished | ScenarioFinished):
-            with _told(*self._last):
+            with _errors_printed(*self._last):
                 self._learner.conclude(event if isinstance(event, StepFinished) else None)
         if isinstance(event, ScenarioFinished):
-            with _told(*self._last):
+            with _errors_printed(*self._last):
                 self._save_renewals(event)
         if isinstance(event, StepFinished) and event.screens.step.place and event.screens.before:
             self._last = event.result.number, event.screens.scrub
-            with _told(*self._last):
+            with _errors_printed(*self._last):
                 self._consider(event, event.screens.step, event.screens.before)
 
     def _save_renewals(self, event: ScenarioFinished) -> None:
-        """They wait for the end of the test, since a text in them may yet turn out to be a secret."""
+        """Save the renewals, at the end of the test: until then a text in them may turn out to be a secret."""
         found, self._renewals = self._renewals, []
         for proposal in found:
             said = " ".join((proposal.why, *(edit.new for edit in (*proposal.edits, *proposal.varies))))
@@ -190,7 +190,7 @@ class Proposer:
 
 
 @contextmanager
-def _told(number: str, scrub: Callable[[str], str]) -> Iterator[None]:
+def _errors_printed(number: str, scrub: Callable[[str], str]) -> Iterator[None]:
     """Print an error in place of raising it, since a lost proposal must not change the verdict."""
     try:
         yield

@@ -81,7 +81,7 @@ def _target(selector: str) -> Target:
 
 
 def _selectors_of(call: ast.Call) -> list[ast.expr]:
-    """What `type` has first is a text."""
+    """The arguments of the call that may be selectors. The first one of `type` is a text."""
     first = call.args[:1] if _last_name(call.func) != "type" else []
     return [*first, *(keyword.value for keyword in call.keywords if keyword.arg in ("target", "into"))]
 

@@ -13,7 +13,7 @@ from replay.scenario.steps import Tap
 
 
 def attach_to_python(run: Path, settings: Settings, proposals: Sequence[Proposal]) -> Iterator[str]:
-    """Of the proposals for one step of a test, the first counts."""
+    """Attach the snapshots, and yield a line for each file. Of the proposals for one step, the first counts."""
     for path in sorted({proposal.path for proposal in proposals}):
         steps = {(one.scenario, int(one.number)): one for one in reversed(proposals) if one.path == path}
         fresh = {one.new["snapshot"] for one in steps.values() if one.needs_snapshot}

@@ -18,12 +18,12 @@ class Unrepairable(ReplayError):
 
 
 def backs(target: Target, screen: Screen, point: Point) -> bool:
-    """The target's own fields pick the control at this point, so that the screen can be its recording."""
+    """Whether the target's own fields pick the control at this point, so that the screen can be its recording."""
     return target.drawn is None and is_recorded(replace(target, recording=Recording(screen, point)))
 
 
 def repaired_target(written: Target, taken: Target, screen: Screen, point: Point) -> Target:
-    """`taken` is `written` as the run saw it, with its variables filled in."""
+    """The target for the control at the point, keeping a person's keys. `taken` is `written`, variables filled in."""
     if backs(taken, screen, point):
         return written
     fresh = replace(describe(screen, *point), recording=None)

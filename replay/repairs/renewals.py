@@ -29,7 +29,7 @@ _MOST_LINES = 8
 def renewals(
     event: StepFinished, difference: Difference, settings: Settings, store: SnapshotStore
 ) -> Iterator[Proposal]:
-    """A step that did nothing gets none. `store` takes the screens of a new page."""
+    """The proposals that would make the outcome fit; none if the step did nothing. `store` takes new screens."""
     screens, taken, live = event.screens, difference.step, difference.live
     if taken.effect.outcome is None or not (difference.is_late or changed(live.before, live.after, live.point)):
         return
@@ -100,7 +100,7 @@ def _if_varying(
 
 
 def _has_stayed(recorded: Transition, live: Transition) -> bool:
-    """As a form does that wants one more field. Its texts are then no new wordings of the next page's."""
+    """Whether the app stayed on a page that it left in the recording, as a form does that wants one more field."""
     left = is_navigation(recorded.before, recorded.after) and is_navigation(recorded.after, live.after)
     return left and not is_navigation(live.before, live.after)
 

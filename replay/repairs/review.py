@@ -115,7 +115,7 @@ class Review:
         return self._finish()
 
     def _ask_about(self, change: ProposedChange) -> bool:
-        """False ends the review."""
+        """Ask what to do with the change, and do it. Returns False if the person ends the review."""
         choices = ["a accept", *["m may vary"] * bool(change.varied)]
         choices += [
             f"{key} {words} {found}" for key, words in _ONLY.items() if (found := traits(change, _ANSWERS[key]))

@@ -68,7 +68,7 @@ class Draft:
         self._apply(plans, self._with(base, lambda _: [changed]), place)
 
     def insert_steps(self, index: int | None, steps: Sequence[Step], part: Part = "steps") -> None:
-        """Before the step at `index`; None appends."""
+        """Insert steps before the one at `index`; None appends."""
         if not steps:
             return
         old = getattr(self.scenario, part)
@@ -88,7 +88,7 @@ class Draft:
         return self._source.change_keys(self._root, encode_scenario(self.scenario), encode_scenario(wanted))
 
     def insert_beside(self, place: Place, steps: Sequence[Step], *, behind: bool = False) -> None:
-        """Into whichever list holds that step: the set-up, the steps, the tear-down or a block."""
+        """Insert steps beside the one at `place`, be that in the set-up, the steps, the tear-down or a block."""
         old, _ = self._step_at(place)
         items, index = self._item_at(old.place or place)
         parent, name = next(
@@ -231,7 +231,7 @@ class Draft:
 
 
 def _same_spot(one: Place, other: Place) -> bool:
-    """A place that has been through a report may have lost its column."""
+    """Whether the places are one. A place that has been through a report may have lost its column."""
     return one.line == other.line and other.column in (0, one.column)
 
 
@@ -246,23 +246,3 @@ def editing(path: Path) -> Iterator[Draft]:
 def replace_step(place: Place, step: Step) -> None:
     with editing(place.path) as draft:
         draft.replace_step(place, step)
-
-
-def add_override(place: Place, device: DeviceFilter, step: Step) -> None:
-    with editing(place.path) as draft:
-        draft.add_override(place, device, step)
-
-
-def insert_steps(path: Path, index: int | None, steps: Sequence[Step]) -> None:
-    with editing(path) as draft:
-        draft.insert_steps(index, steps)
-
-
-def delete_step(place: Place) -> None:
-    with editing(place.path) as draft:
-        draft.delete_step(place)
-
-
-def truncate_steps(path: Path, count: int) -> None:
-    with editing(path) as draft:
-        draft.truncate_steps(count)

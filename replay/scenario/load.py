@@ -52,7 +52,7 @@ def step_from(value: object) -> Step:
 
 
 def _decode_loose(kind: type, name: str, source: object, *, is_yaml: bool) -> object:
-    """Something that stands in no file, so that neither it nor its errors have a place."""
+    """A step or selector that stands in no file, so that neither it nor its errors have a place."""
     try:
         node: YamlNode = compose(str(source), Path()) if is_yaml else from_value(source, Path())
         if kind is Step and isinstance(node, YamlList) and len(node.items) == 1:
@@ -92,7 +92,7 @@ def discover(paths: Iterable[str | os.PathLike[str]], settings: Settings, *, sha
 
 
 def is_test(path: Path, settings: Settings, *, under: Path | None = None) -> bool:
-    """A file under `flows/`, or whose name or folder starts with `_`, runs only where a scenario names it."""
+    """Whether the file is a test. One under `flows/`, or whose name or folder starts with `_`, is a sub-flow."""
     path = path.absolute()
     tops = (top.absolute() for top in (settings.scenarios, under, settings.root) if top)
     top = next((top for top in tops if path.is_relative_to(top)), path.parent)

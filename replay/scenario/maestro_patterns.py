@@ -50,7 +50,7 @@ _PROPERTIES = {
 
 
 def label_from(text: str, *, variables: bool = False) -> Text:
-    """Maestro takes a text that the pattern matches, or that equals the pattern letter by letter.
+    """The text or regex for a Maestro label, which fits what its pattern matches, or equals it letter by letter.
 
     With `variables`, each `${name}` is kept, and stands for plain words.
     """
@@ -77,7 +77,7 @@ def label_from(text: str, *, variables: bool = False) -> Text:
 
 
 def id_from(text: str, *, any_case: bool = True, variables: bool = False) -> Text:
-    """An app's package is left out, since it differs between the app's builds."""
+    """The text or regex for a Maestro id, without the app's package, which differs between the app's builds."""
     text = re.sub(r"^\$\{[^{}]*\}:id/", "", text)
     plain = _PLAIN_ID.fullmatch(_VARIABLE.sub("x", text))
     if plain and plain["package"] not in (None, "android"):
@@ -90,12 +90,12 @@ def id_from(text: str, *, any_case: bool = True, variables: bool = False) -> Tex
 
 
 def is_pattern(value: str) -> bool:
-    """A variable's value that may have been meant as a pattern. A dot alone is more likely part of an address."""
+    """Whether a variable's value may be meant as a pattern. A dot alone is more likely part of an address."""
     return bool(_SPECIAL.search(value.replace(".", "")))
 
 
 def require_small(pattern: str) -> None:
-    """The library unrolls counted repeats as it compiles, so a short pattern can stand for a huge one."""
+    """Raise if the pattern repeats too often. The library unrolls counted repeats, so a short one can be huge."""
     repeats = max(map(int, re.findall(r"[^)]\{(\d{1,12})", pattern)), default=1)
     for count in re.findall(r"\)\{(\d{1,12})", pattern):
         repeats *= int(count) or 1

@@ -13,7 +13,7 @@ from replay.base.traits import DeviceInfo
 from replay.scenario.settings import FOLDERS, Settings, load_settings
 
 DRAFT_SUFFIX = ".draft"
-"""Of a recording that replaces the scenario of the same stem once it is finished. The two share their snapshots."""
+"""The suffix of a recording that replaces the scenario of its stem once it is finished. They share snapshots."""
 
 _UNSAFE = re.compile(r'[<>:"|?*\x00-\x1f\x7f]|^[. ]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 _LONGEST_NAME = 200
@@ -69,7 +69,7 @@ def _inside(settings: Settings, path: Path) -> Path | None:
 
 
 def _stem(path: Path) -> str:
-    """The stem of `...yaml` would be `..`."""
+    """The file's stem, or its name if the stem is only dots: that of `...yaml` would be `..`."""
     return path.stem if path.stem.strip(".") else path.name
 
 
@@ -82,7 +82,7 @@ def _distinct_name(text: str) -> str:
 
 
 def find_moved(folder: Path, written: Path) -> Path | None:
-    """None unless the path leads nowhere, and exactly one folder from here up to the project's holds the rest of it.
+    """The file that a broken `../` path means, if exactly one folder from here up to the project's holds it.
 
     An APK is never looked for, since another of that name would be another build.
     """

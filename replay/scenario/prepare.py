@@ -70,14 +70,18 @@ def prepare_popups(scenario: Scenario, variables: Mapping[str, str], settings: S
 def attach_snapshot(
     step: AnyStep, store: SnapshotStore, written: ActionStep | None = None, variables: Mapping[str, str] | None = None
 ) -> AnyStep:
-    """`written` is the step before its variables were filled in. With no `variables`, each stands for any text."""
+    """The step with its snapshot's screens and outcome attached.
+
+    `written` is the step before its variables were filled in. With no `variables`, each stands for any text.
+    """
     assert isinstance(step, ActionStep)
     written = written or step
     snapshot = load_snapshot(written, store)
     derived = recorders_digests(written, snapshot)
     changes: dict[str, Any] = {}
     for (name, target), touched in zip(step.targets.items(), snapshot.points, strict=False):
-        # They tell of a label that was deleted, too. A key with a variable is a person's, whatever its value.
+        # The recorder's digests also show that a person deleted a label. A key that holds a variable counts as a
+        # person's, whatever its value.
         keys = (snapshot.derived or derived) if written.targets[name] == target else derived
         changes[name] = replace(target, recording=Recording(snapshot.before, touched, keys, snapshot.after))
     if take := snapshot.transition:
@@ -146,7 +150,7 @@ def _name_matches(wanted: Text | None, name: str) -> bool:
 
 
 def _plain_name(name: str) -> str:
-    """adb lists `Pixel 8` as `Pixel_8`."""
+    """The name in the form in which it is compared. adb lists `Pixel 8` as `Pixel_8`."""
     return normalise(name.replace("_", " ")).casefold()
 
 

@@ -98,6 +98,10 @@ class Settings:
     """APKs, `res` folders and catalogues to take the app's strings from, in place of the installed app."""
     privacy: Privacy = field(default_factory=Privacy)
 
+    def relative(self, path: Path) -> str:
+        """The path from the project's folder, with forward slashes."""
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
     def find(self, given: Path) -> Path:
         """A path from the command line. A report's commands start at the project's folder, and may be pasted below."""
         return self.root / given if not os.path.lexists(given) and os.path.lexists(self.root / given) else given
@@ -173,7 +177,7 @@ def _read(path: Path) -> dict[str, Any] | None:
 
 
 def _refuse_misnamed_table(document: dict[str, Any], path: Path) -> None:
-    """Its masks would otherwise be left out without a word. Another tool's table is known by its other keys."""
+    """Raise if our table seems misspelt, since its masks would silently be lost. Other tools' have other keys."""
     ours = set(map(fold, specs_of(Settings)))
     tables: dict[tuple[str, ...], Any] = {(name,): table for name, table in document.items() if isinstance(table, dict)}
     tables |= {(*outer, name): table for outer, inner in tables.items() for name, table in inner.items()}
@@ -186,7 +190,7 @@ def _refuse_misnamed_table(document: dict[str, Any], path: Path) -> None:
 
 
 def _key_finder(text: str) -> Callable[[str], Position]:
-    """tomllib keeps no positions, so each key is looked for in our tables' text, onwards from the one before."""
+    """A function that finds a key in our tables' text, onwards from the one before. tomllib keeps no positions."""
     ours, lines = False, []
     for line in text.split("\n"):
         if re.match(r"\s*\[+[^\],]*\]+\s*(#|$)", line):

@@ -35,7 +35,7 @@ class Cell(str):
 
 
 def table_cell(text: str) -> Cell:
-    """In a table's file only a secret, and `${$}` to write one literally, mean anything."""
+    """A cell of a table's file, in which only `${env:NAME}`, and `${$}` to write that literally, mean anything."""
     return Cell(re.sub(rf"\$\{{(?!(?:\$|{_SECRET})\}})", "${$}{", text))
 
 
@@ -99,7 +99,7 @@ def names_in_title(title: str) -> list[str]:
 
 
 def fill_title(scenario: Scenario, given: Mapping[str, str], is_secret: Callable[[str], bool]) -> str:
-    """Whatever is unknown before the run, or may be secret, stays as it is written."""
+    """The scenario's name with its variables put in, but for those that only a run knows or that may be secret."""
     templates = templates_of(scenario, given)
 
     def value(found: re.Match[str]) -> str:
@@ -112,7 +112,7 @@ def fill_title(scenario: Scenario, given: Mapping[str, str], is_secret: Callable
 
 
 def with_project_variables(scenario: Scenario, variables: Mapping[str, str]) -> Scenario:
-    """The `variables` setting gives defaults, which the scenario's own replace and may use."""
+    """The scenario with the `variables` setting as defaults, which its own variables replace and may use."""
     shared = {name: value for name, value in variables.items() if not spelling(name, scenario.variables)}
     return replace(scenario, variables={**shared, **scenario.variables})
 
@@ -125,7 +125,7 @@ def spelling(name: str, variables: Mapping[str, object]) -> str | None:
 
 
 def is_part_of(name: str, whole: str) -> bool:
-    """As `user.id` and `user[0]` are of `user`."""
+    """Whether the name is a part of the whole, as `user.id` and `user[0]` are of `user`."""
     return name.startswith((f"{whole}.", f"{whole}["))
 
 
@@ -174,7 +174,7 @@ def bind_variables(scenario: Scenario, given: Mapping[str, str] | None = None) -
 
 
 def bounded(name: str, value: str, place: Place | None) -> str:
-    """Variables that each repeat the one before could otherwise double without end."""
+    """The value, if it is within the limit. Variables that each repeat the one before could double without end."""
     if len(value) > LONGEST_VALUE:
         raise BadFile(f"the variable ${{{name}}} is longer than the limit of {LONGEST_VALUE:,} characters", place)
     return str(value)

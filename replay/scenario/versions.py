@@ -9,7 +9,7 @@ def at_least(version: str, lowest: str) -> bool:
 
 
 def at_most(version: str, highest: str) -> bool:
-    """`2` takes in `2.9`."""
+    """Whether the version is no higher than `highest`. `2` takes in `2.9`."""
     wanted = _numbers(highest)
     return _numbers(version)[: len(wanted)] <= wanted
 

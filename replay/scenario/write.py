@@ -10,7 +10,7 @@ from replay.scenario.steps import Condition, Step
 
 
 def dump_target(target: Target) -> str:
-    """On one line, as it would stand after `tap:`."""
+    """The target on one line, as it would stand after `tap:`."""
     return inline(codec_for(Target).encode(target))
 
 
@@ -19,7 +19,7 @@ def dump_condition(condition: Condition) -> str:
 
 
 def dump_step(step: Step) -> str:
-    """As an item of a list, with no indentation."""
+    """The step as an item of a YAML list, with no indentation."""
     return _text(item_lines(codec_for(Step).encode(step), 0))
 
 

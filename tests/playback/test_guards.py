@@ -9,7 +9,9 @@ from replay import describe_effect
 from replay.base.errors import NotFound
 from replay.device import actions
 from replay.device.protocol import ScreenChanged
-from replay.evidence.effects.effect import Act
+from replay.evidence.effects.effect import Act, Transition
+from replay.evidence.effects.findings import Kind
+from replay.evidence.effects.judge import judge
 from replay.evidence.effects.propose import History
 from replay.evidence.selectors.target import Target
 from replay.playback.loop import actionability, verification
@@ -240,3 +242,16 @@ def test_a_failure_does_not_quote_a_text_that_a_mask_hides(device, play):
     assert "Lindqvist" in repr(play(step))
     masked = play(step, using={"privacy": Privacy(mask=(Target(id="owner"),))})
     assert masked.failure.reason == "the text differs" and "Lindqvist" not in repr(masked)
+
+
+@pytest.mark.parametrize(("density", "kind"), [(400, Kind.NEW), (200, Kind.DRIFT)], ids=["phone", "tablet"])
+def test_a_text_of_another_recorded_page_is_excused_only_on_a_much_wider_screen(device, density, kind):
+    def page(*texts):
+        device.show(*map(label, texts))
+        return device.read(pixels=False)
+
+    before, after, other = page("Basket"), page("Basket", "Coupon applied"), page("Out of stock")
+    outcome = describe_effect(before, after, step=Act("tap", FIRST_CONTROL)).outcome
+    live = (replace(screen, density=density) for screen in (before, page("Basket", "Coupon applied", "Out of stock")))
+    findings = judge(outcome, Transition(before, after, other_pages=lambda: [other]), Transition(*live))
+    assert [one.kind for one in findings if one.seen and one.seen.text == "Out of stock"] == [kind]

@@ -31,6 +31,26 @@ BACK = Press(button="back")
 GERMAN = DeviceFilter(language="de")
 
 
+def add_override(place, device, step):
+    with edit.editing(place.path) as draft:
+        draft.add_override(place, device, step)
+
+
+def insert_steps(path, index, steps):
+    with edit.editing(path) as draft:
+        draft.insert_steps(index, steps)
+
+
+def delete_step(place):
+    with edit.editing(place.path) as draft:
+        draft.delete_step(place)
+
+
+def truncate_steps(path, count):
+    with edit.editing(path) as draft:
+        draft.truncate_steps(count)
+
+
 @pytest.fixture
 def path(tmp_path):
     file = tmp_path / "tea.yaml"
@@ -84,7 +104,7 @@ def test_a_nested_step_is_edited_in_place(path):
 def test_encoding_and_line_ends_stay(path, mark, encoding, line_end):
     path.write_bytes(mark + ORIGINAL.replace("\n", line_end).encode(encoding))
     change(path, 1, risky=True, snapshot=None)
-    edit.insert_steps(path, None, [BACK])
+    insert_steps(path, None, [BACK])
     wanted = ORIGINAL.replace("    expect:", "    risky: true\n    expect:").replace("    snapshot: tap-00000001\n", "")
     wanted = wanted.replace("# The end", "  - press: back\n# The end")
     assert path.read_bytes() == mark + wanted.replace("\n", line_end).encode(encoding)
@@ -92,11 +112,11 @@ def test_encoding_and_line_ends_stay(path, mark, encoding, line_end):
 
 def test_an_override_gives_only_what_differs_and_can_be_edited_itself(path):
     step = load_scenario(path).steps[1]
-    edit.add_override(step.place, GERMAN, replace(step, target=Target(text="Sichern")))
+    add_override(step.place, GERMAN, replace(step, target=Target(text="Sichern")))
     added = "    overrides:\n      - device: {language: de}\n        tap: Sichern\n  - hide"
     assert text_of(path) == ORIGINAL.replace("  - hide", added)
 
-    edit.add_override(step.place, GERMAN, replace(step, target=Target(text="Speichern")))
+    add_override(step.place, GERMAN, replace(step, target=Target(text="Speichern")))
     assert text_of(path) == ORIGINAL.replace("  - hide", added.replace("Sichern", "Speichern"))
 
     override = load_scenario(path).steps[1].overrides[0].step
@@ -107,15 +127,15 @@ def test_an_override_gives_only_what_differs_and_can_be_edited_itself(path):
 def test_a_new_override_wins_over_the_one_whose_place_is_given(path):
     step = load_scenario(path).steps[1]
     tablet, dark = DeviceFilter(form="tablet"), DeviceFilter(dark=True)
-    edit.add_override(step.place, GERMAN, replace(step, timeout=1))
-    edit.add_override(step.place, dark, replace(step, timeout=2))
-    edit.add_override(load_scenario(path).steps[1].overrides[0].step.place, tablet, replace(step, timeout=3))
+    add_override(step.place, GERMAN, replace(step, timeout=1))
+    add_override(step.place, dark, replace(step, timeout=2))
+    add_override(load_scenario(path).steps[1].overrides[0].step.place, tablet, replace(step, timeout=3))
     assert [override.device for override in load_scenario(path).steps[1].overrides] == [tablet, GERMAN, dark]
 
 
 def test_overrides_go_on_inheriting_from_an_edited_step(path):
     step = load_scenario(path).steps[1]
-    edit.add_override(step.place, GERMAN, replace(step, timeout=30))
+    add_override(step.place, GERMAN, replace(step, timeout=30))
     before = text_of(path)
     change(path, 1, target=Target(text="Store"))
     assert text_of(path) == before.replace("'🍵 Save'", "Store")
@@ -123,7 +143,7 @@ def test_overrides_go_on_inheriting_from_an_edited_step(path):
 
 
 def test_an_inserted_step_does_not_part_a_comment_from_its_step(path):
-    edit.insert_steps(path, 1, [BACK, HideKeyboard()])
+    insert_steps(path, 1, [BACK, HideKeyboard()])
     assert text_of(path) == ORIGINAL.replace("clean\n", "clean\n  - press: back\n  - hide_keyboard\n")
 
 
@@ -145,16 +165,16 @@ def test_an_inserted_step_does_not_part_a_comment_from_its_step(path):
 )
 def test_appending_to_any_layout(path, before, after):
     path.write_bytes(before.encode())
-    edit.insert_steps(path, None, [BACK])
+    insert_steps(path, None, [BACK])
     assert text_of(path) == after
 
 
 def test_deleting_and_truncating_keep_comments_on_their_own_lines(path):
-    edit.delete_step(load_scenario(path).steps[2].place)
+    delete_step(load_scenario(path).steps[2].place)
     assert text_of(path) == ORIGINAL.replace("  - hide_keyboard\n", "")
-    edit.truncate_steps(path, 1)
+    truncate_steps(path, 1)
     assert text_of(path) == ORIGINAL[: ORIGINAL.index("  - Tap")] + "# The end.\n"
-    edit.truncate_steps(path, 0)
+    truncate_steps(path, 0)
     assert load_scenario(path).steps == ()
 
 
@@ -163,7 +183,7 @@ def test_deleting_and_truncating_keep_comments_on_their_own_lines(path):
 )
 def test_deleting_from_a_list_in_brackets(path, index, left):
     path.write_text("steps: [{tap: A}, {tap: B}, stop]")
-    edit.delete_step(load_scenario(path).steps[index].place)
+    delete_step(load_scenario(path).steps[index].place)
     assert text_of(path) == f"steps: {left}"
 
 
@@ -183,9 +203,9 @@ def test_an_edit_that_would_reach_other_steps_is_refused(path):
 
 def test_an_invalid_step_or_a_stale_place_changes_nothing(path):
     with pytest.raises(BadFile, match="selector is empty"):
-        edit.insert_steps(path, 0, [Tap(target=Target())])
+        insert_steps(path, 0, [Tap(target=Target())])
     with pytest.raises(BadFile, match="no step starts here"):
-        edit.delete_step(Place(path, 5, 5))
+        delete_step(Place(path, 5, 5))
     assert text_of(path) == ORIGINAL
 
 

@@ -68,7 +68,7 @@ def http(context: StepContext, state: StepState, step: steps.Http) -> None:
     answer = send(step.verb, url, headers, content, Deadline(state.deadline.left), context.screens.pause)
     context.screens.forget()
     if not (answer.status in step.status if step.status else answer.ok):
-        said = "" if step.secret else context.secrets.scrub_pieces(context.scrub(answer.body[: 100 * _BODY_SHOWN]))
+        said = "" if step.secret else context.scrub_foreign(answer.body[: 100 * _BODY_SHOWN])
         raise Unverified(
             f"the server answered with the status {answer.status}",
             expected=" or ".join(map(str, step.status)) or "a status from 200 to 299",

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from replay.base.errors import Ambiguous, NotApproved
 from replay.base.text import quoted
-from replay.playback.loop.prompts import Answer, Subject, permission_message
+from replay.playback.loop.prompts import Answer, permission_message
 from replay.scenario.settings import Settings
-from replay.scenario.steps import Permission
+from replay.scenario.steps import Permission, PermissionKind
 from replay.screen import Screen
 
 
@@ -15,7 +15,7 @@ class PermissionPlan:
         self._default = settings.permissions
         self._coming: list[Permission] = []
         self._passed: list[Permission] = []
-        self._answered: list[tuple[Subject | None, Answer]] = []
+        self._answered: list[tuple[PermissionKind | None, Answer]] = []
 
     def announce(self, steps: Iterable[Permission]) -> None:
         """Note steps that are still to come, in this order, and before any that were announced earlier."""
@@ -25,7 +25,7 @@ class PermissionPlan:
     def tells_subjects_apart(self) -> bool:
         return any(step.about for step in (*self._coming, *self._passed))
 
-    def answer_for(self, screen: Screen, subject: Subject | None) -> Answer:
+    def answer_for(self, screen: Screen, subject: PermissionKind | None) -> Answer:
         steps = [*self._coming, *reversed(self._passed)]
         if named := next((step for step in steps if subject and step.about == subject), None):
             return named.answer
@@ -40,7 +40,7 @@ class PermissionPlan:
             raise NotApproved(f"{asking}, and no `permission` step says how to answer")
         return self._default
 
-    def answered(self, subject: Subject | None, answer: Answer) -> None:
+    def answered(self, subject: PermissionKind | None, answer: Answer) -> None:
         self._answered.append((subject, answer))
 
     def claim(self, step: Permission) -> bool:

@@ -3,14 +3,12 @@
 import re
 from typing import Literal
 
+from replay.scenario.steps import PermissionKind
 from replay.screen import Node, Screen
 from replay.translations.catalogue import Catalogue
 from replay.translations.templates import parse_template
 
 Answer = Literal["allow", "deny", "once"]
-Subject = Literal[
-    "camera", "microphone", "location", "contacts", "notifications", "media", "phone", "sms", "calendar", "nearby"
-]
 
 # From AOSP's grant_permissions.xml: PackageInstaller up to Android 9, PermissionController since. Best first.
 # MIUI spells some its own way.
@@ -41,7 +39,7 @@ _ANSWER_BY_BUTTON = {button: answer for answer, buttons in _BUTTONS.items() for 
 _PERMISSION_PACKAGE = re.compile(r"permissioncontroller|packageinstaller|lbe\.security")
 
 # Only the message says what is being asked for.
-_SUBJECT_WORDS: dict[Subject, str] = {
+_SUBJECT_WORDS: dict[PermissionKind, str] = {
     "nearby": "nearby|in der nähe|à proximité|cercanos|por perto|附近|付近|근처|поблизости",
     "media": "photos|media|files|music|dateien|fichiers|archivos|arquivos|文件|ファイル|파일|файл",
     "camera": "pictures|camera|bilder|appareil photo|cámara|hacer fotos|tirar fotos|拍摄|撮影|촬영|снимать",
@@ -55,7 +53,7 @@ _SUBJECT_WORDS: dict[Subject, str] = {
 }
 
 # The same by the names of the prompt's own strings, after `permgrouprequest_`, for every other language.
-_SUBJECT_STRINGS: dict[Subject, tuple[str, ...]] = {
+_SUBJECT_STRINGS: dict[PermissionKind, tuple[str, ...]] = {
     **{subject: (subject,) for subject in _SUBJECT_WORDS},
     "nearby": ("nearby_devices",),
     "media": ("storage", "storage_pre_q", "storage_q_to_s", "read_media_aural", "read_media_visual"),
@@ -101,7 +99,7 @@ def permission_message(screen: Screen) -> str:
     return " ".join(node.text for node in [node for node in texts if node.id == "permission_message"] or texts)
 
 
-def permission_subject(screen: Screen) -> Subject | None:
+def permission_subject(screen: Screen) -> PermissionKind | None:
     """Which permission the prompt asks for, where its wording tells."""
     message = permission_message(screen).casefold()
     # The app's name comes first in the message and may hold any word, so the last mention decides.
@@ -118,7 +116,7 @@ def permission_subject(screen: Screen) -> Subject | None:
     return max(mentions)[2] if mentions else None
 
 
-def subject_by_strings(screen: Screen, strings: Catalogue) -> Subject | None:
+def subject_by_strings(screen: Screen, strings: Catalogue) -> PermissionKind | None:
     """Which permission the prompt asks for, by the strings of the package that shows it."""
     message = permission_message(screen)
     likeliest = [screen.dictionary.locale()] if screen.dictionary else []

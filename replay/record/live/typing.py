@@ -58,7 +58,7 @@ class Typing:
             self._keys += key.text
 
     def pause(self, reading: TimedScreen) -> None:
-        """The screen has settled, and more keys may follow."""
+        """Write the text so far, unless it may begin a card number. The screen rests, and more keys may follow."""
         field = focused_field(reading.screen)
         if self.enter or not (field and _START_OF_CARD.fullmatch(content(field))):
             self.finish(reading, reading.ended)

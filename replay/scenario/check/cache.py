@@ -19,7 +19,7 @@ _MOST_ENTRIES = 20_000
 
 
 class CheckCache:
-    """Only what had no error is kept, and with no text of the app's: a scenario with a note is checked each time."""
+    """Remembers the scenarios that had no error or note. No text of the app is kept, so notes cannot be."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -42,7 +42,7 @@ class CheckCache:
             self._entries[key], self._has_news = [(place.line, place.column) for place in confirmed], True
 
     def save(self) -> None:
-        """A check that cannot write here is only slower."""
+        """Write the cache. A failure is ignored, since it only makes the next check slower."""
         if self._has_news:
             used = {key: self._entries[key] for key in self._keys.values() if key and key in self._entries}
             older = [entry for entry in self._entries.items() if entry[0] not in used]
@@ -55,7 +55,10 @@ class CheckCache:
         return self._keys[scenario]
 
     def _digest(self, scenario: Path) -> str | None:
-        """By content, since a checkout gives every file a new date. None if there are no snapshots to read."""
+        """A digest of the scenario, its snapshots and our code; None if there are no snapshots to read.
+
+        It goes by content, since a checkout gives every file a new date.
+        """
         try:
             with os.scandir(snapshot_folder(self._settings, scenario)) as entries:
                 files = sorted((entry.name, Path(entry.path)) for entry in entries if entry.is_file())

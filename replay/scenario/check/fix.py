@@ -27,12 +27,12 @@ from replay.scenario.snapshots.store import Snapshot, SnapshotStore
 from replay.scenario.steps import ActionStep, AssertScreenshot, RunFlow, walk
 
 
-def mend(paths: Sequence[Path], settings: Settings) -> Iterator[str]:
-    """Says what it does. What cannot be mended is left for the check that follows to name."""
+def fix_files(paths: Sequence[Path], settings: Settings) -> Iterator[str]:
+    """Fix the files, and yield a line for each change. What cannot be fixed is left for the check that follows."""
     for path in with_progress(paths, "mending files"):
-        for mending in (_restore_snapshots, _gather_snapshots, _write_outcomes, _gather_baselines, _correct_paths):
+        for fix in (_restore_snapshots, _gather_snapshots, _write_outcomes, _gather_baselines, _correct_paths):
             with suppress(BadFile):
-                yield from (f"{shown_path(path)}: {line}" for line in mending(load_scenario(path), settings))
+                yield from (f"{shown_path(path)}: {line}" for line in fix(load_scenario(path), settings))
 
 
 def strays(scenario: Scenario, settings: Settings) -> Iterator[str]:
@@ -44,7 +44,7 @@ def strays(scenario: Scenario, settings: Settings) -> Iterator[str]:
 
 
 def stray_snapshots(scenario: Scenario, settings: Settings) -> Iterator[str]:
-    """A note for those that lie in another folder, and for those of an old format."""
+    """Notes on the snapshots that lie in another folder, and on those of an old format."""
     for folder, references in SnapshotStore.of(settings, scenario.path).borrowed(_references(scenario)).items():
         yield f"uses {counted(len(references), 'snapshot')} in {shown_path(folder)}; --fix gathers them in its own"
     store = SnapshotStore.of(settings, scenario.path)
@@ -58,7 +58,7 @@ def _references(scenario: Scenario) -> set[str]:
 
 
 def _restore_snapshots(scenario: Scenario, settings: Settings) -> Iterator[str]:
-    """A tree or picture is named by its content, so the file that git once had under that name is the right one."""
+    """Restore missing files from git. Each is named by its content, so the old file of that name is right."""
     restored = 0
     for reference in sorted(_references(scenario)):
         home = SnapshotStore.of(settings, scenario.path).home_of(reference)
@@ -88,7 +88,7 @@ def _restore(file: Path, settings: Settings) -> bool:
 
 
 def _git(settings: Settings, *words: str) -> bytes:
-    """Empty where there is no git, or no such history."""
+    """What git prints; empty where there is no git, or no such history."""
     with suppress(OSError, subprocess.CalledProcessError):
         return subprocess.run(["git", *words], cwd=settings.root, capture_output=True, check=True).stdout
     return b""
@@ -105,7 +105,10 @@ def _gather_snapshots(scenario: Scenario, settings: Settings) -> Iterator[str]:
 
 
 def _write_outcomes(scenario: Scenario, settings: Settings) -> Iterator[str]:
-    """Each step's `expect` changes before its snapshot does, so that a run after an interruption checks no less."""
+    """Write down the outcomes of format 1, and draw each stale `expect` anew.
+
+    Each step's `expect` changes before its snapshot does, so that a run after an interruption checks no less.
+    """
     store, count = SnapshotStore.of(settings, scenario.path), Counter[bool]()
     with store.locked():
         revisions = list(_revisions(scenario, store))

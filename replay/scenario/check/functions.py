@@ -9,7 +9,7 @@ from replay.base.files import read_bytes
 
 
 def defines(file: Path, name: str) -> bool:
-    """The file may give the name a value."""
+    """Whether the file may give the name a value."""
     for node in ast.walk(_parse(file)):
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() if node.name == name:
@@ -22,7 +22,7 @@ def defines(file: Path, name: str) -> bool:
 
 
 def is_stub(file: Path, name: str) -> bool:
-    """All that the function does is to raise NotImplementedError."""
+    """Whether all that the function does is to raise NotImplementedError."""
     for node in _parse(file).body:
         match node:
             case ast.FunctionDef(body=[ast.Raise(exc=ast.Call(func=ast.Name(id="NotImplementedError")))]):

@@ -17,7 +17,7 @@ _ESCAPED_CONTROL = re.compile(r"(?<!\\)(?:\\\\)*(\\[0abefvNLP_])")
 
 
 def yaml_traps(path: Path) -> Iterator[tuple[Place, str]]:
-    """For a file that loads."""
+    """A warning for each text that YAML reads otherwise than it was most likely meant. The file must load."""
     text = TextFile.read(path, limits.SCENARIO_BYTES).text
     lines, events = LINE_BREAK.split(text), list(yaml.parse(text, LOADER))
     aliased = {event.anchor for event in events if isinstance(event, yaml.AliasEvent)}
@@ -38,7 +38,7 @@ def yaml_traps(path: Path) -> Iterator[tuple[Place, str]]:
 
 
 def syntax_errors(source: str | Path, place: Place) -> Iterator[tuple[Place, str]]:
-    """Of a script's code or file. The engine parses it, and the `throw` before it keeps it from running."""
+    """The syntax errors of a script's code or file. The engine parses it; a `throw` keeps it from running."""
     import quickjs
 
     code = TextFile.read(source, limits.SCENARIO_BYTES).unix_text if isinstance(source, Path) else source

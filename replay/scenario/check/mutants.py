@@ -22,7 +22,7 @@ _OTHER_MESSAGE = "Quite another message"
 
 
 @dataclass(frozen=True)
-class Spoilt:
+class Mutant:
     fault: str
     """What went wrong, for people."""
     after: Screen
@@ -31,23 +31,23 @@ class Spoilt:
     unwanted: bool = False
 
 
-def spoilt_outcomes(step: Transition) -> Iterator[Spoilt]:
-    """None has pixels, since a changed text is not drawn."""
+def mutants_of(step: Transition) -> Iterator[Mutant]:
+    """Wrong screens that the step might have led to. Changed ones have no pixels, as a new text is not drawn."""
     change, after = change_between(step.before, step.after), step.after.with_pixels(None)
     news = [
         one for one in change.news if not (one.icon or change.is_scrolled_in(one)) and any(map(str.isalnum, one.text))
     ]
     named = (one for one in news if not _varies(one))
-    yield Spoilt("nothing happens", step.before, next((_naming(one, after) for one in named), None))
+    yield Mutant("nothing happens", step.before, next((_naming(one, after) for one in named), None))
     messages = [one for one in news if not (one.control or one.feed) and words(unmasked_part(without_times(one.text)))]
     if message := max(messages, key=lambda one: one.box.height, default=None):
         fault = f"the message {quoted(message.text, 40)} changes"
-        yield Spoilt(fault, _saying(after, message, _OTHER_MESSAGE), _naming(message, after))
-    yield Spoilt("an error appears", _with_error(after), Target(text=ERROR), unwanted=True)
+        yield Mutant(fault, _saying(after, message, _OTHER_MESSAGE), _naming(message, after))
+    yield Mutant("an error appears", _with_error(after), Target(text=ERROR), unwanted=True)
     for one in news:
         if money_spans(one.text) or (one in change.altered and numbers(one.text) and not _varies(one)):
             other = re.sub(r"\d", lambda digit: str(int(digit[0]) % 9 + 1), one.text, count=1)
-            yield Spoilt(
+            yield Mutant(
                 f"the amount in {quoted(one.text, 40)} changes", _saying(after, one, other), _naming(one, after)
             )
 
@@ -72,7 +72,7 @@ def _saying(screen: Screen, one: Item, text: str) -> Screen:
 
 
 def _with_error(screen: Screen) -> Screen:
-    """As a snackbar shows it, over the topmost window of the app."""
+    """The screen with an error message over the topmost window of the app, as a snackbar shows one."""
     copy = _copied(screen)
     own = [root for root in copy.roots if root.package == page_of(screen).package] or list(copy.roots)
     for root in sorted(own, key=lambda root: root.bounds.area)[:1]:

@@ -104,7 +104,7 @@ class Preflight:
         """What stops no run, but is most likely a mistake."""
         self.objection: Objection | None = None
         self.has_sound_snapshots: Callable[[Path], bool] = lambda _: False
-        """Whether those of this file are known to need no look."""
+        """Whether the snapshots of this file are known to be sound already."""
         self._settings = settings
         self._used: set[str] = set()
         self._used_by: dict[Path, set[str]] = {}
@@ -116,7 +116,7 @@ class Preflight:
         self._read_by: dict[tuple[Path, bool, Objection | None, frozenset[tuple[str, str]]], set[str]] = {}
 
     def visit_test(self, scenario: Scenario, given: Mapping[str, str] | None = None) -> set[str]:
-        """Returns the variables that it uses."""
+        """Check a test and its sub-flows, and return the variables that it uses."""
         self._has_callers = False
         scenario = with_project_variables(scenario, self._settings.variables)
         self._used = {*names_in((scenario.variables, scenario.data)), *names_in_title(scenario.name)}
@@ -135,7 +135,7 @@ class Preflight:
         return self._used
 
     def visit_shared(self, flow: Scenario) -> None:
-        """A sub-flow by itself, whose variables its callers will supply."""
+        """Check a sub-flow by itself. Its callers will supply its variables."""
         self._has_callers = True
         self._visit_file(flow, self._bind(flow, {}), (flow.path.resolve(),))
 
@@ -168,7 +168,11 @@ class Preflight:
 
     @contextmanager
     def _objecting_to(self, step: Step) -> Iterator[None]:
-        """A step under a `when` about devices or variables may be meant for other runs, as may all that it holds."""
+        """Around a step: note if a device of the run cannot take it.
+
+        A step under a `when` about devices or variables may be meant for other runs, so neither it nor its inner steps
+        count.
+        """
         objection = self.objection
         if any(part.device or part.variables for part in (step.when.parts() if step.when else ())):
             step, self.objection = Group(steps=(), when=step.when, place=step.place), None
@@ -270,7 +274,7 @@ class Preflight:
         return value
 
     def _may_come(self, name: str, known: Mapping[str, str], place: Place | None) -> bool:
-        """Only a run shows what a caller gives, what a function returns, and which item a position picks."""
+        """Whether a run may supply the variable: from a caller, in a function's result, or as an item of a list."""
         if indexed := by_position(name):
             items, position = indexed
             if any(is_part_of(item, items) for item in known):

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from replay.base.errors import BadFile, Place, Refusal, UsageError
 from replay.base.progress import with_progress
+from replay.evidence.search.locate import resolve
+from replay.evidence.search.recorded import is_recorded
 from replay.evidence.selectors.css import css_in
 from replay.evidence.selectors.target import Target
 from replay.scenario.check.cache import CheckCache
@@ -25,10 +27,11 @@ from replay.scenario.steps import ActionStep, AssertScreenshot, Call, Step, walk
 from replay.scenario.variables import fill, names_in
 from replay.scenario.write import dump_target
 from replay.screen.pixels import Pixels
+from replay.translations.files import read_catalogue
 
 
 @dataclass
-class AuditResult:
+class CheckResult:
     files: int = 0
     steps: int = 0
     confirmed: int = 0
@@ -39,7 +42,7 @@ class AuditResult:
     environment: set[str] = field(default_factory=set)
 
 
-def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
+def check_files(paths: Sequence[Path], settings: Settings) -> CheckResult:
     """Every problem of these files, and of the sub-flows that they run."""
     checker, cache = Preflight(settings, for_run=False), CheckCache(settings)
     checker.has_sound_snapshots = lambda path: cache.confirmed(path) is not None
@@ -53,17 +56,15 @@ def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
             else:
                 checker.visit_shared(scenario)
     if settings.translations:
-        from replay.translations.files import read_catalogue
-
         with checker.problems:
             read_catalogue(settings.translations)
-    findings = AuditResult(
+    findings = CheckResult(
         files=len({*checker.flows, *(path.resolve() for path in paths)}), environment=checker.environment
     )
     faulty = {problem.place for problem in checker.problems.found}
     try:
         for scenario in with_progress((checker.flows | scenarios).values(), "checking snapshots"):
-            _audit_file(scenario, settings, faulty, checker.problems, findings, cache)
+            _check_file(scenario, settings, faulty, checker.problems, findings, cache)
     finally:
         cache.save()
     findings.notes += checker.warnings
@@ -71,12 +72,12 @@ def audit(paths: Sequence[Path], settings: Settings) -> AuditResult:
     return findings
 
 
-def _audit_file(
+def _check_file(
     scenario: Scenario,
     settings: Settings,
     faulty: Set[Place | None],
     problems: Problems,
-    findings: AuditResult,
+    findings: CheckResult,
     cache: CheckCache,
 ) -> None:
     path, store, known = scenario.path, SnapshotStore.of(settings, scenario.path), cache.confirmed(scenario.path)
@@ -104,7 +105,7 @@ def _audit_file(
             # An override that keeps its step's snapshot is expected to differ from it.
             if known is None and step.snapshot and step.snapshot != getattr(base, "snapshot", None):
                 try:
-                    for note in _audit_snapshot(step, step.place, store):
+                    for note in _check_snapshot(step, step.place, store):
                         findings.notes += [(step.place, note)] if note else []
                         confirmed += [] if note else [step.place]
                         is_sound &= not note
@@ -118,7 +119,7 @@ def _audit_file(
 
 
 def _distinct_rows(scenario: Scenario) -> list[Mapping[str, str]]:
-    """Rows that differ only in plain values have the same problems."""
+    """One data row of each shape. Rows that differ only in plain values have the same problems."""
     shapes = {frozenset((name, *names_in(cell)) for name, cell in row.items()): row for row in scenario.data}
     return list(shapes.values()) or [{}]
 
@@ -129,8 +130,8 @@ def _steps_with_bases(scenario: Scenario) -> Iterator[tuple[Step, Step | None]]:
     return ((step, bases.get(id(step))) for step in steps)
 
 
-def _audit_snapshot(step: ActionStep, place: Place, store: SnapshotStore) -> Iterator[str | None]:
-    """Its notes, and None for each target that is confirmed."""
+def _check_snapshot(step: ActionStep, place: Place, store: SnapshotStore) -> Iterator[str | None]:
+    """The notes on a step's snapshot, and None for each target that is confirmed."""
     if is_summary_stale(step, store):
         yield "its outcome was edited, and decides; --fix draws `expect` from it again"
     for target in attach_snapshot(step, store).targets.values():
@@ -140,8 +141,6 @@ def _audit_snapshot(step: ActionStep, place: Place, store: SnapshotStore) -> Ite
 
 def _confirm(target: Target, place: Place) -> str | None:
     """None if the target still stands for the recorded control, or else what has become of it."""
-    from replay.evidence.search.locate import resolve
-    from replay.evidence.search.recorded import is_recorded
 
     assert target.recording
     shown = dump_target(target)

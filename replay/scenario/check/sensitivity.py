@@ -13,7 +13,7 @@ from replay.evidence.selectors.css import css_in
 from replay.evidence.selectors.select import text_fits
 from replay.evidence.visible import literal, visible
 from replay.scenario import steps
-from replay.scenario.check.mutants import Spoilt, spoilt_outcomes
+from replay.scenario.check.mutants import Mutant, mutants_of
 from replay.scenario.model import Scenario
 from replay.scenario.prepare import attach_snapshot
 from replay.scenario.settings import Settings
@@ -70,17 +70,17 @@ def _misses(
 ) -> Iterator[Miss]:
     assert step.place
     told = set()
-    for spoilt in spoilt_outcomes(recorded):
+    for mutant in mutants_of(recorded):
         found.outcomes += 1
         # A changed text is not drawn, so pixels would give it away for the wrong reason.
-        after = spoilt.after if step.expect and step.expect.pixels else spoilt.after.with_pixels(None)
+        after = mutant.after if step.expect and step.expect.pixels else mutant.after.with_pixels(None)
         if step.expect and step.expect.pixels and after.pixels is None:
             after = after.with_pixels(recorded.after.pixels)
-        kind = spoilt.fault.partition('"')[0]
+        kind = mutant.fault.partition('"')[0]
         noticed = any(_holds(check, recorded.after) and not _holds(check, after) for check in checks)
         if kind not in told and not noticed and _passes(step, recorded, after):
             told.add(kind)
-            yield Miss(step.place, step, spoilt.fault, _assertion(spoilt))
+            yield Miss(step.place, step, mutant.fault, _assertion(mutant))
 
 
 def _passes(step: steps.ActionStep, recorded: Transition, after: Screen) -> bool:
@@ -94,7 +94,7 @@ def _passes(step: steps.ActionStep, recorded: Transition, after: Screen) -> bool
 
 
 def _holds(check: steps.Step, screen: Screen) -> bool:
-    """True for an assertion that the tree alone cannot judge."""
+    """Whether the assertion holds on the screen. True for one that the tree alone cannot judge."""
     target = check.targets.get("target")
     if isinstance(check, steps.AssertToast):
         return text_fits(check.text, screen.toast)
@@ -110,7 +110,7 @@ def _holds(check: steps.Step, screen: Screen) -> bool:
     return bool(shown)
 
 
-def _assertion(spoilt: Spoilt) -> steps.Step | None:
-    if spoilt.telling is None:
+def _assertion(mutant: Mutant) -> steps.Step | None:
+    if mutant.telling is None:
         return None
-    return escape((steps.AssertNotVisible if spoilt.unwanted else steps.AssertVisible)(target=spoilt.telling))
+    return escape((steps.AssertNotVisible if mutant.unwanted else steps.AssertVisible)(target=mutant.telling))

@@ -222,7 +222,7 @@ class SourceCodec(CodeCodec):
 
 
 class WordsCodec(StringCodec):
-    """A text is split before its variables are filled in, so a value is always one argument."""
+    """A command's words. A text is split before its variables are filled in, so a value is always one argument."""
 
     label = "command, or a list of its words"
 

@@ -45,7 +45,7 @@ class YamlNode:
 
     @property
     def blank(self) -> bool:
-        """Nothing at all was written, as after `key:`."""
+        """Whether nothing at all was written, as after `key:`."""
         return isinstance(self, YamlScalar) and not self.text and not self.quoted
 
     def error(self, problem: str) -> BadFile:
@@ -71,7 +71,7 @@ class YamlMapping(YamlNode):
 
 
 def compose(text: str, path: Path) -> YamlNode:
-    """PyYAML's own composer recurses without a limit, so this one is built on its parser's events."""
+    """The nodes of a YAML text. It uses only PyYAML's parser, since its composer recurses without a limit."""
     if found := _FORBIDDEN.search(text):
         before = LINE_BREAK.split(text[: found.start()])
         place = Place(path, len(before), len(before[-1]) + 1)

@@ -242,7 +242,7 @@ class _NoValue(Codec):
 
 
 class _Undecoded(_NoValue):
-    """Overrides are read once the step that they change is known."""
+    """Keeps the node as it is. Overrides are read once the step that they change is known."""
 
     def decode(self, node: YamlNode, key: str) -> Any:
         return node

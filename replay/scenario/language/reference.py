@@ -23,7 +23,7 @@ Every key of a scenario file. [Writing scenarios](scenarios.md) shows them in us
 
 
 def generated_files() -> Mapping[Path, str]:
-    """By their paths in the repository."""
+    """The text of each generated file, by its path in the repository."""
     return {Path("docs/steps.md"): reference_text(), Path("replay/scenario/schema.json"): schema_text()}
 
 

@@ -82,7 +82,7 @@ def field_help(kind: type, name: str) -> str:
 
 @cache
 def _docstrings(kind: type) -> Mapping[str, str]:
-    """Python drops the string under a field, so it is read from the source."""
+    """The docstring of each field. Python drops these, so they are read from the source."""
     definition = ast.parse(inspect.getsource(kind)).body[0]
     assert isinstance(definition, ast.ClassDef)
     texts = {}
@@ -135,7 +135,7 @@ def _step_properties(kind: type[Step]) -> Schema:
 
 
 def _override() -> Schema:
-    """Which keys fit depends on the step around it, which a schema cannot see, so any step's keys pass."""
+    """An override's schema. It allows any step's keys, since a schema cannot see the step around it."""
     forms: dict[str, list[Schema]] = {}
     for kind in STEP_KINDS.values():
         for key, form in _step_properties(kind).items():

@@ -32,7 +32,7 @@ class SourceText:
         return "".join([*pieces, self._text[done:]])
 
     def change_keys(self, node: YamlMapping, old: dict[str, Value], new: dict[str, Value]) -> Iterator[Splice]:
-        """For a block mapping that stands for `old`. Keys whose values are the same are not touched."""
+        """The splices that turn a block mapping from `old` into `new`. Keys whose values stay are not touched."""
         written = {fold(key.text): (key, value) for key, value in node.pairs if node.start <= key.start <= node.end}
         indent = node.pairs[0][0].start[1]
         dropped = [written[fold(name)] for name in old if name not in new and fold(name) in written]
@@ -62,7 +62,7 @@ class SourceText:
         return Splice(self._start(item), self._end(item), text[item.start[1] :])
 
     def insert_items(self, parent: YamlMapping, name: str, index: int, values: Sequence[Value]) -> Splice:
-        """Into the list under `name`, which is made if it is not there."""
+        """The splice that inserts items into the list under `name`, which is made if it is not there."""
         key, items = pair_of(parent, name) or (None, None)
         listed = ", ".join(inline(value, in_flow=True) for value in values)
         if key is None or items is None:
@@ -85,7 +85,7 @@ class SourceText:
         return self._lines_after(items.items[index - 1] if index else key, lines)
 
     def delete_items(self, items: YamlList, first: int, stop: int) -> Iterator[Splice]:
-        """Comments on lines of their own stay."""
+        """The splices that delete these items. Comments on lines of their own stay."""
         doomed = items.items[first:stop]
         if not items.flow:
             for item in doomed:
@@ -143,7 +143,7 @@ class SourceText:
         return self._offset(node.start)
 
     def _end(self, node: YamlNode) -> int:
-        """Just past its last character. A `|` text takes in the line ends after it, which are left out here."""
+        """The offset just past the node. A `|` text takes in the line ends after it, which are left out here."""
         end = self._offset(node.end)
         while end > self._start(node) and self._text[end - 1] in " \r\n":
             end -= 1

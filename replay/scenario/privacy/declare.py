@@ -16,7 +16,7 @@ LISTS: tuple[PrivacyList, ...] = get_args(PrivacyList)
 
 
 def declare(settings: Settings, key: PrivacyList, target: Target) -> Privacy:
-    """Returns the privacy settings as they now are."""
+    """Add the selector to a list of the settings, and return the privacy settings as they now are."""
     if target not in getattr(_stored(settings), key):
         with _editing(settings, key) as selectors:
             keys = codec_for(Target).encode(target)

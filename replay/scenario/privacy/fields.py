@@ -35,7 +35,7 @@ _LONGEST_LABEL = 40
 
 
 def is_secret_field(node: Node, screen: Screen, privacy: Privacy) -> bool:
-    """A password, card number, CVV or one-time code by its id, hint, label or content; or declared secret."""
+    """Whether the field is declared secret, or takes a password, card number or code by its name or content."""
     return node in picked(privacy.secret_fields, screen) or (_takes_text(node) and _kind(node) is not None)
 
 
@@ -55,7 +55,7 @@ def variable_name(node: Node) -> str:
 
 @lru_cache(maxsize=4096)
 def sounds_secret(name: str) -> bool:
-    """A variable's name, such as `db_password` or `apiToken`, but not `password_error`."""
+    """Whether a variable's name is a secret's, as `db_password` and `apiToken` are, but not `password_error`."""
     words = _words(name)
     is_named = _named_kind(name) or re.search(r"\b(pw|pass|token|secret|key|credentials?)\b", words)
     return bool(is_named) and not _ABOUT_A_SECRET.search(words)
@@ -67,12 +67,12 @@ def secret_values(values: Mapping[str, object]) -> list[str]:
 
 
 def names_a_secret(node: Node) -> bool:
-    """Its words or its id speak of a PIN, a password or a code, as "Enter your PIN" does."""
+    """Whether the node's words or id speak of a PIN, a password or a code, as "Enter your PIN" does."""
     return any(_named_kind(name) for name in (node.text, node.desc, node.hint, node.id) if name)
 
 
 def is_card_number(text: str) -> bool:
-    """It has the length, first digit and Luhn check digit of a payment card."""
+    """Whether the text has the length, first digit and Luhn check digit of a payment card."""
     if not _CARD_NUMBER.fullmatch(normalise(text)):
         return False
     digits = [int(character) for character in reversed(text) if character.isdecimal()]
@@ -81,7 +81,10 @@ def is_card_number(text: str) -> bool:
 
 
 def shows_hint(node: Node) -> bool:
-    """An empty field gives its hint as its text. Before API 26 the tree has no other trace of the hint."""
+    """Whether the field's text is its hint, as an empty field's is.
+
+    Before API 26 the tree has no hints, so there a text such as "Password" is taken for one.
+    """
     if node.hint:
         return node.text == node.hint
     is_a_name = any(pattern.fullmatch(normalise(node.text).casefold()) for pattern in _PATTERNS.values())

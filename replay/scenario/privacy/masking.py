@@ -93,7 +93,7 @@ def scrubber(privacy: Privacy, secrets: Secrets, screens: Iterable[Screen] = ())
 
 
 def all_text(screen: Screen) -> str:
-    """For asking whether the screen shows a secret."""
+    """All the texts of the screen as one, to search for a secret."""
     return "\n".join([screen.toast, *(text for node in screen.nodes for text in (node.text, node.desc) if text)])
 
 
@@ -108,7 +108,7 @@ def hidden_texts(screen: Screen, privacy: Privacy, secrets: Secrets | None = Non
 
 
 def _as_quoted(text: str) -> str:
-    """A message has a control's text in quotes. Only they tell a common one from the same word elsewhere."""
+    """The text, in quotes if it is common. A message quotes a control, and so tells it from the same word elsewhere."""
     return quoted(text) if text.strip("•●· ") and is_common(text) else text
 
 
@@ -173,7 +173,7 @@ def _copy(
 
 
 def _keep_names(copy: Node, field: Node, privacy: Privacy, secrets: Secrets) -> None:
-    """A masked field is still a target, so it keeps what it is called."""
+    """Give a masked field's copy its hint and description back, since it is still a target."""
     if shows_hint(field):
         copy.text, copy.hint = "", scrub_text(field.text, privacy, secrets)
     if not field.text or shows_hint(field) or field.text not in field.desc:
@@ -181,7 +181,7 @@ def _keep_names(copy: Node, field: Node, privacy: Privacy, secrets: Secrets) -> 
 
 
 def _ancestors_that_repeat(hidden: Collection[Node]) -> set[Node]:
-    """Compose and Flutter join the texts of a row into the description of the row."""
+    """The ancestors that repeat a hidden text. Compose and Flutter join a row's texts into its description."""
     return {
         ancestor
         for node in hidden

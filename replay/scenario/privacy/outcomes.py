@@ -35,7 +35,7 @@ def changed_texts(screen: Screen, masked: Screen) -> dict[str, str]:
 
 
 def hide_in_outcome(path: Path, hidden: Mapping[str, str], scrub: Callable[[str], str]) -> bool:
-    """Whether the file changed. `{any}` stands where a text was hidden."""
+    """Put `{any}` in the place of each hidden text in an outcome's file, and return whether the file changed."""
     pieces = sorted({piece for old, new in hidden.items() for piece in _hidden_pieces(old, new)}, key=len, reverse=True)
 
     def masked(text: str) -> str:

@@ -31,7 +31,7 @@ class Pad:
         return next((character for character, key in self.keys.items() if key.box.holds(point)), None)
 
     def is_named_by(self, node: Node, screen: Screen) -> bool:
-        """The node is one of the keys, or holds them and no text field."""
+        """Whether the node is one of the keys, or holds them and no text field."""
         if control_of(node, screen) in self.keys.values():
             return True
         inside = set(node.walk())
@@ -55,7 +55,7 @@ def entered(screen: Screen, privacy: Privacy) -> int | None:
 
 
 def asks_for_secret(screen: Screen, privacy: Privacy) -> bool:
-    """The page has a secret field or a row of dots, or speaks of a PIN."""
+    """Whether the page has a secret field or a row of dots, or speaks of a PIN."""
     if secret_fields(screen, privacy) or entered(screen, privacy) is not None:
         return True
     return any(names_a_secret(node) for node in shown_boxes(screen) if not is_system(node, screen))

@@ -31,7 +31,7 @@ class PersonalText:
 
 
 def personal_texts(screen: Screen) -> list[PersonalText]:
-    """Each once, in document order. Names are not recognised: nothing in their form gives them away."""
+    """The personal texts of the screen, each once. Names are not recognised: their form does not give them away."""
     texts = [text for node in screen.nodes for text in (node.text, node.desc) if text != node.hint] + [screen.toast]
     found = (
         PersonalText(kind, match.group())

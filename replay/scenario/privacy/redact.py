@@ -26,7 +26,7 @@ class Redaction:
     secrets: Secrets
 
     def apply(self, store: SnapshotStore) -> list[str]:
-        """The snapshots that changed. They keep their names, so no scenario has to."""
+        """Mask the store's snapshots, and return those that changed. They keep their names, so no scenario changes."""
         return SnapshotStore(store.folder, self.privacy.keep).rewrite(self.masked, self.scrub)
 
     def pending(self, store: SnapshotStore) -> list[str]:
@@ -40,7 +40,7 @@ class Redaction:
         ]
 
     def masked(self, screen: Screen) -> Screen:
-        """The very same screen if it has nothing left to hide: every new encoding costs its picture some quality."""
+        """The masked screen, or the same object if nothing is left to hide: each encoding costs a picture quality."""
         new = mask_screen(screen, replace(self.privacy, keep="screens"), self.secrets)
         if any(_shows_something(screen, box) for box in masked_areas(screen, self.privacy, self.secrets)):
             return new

@@ -103,7 +103,7 @@ class RunSecrets(Secrets):
 
     @property
     def values(self) -> list[str]:
-        """Longest first."""
+        """All secret values, longest first."""
         return sorted({*self._patterns, *self._common}, key=lambda value: (-len(value), value))
 
     def for_test(self) -> "RunSecrets":
@@ -124,7 +124,7 @@ class RunSecrets(Secrets):
             super().add(value)
 
     def forget(self, value: str) -> None:
-        """A person has said that it is no secret."""
+        """Drop a value that a person has said is no secret."""
         with self._lock:
             self._own = {known: pattern for known, pattern in self._own.items() if known != value}
             self._common, self._typed = self._common - {value}, self._typed - {value}
@@ -139,7 +139,7 @@ class RunSecrets(Secrets):
         return {value for value, text in pairs if _pattern(value).search(text)}
 
     def fills_field(self, text: str) -> bool:
-        """Most of a secret counts too: a field may have cut it short, in this run or an earlier one."""
+        """Whether a field's text is a typed common secret, or most of a secret, which a field may cut short."""
         is_telling = len(text) >= _DISTINCTIVE_LENGTH and not is_common(text)
         return text in self._typed or (
             is_telling and any(text in one and 2 * len(text) > len(one) for one in self._patterns)

@@ -29,7 +29,7 @@ def mask_for_storing(screen: Screen, privacy: Privacy, secrets: RunSecrets) -> S
 
 
 def _without_entry(masked: Screen, screen: Screen, privacy: Privacy, secrets: RunSecrets) -> Screen:
-    """A key may still be lit or have the focus, and a box may show its digit."""
+    """The masked screen with a PIN pad painted over: a key may still be lit or focused, and a box show its digit."""
     pad = pad_on(screen)
     if pad is None:
         return masked
@@ -46,7 +46,10 @@ def _without_entry(masked: Screen, screen: Screen, privacy: Privacy, secrets: Ru
 
 
 def _without_drawn(masked: Screen, screen: Screen, secrets: RunSecrets) -> Screen:
-    """A line is painted over for a piece of a secret, since OCR may misread the rest. It is read on first use."""
+    """The masked screen, with each drawn line painted over that holds a piece of a secret.
+
+    A piece is enough, since OCR may misread the rest. The picture is read on first use.
+    """
     pixels = masked.pixels
     if pixels is None or not (areas := [canvas.box for canvas in canvases(screen)]):
         return masked

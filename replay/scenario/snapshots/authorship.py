@@ -12,18 +12,18 @@ from replay.scenario.variables import escape
 
 
 def digests_of(step: Step) -> frozenset[str]:
-    """Of every key in the step's targets, and of every part of its `expect`."""
+    """The digests of every key in the step's targets, and of every part of its `expect`."""
     keys = frozenset(digest for target in step.targets.values() for digest in key_digests(target).values())
     return keys | part_digests(step.expect) if isinstance(step, ActionStep) and step.expect is not None else keys
 
 
 def recorders_digests(step: Step, snapshot: Snapshot) -> frozenset[str]:
-    """Of the keys that stand in the file as the recorder wrote them."""
+    """The digests of the keys that stand in the file as the recorder wrote them."""
     return (snapshot.derived or frozenset()) & digests_of(step)
 
 
 def load_snapshot(step: ActionStep, store: SnapshotStore) -> Snapshot:
-    """That of a step as it is written, in the newest format."""
+    """The snapshot of a step as it is written, in the newest format."""
     assert step.snapshot
     return migrated(step, store.load(step.snapshot), store)
 
@@ -48,5 +48,5 @@ def is_summary_stale(step: ActionStep, store: SnapshotStore) -> bool:
 
 
 def title_of(step: Step) -> str:
-    """For the top of its outcome's file."""
+    """The heading of the step's outcome file."""
     return f"After: {step.caption}".replace(escape("${"), "${")

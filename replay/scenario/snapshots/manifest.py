@@ -57,7 +57,7 @@ class Manifest:
         return self.before.parts() + (self.after.parts() if self.after else [])
 
     def encode(self) -> bytes:
-        """These bytes name the snapshot, so their layout is fixed here, and no library's release can change it."""
+        """The file's bytes. They name the snapshot, so their layout is fixed here, and not left to a library."""
         lines = [f' "kind": "{KIND}"', f' "format": {1 if self.outcome is None else FORMAT}']
         lines += [f' "action": {json.dumps(self.action)}', f' "points": {json.dumps(self.points)}']
         if self.derived is not None:

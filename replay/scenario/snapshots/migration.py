@@ -66,7 +66,7 @@ def _outcome(step: steps.ActionStep, take: Transition, store: SnapshotStore) -> 
 
 
 def _as_masked(line: Line, given: list[str]) -> Line:
-    """With the masks that a replay of format 1 put on every text, and that nobody had to write."""
+    """The line with the masks that a replay of format 1 put on every text, and that nobody had to write."""
 
     def mask(found: re.Match[str]) -> str:
         is_sum = any(start < found.end() and found.start() < end for start, end in money_spans(line.text))
@@ -76,7 +76,7 @@ def _as_masked(line: Line, given: list[str]) -> Line:
 
 
 def _recorded_values(scenario: Scenario, listed: list[steps.Step], index: int, outcome: Outcome) -> Mapping[str, str]:
-    """Of the data row that the outcome repeats most of."""
+    """The variables of the data row that the outcome repeats most of."""
     shown = "\n".join(
         f"{line.text}\n{line.row}" for _, line in outcome.lines("key", "shows", "carried", "briefly", "gone")
     )
@@ -88,7 +88,10 @@ def _recorded_values(scenario: Scenario, listed: list[steps.Step], index: int, o
 
 
 def _recorders_keys(step: steps.ActionStep, snapshot: Snapshot) -> frozenset[str]:
-    """The first snapshots do not say who wrote a key. The recorder wrote plain ones that hold, and none to spare."""
+    """The digests of the keys that the recorder most likely wrote, for a snapshot that does not say.
+
+    The recorder wrote plain keys that hold on the snapshot, and none to spare.
+    """
     found = {digest for target in step.targets.values() for digest in _needed_keys(target, snapshot.before)}
     expect, take = step.expect, snapshot.transition
     if expect and take:

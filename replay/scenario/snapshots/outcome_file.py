@@ -67,12 +67,12 @@ def _parse_outcome(text: str, path: Path) -> Outcome:
 
 
 def outcome_text(outcome: Outcome, title: str) -> str:
-    """One line for each text, so that a diff shows the old one above the new."""
+    """The outcome as YAML, with one line for each text, so that a diff shows the old one above the new."""
     return "".join(f"{line}\n" for line in (f"# {one_line(title)}".rstrip(), *_lines(outcome)))
 
 
 def rewrite_outcome(path: Path, outcome: Outcome) -> None:
-    """The comments at the top stay, and so does each comment above or beside a line that stays."""
+    """Replace the file's outcome. The comments at the top stay, as does each above or beside a line that stays."""
     file = TextFile.read(path, limits.SCENARIO_BYTES)
     old = file.unix_text.splitlines()
     heading = list(takewhile(lambda line: not _content_lines(line), old))

@@ -39,7 +39,7 @@ def reduce(pixels: Pixels) -> bytes:
 
 
 def reduce_sharply(pixels: Pixels) -> bytes:
-    """For a touch that the tree knew nothing of: the picture alone then identifies the spot and its neighbours."""
+    """A sharper picture, for a touch that the tree knew nothing of: it alone then identifies the spot."""
     return _encode(_scaled(pixels, _SHARP_SHORT_SIDE), _SHARP_QUALITY, _SHARP_BYTES)
 
 

@@ -48,7 +48,7 @@ def unused_files(settings: Settings, store: SnapshotStore, *, only: Collection[s
 
 
 def stores_of(settings: Settings, paths: Sequence[Path], *, orphans: bool) -> list[SnapshotStore]:
-    """`orphans` takes in the folders of scenarios that no longer exist."""
+    """The stores of these scenarios. `orphans` takes in the folders of scenarios that no longer exist."""
     folders = [snapshot_folder(settings, path) for path in paths]
     if orphans and settings.snapshots.is_dir():
         folders += {
@@ -58,7 +58,7 @@ def stores_of(settings: Settings, paths: Sequence[Path], *, orphans: bool) -> li
 
 
 def names_in_file(path: Path) -> frozenset[str]:
-    """A snapshot counts as used if its name is anywhere in the text, as in a step that is commented out for now."""
+    """Every word of the file. A snapshot is used if its name is anywhere, as in a step that is commented out."""
     return _words(TextFile.read(path, limits.SCENARIO_BYTES).text)
 
 
@@ -78,5 +78,5 @@ def _namesakes(settings: Settings, folder: Path) -> list[Path]:
 
 
 def _real(path: Path) -> Path:
-    """Unlike `Path.resolve`, this does not raise on a link to itself."""
+    """The path with its links followed. Unlike `Path.resolve`, this does not raise on a link to itself."""
     return Path(os.path.realpath(path))

@@ -22,7 +22,7 @@ def can_have_snapshot(step: Step) -> TypeGuard[ActionStep]:
 
 
 def listing_of(settings: Settings, test_file: Path) -> Path | None:
-    """None for a file that is not Python, or not in the project."""
+    """The generated scenario that lists a test file's snapshots; None unless that is Python, and in the project."""
     path = test_file.absolute()
     top = next((top for top in (settings.scenarios, settings.root) if path.is_relative_to(top)), None)
     named = top and path.suffix == ".py" and settings.scenarios / _FOLDER / path.relative_to(top).with_suffix(".yaml")
@@ -30,7 +30,7 @@ def listing_of(settings: Settings, test_file: Path) -> Path | None:
 
 
 def has_lost_its_file(settings: Settings, path: Path) -> bool:
-    """It is a listing, and its Python file was renamed or deleted."""
+    """Whether the path is a listing whose Python file was renamed or deleted."""
     listing, folder = path.absolute(), settings.scenarios / _FOLDER
     if not listing.is_relative_to(folder):
         return False
@@ -39,12 +39,12 @@ def has_lost_its_file(settings: Settings, path: Path) -> bool:
 
 
 def entry_name(test: str) -> str:
-    """Without the file's name, which may change."""
+    """The name of a test's entries: its id without the file's name, which may change."""
     return escape(test.partition("::")[2])
 
 
 class PythonSnapshots:
-    """Of one run of one test. Each is used once, so a target that the test touches twice has two."""
+    """The snapshots for one run of one test. Each is used once, so a target that is touched twice has two."""
 
     def __init__(self, settings: Settings, test_file: Path, test: str) -> None:
         entries = _entries(listing_of(settings, test_file))

@@ -86,7 +86,7 @@ class SnapshotStore:
         return SnapshotStore(found.parent, self.keep) if found and found.exists() else self
 
     def borrowed(self, references: Iterable[str]) -> dict[Path, list[str]]:
-        """Those that lie in other folders, by folder."""
+        """The references whose snapshots lie in other folders, by folder."""
         found: dict[Path, list[str]] = {}
         for reference in sorted(references):
             if (home := self.home_of(reference)) is not self:
@@ -156,7 +156,7 @@ class SnapshotStore:
         write_whole(home._manifest_path(reference), new.encode())
 
     def load(self, reference: str) -> Snapshot:
-        """Pictures are decoded only when they are looked at."""
+        """The snapshot. Its pictures are decoded only when they are looked at."""
         if (home := self.home_of(reference)) is not self:
             return home.load(reference)
         manifest = self._manifest(reference)
@@ -224,7 +224,7 @@ class SnapshotStore:
         return changed
 
     def exceeds(self, reference: str, keep: Keep) -> bool:
-        """It has pictures that this setting would not have kept."""
+        """Whether the snapshot has pictures that this setting would not have kept."""
         manifest = self._manifest(reference)
         screens = filter(None, (manifest.before, manifest.after))
         return any((one.picture and keep != "screens") or (one.crops and keep == "none") for one in screens)
@@ -261,7 +261,11 @@ class SnapshotStore:
         return unused
 
     def _add(self, manifest: Manifest, outcome: bytes | None) -> str:
-        """The manifest goes last, so a snapshot that exists is whole. One that was edited since keeps its name."""
+        """Write a snapshot and return its reference.
+
+        The manifest goes last, so a snapshot that exists is whole. An equal one that was edited since keeps its name,
+        and this one gets another.
+        """
         encoded, seed = manifest.encode(), outcome or b""
         while True:
             reference = f"{manifest.action}-{_digest(encoded + seed)[:8]}"
@@ -326,7 +330,7 @@ class SnapshotStore:
     def _rewrite_screen(
         self, stored: StoredScreen, points: Sequence[Point], change: Callable[[Screen], Screen], hidden: dict[str, str]
     ) -> StoredScreen:
-        """It adds each text that changes to `hidden`, with what has become of it."""
+        """The stored screen after `change`. Each text that changes is added to `hidden`, with what it has become."""
         screen = self._load_screen(stored)
         changed = change(screen)
         hidden |= changed_texts(screen, changed)
@@ -358,7 +362,7 @@ class SnapshotStore:
         return content
 
     def _is_our_part(self, path: Path) -> bool:
-        """A file whose name is the digest of its own content was written by nobody else."""
+        """Whether the file is named by the digest of its content, which shows that we wrote it."""
         if not PART_NAME.fullmatch(path.name) or path.is_symlink():
             return False
         try:

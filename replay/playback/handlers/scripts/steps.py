@@ -113,7 +113,7 @@ class _Run:
         context = self._context
         known = {**context.variables, **self._arguments}
         named = Secrets(value for name, value in known.items() if sounds_secret(name) and not name.endswith(".length"))
-        text = context.secrets.scrub_pieces(context.scrub(named.scrub(text[: 10 * _LONGEST_LINE])))
+        text = context.scrub_foreign(named.scrub(text[: 10 * _LONGEST_LINE]))
         return text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…"
 
     def _variable(self, name: str) -> dict[str, str]:
