@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+from replay.agent.answer import Answer
 from replay.agent.consent import Question
 from replay.agent.guard import risk_of
 from replay.agent.project import require_secrets
 from replay.agent.requests import ActRequest, target_of
 from replay.agent.views import REFERENCE, View
-from replay.agent.wording import Answer
 from replay.agent.workspace import Workspace
 from replay.base.errors import DeviceError, Refusal, ReplayError, UsageError
 from replay.device import actions

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from replay.agent import actions
+from replay.agent.answer import Answer
 from replay.agent.consent import Consent, Question
 from replay.agent.project import needs_yes, path_for, steps_of
 from replay.agent.requests import ActRequest
 from replay.agent.runs import Run, run_scenario
-from replay.agent.wording import Answer
 from replay.agent.workspace import Workspace
 from replay.base.errors import UsageError
 from replay.base.text import counted

@@ -38,7 +38,7 @@ class ActRequest:
     risky: bool = False
     unchecked: bool = False
     variable: str | None = None
-    """The one whose value is typed."""
+    """The variable whose value is typed."""
 
     @property
     def references(self) -> list[str]:

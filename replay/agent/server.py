@@ -12,10 +12,10 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import BaseModel, Field
 
 from replay.agent.actions import Check
+from replay.agent.answer import CLOSING, OPENING, Answer
 from replay.agent.author import Author
 from replay.agent.consent import Consent, Question
 from replay.agent.requests import ActionName, ActRequest
-from replay.agent.wording import CLOSING, OPENING, Answer
 from replay.base.errors import ReplayError
 from replay.record.recorder import LaunchMode
 from replay.scenario.steps import DataKind

@@ -27,7 +27,7 @@ class Stale(UsageError):
 @dataclass(frozen=True, eq=False)
 class View:
     live: Screen
-    """As it was read. Nothing of it goes to the agent."""
+    """The screen as it was read. Nothing of it goes to the agent."""
     masked: Screen
     first: int
     """The number of its first reference. No number is ever given to two screens."""

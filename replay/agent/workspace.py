@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 
+from replay.agent.answer import Answer
 from replay.agent.guard import GuardedDevice
 from replay.agent.takeover import FingerWatch
 from replay.agent.views import View
-from replay.agent.wording import Answer
 from replay.base.errors import DeviceError, Refusal, ReplayError, UsageError
 from replay.device.protocol import Device
 from replay.evidence.effects.readings import changed

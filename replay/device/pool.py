@@ -22,7 +22,7 @@ from replay.device.adb.claims import Claim
 from replay.device.adb.identity import await_boot, identity_of
 from replay.device.adb.link import Link, Relay, directly
 from replay.device.adb.local_server import shared_server
-from replay.device.adb.outputs import Listed
+from replay.device.adb.outputs import ListedDevice
 from replay.device.adb.server import AdbServer, server_at
 from replay.device.android.driver import AndroidDevice
 from replay.device.appium.endpoint import endpoint_of, names_for
@@ -222,7 +222,7 @@ class DevicePool:
             raise DeviceError(_not_ready(device))
         return device
 
-    def _reach(self, server: AdbServer, serial: str) -> Listed:
+    def _reach(self, server: AdbServer, serial: str) -> ListedDevice:
         said = ""
         if is_network_serial(serial) and (state := server.state(serial)) in (None, "offline"):
             if state:
@@ -288,7 +288,7 @@ def back_end_for(spec: str) -> Callable[[str], Device] | None:
     return next((point.load() for point in entry_points(group="replay.devices", name=scheme)), None) if named else None
 
 
-def _attached(spec: Spec, listed: Listed) -> Attached:
+def _attached(spec: Spec, listed: ListedDevice) -> Attached:
     holder = Lease(spec.server, listed.serial).holder()
     return Attached(spec.prefix + listed.serial, listed.state, listed.model, holder)
 

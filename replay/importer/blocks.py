@@ -87,7 +87,7 @@ def _convert(context: Context) -> list[Step]:
     if context.optional:
         if any(isinstance(step, Block | steps.RunFlow) for step in converted):
             context.note("an optional block is left out if its first step finds nothing; a later failure in it counts")
-        converted = list(map(_with_patience, converted))
+        converted = list(map(_as_optional, converted))
     name = label and _title(context, label)
     return [*for_condition, *_under(context.before, converted, name, truth)]
 
@@ -137,7 +137,7 @@ def _checked(step: Step, node: YamlNode) -> Step:
     return replace(step, place=node.place)
 
 
-def _with_patience(step: Step) -> Step:
+def _as_optional(step: Step) -> Step:
     """The step as an optional one, which is looked for as long as Maestro would."""
     looks = any(isinstance(value, Target) for value in vars(step).values())
     return replace(step, optional=True, timeout=OPTIONAL_SECONDS if looks and step.timeout is None else step.timeout)

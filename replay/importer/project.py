@@ -17,7 +17,7 @@ from replay.importer.source import NeedsPython, NotAFlow
 from replay.importer.stubs import Stub, module_text
 from replay.importer.summary import FileSummary, StubSummary
 from replay.importer.workspace import Workspace
-from replay.importer.writing import scenario_text
+from replay.importer.writer import scenario_text
 from replay.scenario.load import parse_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.problems import each_problem

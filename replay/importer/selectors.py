@@ -16,7 +16,7 @@ from replay.scenario.values import MaestroText
 from replay.scenario.variables import references
 
 Truth = Condition | bool
-"""One that is known while importing, such as the platform, is a bool."""
+"""A condition. One that is known while importing, such as the platform, is a bool."""
 
 OPTIONAL_SECONDS = 7.0
 """How long Maestro looks for something that may not come."""

@@ -43,7 +43,7 @@ class TestPhases:
         self._leased = False
         self._result: ScenarioResult | None = None
         self._further: list[CaseRun] = []
-        """Of the devices that it has taken with `replay.connect`."""
+        """The tries on the other devices that the test has taken with `replay.connect`."""
         self.run = self._begin(case, earlier)
         for value in secret_values(messages.text_parameters(item)):
             self.run.keep_secret(value)

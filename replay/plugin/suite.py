@@ -48,7 +48,7 @@ class Suite:
         self._waiting: dict[pytest.Item, None] = {}
         self._sharers = 0
         self._pinned: str | None = None
-        """Where the living shared fixtures were set up. When tests are shared out, theirs stay on that device."""
+        """The device of the shared fixtures that are alive. With `split`, the tests that use them stay on it."""
         self._summary = io.StringIO()
 
     @classmethod
@@ -205,9 +205,9 @@ class Suite:
         report = yield
         if self._test and self._test.item is item:
             self._test.end_phase(call, report)
-            used_up = self._test.run.uses_device_up and not self._sharers
+            used_up = self._test.run.needs_new_session and not self._sharers
             if call.when == "teardown" and (self._test.troubled or used_up):
-                self.leases.release()  # The next test opens it afresh, which mends what can be mended.
+                self.leases.release()  # The next test opens the device again, which may cure its trouble.
         return report
 
     @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_runtest_makereport")

@@ -77,7 +77,7 @@ class AllureReporter(Reporter):
             result = model.TestResult(uuid=uuid4(), name=scenario.name, fullName=full_name, start=now())
             result.historyId = md5(full_name, scenario.variant, scenario.device)
             self._open[id(scenario)] = AllureTest(result, lambda: result, self._files, self.settings.privacy)
-        with suppress(OSError):  # A full disk costs the report, never the verdict.
+        with suppress(OSError):  # A full disk must not change the verdict.
             self._open[id(scenario)](event)
             if isinstance(event, ScenarioFinished):
                 test = self._open.pop(id(scenario))
@@ -189,7 +189,7 @@ class AllureTest:
             hold(name, png, AttachmentType.PNG)
         if not (event.result.failure or event.result.drift):
             return
-        with suppress(BadFile):  # A picture that cannot be read costs the attachment, never the verdict.
+        with suppress(BadFile):  # A picture that cannot be read is left out.
             views = step_views(event, self._privacy)
             for name, view in views.items():
                 hold(f"{name} screen", marked_png(view), AttachmentType.PNG)

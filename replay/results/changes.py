@@ -13,7 +13,7 @@ Change = tuple[str, str]
 """A line before and after. One of them is empty where a node came or went."""
 
 
-def telling_nodes(screen: Screen) -> Iterator[Node]:
+def meaningful_nodes(screen: Screen) -> Iterator[Node]:
     """The nodes that have a text or take a touch, without the layouts around them."""
     for node in screen.nodes:
         if not node.bounds.empty and (node.text or node.desc or node.hint or node.clickable or node.checkable):
@@ -37,7 +37,7 @@ def _item(node: Node) -> Item:
 
 def changed_lines(before: Screen, after: Screen) -> list[Change]:
     """The changed nodes, then some of those that went and of those that came."""
-    pairs = align(*(list(map(_item, telling_nodes(screen))) for screen in (before, after)))
+    pairs = align(*(list(map(_item, meaningful_nodes(screen))) for screen in (before, after)))
     lines = ((node_line(old.node), node_line(new.node)) for old, new in (*pairs.replaced.items(), *pairs.same.items()))
     changes = [line for line in lines if line[0] != line[1]][:_MOST_CHANGES]
     gone, new = [(node_line(one.node), "") for one in pairs.lost], [("", node_line(one.node)) for one in pairs.added]

@@ -21,7 +21,7 @@ _SLOWEST_SHOWN = 10
 class StepHistory:
     name: str = ""
     seconds: list[float] = field(default_factory=list)
-    """Of each time that it passed, oldest first."""
+    """How long the step took each time that it passed, oldest first."""
     flaky_failures: int = 0
     tries: int = 0
 
@@ -43,11 +43,11 @@ def history_lines(runs: Iterable[SavedRun]) -> list[str]:
     alike: dict[object, list[SavedTry]] = defaultdict(list)
     tries = {saved.file.name: saved for run in runs for saved in run.tries}.values()
     for saved in tries:
-        alike[_setting(saved)].append(saved)
+        alike[_comparison_key(saved)].append(saved)
     steps: dict[object, StepHistory] = defaultdict(StepHistory)
     for saved in tries:
-        others = [other for other in alike[_setting(saved)] if other is not saved]
-        for step in filter(_counts, summary.last_words(saved.result)):
+        others = [other for other in alike[_comparison_key(saved)] if other is not saved]
+        for step in filter(_counts, summary.latest_steps(saved.result)):
             history = steps[step.place or (saved.result.name, step.number)]
             history.name = f"{step.place.path.as_posix() if step.place else saved.result.name}  {step.title}"
             history.tries += 1
@@ -75,7 +75,7 @@ def _key(result: ScenarioResult) -> str:
     return key_of_test(result.path, result.name, result.variant, Path())
 
 
-def _setting(saved: SavedTry) -> object:
+def _comparison_key(saved: SavedTry) -> object:
     """A key for a try's test, device, build and conditions.
 
     Only tries with equal keys are compared, since a step that a new build broke or mended is not flaky.
@@ -98,7 +98,7 @@ def _is_flaky(failed: StepResult, saved: SavedTry, others: Sequence[SavedTry]) -
     """Whether a `retry` got past the failed step, or it passed in another try whose files were the same."""
 
     def passes(result: ScenarioResult) -> list[StepResult]:
-        steps = filter(_counts, summary.last_words(result))
+        steps = filter(_counts, summary.latest_steps(result))
         return [step for step in steps if step.place == failed.place and not step.failure]
 
     result, sources = saved.result, saved.sources

@@ -58,7 +58,7 @@ def merge(folders: Sequence[Path], settings: Settings) -> tuple[Path, list[str]]
                 if (verdict := verdicts[saved.file]) != saved.result:
                     restate(merged / TRIES / saved.file.name, verdict, saved.video)
         for (name, problem), kind in problems.items():
-            _write_off(RunWriter(merged, settings, warn=_give_up), name, problem, kind)
+            _write_missing(RunWriter(merged, settings, warn=_give_up), name, problem, kind)
     return merged, [f"{name}: {problem}" for name, problem in problems]
 
 
@@ -182,7 +182,7 @@ def _job(saved: SavedTry) -> tuple[object, ...]:
     return saved.result.device, *saved.conditions.items()
 
 
-def _write_off(writer: RunWriter, name: str, problem: str, kind: str) -> None:
+def _write_missing(writer: RunWriter, name: str, problem: str, kind: str) -> None:
     started = ScenarioStarted(name=name, path=None, device="no device")
     failure = Failure(kind=kind, category="missing", exit_status=1, reason=problem)
     result = ScenarioResult(

@@ -20,10 +20,10 @@ from replay.repairs.changes import ProposedChange, changes_in
 from replay.repairs.proposal import load_proposals
 from replay.results import summary
 from replay.results.bundle import assets, bundle
-from replay.results.changes import node_line, telling_nodes
+from replay.results.changes import meaningful_nodes, node_line
 from replay.results.findings import cause_record, causes, headline
 from replay.results.folders import REPORT
-from replay.results.proposed import Sighting, lines_of, sightings, spares_a_language
+from replay.results.proposed import Sighting, is_language_specific, lines_of, sightings
 from replay.results.reader import SavedRun, SavedTry, read_run
 from replay.results.records import Record, to_record
 from replay.results.screens import GLANCE, SCREENS, load_screen
@@ -114,7 +114,7 @@ def _changes_of(run: SavedRun) -> list[ProposedChange]:
 
 def _change_data(run: SavedRun, change: ProposedChange, seen: Sequence[Sighting]) -> Record:
     can_override = not change.proposals[0].is_of_python
-    override = " --override language" * (can_override and spares_a_language(run, seen))
+    override = " --override language" * (can_override and is_language_specific(run, seen))
     options = f"--accept {change.number}{override}"
     return {"lines": lines_of(change), "obstacle": change.obstacle, "doubt": change.doubt, "options": options}
 
@@ -181,7 +181,7 @@ def _screen_data(stem: Path, *, embed: bool) -> Record:
         data |= {"size": pixels.size, "picture": _data_address(pixels) if embed else f"{SCREENS}/{image.name}"}
     if pixels is None or (embed and tree.exists()):
         screen = load_screen(tree)
-        nodes = [[node.bounds, node_line(node), node.text or node.desc] for node in telling_nodes(screen)]
+        nodes = [[node.bounds, node_line(node), node.text or node.desc] for node in meaningful_nodes(screen)]
         data |= {"size": screen.size, "nodes": nodes[:_MOST_NODES], "activity": screen.activity or screen.package}
     return data
 

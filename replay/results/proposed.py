@@ -39,7 +39,7 @@ def sightings(run: SavedRun, changes: Sequence[ProposedChange]) -> dict[int, lis
     return found
 
 
-def spares_a_language(run: SavedRun, seen: Sequence[Sighting]) -> bool:
+def is_language_specific(run: SavedRun, seen: Sequence[Sighting]) -> bool:
     """Whether its steps also ran in a language in which they did not lead to this change."""
     places = {_name_of(one.step.place) for one in seen}
     return not {_language(one.stored) for one in seen}.issuperset(_languages_at(places, run))

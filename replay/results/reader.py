@@ -24,7 +24,7 @@ class SavedTry:
     result: ScenarioResult
     """Its paths are relative to the project."""
     evidence: tuple[Record, ...]
-    """For each step, what `evidence.save_evidence` returned."""
+    """For each step, what `RunWriter` stored: the names of its screens and pictures, and its files' digests."""
     file: Path
     cut_short: bool = False
     """The process ended, or is still going on, before the verdict."""

@@ -12,11 +12,11 @@ from replay.results import summary
 from replay.results.findings import cause_record, causes
 
 FORMAT = 1
-"""Of a saved run, and of what `replay run --json` prints."""
+"""The format's version, for a saved run and for what `replay run --json` prints."""
 
 Record = dict[str, Any]
 
-# They must work as they stand.
+# These fields hold commands, which must work as they stand.
 _COMMANDS = ("rerun", "resume")
 
 

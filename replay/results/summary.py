@@ -48,7 +48,7 @@ _REASON_HEADINGS = {
 }
 
 
-def last_words(result: ScenarioResult) -> list[StepResult]:
+def latest_steps(result: ScenarioResult) -> list[StepResult]:
     """Each step's latest result. A step whose outcome no longer held at the test's end was reported twice."""
     return list({step.number: step for step in result.steps}.values())
 
@@ -65,7 +65,7 @@ def step_word(step: StepResult) -> str:
 
 
 def step_counts(*results: ScenarioResult) -> dict[str, int]:
-    counts = Counter(step_word(step) for one in results for step in last_words(one) if not is_forgiven(step, one))
+    counts = Counter(step_word(step) for one in results for step in latest_steps(one) if not is_forgiven(step, one))
     return {word: counts[word] for word in _STEP_ORDER}
 
 
@@ -75,7 +75,7 @@ def tally(*results: ScenarioResult) -> str:
 
 
 def unchecked_steps(result: ScenarioResult) -> list[str]:
-    return [f"step {step.number}, {step.title}" for step in last_words(result) if is_unchecked(step)]
+    return [f"step {step.number}, {step.title}" for step in latest_steps(result) if is_unchecked(step)]
 
 
 def verdict(result: ScenarioResult) -> str:

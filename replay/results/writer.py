@@ -52,7 +52,7 @@ class RunWriter:
         self._shown: dict[str, str] = {}
         """The text of each screen and picture that was saved, by its name."""
         self._sources: set[Path] = set()
-        """Those whose digest the latest try has."""
+        """The files whose digests the latest try has saved."""
         self._finished: dict[int, tuple[Path, Record]] = {}
 
     def __call__(self, event: Event) -> None:
@@ -73,7 +73,7 @@ class RunWriter:
                 _append(self._files[id(event.scenario)], record)
             case ScenarioFinished():
                 if event.late:
-                    self._take_out(event.late, self._files[id(event.scenario)], event.result)
+                    self._remove_secrets(event.late, self._files[id(event.scenario)], event.result)
                 record = {"event": "finished", **to_record(replace(event.result, steps=()), root)}
                 record |= {"video": self._store_video(event.video)} if event.video else {}
                 self._finished[id(event.result)] = (path := self._files.pop(id(event.scenario))), record
@@ -89,13 +89,13 @@ class RunWriter:
         except BadFile as error:
             self._warn(str(error))
 
-    def _take_out(self, late: LateSecrets, path: Path, result: ScenarioResult) -> None:
+    def _remove_secrets(self, late: LateSecrets, path: Path, result: ScenarioResult) -> None:
         """Write the try's steps again without the secrets that became known late.
 
         A screenshot has no tree to mask it by, so one that showed such a secret is deleted.
         """
         spoilt = {name for name, text in self._shown.items() if late.scrub(text) != text}
-        steps = iter(result.steps)  # A full disk may have cost some their lines.
+        steps = iter(result.steps)  # After a full disk, some steps may have no line in the file.
         records = list(read_records(path))
         for record in (record for record in records if record["event"] == "step"):
             stored = record["stored"]

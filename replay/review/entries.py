@@ -14,7 +14,7 @@ from replay.repairs.review import ADVICE, Review, traits
 from replay.results import summary
 from replay.results.folders import saved_runs
 from replay.results.page import screens_data, write_report
-from replay.results.proposed import Sighting, lines_of, sightings, spares_a_language
+from replay.results.proposed import Sighting, is_language_specific, lines_of, sightings
 from replay.results.reader import SavedRun
 from replay.results.records import Record
 from replay.results.screens import SCREENS, load_screen
@@ -82,7 +82,7 @@ class PageReview(Review):
     def _entry(self, change: ProposedChange) -> Record:
         first, seen = change.proposals[0], self._seen[change.number]
         remarks = [remark for proposals in change.steps for remark in self._remarks(proposals)]
-        if spares_a_language(self._saved, seen):
+        if is_language_specific(self._saved, seen):
             remarks.insert(0, "It was not seen in every language that the step ran in.")
         remarks += [ADVICE] * (first.doubt == STAYED)
         return {

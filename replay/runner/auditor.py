@@ -38,7 +38,7 @@ class Auditor:
     worker: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1, "replay-audit"))
     examined: dict[Hashable, list[Finding]] = field(default_factory=dict)
     pictured: dict[tuple[str, str, Cause], Finding] = field(default_factory=dict)
-    """By device and conditions."""
+    """Findings that have a crop already, by device, conditions and cause."""
     crops: dict[str, bytes] = field(default_factory=dict)
     """WebP files, by name."""
 
@@ -50,7 +50,7 @@ class _Moment:
     step: str
     traits: DeviceInfo
     touch: Point | None = None
-    """The last one, which may have left a ripple."""
+    """The last touch, which may have left a ripple."""
 
     @property
     def conditions(self) -> str:

@@ -40,7 +40,7 @@ from replay.runner.leases import DeviceLeases
 from replay.runner.provenance import conditions_of, shown_variables
 from replay.runner.rerun import Rerun
 from replay.runner.support import require_support
-from replay.runner.video import Filming
+from replay.runner.video import TryVideo
 from replay.scenario.privacy.fields import secret_values
 from replay.scenario.privacy.masking import scrub_text
 from replay.scenario.privacy.secrets import RunSecrets
@@ -87,7 +87,7 @@ class CaseRun:
         self._fresh_start: bool | None = None
         """None until a launch has stopped the app and started it, or a step has relied on what was there before."""
         self._performed = False
-        self._filming: Filming | None = None
+        self._filming: TryVideo | None = None
         self._audit: TryAudit | None = None
 
     @property
@@ -103,7 +103,7 @@ class CaseRun:
         self._conditions = conditions_of(self.case, self.device.traits)
 
     @property
-    def uses_device_up(self) -> bool:
+    def needs_new_session(self) -> bool:
         """Whether the device must be closed after this test.
 
         On a cloud, the next test then gets a session, and so a video and a verdict, of its own.
@@ -173,7 +173,7 @@ class CaseRun:
             return self._finish(
                 self._session, error, again=may_rerun and failed and tries_left and bool(self._fresh_start)
             )
-        return None if self._verdicts else self._write_off(error)
+        return None if self._verdicts else self._result_without_steps(error)
 
     def supersede(self) -> list[Failure]:
         """Withdraw the verdicts, since something else will try the test again. Returns its failures so far."""
@@ -182,7 +182,7 @@ class CaseRun:
 
     def leave_out(self) -> None:
         """Report the test as not run, since the run ended before its turn."""
-        self._write_off(KeyboardInterrupt())
+        self._result_without_steps(KeyboardInterrupt())
 
     def _begin(self, app: str | None) -> Session:
         self._audit = TryAudit(self.auditor, self.case.settings, self.device.name) if self.auditor else None
@@ -199,7 +199,7 @@ class CaseRun:
             android=partial(self.android, self) if self.android else None,
             known_failures=self.known_failures[self.device.name],
         )
-        self._filming = Filming(self.device, self.case.settings)
+        self._filming = TryVideo(self.device, self.case.settings)
         return self._session
 
     def _started(self, device: str) -> ScenarioStarted:
@@ -258,7 +258,7 @@ class CaseRun:
         return result
 
     def _completed(self, error: BaseException | None, result: ScenarioResult) -> ScenarioResult:
-        scenario, result = self.case.scenario, _as_python_needs_it(result, error)
+        scenario, result = self.case.scenario, _in_python_terms(result, error)
         variables = shown_variables(self.case.given, self.secrets, self.case.settings.privacy)
         result = replace(
             result, commit=self.commit, variables=variables, owner=scenario.owner or "", links=scenario.links
@@ -275,12 +275,12 @@ class CaseRun:
             result = replace(result, status="xfailed" if at_fault else "passed", reason=self.expected_failure)
         if self.rerun and result.status not in ("passed", "skipped"):
             # A cloud's phone goes to its next customer.
-            resume = "" if self.uses_device_up else self.rerun.resume(result.device, result.next_step, self.scrub)
+            resume = "" if self.needs_new_session else self.rerun.resume(result.device, result.next_step, self.scrub)
             result = replace(result, rerun=self.rerun.again(result.device, self.scrub), resume=resume)
         self._verdicts.append(result)
         return result
 
-    def _write_off(self, error: BaseException | None) -> ScenarioResult:
+    def _result_without_steps(self, error: BaseException | None) -> ScenarioResult:
         """The result of a test that took no step.
 
         It is reported too, so that a lost device cannot leave a run green.
@@ -307,7 +307,7 @@ class CaseRun:
         return result
 
 
-def _as_python_needs_it(result: ScenarioResult, error: BaseException | None) -> ScenarioResult:
+def _in_python_terms(result: ScenarioResult, error: BaseException | None) -> ScenarioResult:
     """The result with a Python step's selectors written in Python, and the calls that led to the failed line."""
     failure, blamed = result.failure, summary.failed_step(result)
     if failure and blamed and step_in_python(blamed) is not blamed:

@@ -22,9 +22,9 @@ class Rerun:
     test: str | None = None
     """Under pytest, what follows the file in the test's id."""
     devices: Sequence[str] = ()
-    """Under pytest, those that the id was made with."""
+    """Under pytest, the devices that the id was made with."""
     resumable: bool = False
-    """It is a scenario file that stands for one test."""
+    """Whether it is a scenario file with just one test, which `--from` can resume."""
 
     def again(self, device: str, scrub: Callable[[str], str]) -> str:
         if self.test is None:
@@ -34,7 +34,7 @@ class Rerun:
         return self._line(["pytest", f"{self._file}::{self.test}", *devices, *split], "--replay-", scrub)
 
     def resume(self, device: str, step: str | None, scrub: Callable[[str], str]) -> str:
-        """Empty where there is no screen to go on from: a virtual phone ends with its run."""
+        """The command that goes on from this step; empty if there is none. A virtual phone ends with its run."""
         if not (step and self.resumable) or device.startswith(VIRTUAL):
             return ""
         return self._line(["replay", "run", self._file, "--device", device, "--from", step], "--", scrub)

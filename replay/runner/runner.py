@@ -71,7 +71,7 @@ class Runner:
         self._known_failures: defaultdict[str, KnownFailures] = defaultdict(KnownFailures)
         self._auditor = Auditor(tell)
         self.secrets = RunSecrets()
-        """Of all its tests, since the app may still show what another has typed."""
+        """The secrets of all tests, since the app may still show what another has typed."""
         self._finder = SettingsFinder({key.name: getattr(options, key.name, None) for key in fields(Settings)})
 
     def __enter__(self) -> Self:
@@ -262,8 +262,8 @@ class Runner:
             except (ReplayError, KeyboardInterrupt) as raised:
                 error = raised
             result = run.conclude(error, may_rerun=start is None)
-            if isinstance(error, DeviceError) or run.uses_device_up:
-                leases.release()  # It is opened afresh, which mends what can be mended.
+            if isinstance(error, DeviceError) or run.needs_new_session:
+                leases.release()  # The next try opens the device again, which may cure its trouble.
             if not (result and result.superseded and result.failure):
                 return
             failures.append(result.failure)

@@ -9,7 +9,7 @@ from replay.scenario.settings import Settings
 _WITHHELD = "{}, and a video cannot be masked. To keep it anyway, set `unmasked_video = true` under `privacy`."
 
 
-class Filming:
+class TryVideo:
     """Records the video of one try. Losing a video never changes a verdict."""
 
     def __init__(self, device: Device, settings: Settings) -> None:

@@ -18,7 +18,7 @@ _QUALITY = 88
 class Frame:
     number: int
     live: Screen
-    """As it was read. Nothing of it goes to the page unmasked."""
+    """The screen as it was read. Nothing of it goes to the page unmasked."""
     privacy: Privacy
     secrets: Secrets
 

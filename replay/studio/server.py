@@ -28,7 +28,7 @@ _REQUEST_BYTES = 200_000
 _LONG_POLL_SECONDS = 2.0
 _POLL_TICK_SECONDS = 0.025
 _GLANCE_SECONDS = 0.3
-# With no page open, the device is left in peace.
+# With no page open, the device is not read.
 _UNWATCHED_SECONDS = 5.0
 _ENDING_SECONDS = 3
 

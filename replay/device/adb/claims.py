@@ -17,7 +17,7 @@ _MARK = "replay_host_"
 class Claim:
     def __init__(self, link: Link) -> None:
         self._link = link
-        # Those who share this share their leases too. A claim of theirs can only be one that lost its connection.
+        # Processes with the same key share their leases, so a claim with our key is one that lost its connection.
         self._host = hashlib.sha256(f"{platform.node()} {state_folder()}".encode(errors="replace")).hexdigest()[:12]
         self._stream: Lines | None = None
 

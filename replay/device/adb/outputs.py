@@ -16,7 +16,7 @@ _CONFIG_LOCALE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class ListedDevice:
     """A line of `adb devices -l`."""
 
     serial: str
@@ -30,12 +30,12 @@ class Keyguard(NamedTuple):
     secure: bool
 
 
-def parse_devices(text: str) -> list[Listed]:
+def parse_devices(text: str) -> list[ListedDevice]:
     devices = []
     for line in text.splitlines():
         if found := _DEVICE.fullmatch(line.strip()):
             model = re.search(r"\bmodel:(\S+)", found[3] or "")
-            devices.append(Listed(found[1], found[2], model[1].replace("_", " ") if model else ""))
+            devices.append(ListedDevice(found[1], found[2], model[1].replace("_", " ") if model else ""))
     return devices
 
 

@@ -17,7 +17,7 @@ import adbutils
 from replay.base.compat import adb_client_class
 from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError
-from replay.device.adb.outputs import Listed, parse_devices
+from replay.device.adb.outputs import ListedDevice, parse_devices
 from replay.device.failures import NoAnswer, Silence, Unreachable
 from replay.device.specs import Address
 
@@ -119,7 +119,7 @@ class AdbServer:
         except (adbutils.AdbError, OSError, UnicodeError):
             raise Unreachable(f"no adb server answers at {self.address}") from None
 
-    def devices(self) -> list[Listed]:
+    def devices(self) -> list[ListedDevice]:
         return parse_devices(self._ask("host:devices-l"))
 
     def state(self, serial: str) -> str | None:

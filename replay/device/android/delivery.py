@@ -31,7 +31,7 @@ class Dispatch:
                 return False
             self._automator.end()
             return self._is_quiet()
-        except DeviceError:  # In the place of DeliveryUnknown, it would say that nothing was sent.
+        except DeviceError:  # If it escaped, it would replace DeliveryUnknown and say that nothing was sent.
             return False
 
     def _is_quiet(self) -> bool:

@@ -217,7 +217,7 @@ class AndroidDevice:
         return configurator
 
     def _read(self, *, pixels: bool, spare: bool = False) -> Reading:
-        # The next touch usually follows the first reading after the last, or a second one that has pixels.
+        # A touch usually comes after the first reading since the last input, or after a second one with pixels.
         before_touch = spare or self._readings_since_input < 1 + pixels
         self._readings_since_input += 1
         reading = self.reader.read(pixels=pixels, spare=spare, before_touch=before_touch)

@@ -34,11 +34,11 @@ _DEPTH = 10_000
 _SYSTEM_UI = "com.android.systemui"
 # A server can stay up yet see no windows. This many tries take about three seconds, longer than any transition.
 _TRIES_BEFORE_RESTART = 10
-# A look at the windows serves a touch for as long as a new one would take, and never longer than this.
+# A check of the windows stays valid for a touch for as long as a new one would take, and never longer than this.
 _GLANCE_KEEPS = 0.05
-# What goes beside the tree is timed to end at this share of the tree's usual time: late, yet seldom waited for.
+# Each request beside the tree is timed to end at this share of the tree's usual time: late, yet seldom waited for.
 _ENDS_AT = {"windows": 0.75, "screenshot": 0.85}
-# A spare screenshot that takes this much longer than the tree is left to itself.
+# A spare screenshot that takes this much longer than the tree is not waited for.
 _SPARE_PATIENCE = 0.15
 # Looking for a text before a reading pays only if the quickest of a few lookups took less than this share of one.
 _LOOKUP_SHARE, _TRIAL_LOOKUPS = 0.2, 3
@@ -75,15 +75,15 @@ class Reader:
         self.lists_in_full = False
         """Every reading asks for both dumps of the window manager."""
         self._lookups: deque[float] = deque(maxlen=20)
-        """The seconds that the last ones took."""
+        """The seconds that the last lookups of a text took."""
         self._has_answered = False
         """An awaited text has come, so the next screenshot need not be put off."""
         self._read_at = 0.0
-        self._choosing: deque[float] = deque(maxlen=3)
+        self._touch_delays: deque[float] = deque(maxlen=3)
         """The seconds from a reading to its touch, for the last few."""
         self._outline: object = None
         self._last_glance: Future[tuple[Glance, float]] | None = None
-        """It began after all that a touch would be chosen on had come."""
+        """A check of the windows that began after the tree and pixels came, with the time of its answer."""
         self._latest_windows: WindowState | None = None
 
     def read(self, *, pixels: bool, spare: bool = False, before_touch: bool = False) -> Reading:
@@ -93,7 +93,7 @@ class Reader:
         """
         tries = count(1)
         # On a slow host that listing would be too old by then, and the touch would wait for both.
-        before_touch &= min(self._choosing, default=0) <= _GLANCE_KEEPS
+        before_touch &= min(self._touch_delays, default=0) <= _GLANCE_KEEPS
 
         def attempt() -> Reading:
             if next(tries) % _TRIES_BEFORE_RESTART == 0:
@@ -107,7 +107,7 @@ class Reader:
 
     def has_changed(self, earlier: WindowState) -> bool:
         """Whether the screen has locked, turned, or got a dialog or a keyboard since that reading."""
-        self._choosing.append(time.monotonic() - self._read_at)
+        self._touch_delays.append(time.monotonic() - self._read_at)
         last, self._last_glance = self._last_glance, None
         glance, came = last.result() if last else (None, -math.inf)
         if time.monotonic() - came > min(self._usual_seconds["windows"], _GLANCE_KEEPS):
@@ -170,7 +170,7 @@ class Reader:
 
     def _fetch(self, pixels: bool, spare: bool, before_touch: bool) -> tuple[Tree, WindowState, _Picture | None]:
         tree_is_in = threading.Event()
-        listing = None if before_touch else self._towards_the_end("windows", self._list_windows, tree_is_in)
+        listing = None if before_touch else self._start_late("windows", self._list_windows, tree_is_in)
         picture = self._last_glance = None
         has_answered, self._has_answered = self._has_answered, False
         if pixels or (spare and has_answered):
@@ -178,7 +178,7 @@ class Reader:
                 lambda: self._timed("screenshot", self._camera.quick if pixels else self._spare)
             )
         elif spare:
-            picture = self._towards_the_end("screenshot", self._spare, tree_is_in)
+            picture = self._start_late("screenshot", self._spare, tree_is_in)
         try:
             tree = self._timed("tree", self.tree)
         finally:
@@ -254,7 +254,7 @@ class Reader:
         finally:
             self._taking_spare.release()
 
-    def _towards_the_end(self, name: str, work: Callable[[], T], tree_is_in: threading.Event) -> Future[T]:
+    def _start_late(self, name: str, work: Callable[[], T], tree_is_in: threading.Event) -> Future[T]:
         """Start the work late, so that it ends about when the tree comes.
 
         Started with the tree, it would show an earlier moment than the tree does, often one before the effect.

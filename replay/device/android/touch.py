@@ -74,7 +74,7 @@ class TouchInput:
                 raise NotSent("the input was lost on its way") from None
             raise
         if is_lit is False:
-            # No request can be made to depend on it. Whatever fails next is then not held against the app.
+            # A request cannot be made conditional on a lit screen. This way, a failure is not blamed on the app.
             raise DeliveryUnknown("the screen went off as the input was on its way")
         if False in results:
             # Android also says this of input that closed the window which received it.

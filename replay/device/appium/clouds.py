@@ -13,7 +13,7 @@ class Cloud(NamedTuple):
     """The environment variables of the user and the key."""
     name_script: Callable[[str], str]
     verdict_script: Callable[[str, str], str]
-    """Of `passed` or `failed`, and the reason."""
+    """Makes the script that reports `passed` or `failed`, with the reason."""
 
 
 def _call(prefix: str, action: str, **arguments: str) -> str:

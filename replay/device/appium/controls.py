@@ -37,7 +37,7 @@ class SessionControls:
             self._undo.popitem()[1]()
 
     def forget(self) -> None:
-        """The session that made the changes is gone, and the next may have another phone."""
+        """Drop what was to be undone: its session is gone, and the next may have another phone."""
         self._undo.clear()
 
     def radio_is_on(self, radio: Radio) -> bool:
@@ -65,7 +65,7 @@ class SessionControls:
 
     def set_location(self, latitude: float, longitude: float) -> None:
         def reset() -> None:
-            with suppress(DeviceError):  # It cannot on an emulator.
+            with suppress(DeviceError):  # Appium cannot do this on an emulator.
                 self._session.mobile("resetGeolocation")
 
         self._undo["location"] = reset

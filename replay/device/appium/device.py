@@ -71,7 +71,7 @@ class AppiumDevice:
         """Set once a reading has told its caller that the session is lost."""
         self._latest: Screen | None = None
         self._language: str | None = None
-        """The matrix's, in which the session was started."""
+        """The language of the matrix in which the session was started."""
         self._own_language = ""
         self._own_night_mode: str | None = None
         self._own_rotation: int | None = None
@@ -271,7 +271,7 @@ class AppiumDevice:
 
     def _close_leftover(self, screen: Screen) -> bool:
         dialog = error_dialog(screen)
-        # One about an unknown process may be about the app.
+        # A dialog about an unknown process may be about the app.
         if not dialog or dialog.is_about(UNKNOWN_PROCESS) or not (button := self._leftovers.next_button(screen)):
             return False
         with suppress(DeliveryUnknown, NotSent):

@@ -44,7 +44,7 @@ class Endpoint:
     """As the user gave it. It holds no secret."""
     host: str
     lease: str
-    """The same for two spellings of one phone's name."""
+    """The key of the phone's lease, which is the same for two spellings of its name."""
     cloud: Cloud | None
     url: str = field(repr=False)
     capabilities: Mapping[str, Any] = field(repr=False)

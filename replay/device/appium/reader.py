@@ -17,7 +17,7 @@ from replay.device.android.system.clipboard import CLOSE_DIALOGS, shows_preview
 from replay.device.appium.failures import Refused
 from replay.device.appium.logs import SessionLog
 from replay.device.appium.session import Session
-from replay.device.appium.windows import Listed, with_windows
+from replay.device.appium.windows import WindowList, with_windows
 from replay.device.failures import NoAnswer
 from replay.evidence.system import is_system
 from replay.evidence.typed import dumped_forms
@@ -56,7 +56,7 @@ class Reader:
         self._workers = ThreadPoolExecutor(4, "replay-appium")
         self.traits = DeviceInfo()
         self.lists_windows = True
-        """The driver has had the command since 6.5, at first with no kinds and no order."""
+        """Whether `mobile: listWindows` is usable. It came in 6.5, at first with no kinds and no order."""
         self._secure = False
         self._toast = ""
         self._old_toast = ""
@@ -124,7 +124,7 @@ class Reader:
                 return None
             raise
 
-    def windows(self) -> Listed | None:
+    def windows(self) -> WindowList | None:
         return (self._session.mobile("listWindows", skipScreenshots=True) or []) if self.lists_windows else None
 
     def is_dark(self) -> bool:

@@ -51,7 +51,7 @@ def _is_not_ours(_: logging.LogRecord) -> bool:
     return getattr(_request, "seconds", None) is None
 
 
-# They would log the address, the capabilities and every typed text.
+# These loggers would write the address, the capabilities and every typed text.
 for _logger in ("selenium.webdriver.remote.remote_connection", "urllib3.connectionpool", "urllib3.util.retry"):
     logging.getLogger(_logger).addFilter(_is_not_ours)
 

@@ -16,11 +16,11 @@ UNKNOWN_PROCESS = "something"
 _KINDS: dict[int, WindowKind] = {1: "app", 2: "keyboard"}
 _SIDES = ("left", "top", "right", "bottom")
 
-Listed = Sequence[Mapping[str, Any]]
+WindowList = Sequence[Mapping[str, Any]]
 """The answer to `mobile: listWindows`."""
 
 
-def with_windows(screen: Screen, listed: Listed | None, culprit: Callable[[str], str | None]) -> Screen:
+def with_windows(screen: Screen, listed: WindowList | None, culprit: Callable[[str], str | None]) -> Screen:
     """The screen with its windows and its keyboard. With no list, these are what the tree gives away."""
     windows = list(_from_tree(screen) if listed is None else _from_list(listed, screen))
     if error := _error_dialog(screen):
@@ -34,7 +34,7 @@ def with_windows(screen: Screen, listed: Listed | None, culprit: Callable[[str],
     return replace(screen, windows=tuple(windows), keyboard=keyboard if shown else None)
 
 
-def _from_list(listed: Listed, screen: Screen) -> Iterator[Window]:
+def _from_list(listed: WindowList, screen: Screen) -> Iterator[Window]:
     for entry in sorted(listed, key=lambda entry: -(entry.get("layer") or 0)):
         frame, package = Rect(*(entry["rect"][side] for side in _SIDES)), entry.get("packageName") or ""
         if entry.get("displayId") or frame.empty:

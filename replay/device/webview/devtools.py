@@ -24,7 +24,7 @@ _SOCKET = re.compile(r"(?m)@(webview_devtools_remote_(?:[\w.]+_)?(\d+))\s*$")
 Call = tuple[str, dict[str, Any]]
 
 
-class Listed(NamedTuple):
+class ListedPage(NamedTuple):
     """A WebView that is being shown."""
 
     socket: str
@@ -40,7 +40,7 @@ def sockets_of(link: Link, package: str) -> list[str]:
     return [socket for socket, name in names.items() if re.split("[:\0]", name)[0] == package]
 
 
-def shown_pages(link: Link, socket: str) -> list[Listed]:
+def shown_pages(link: Link, socket: str) -> list[ListedPage]:
     with _open(link, socket) as channel:
         channel.send(b"GET /json/list HTTP/1.1\r\nHost: localhost\r\n\r\n")
         response = HTTPResponse(channel)  # type: ignore[arg-type]
@@ -51,7 +51,7 @@ def shown_pages(link: Link, socket: str) -> list[Listed]:
             raise NoAnswer("DevTools' list of pages was garbled") from None
 
 
-def parse_pages(socket: str, targets: Iterable[Any]) -> list[Listed]:
+def parse_pages(socket: str, targets: Iterable[Any]) -> list[ListedPage]:
     """The WebViews that are shown, from DevTools' list of targets.
 
     Chromium's aw_devtools_manager_delegate.cc describes a view in JSON. A worker has no description, and an empty view
@@ -64,14 +64,14 @@ def parse_pages(socket: str, targets: Iterable[Any]) -> list[Listed]:
             # A view that is in no window counts as visible.
             if view["attached"] and view["visible"] and re.fullmatch(r"[\w-]+", target["id"], re.ASCII):
                 left, top, width, height = (int(view[key]) for key in ("screenX", "screenY", "width", "height"))
-                pages.append(Listed(socket, target["id"], Rect(left, top, left + width, top + height)))
+                pages.append(ListedPage(socket, target["id"], Rect(left, top, left + width, top + height)))
     return pages
 
 
 class Connection:
     """A WebSocket to one page. It is of no more use once a call has raised NoAnswer."""
 
-    def __init__(self, link: Link, page: Listed) -> None:
+    def __init__(self, link: Link, page: ListedPage) -> None:
         from websockets.client import ClientProtocol
         from websockets.uri import parse_uri
 

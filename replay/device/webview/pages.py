@@ -15,13 +15,13 @@ from replay.base import limits
 from replay.base.errors import Unverified
 from replay.device.adb.link import Link
 from replay.device.failures import NoAnswer, Silence, at_most_once
-from replay.device.webview.devtools import Call, Connection, Listed, shown_pages, sockets_of
+from replay.device.webview.devtools import Call, Connection, ListedPage, shown_pages, sockets_of
 from replay.device.webview.tree import Frame, Path, fill
 from replay.screen import Node, Rect
 
 # An app may turn debugging on at any time, so it is asked again after this long.
 _ASKED_SECONDS = 2.0
-# The tree and DevTools round a view's place apart.
+# In pixels. The tree and DevTools round a view's position differently.
 _SLACK = 2
 
 
@@ -80,7 +80,7 @@ class WebPages:
             if (page := page_at(view.bounds, listed[view.package])) and (frames := self._frames_of(page)):
                 fill(view, page.box, page.id, frames, self.selectors)
 
-    def _pages_of(self, package: str) -> list[Listed]:
+    def _pages_of(self, package: str) -> list[ListedPage]:
         sockets, asked = self._sockets.get(package, ([], -_ASKED_SECONDS))
         pages = [page for socket in sockets for page in shown_pages(self._link, socket)]
         if not pages and time.monotonic() - asked >= _ASKED_SECONDS:
@@ -89,7 +89,7 @@ class WebPages:
             pages = [page for socket in sockets for page in shown_pages(self._link, socket)]
         return pages
 
-    def _frames_of(self, page: Listed) -> dict[Path, Frame]:
+    def _frames_of(self, page: ListedPage) -> dict[Path, Frame]:
         """The page's frames by their paths; empty if the page is too large, or its engine too old."""
         if page.id not in self._connections:
             self._connections[page.id] = Connection(self._link, page)
@@ -115,7 +115,7 @@ class WebPages:
             self._connections.pop(page).close()
 
 
-def page_at(bounds: Rect, pages: Sequence[Listed]) -> Listed | None:
+def page_at(bounds: Rect, pages: Sequence[ListedPage]) -> ListedPage | None:
     """The page of the node with these bounds. None where two lie on each other, since nothing tells which is on top."""
     around = [page for page in pages if page.box.grow(_SLACK).contains(bounds)]
     exact = [page for page in around if bounds.grow(_SLACK).contains(page.box)]

@@ -67,7 +67,7 @@ class Frame(msgspec.Struct):
     """DevTools' number for its scripts; None at the top."""
 
 
-class _Placing(NamedTuple):
+class _Transform(NamedTuple):
     """The mapping from a frame's CSS pixels to the display's pixels."""
 
     left: float
@@ -84,12 +84,12 @@ def fill(view: Node, box: Rect, page: str, frames: Mapping[Path, Frame], selecto
     top = frames[()]
     scale = box.width / top.width
     view.web = WebFacts(page=page, asked=selectors, invalid=top.invalid)
-    placing = _Placing(box.left - top.left * scale, box.top - top.top * scale, scale)
+    placing = _Transform(box.left - top.left * scale, box.top - top.top * scale, scale)
     _fill_frame(view, top, placing, page, frames, ())
 
 
 def _fill_frame(
-    holder: Node, frame: Frame, placing: _Placing, page: str, frames: Mapping[Path, Frame], over: Covers
+    holder: Node, frame: Frame, placing: _Transform, page: str, frames: Mapping[Path, Frame], over: Covers
 ) -> None:
     holder.children, holder.scrollable = [], frame.scrollable
     nodes: dict[int, Node] = {}
@@ -108,7 +108,7 @@ def _fill_frame(
             continue
         if slot.number >= 0 and (inner := frames.get((*frame.path, slot.number))):
             left, top = placing.left + slot.left * placing.scale, placing.top + slot.top * placing.scale
-            _fill_frame(node, inner, _Placing(left, top, placing.scale * slot.scale), page, frames, covers)
+            _fill_frame(node, inner, _Transform(left, top, placing.scale * slot.scale), page, frames, covers)
         else:
             node.class_name = "android.webkit.WebView"  # It stays a gap.
 

@@ -3,20 +3,20 @@
 from dataclasses import replace
 
 from replay.virtual.android.system import System
-from replay.virtual.shop import browsing, buying, codes, data, flaws, pad, parts
+from replay.virtual.shop import catalog_pages, codes, data, flaws, order_pages, pad, parts
 from replay.virtual.shop.state import ShopState
 from replay.virtual.ui.view import COMPOSE_HOST, View, Window
 from replay.virtual.ui.widgets import Kit, stack
 
 PAGES = {
-    "sign-in": browsing.sign_in,
-    "catalog": browsing.catalog,
-    "details": browsing.details,
-    "wish-list": buying.wish_list,
-    "cart": buying.cart,
-    "pickup": buying.pickup,
-    "payment": buying.payment,
-    "done": buying.done,
+    "sign-in": catalog_pages.sign_in,
+    "catalog": catalog_pages.catalog,
+    "details": catalog_pages.details,
+    "wish-list": order_pages.wish_list,
+    "cart": order_pages.cart,
+    "pickup": order_pages.pickup,
+    "payment": order_pages.payment,
+    "done": order_pages.done,
     "codes": codes.page,
     "pad": pad.page,
 }
@@ -53,6 +53,6 @@ class Shop(ShopState):
         windows = super().windows()
         windows[0].secure = self.page == "payment" and "secure" in self.faults
         if self.popup:
-            build = buying.confirmation if self.popup == "confirm" else browsing.promo
+            build = order_pages.confirmation if self.popup == "confirm" else catalog_pages.promo
             windows.append(self.dialog(self._host(build(self, self.kit())), self.back))
         return windows

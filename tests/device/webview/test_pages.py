@@ -5,7 +5,7 @@ import pytest
 from replay.base.errors import BadFile
 from replay.device.adb.link import Output
 from replay.device.failures import NoAnswer
-from replay.device.webview.devtools import Listed, parse_pages, sockets_of
+from replay.device.webview.devtools import ListedPage, parse_pages, sockets_of
 from replay.device.webview.pages import WebPages, page_at
 from replay.scenario.settings import load_settings
 from replay.screen import Node, Rect
@@ -47,11 +47,15 @@ def test_only_a_view_that_is_shown_in_a_window_is_listed():
     shown = {"attached": True, "visible": True, "screenX": 0, "screenY": 100, "width": 720, "height": 800}
     views = [shown, shown | {"attached": False}, shown | {"visible": False}, {"attached": True, "visible": True}]
     targets = [{"id": f"A{at}", "description": json.dumps(one)} for at, one in enumerate(views)]
-    assert parse_pages("s", [*targets, {"id": "W", "description": ""}, None]) == [Listed("s", "A0", BOX)]
+    assert parse_pages("s", [*targets, {"id": "W", "description": ""}, None]) == [ListedPage("s", "A0", BOX)]
 
 
 def test_a_page_is_known_by_its_place_and_twins_by_nothing():
-    own, twin, taller = Listed("s", "a", BOX), Listed("s", "b", BOX), Listed("s", "c", BOX._replace(bottom=3000))
+    own, twin, taller = (
+        ListedPage("s", "a", BOX),
+        ListedPage("s", "b", BOX),
+        ListedPage("s", "c", BOX._replace(bottom=3000)),
+    )
     assert page_at(BOX, [taller, own]) == own
     assert page_at(BOX, [taller]) == taller
     assert page_at(BOX, [own, twin]) is None

@@ -51,7 +51,7 @@ class Apps:
                 set_permissions(self._link, package, grant, revoke)
             case OpenLink(url, package):
                 only = ["-p", checked_package(package)] if package else []
-                self._raise_shade()
+                self._close_shade()
                 if complaint_in(self._start("-a", "android.intent.action.VIEW", "-d", url, *only)):
                     # Android's own words would repeat the link, which may hold a token.
                     raise AppError(f"{package} does not open this link" if package else "no app opens this link")
@@ -59,7 +59,7 @@ class Apps:
     def _launch(self, launch: Launch) -> None:
         package = checked_package(launch.package)
         component = self._component(package, launch.activity)
-        shade = self._link.beside(self._raise_shade)
+        shade = self._link.beside(self._close_shade)
         if launch.clear:
             clear(self._link, package)
         elif launch.stop:
@@ -92,7 +92,7 @@ class Apps:
             raise
         return complaint_in(output)
 
-    def _raise_shade(self) -> None:
+    def _close_shade(self) -> None:
         """Close the notification shade, since an app would start behind it."""
         move_shade(self._link, down=False)
 

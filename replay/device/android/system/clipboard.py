@@ -15,7 +15,7 @@ CLOSE_DIALOGS = "android.intent.action.CLOSE_SYSTEM_DIALOGS"
 _KEEPER = "replay.ClipboardKeeper"
 _PREVIEW_SDK = 33
 _PREVIEW_COMES_SECONDS = 1.0
-# It goes by itself after six.
+# Android hides the preview by itself after six seconds.
 _PREVIEW_GOES_SECONDS = 8.0
 _RESTORING_SECONDS = 5.0
 

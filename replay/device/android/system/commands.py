@@ -92,10 +92,10 @@ def commands_of(device: Device) -> CommandDevice:
 
 
 def prepare_command(link: Link, journal: UndoJournal, words: Words, undo: Words | None, seconds: float) -> Command:
-    return Command(link, journal, words, undo or _undoing(link, list(words)), seconds)
+    return Command(link, journal, words, undo or _undo_command(link, list(words)), seconds)
 
 
-def _undoing(link: Link, words: list[str]) -> Words | None:
+def _undo_command(link: Link, words: list[str]) -> Words | None:
     """The command that brings back the present value of what these words set."""
     match words:
         case ["setprop", name, _]:

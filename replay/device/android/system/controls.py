@@ -89,7 +89,7 @@ class SystemControls:
         if self._was_dark is not None:
             self._configurator.set_dark(self._was_dark)
             self._was_dark = None
-        # First, since it switches Wi-Fi too.
+        # Airplane mode goes first, since it switches Wi-Fi too.
         self._settings.restore(changed & {_AIRPLANE})
         if _AIRPLANE in changed:
             self._settings.forget(_WIFI)

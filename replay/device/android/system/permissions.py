@@ -40,12 +40,12 @@ def set_permissions(link: Link, package: str, grant: Sequence[str], revoke: Sequ
     complaints = dict(
         zip(due, link.each(lambda name: complaint_in(pm(link, due[name], package, name)), due), strict=True)
     )
-    # Many that a group takes in are not the user's to change, and Android says so.
+    # Only permissions named one by one can fail: a group includes many that users cannot change.
     for name in (name for name in named if complaints[name]):
         require_installed(link, package)
         if "Unknown permission" not in complaints[name]:
             raise AppError(f"cannot {due[name]} {name} for {package}: {complaints[name]}")
-        # One that the app asks for is only newer than this Android, as POST_NOTIFICATIONS before 13.
+        # If the app asks for it, it is just newer than this Android, as POST_NOTIFICATIONS is before 13.
         if name not in requested:
             raise unknown_permission(name, link.name, package)
     granted = _granted(_state(link, package)[1]) if due else granted
