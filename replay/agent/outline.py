@@ -31,7 +31,7 @@ class Entry:
 
 
 def entries(screen: Screen) -> list[Entry]:
-    """Of a masked screen, in document order, without the system's bars and the keyboard."""
+    """The outline of a masked screen, in document order, without the system's bars and the keyboard."""
     depths: dict[Node | None, int] = {None: 0}
     unpictured, found = screen.with_pixels(None), []
     is_all_system = all(is_system(root, screen) for root in screen.roots)
@@ -54,7 +54,7 @@ def entries(screen: Screen) -> list[Entry]:
 
 
 def _is_gap(control: Control, screen: Screen) -> bool:
-    """A backdrop has the page's controls over it."""
+    """Whether the control is a surface whose content the tree lacks. A mere backdrop is mostly under other controls."""
     if not is_surface(control, screen) or control_at(screen, control.box.centre) is not control:
         return False
     over = [other for other in controls(screen) if other is not control and control.box.contains(other.box)]
@@ -71,7 +71,7 @@ def _name(control: Control) -> list[str]:
 
 
 def _id(node: Node) -> list[str]:
-    """An id comes from the app too, so one that is more than a plain name stands in quotes."""
+    """The node's id for the outline, unless it is generated. It comes from the app, so an odd one is quoted."""
     if not node.id or is_generated(node.id):
         return []
     return [f"#{node.id}" if node.id.isidentifier() else f"#{quoted(node.id)}"]
@@ -88,7 +88,10 @@ def _states(control: Control) -> Iterator[str]:
 
 
 def _obstacle(control: Control, screen: Screen, unpictured: Screen) -> str:
-    """What is cheap to see. Reading each label from the pixels waits until the control is acted on."""
+    """A remark if the control is covered or not drawn; otherwise empty.
+
+    Only cheap checks are made. Labels are read from the pixels when the control is acted on.
+    """
     if conflict := InventoryEntry(control, unpictured).conflict:
         return "(under the keyboard)" if isinstance(conflict, UnderKeyboard) else "(covered)"
     labels = [part for part in control.parts if draws_text(part) and caption(part) and MASK not in part.text]
