@@ -22,7 +22,7 @@ from replay import virtual
 from replay.device.pool import DevicePool
 from replay.playback.player import Player
 from replay.record.live.recording import LiveRecording
-from replay.record.live.rerecord import confirm_and_fill
+from replay.record.live.rerecord import confirm_and_rerecord
 from replay.scenario.load import load_scenario
 from replay.scenario.prepare import attach_snapshot
 from replay.scenario.settings import load_settings
@@ -210,7 +210,7 @@ def run_session(seed, root, dump=None, blink=False):
         at_first, wrong = sum(bool(step.review) for step in steps), count_wrong(steps, tester.moves, folder)
         (folder / "unconfirmed.yaml").write_bytes(path.read_bytes())
         if live.unread:
-            confirm_and_fill(live.session, live.unread)
+            confirm_and_rerecord(live.session, live.unread)
             steps = recorded_steps(settings, path)
             wrong = max(wrong, count_wrong(steps, tester.moves, folder))
 

@@ -11,11 +11,10 @@ from replay.device.protocol import Device
 from replay.device.wrapper import DeviceWrapper
 from replay.evidence.controls import controls
 from replay.evidence.risk import is_command, is_risky
-from replay.evidence.selectors.describe import describe, touched_control
+from replay.evidence.selectors.describe import describe, risky_control_at, touched_control
 from replay.evidence.system import is_keyboard
 from replay.playback.events import Event, StepStarted
 from replay.record.fields import focused_field
-from replay.record.intents import risky_control_at
 from replay.record.live.keys import soft_key
 from replay.scenario.privacy.masking import hidden_texts
 from replay.scenario.privacy.secrets import Secrets

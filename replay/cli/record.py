@@ -205,7 +205,7 @@ def _confirms(arguments: argparse.Namespace, recorder: "Recorder") -> bool:
 
 def _confirm(live: "LiveRecording", transcript: "Transcript") -> int:
     from replay.playback.events import Event, StepStarted
-    from replay.record.live.rerecord import confirm_and_fill
+    from replay.record.live.rerecord import confirm_and_rerecord
 
     def show(event: Event) -> None:
         if isinstance(event, StepStarted):
@@ -217,12 +217,12 @@ def _confirm(live: "LiveRecording", transcript: "Transcript") -> int:
         if not os.environ.get(name) and _is_attended():
             os.environ[name] = getpass.getpass(f"{name} (not shown, not stored): ")
     transcript.say("\nConfirming:")
-    filling = confirm_and_fill(session, live.unread, [show])
-    for index in filling.filled:
+    replayed = confirm_and_rerecord(session, live.unread, [show])
+    for index in replayed.rerecorded:
         transcript.say(
             f"Step {index + 1} was recorded again, and needs no review: {session.recorder.steps[index].caption}"
         )
-    confirmation = filling.confirmation
+    confirmation = replayed.confirmation
     for narrowing in confirmation.dropped:
         for edit in narrowing.edits:
             transcript.say(f"Step {narrowing.index + 1} differed between the two runs: {edit.old} is now {edit.new}")

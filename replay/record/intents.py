@@ -9,8 +9,7 @@ from replay.device import actions
 from replay.evidence.controls import Control, shown_boxes
 from replay.evidence.masks import ANY
 from replay.evidence.matching.captions import wheel_of
-from replay.evidence.risk import is_risky
-from replay.evidence.selectors.describe import describe, touched_control
+from replay.evidence.selectors.describe import describe, risky_control_at, touched_control
 from replay.evidence.selectors.inventory import InventoryEntry
 from replay.evidence.selectors.naming import selector_for
 from replay.evidence.selectors.select import find_all
@@ -91,12 +90,6 @@ def intent_of(action: actions.Action, before: Screen, after: Screen) -> Intent |
             return None
         case actions.SetText():
             raise TypeError("typing has its own way in: `Recorder.record_typing`")
-
-
-def risky_control_at(screen: Screen, point: Point) -> Control | None:
-    """The control that takes a touch at the point, if that touch is risky."""
-    control = touched_control(screen, point)
-    return control if control and is_risky(control, screen) else None
 
 
 def navigation_key(screen: Screen, point: Point) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from replay.base.collector import collector_paused
 from replay.base.errors import NotFound
 from replay.evidence.controls import Control
+from replay.evidence.risk import is_risky
 from replay.evidence.selectors.authorship import key_digests
 from replay.evidence.selectors.naming import labelled_selector, selector_for
 from replay.evidence.selectors.target import Recording, Target
@@ -33,6 +34,12 @@ def touched_control(screen: Screen, point: Point) -> Control | None:
     """The control that took the touch, or None where the tree has a gap."""
     control = control_at(screen, point)
     return None if control is None or is_surface(control, screen) else control
+
+
+def risky_control_at(screen: Screen, point: Point) -> Control | None:
+    """The control that takes a touch at the point, if that touch is risky."""
+    control = touched_control(screen, point)
+    return control if control and is_risky(control, screen) else None
 
 
 def _describe_gap(screen: Screen, point: Point) -> Target:

@@ -32,7 +32,7 @@ def is_where_it_rested(target: Target, match: Match, screen: Screen, earlier: Sc
     return difference(now, match.box, then, match.box) <= thresholds.SAME_PATCH
 
 
-def news(screen: Screen, earlier: Screen, touched: Rect | None) -> list[Rect]:
+def changed_boxes(screen: Screen, earlier: Screen, touched: Rect | None) -> list[Rect]:
     """Where the tree has texts that are new or, failing that, where it has lost labels, such as a keyboard's keys.
 
     The touched control proves nothing, since it lights up before its effect comes; nor does a clock.
@@ -48,7 +48,7 @@ def news(screen: Screen, earlier: Screen, touched: Rect | None) -> list[Rect]:
     return fresh or only_in(earlier, screen, lambda node: node.text or node.desc)
 
 
-def shows_the_news(pixels: Pixels, earlier: Pixels, boxes: list[Rect]) -> bool:
+def is_redrawn_at(pixels: Pixels, earlier: Pixels, boxes: list[Rect]) -> bool:
     """Whether these boxes (a sample, if many) differ from the earlier screenshot, so this one is as new as the tree."""
     from PIL import ImageChops
 
@@ -73,7 +73,7 @@ def shows_the_recording(
     return not was_so and difference(pixels, box, then, box) <= thresholds.SAME_PATCH
 
 
-def sign_of(step: Step, before: Screen) -> str | None:
+def text_to_await(step: Step, before: Screen) -> str | None:
     """A text that the recorded step brought, word for word, and that this screen lacks.
 
     It is the middle one, since a page's title comes before its content, and its end may lie beyond the edge.

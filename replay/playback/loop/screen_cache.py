@@ -14,7 +14,7 @@ from replay.evidence.effects.effect import Transition
 from replay.evidence.selectors.css import css_in
 from replay.evidence.selectors.target import Recording
 from replay.evidence.touch import node_at
-from replay.playback.loop.freshness import news, shows_the_news, shows_the_recording, sign_of
+from replay.playback.loop.freshness import changed_boxes, is_redrawn_at, shows_the_recording, text_to_await
 from replay.playback.state import StepState
 from replay.scenario import steps
 from replay.scenario.settings import PixelPolicy
@@ -29,7 +29,7 @@ _FRESH_SECONDS = 1.0
 # A step that waits longer than this many readings does not load the phone with a screenshot beside each.
 _READINGS_WITH_SPARE = 4
 # After the awaited text has failed to come this many times in a row, a test no longer waits for one.
-_MISSED_SIGNS = 2
+_MISSED_TEXTS = 2
 # An action that went out late, after a long search or a lost connection, still gets this long to show its effect.
 _LEAST_SECONDS_FOR_EFFECT = 2.0
 
@@ -58,7 +58,7 @@ class ScreenCache:
         self._css: frozenset[str] = frozenset()
         ask_css(device, self._css)
         self._typed = False
-        self._signs_left = _MISSED_SIGNS
+        self._misses_left = _MISSED_TEXTS
         self._readings = 0
         self._read_at = 0.0
 
@@ -86,7 +86,7 @@ class ScreenCache:
         self.pause(0)
         self._readings += 1
         if self._readings == 1:
-            self._await_sign()
+            self._await_text()
         due, self.before_next_reading = self.before_next_reading, None
         if due:
             due()
@@ -100,15 +100,15 @@ class ScreenCache:
             self._recent.append(self.latest.with_pixels(None))
         return self.latest
 
-    def _await_sign(self) -> None:
+    def _await_text(self) -> None:
         """Have the device wait for a text that the last action should bring, so that no reading is wasted.
 
         The text only says when to read. It proves nothing.
         """
-        if self.actor and self.acted_on and self._signs_left and isinstance(self.device, WatchingDevice):
-            sign = sign_of(self.actor.step, self.acted_on)
-            if sign and not self.actor.doubt:
-                self._signs_left = _MISSED_SIGNS if self.device.await_text(sign) else self._signs_left - 1
+        if self.actor and self.acted_on and self._misses_left and isinstance(self.device, WatchingDevice):
+            text = text_to_await(self.actor.step, self.acted_on)
+            if text and not self.actor.doubt:
+                self._misses_left = _MISSED_TEXTS if self.device.await_text(text) else self._misses_left - 1
 
     def shows_outcome(self, screen: Screen) -> bool:
         """Whether the reading is fresh, and the app has done all that the last step expected of it."""
@@ -131,10 +131,10 @@ class ScreenCache:
         earlier, match = self.acted_on, self.actor.match if self.actor else None
         if earlier is None or earlier.pixels is None:
             return None
-        boxes = news(screen, earlier, (match.taker.bounds if match.taker else match.box) if match else None)
+        boxes = changed_boxes(screen, earlier, (match.taker.bounds if match.taker else match.box) if match else None)
         # A typed text needs no proof: Android had set it before the screenshot was asked for.
         pixels = (screen.pixels or (self._spare and self._spare())) if boxes or self._typed else None
-        return pixels if pixels and shows_the_news(pixels, earlier.pixels, boxes) else None
+        return pixels if pixels and is_redrawn_at(pixels, earlier.pixels, boxes) else None
 
     def _as_recorded(self, screen: Screen, recording: Recording) -> Pixels | None:
         """The screenshot beside the tree, if it shows the switch just set, or the target in an app just started."""

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from replay.device import actions
+from replay.evidence.selectors.describe import risky_control_at
 from replay.playback.events import Listener
-from replay.record.intents import risky_control_at
 from replay.record.live.interpreter import UnreadTouch
 from replay.record.live.keys import soft_key
 from replay.record.live.pictures import shows
@@ -20,15 +20,15 @@ from replay.screen import Screen
 
 
 @dataclass(frozen=True)
-class Filling:
+class Rerecording:
     confirmation: Confirmation
-    filled: tuple[int, ...]
+    rerecorded: tuple[int, ...]
     """The places in `steps:`, from 0, of the steps that need no review any longer."""
 
 
-def confirm_and_fill(
+def confirm_and_rerecord(
     session: RecordingSession, unread: Mapping[int, UnreadTouch], listeners: Sequence[Listener] = ()
-) -> Filling:
+) -> Rerecording:
     recorder = session.recorder
     count = len(recorder.steps)
     # A step that was undone or edited since is no longer that touch.
@@ -47,8 +47,8 @@ def confirm_and_fill(
         if index < count and _record_again(session, index, unread[index]):
             done += 1
     assert latest
-    filled = (index for index in wanted if not getattr(recorder.steps[index], "review", None))
-    return Filling(replace(latest, dropped=tuple(dropped)), tuple(filled))
+    rerecorded = (index for index in wanted if not getattr(recorder.steps[index], "review", None))
+    return Rerecording(replace(latest, dropped=tuple(dropped)), tuple(rerecorded))
 
 
 def _record_again(session: RecordingSession, index: int, touch: UnreadTouch) -> bool:

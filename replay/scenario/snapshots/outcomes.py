@@ -29,7 +29,7 @@ _PAGES_REMEMBERED = 3
 
 
 def history_of(earlier: Sequence[Step], store: SnapshotStore, values: Iterable[str] = ()) -> History:
-    """`values` are those of the variables that the outcome may repeat."""
+    """What the earlier steps typed, touched and showed. `values` are those of variables that may be repeated."""
     typed, familiar = [*values], set[str]()
     recorded = [step for step in earlier if isinstance(step, ActionStep) and step.snapshot]
     for step in (step for step in earlier if isinstance(step, Type)):
@@ -54,7 +54,7 @@ def typed_text(after: Screen, point: Point | None) -> str | None:
 
 
 def variables_near(steps: Sequence[Step], index: int, variables: Mapping[str, str]) -> dict[str, str]:
-    """Those that the steps name before the next action. A product that is tapped later shows by chance until then."""
+    """The variables that the steps name before the next action. One that is used later may show here by chance."""
     end = next((at for at in range(index + 1, len(steps)) if isinstance(steps[at], ActionStep)), len(steps))
     names = (name for step in steps[:end] for name in names_in(step) if not name.startswith(ENVIRONMENT))
     values = {name: normalise(variables[known]) for name in names if (known := spelling(name, variables))}
@@ -82,7 +82,7 @@ def templated(value: Outcome, variables: Mapping[str, str]) -> Outcome:
 
 
 def filled(outcome: Outcome, variables: Mapping[str, str] | None) -> Outcome:
-    """With its variables put in. With None, each stands for any text."""
+    """The outcome with its variables put in. With None, each stands for any text."""
 
     def line(one: Line) -> Line:
         if not names_in(one):

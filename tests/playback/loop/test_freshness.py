@@ -11,7 +11,7 @@ from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.outcome import Line, Outcome
 from replay.evidence.search.match import Match
 from replay.evidence.selectors.target import Recording, Target
-from replay.playback.loop.freshness import news, shows_the_news, shows_the_recording, sign_of
+from replay.playback.loop.freshness import changed_boxes, is_redrawn_at, shows_the_recording, text_to_await
 from replay.playback.loop.screen_cache import ScreenCache
 from replay.playback.state import StepState
 from replay.scenario import steps
@@ -50,15 +50,15 @@ def page(*texts):
 @pytest.mark.parametrize("status", ["1 in cart", ""], ids=["new", "gone"])
 def test_a_screenshot_is_current_only_if_it_has_what_changed_in_the_tree(status):
     before, after = page("Add", "Empty"), page("Add", status)
-    assert news(after, before, BUTTON) == [STATUS]
-    assert shows_the_news(after.pixels, before.pixels, [STATUS])
-    assert not shows_the_news(before.pixels, before.pixels, [STATUS])
+    assert changed_boxes(after, before, BUTTON) == [STATUS]
+    assert is_redrawn_at(after.pixels, before.pixels, [STATUS])
+    assert not is_redrawn_at(before.pixels, before.pixels, [STATUS])
 
 
 def test_the_touched_control_and_a_clock_prove_nothing():
     before = page("Add", "10:01")
     for after in (page("Added", "10:01"), page("Add", "10:02"), before):
-        assert not news(after, before, BUTTON)
+        assert not changed_boxes(after, before, BUTTON)
 
 
 def test_a_spare_screenshot_serves_after_typing_unless_it_lacks_the_apps_answer():
@@ -91,8 +91,8 @@ def test_the_sign_of_a_step_is_a_literal_line_that_the_live_screen_lacks():
     outcome = Outcome(key=(Line(text="Order {number}"),), shows=(Line(text="Thank you"),))
     recording = Transition(page("Pay", ""), page("Order 17", "Thank you"), outcome=outcome)
     step = steps.Tap(target=Target(text="Pay"), recording=recording)
-    assert [sign_of(step, page("Pay", status)) for status in ("", "Thank you")] == ["Thank you", None]
-    assert sign_of(step, page("Bayar", "")) is None
+    assert [text_to_await(step, page("Pay", status)) for status in ("", "Thank you")] == ["Thank you", None]
+    assert text_to_await(step, page("Bayar", "")) is None
 
 
 def readings_for(device, play, first_step, *, shift=0):

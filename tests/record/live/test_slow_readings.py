@@ -12,7 +12,7 @@ from replay.evidence.selectors.target import Target
 from replay.record.live.feeds import is_current
 from replay.record.live.interpreter import UnreadTouch
 from replay.record.live.pictures import TimedPicture
-from replay.record.live.rerecord import confirm_and_fill
+from replay.record.live.rerecord import confirm_and_rerecord
 from replay.record.live.timeline import OUTRUN, UNSTEADY, TimedScreen, Timeline
 from replay.record.rest import read_settled
 from replay.record.session import RecordingSession
@@ -104,13 +104,13 @@ def test_the_confirming_replay_records_a_step_again_only_on_the_picture_that_was
     step = session.recorder.record(actions.Tap(point), sign_in, added, review=OUTRUN).step
     picture = (catalog if is_same_picture else sign_in).pixels
     session.recorder.settings = replace(session.recorder.settings, timeout=6 if is_same_picture else 2)
-    filling = confirm_and_fill(session, {2: UnreadTouch(step, actions.Tap(point), picture)})
+    replayed = confirm_and_rerecord(session, {2: UnreadTouch(step, actions.Tap(point), picture)})
     now = session.recorder.steps[2]
     if is_same_picture:
-        assert (filling.filled, now.review, now.caption) == ((2,), None, "tap {text: Add, row: Desk Lamp}")
-        assert (filling.confirmation.result.status, phone.cart) == ("passed", {"Desk Lamp": 1})
+        assert (replayed.rerecorded, now.review, now.caption) == ((2,), None, "tap {text: Add, row: Desk Lamp}")
+        assert (replayed.confirmation.result.status, phone.cart) == ("passed", {"Desk Lamp": 1})
     else:
-        assert (filling.filled, now, phone.cart) == ((), step, {})
+        assert (replayed.rerecorded, now, phone.cart) == ((), step, {})
 
 
 def test_the_confirming_replay_records_no_touch_again_that_turns_out_to_be_a_key(project, connect):
@@ -122,5 +122,5 @@ def test_the_confirming_replay_records_no_touch_again_that_turns_out_to_be_a_key
     key, picture = actions.Tap(phone.where("key:q").centre), device.read(pixels=True).pixels
     step = session.recorder.add(Tap(target=Target(id="password"), expect=Effect(), review=OUTRUN)).step
     phone.actions.clear()
-    assert confirm_and_fill(session, {2: UnreadTouch(step, key, picture)}).filled == ()
+    assert confirm_and_rerecord(session, {2: UnreadTouch(step, key, picture)}).rerecorded == ()
     assert [action.target for action in phone.actions] == ["password", "password"]
