@@ -88,7 +88,7 @@ class Suite:
         return self._running(item).leased()
 
     def share(self, device: str) -> Iterator["Android"]:
-        from replay.plugin.shared_state import SharedAndroid
+        from replay.plugin.shared_android import SharedAndroid
 
         def current() -> "CaseRun | None":
             test = self._test

@@ -200,12 +200,16 @@ def _swipe(swipe: actions.Swipe, screen: Screen) -> Intent:
     box = screen.bounds if node is None or is_whole_page else node.bounds
     distance = min(1.0, max(0.1, round(travel / max(1, box.height if axis else box.width), 1)))
     target = None if node is None or is_whole_page else selector_for(node, screen)
-    return Intent(steps.Swipe(direction=way, target=target, distance=distance), (swipe.start,) if target else ())
+    # As on "Slide to pay". An upright swipe only happens to begin on a control.
+    is_risky = not axis and risky_control_at(screen, swipe.start) is not None
+    step = steps.Swipe(direction=way, target=target, distance=distance, risky=is_risky)
+    return Intent(step, (swipe.start,) if target else ())
 
 
 def _drag(start: Point, end: Point, screen: Screen) -> Intent:
     end = min(max(end[0], 0), screen.size[0] - 1), min(max(end[1], 0), screen.size[1] - 1)
-    return Intent(steps.Drag(target=describe(screen, *start), to=describe(screen, *end)), (start, end))
+    is_risky = any(risky_control_at(screen, point) for point in (start, end))
+    return Intent(steps.Drag(target=describe(screen, *start), to=describe(screen, *end), risky=is_risky), (start, end))
 
 
 def _surface(screen: Screen, point: Point, box: Rect) -> Target | None:

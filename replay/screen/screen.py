@@ -108,7 +108,8 @@ class Screen:
         """The result of an analysis of the tree and windows, computed once. It must not depend on the pixels."""
         if analyse not in self._derived:
             with collector_paused():
-                self._derived[analyse] = analyse(self)
+                # Phones that run side by side share a recorded screen, and all must get the same objects.
+                self._derived.setdefault(analyse, analyse(self))
         return cast(T, self._derived[analyse])
 
 

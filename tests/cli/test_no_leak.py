@@ -178,7 +178,7 @@ def project(tmp_path, monkeypatch):
         system = Mock(SystemControls, **{"clipboard.return_value": secret, "is_running.return_value": False})
         system.notifications.return_value = [Notification(APP, (f"Your code is {secret}",))]
         system.film.return_value.stop = lambda keep: [secret.encode()] * keep
-        for module in ("run.controls", "run.session", "runner.filming"):
+        for module in ("playback.handlers.device_state", "playback.session", "runner.video"):
             monkeypatch.setattr(f"replay.{module}.controls_of", lambda device: system)
         monkeypatch.setenv("TOKEN", secret)
         monkeypatch.chdir(tmp_path)

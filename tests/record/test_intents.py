@@ -1,7 +1,7 @@
 import pytest
 
 from replay import Target, describe
-from replay.device.actions import PressKey, Tap
+from replay.device.actions import Drag, PressKey, Swipe, Tap
 from replay.record.intents import intent_of
 from replay.record.scrolls import anchor_for
 from replay.screen import Node, Rect, Screen
@@ -38,3 +38,17 @@ def test_a_scroll_is_anchored_on_an_id_or_on_the_first_words_of_a_paragraph():
     start = Target(text="Returns are free for thirty days after {any}")
     assert anchor_for(describe(page, 300, 150)) == Target(id="next")
     assert anchor_for(describe(page, 300, 400)) == anchor_for(Target(text=words)) == start
+
+
+@pytest.mark.parametrize(
+    ("action", "label", "risky"),
+    [
+        (Swipe((100, 950), (600, 950)), "Pay now", True),
+        (Drag((100, 950), (600, 950)), "Pay now", True),
+        (Swipe((100, 950), (100, 400)), "Pay now", False),
+        (Swipe((100, 950), (600, 950)), "Next photo", False),
+    ],
+)
+def test_sliding_a_risky_control_is_risky(action, label, risky):
+    page = screen(button(label, (40, 900, 680, 1000)))
+    assert intent_of(action, page, screen(text("Done", (40, 100, 680, 200)))).step.risky is risky

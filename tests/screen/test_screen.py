@@ -26,3 +26,15 @@ def test_two_readings_of_one_tree_are_the_same():
 def test_any_difference_makes_another_reading(change):
     screen = rows(["Tea"], drawn=True)
     assert not screen.same_as(change(screen)) and not change(screen).same_as(screen)
+
+
+def test_an_analysis_that_another_thread_finishes_first_is_the_one_that_all_get():
+    screen, given = rows(["Tea"]), []
+
+    def analyse(screen):
+        if not given:
+            given.append(None)
+            given.append(screen.derived(analyse))
+        return object()
+
+    assert screen.derived(analyse) is given[1]
