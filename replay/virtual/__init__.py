@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from replay.virtual.android.core import Action
     from replay.virtual.checkout import CHECKOUT
     from replay.virtual.phone import VirtualPhone, start, start_tape
-    from replay.virtual.shop.state import PACKAGE
+    from replay.virtual.shop.app import PACKAGE
 
 __all__ = [
     "CHECKOUT",

@@ -16,8 +16,8 @@ from replay.virtual.android.services import SystemServices
 from replay.virtual.android.system import System
 from replay.virtual.faults import parse_spec
 from replay.virtual.finger import Finger
-from replay.virtual.shop.app import Shop
-from replay.virtual.shop.state import PACKAGE
+from replay.virtual.shop.app import PACKAGE
+from replay.virtual.shop.windows import DrawnShop
 from replay.virtual.tape import Tape, tape_profile
 from replay.virtual.ui import paint
 from replay.virtual.ui.view import Box
@@ -72,10 +72,10 @@ class VirtualPhone:
             return system.foreground.page
 
     @property
-    def shop(self) -> Shop:
+    def shop(self) -> DrawnShop:
         with self._system as system:
             shop = system.apps.get(PACKAGE)
-        if not isinstance(shop, Shop):
+        if not isinstance(shop, DrawnShop):
             raise LookupError("A tape has no shop.")
         return shop
 
@@ -177,7 +177,7 @@ def start(spec: str, *, seed: int = 0, latency: Latency = None, blink: bool = Fa
     """
     system = System(*parse_spec(spec), seed)
     system.config.cursor_blinks = blink
-    return VirtualPhone(system, Shop(system), seed, latency)
+    return VirtualPhone(system, DrawnShop(system), seed, latency)
 
 
 def start_tape(

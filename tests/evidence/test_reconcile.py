@@ -278,3 +278,12 @@ def test_a_touch_is_recorded_on_the_words_under_the_finger_and_not_on_an_unreada
     pixels = screen(text("Events in June", link.bounds), drawn=True).pixels
     page = screen(node("WebView", WHOLE, button("저장", PAY), sheet)).with_pixels(pixels)
     assert describe(page, 200, 985).text == "Events in June"
+
+
+def test_an_icon_that_has_its_name_for_a_text_takes_the_touch_from_the_words_around_it():
+    cross = button("Close", (560, 910, 640, 990))
+    page = repainted(
+        screen(button("Add a new bill", PAY), drawn=True), lambda pen: pen.ellipse((580, 930, 620, 970), "white")
+    )
+    both = screen(node("WebView", WHOLE, cross, button("Add a new bill", PAY))).with_pixels(page.pixels)
+    assert describe(both, 600, 950).text == "Close"

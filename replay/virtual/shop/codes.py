@@ -3,7 +3,7 @@
 from functools import partial
 
 from replay.virtual.shop import parts
-from replay.virtual.shop.state import CODE_BOXES, ShopState
+from replay.virtual.shop.app import CODE_BOXES, Shop
 from replay.virtual.ui.sprites import BULLET
 from replay.virtual.ui.view import Editor, View
 from replay.virtual.ui.widgets import MIDDLE, Kit, row, stack
@@ -12,7 +12,7 @@ PIN = Editor("pin")
 PIN_LENGTH = 4
 
 
-def page(shop: ShopState, kit: Kit) -> View:
+def page(shop: Shop, kit: Kit) -> View:
     boxes = [shop.field(kit, "", Editor(key)) for key in CODE_BOXES]
     for box in boxes:
         box.width = 56
@@ -26,7 +26,7 @@ def page(shop: ShopState, kit: Kit) -> View:
     return parts.page(shop, kit, "codes", parts.toolbar(shop, kit, "Codes"), body)
 
 
-def _pin(shop: ShopState, kit: Kit) -> View:
+def _pin(shop: Shop, kit: Kit) -> View:
     """Plain views that show what a transparent field holds. The tree leaves that field out."""
     typed = len(shop.fields.get(PIN.key, ""))
     look = {"width": 56, "height": 50, "radius": 12, "fill": kit.palette.card, "border": kit.palette.line}

@@ -1,7 +1,7 @@
 """The faults that no step runs into, and that only an audit sees. Each shows on some phones and not on others."""
 
 from replay.virtual.shop import parts
-from replay.virtual.shop.state import ShopState
+from replay.virtual.shop.app import Shop
 from replay.virtual.ui.view import View
 from replay.virtual.ui.widgets import START, Kit, stack
 
@@ -17,7 +17,7 @@ def translations(words: dict[str, str], faults: frozenset[str]) -> dict[str, dic
     return {"id": words, "in": words, **others}
 
 
-def add_flaws(shop: ShopState, kit: Kit, page: View) -> View:
+def add_flaws(shop: Shop, kit: Kit, page: View) -> View:
     faults, config = shop.faults, shop.system.config
     for view in list(page.walk()):
         match view.id:

@@ -8,7 +8,7 @@ import random
 from functools import partial
 
 from replay.virtual.shop import parts
-from replay.virtual.shop.state import ShopState
+from replay.virtual.shop.app import Shop
 from replay.virtual.ui.sprites import BULLET
 from replay.virtual.ui.view import View
 from replay.virtual.ui.widgets import MIDDLE, Kit, column, row
@@ -17,7 +17,7 @@ PIN = "7291"
 _TITLES = {"bare": "Welcome back", "amount": "Top up"}
 
 
-def page(shop: ShopState, kit: Kit) -> View:
+def page(shop: Shop, kit: Kit) -> View:
     kind, typed = shop.pad, shop.fields.get("pad", "")
     digits = list("1234567890")
     if kind == "shuffled":
@@ -32,7 +32,7 @@ def page(shop: ShopState, kit: Kit) -> View:
     return parts.page(shop, kit, "pad", parts.toolbar(shop, kit, _TITLES.get(kind, "Enter your PIN"), up=False), body)
 
 
-def _press(shop: ShopState, digit: str) -> None:
+def _press(shop: Shop, digit: str) -> None:
     typed = shop.fields["pad"] = shop.fields.get("pad", "") + digit
     shop.error = ""
     if shop.pad != "amount" and len(typed) == len(PIN):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from replay.virtual.shop.app import Shop
 from replay.virtual.shop.data import CATEGORIES, Product
-from replay.virtual.shop.state import ShopState
 from replay.virtual.ui.view import View
 from replay.virtual.ui.widgets import START, Kit, column, even, icon, row, stack
 
@@ -11,7 +11,7 @@ WIDE = 700  # dp; from here on the pages use their tablet layouts
 FORM_WIDTH = 520
 
 
-def width(shop: ShopState) -> float:
+def width(shop: Shop) -> float:
     return shop.system.config.content.width / shop.system.config.scale
 
 
@@ -26,12 +26,12 @@ def picture(product: Product, side: float, **options: Any) -> View:
     )
 
 
-def spinner(shop: ShopState, kit: Kit) -> View:
+def spinner(shop: Shop, kit: Kit) -> View:
     shop.system.redraw_in(0.1)
     return kit.spinner(int(shop.system.now * 10))
 
 
-def toolbar(shop: ShopState, kit: Kit, title: str, *, up: bool = True, cart: bool = False) -> View:
+def toolbar(shop: Shop, kit: Kit, title: str, *, up: bool = True, cart: bool = False) -> View:
     return row(
         kit.icon_button("back", "Navigate up", "up", shop.back, id="") if up else None,
         kit.label(title, 22, id="title", bold=True, grow=1, at=START, pad=(4 if up else 12, 0, 0, 0)),
@@ -43,13 +43,13 @@ def toolbar(shop: ShopState, kit: Kit, title: str, *, up: bool = True, cart: boo
     )
 
 
-def _countdown(shop: ShopState, kit: Kit) -> View:
+def _countdown(shop: Shop, kit: Kit) -> View:
     shop.system.redraw_in(0.1)
     minutes, seconds = divmod(-shop.system.now % 3600, 60)
     return kit.note(f"{minutes:02.0f}:{seconds:04.1f}", id="countdown", colour=kit.palette.danger, width=80, at=START)
 
 
-def _cart_button(shop: ShopState, kit: Kit) -> View:
+def _cart_button(shop: Shop, kit: Kit) -> View:
     count = sum(shop.cart.values())
     badge = kit.label(str(count), 12, id="cart_count", name="cart-count", colour=kit.palette.on_accent, bold=True)
     badge.fill, badge.radius, badge.pad, badge.at = kit.palette.accent, 10, (6, 1, 6, 1), (1, 0)
@@ -59,19 +59,19 @@ def _cart_button(shop: ShopState, kit: Kit) -> View:
     return button
 
 
-def scrolling(shop: ShopState, key: str, *children: View | None, widest: float = FORM_WIDTH, **options: Any) -> View:
+def scrolling(shop: Shop, key: str, *children: View | None, widest: float = FORM_WIDTH, **options: Any) -> View:
     """A column that scrolls, and keeps to a readable width on a wide screen."""
     margin = max(16, (width(shop) - widest) / 2)
     content = column(*children, **{"pad": (margin, 8, margin, 12), "gap": 12, **options})
     return column(content, cls="android.widget.ScrollView", id="scroll", name="list", scroll=key, grow=1)
 
 
-def bottom_bar(shop: ShopState, *children: View) -> View:
+def bottom_bar(shop: Shop, *children: View) -> View:
     margin = max(16, (width(shop) - FORM_WIDTH) / 2)
     return stack(*children, id="bottom_bar", pad=(margin, 8, margin, 12))
 
 
-def page(shop: ShopState, kit: Kit, name: str, top: View | None, body: View, bar: View | None = None) -> View:
+def page(shop: Shop, kit: Kit, name: str, top: View | None, body: View, bar: View | None = None) -> View:
     """A page whose body makes room for the keyboard. Its bar gets covered, as in many edge-to-edge apps."""
     bar_height = 70 if bar else 0
     room = View(height=max(0, shop.system.keyboard.overlap - bar_height), silent=True)

@@ -3,15 +3,15 @@
 from functools import partial
 
 from replay.virtual.shop import parts
+from replay.virtual.shop.app import Shop
 from replay.virtual.shop.data import BY_NAME, PLACES, Place
-from replay.virtual.shop.state import ShopState
 from replay.virtual.ui.view import Editor, View
 from replay.virtual.ui.widgets import START, Kit, column, even, icon, row, stack
 
 MOST_TIP = 10
 
 
-def cart(shop: ShopState, kit: Kit) -> View:
+def cart(shop: Shop, kit: Kit) -> View:
     top = parts.toolbar(shop, kit, "Cart")
     if not shop.cart:
         return parts.page(
@@ -32,12 +32,12 @@ def cart(shop: ShopState, kit: Kit) -> View:
     return parts.page(shop, kit, "cart", top, body, _checkout_bar(shop, kit))
 
 
-def wish_list(shop: ShopState, kit: Kit) -> View:
+def wish_list(shop: Shop, kit: Kit) -> View:
     body = parts.scrolling(shop, "wish-list", *(_item(shop, kit, name) for name in shop.cart), gap=8)
     return parts.page(shop, kit, "wish_list", parts.toolbar(shop, kit, "Wish list"), body)
 
 
-def _item(shop: ShopState, kit: Kit, name: str) -> View:
+def _item(shop: Shop, kit: Kit, name: str) -> View:
     product, count = BY_NAME[name], shop.cart[name]
     words = column(kit.label(name, id="name", bold=True), kit.note(kit.say("Quantity {}", count), id="quantity"))
     words.grow, words.at = 1, START
@@ -56,7 +56,7 @@ def _item(shop: ShopState, kit: Kit, name: str) -> View:
     )
 
 
-def _tip(shop: ShopState, kit: Kit) -> View:
+def _tip(shop: Shop, kit: Kit) -> View:
     colours = kit.palette
     slider = stack(
         View(span=(1, 0.12), at=START, fill=colours.line, radius=2, silent=True),
@@ -73,12 +73,12 @@ def _tip(shop: ShopState, kit: Kit) -> View:
     return column(row(kit.note("Tip for the packer", id="tip_label", grow=1), amount), slider)
 
 
-def _total(shop: ShopState, kit: Kit) -> View:
+def _total(shop: Shop, kit: Kit) -> View:
     amount = kit.label(parts.price(shop.total), 18, id="total", name="total", bold=True)
     return row(kit.label("Total", 18, id="total_label", bold=True, grow=1), amount)
 
 
-def _checkout_bar(shop: ShopState, kit: Kit) -> View:
+def _checkout_bar(shop: Shop, kit: Kit) -> View:
     button = partial(kit.button, "Checkout", "checkout", partial(shop.go, "pickup"))
     if "twin" in shop.faults:
         return parts.bottom_bar(shop, row(button(grow=1, trap=True), button(grow=1, trap=True), gap=12))
@@ -90,7 +90,7 @@ def _checkout_bar(shop: ShopState, kit: Kit) -> View:
     return parts.bottom_bar(shop, button(id="begin_checkout", radius=25) if "redesign" in shop.faults else button())
 
 
-def pickup(shop: ShopState, kit: Kit) -> View:
+def pickup(shop: Shop, kit: Kit) -> View:
     land, park, road, water = ("#e9e6dc", "#c6e3bd", "#ffffff", "#aed3f2")
     if shop.system.config.night:
         land, park, road, water = ("#262a32", "#233c2b", "#3d434f", "#1b3550")
@@ -107,7 +107,7 @@ def pickup(shop: ShopState, kit: Kit) -> View:
     return parts.page(shop, kit, "pickup", parts.toolbar(shop, kit, "Pickup point"), body, bar)
 
 
-def _pin(shop: ShopState, kit: Kit, place: Place) -> View:
+def _pin(shop: Shop, kit: Kit, place: Place) -> View:
     chosen = shop.pickup == place.name
     glyph = icon("done" if chosen else place.picture, "#ffffff", 24, at=(0.5, 0.28))
     marker = stack(icon("pin", place.colour, 52), glyph, width=52, height=52, at=(0.5, 0))
@@ -118,7 +118,7 @@ def _pin(shop: ShopState, kit: Kit, place: Place) -> View:
     return pin
 
 
-def payment(shop: ShopState, kit: Kit) -> View:
+def payment(shop: Shop, kit: Kit) -> View:
     summary = kit.card(_total(shop, kit), kit.note(kit.say("Pickup at {}", shop.pickup), id="pickup"), gap=2)
     body = parts.scrolling(
         shop,
@@ -133,7 +133,7 @@ def payment(shop: ShopState, kit: Kit) -> View:
     return parts.page(shop, kit, "payment", parts.toolbar(shop, kit, "Payment"), body, _order_bar(shop, kit))
 
 
-def _order_bar(shop: ShopState, kit: Kit) -> View:
+def _order_bar(shop: Shop, kit: Kit) -> View:
     if "redesign" in shop.faults:
         return parts.bottom_bar(shop, kit.button("Buy now", "place-order", shop.place_order, id="submit", radius=25))
     button = kit.button("Place order", "place-order", shop.place_order)
@@ -145,7 +145,7 @@ def _order_bar(shop: ShopState, kit: Kit) -> View:
     return parts.bottom_bar(shop, button)
 
 
-def confirmation(shop: ShopState, kit: Kit) -> View:
+def confirmation(shop: Shop, kit: Kit) -> View:
     return kit.dialog(
         "Confirm your order",
         kit.say("You will pay ${}.00 at pickup.", shop.total),
@@ -154,7 +154,7 @@ def confirmation(shop: ShopState, kit: Kit) -> View:
     )
 
 
-def done(shop: ShopState, kit: Kit) -> View:
+def done(shop: Shop, kit: Kit) -> View:
     message = column(
         icon("done", "#ffffff", 96, id="tick", fill="#1c8a44", radius=48, pad=even(22)),
         kit.label("Thank you!", 30, id="title", bold=True, centred=True, pad=(0, 12, 0, 0)),

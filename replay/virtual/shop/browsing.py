@@ -3,14 +3,14 @@
 from functools import partial
 
 from replay.virtual.shop import parts
+from replay.virtual.shop.app import Shop
 from replay.virtual.shop.data import CATEGORIES, PRODUCTS, Product
-from replay.virtual.shop.state import ShopState
 from replay.virtual.ui.tree import RECYCLER
 from replay.virtual.ui.view import Editor, View
 from replay.virtual.ui.widgets import MIDDLE, START, Kit, column, even, icon, row, spacer, stack
 
 
-def sign_in(shop: ShopState, kit: Kit) -> View:
+def sign_in(shop: Shop, kit: Kit) -> View:
     colours = kit.palette
     guest = kit.text_button("Continue as guest", "guest", partial(shop.enter, "guest"))
     if "redesign" in shop.faults:
@@ -35,7 +35,7 @@ def sign_in(shop: ShopState, kit: Kit) -> View:
     return parts.page(shop, kit, "sign_in", None, body)
 
 
-def catalog(shop: ShopState, kit: Kit) -> View:
+def catalog(shop: Shop, kit: Kit) -> View:
     top = parts.toolbar(shop, kit, "Shop", up=False, cart=True)
     if shop.loading:
         return parts.page(shop, kit, "catalog", top, stack(parts.spinner(shop, kit), grow=1))
@@ -48,7 +48,7 @@ def catalog(shop: ShopState, kit: Kit) -> View:
     return parts.page(shop, kit, "catalog", top, body)
 
 
-def _chip(shop: ShopState, kit: Kit, name: str) -> View:
+def _chip(shop: Shop, kit: Kit, name: str) -> View:
     chosen, colours = name == shop.category, kit.palette
     chip = kit.label(name, 14, id="category", name=f"category:{name}", selected=chosen, centred=True, radius=20)
     chip.fill, chip.colour = (colours.accent, colours.on_accent) if chosen else (colours.card, colours.text)
@@ -56,7 +56,7 @@ def _chip(shop: ShopState, kit: Kit, name: str) -> View:
     return chip
 
 
-def _products(shop: ShopState, kit: Kit) -> View:
+def _products(shop: Shop, kit: Kit) -> View:
     query = shop.fields.get("search", "").strip().lower()
     shown = [item for item in PRODUCTS if query in item.name.lower() and shop.category in ("All", item.category)]
     if not shown:
@@ -71,7 +71,7 @@ def _products(shop: ShopState, kit: Kit) -> View:
     return column(*rows, cls=RECYCLER, id="products", name="list", scroll="catalog", grow=1, gap=8, pad=(16, 0, 16, 8))
 
 
-def _product(shop: ShopState, kit: Kit, product: Product) -> View:
+def _product(shop: Shop, kit: Kit, product: Product) -> View:
     count, colours = shop.cart.get(product.name), kit.palette
     facts = row(
         kit.note(parts.price(product.price), id="price"),
@@ -93,7 +93,7 @@ def _product(shop: ShopState, kit: Kit, product: Product) -> View:
     )
 
 
-def details(shop: ShopState, kit: Kit) -> View:
+def details(shop: Shop, kit: Kit) -> View:
     product = shop.product
     photo = parts.picture(product, 240, name="picture", desc=kit.say("Product picture"), width=None, at=None, radius=20)
     photo.zoom = round(shop.zoom, 1)
@@ -118,7 +118,7 @@ def details(shop: ShopState, kit: Kit) -> View:
     return parts.page(shop, kit, "details", parts.toolbar(shop, kit, "Details", cart=True), body, bar)
 
 
-def promo(shop: ShopState, kit: Kit) -> View:
+def promo(shop: Shop, kit: Kit) -> View:
     def accept() -> None:
         shop.back()
         shop.choose_category("Garden")
