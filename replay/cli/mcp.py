@@ -2,12 +2,16 @@
 
 import argparse
 import os
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 
 from replay.base.errors import UsageError
 from replay.base.process import INTERRUPTED
 from replay.cli import connect
+
+# Windows notices Ctrl-C only between waits.
+_SIGNAL_SECONDS = 0.2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +39,11 @@ def main(arguments: argparse.Namespace) -> int:
     allowed = Allowances(arguments.app or connect.usual_app(device or ""), arguments.secret, arguments.allow_risky)
     try:
         with closing(Workspace(lambda: connect.open_device(device, project=settings.root), settings, allowed)) as space:
-            build_server(Author(space)).run()
+            # On this thread, an interrupted event loop would wait for the next line of standard input.
+            serving = ThreadPoolExecutor(1).submit(build_server(Author(space)).run)
+            while not wait([serving], _SIGNAL_SECONDS).done:
+                pass
+            serving.result()
     except KeyboardInterrupt:
         # The device is tidy by now. Python would wait for the thread that reads standard input, which may never end.
         os._exit(INTERRUPTED)

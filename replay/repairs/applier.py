@@ -153,6 +153,9 @@ class RepairApplier:
         for source in self._edited_python.values():
             source.save()
         self._edited_python.clear()
+        # Before the scenarios, since a review that is killed counts a change as accepted once its scenario has it.
+        saved += {accept_wording(self._settings, *pair) for pair in self._wordings}
+        self._wordings.clear()
         with TemporaryDirectory() as folder:
             masked = partial(self._masked, SnapshotStore(Path(folder)))
             saved += self._outcomes.save(masked)
@@ -165,8 +168,6 @@ class RepairApplier:
                     self._drafts[path].save()
                 saved += [path] * (self._drafts[path].text != self._first_texts[path])
         self._snapshots.clear()
-        saved += {accept_wording(self._settings, *pair) for pair in self._wordings}
-        self._wordings.clear()
         return saved
 
     def _insert(self, proposal: Proposal, added: NewSteps, scope: Scope) -> None:
