@@ -166,13 +166,23 @@ def _row(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:
     key = old.row_key if repeated or bound else ""
     if not key:
         yield from _heading(old, new, screens) if repeated and old.signature == new.signature else ()
-    elif key in new.row or any(fold(one.text or one.desc) == key for one in new.control.node.ancestors()):
-        # A container with a name of its own may be a row of a list on one screen, and stand alone on another.
+    elif key in new.row or _stands_alone_in(new, key):
         yield signals.SAME_ROW
     elif is_name(key) and screens.translated and not screens.can_compare(key):
         yield _in_translation(old, new, screens) if bound else signals.TRANSLATED_LABEL
     elif bound and (len(old.twins) > 1 or is_name(key)):
         yield signals.OTHER_ROW
+
+
+def _stands_alone_in(member: Features, name: str) -> bool:
+    """Whether the control's parent has this name, and holds none of its twins.
+
+    Such a container may be a row of a list on one screen, and in no list on another.
+    """
+    parent = member.control.node.parent
+    if parent is None or fold(parent.text or parent.desc) != name:
+        return False
+    return not any(twin is not member and parent in twin.control.node.ancestors() for twin in member.twins)
 
 
 def _heading(old: Features, new: Features, screens: ScreenPair) -> Iterator[Signal]:

@@ -116,3 +116,17 @@ def test_an_icon_on_a_field_takes_the_touch_but_one_under_a_sheet_does_not():
     field = node("EditText", (40, 300, 680, 400), hint="Search", id="search", clickable=True)
     assert describe(screen(field, icon()), 640, 350).id == "icon"
     assert describe(screen(icon(), button("Cancel", (0, 280, 720, 420))), 640, 350).text == "Cancel"
+
+
+def test_a_containers_name_stands_for_a_row_only_if_it_holds_that_one_control():
+    def bar(name, top):
+        return node("View", (0, top, 720, top + 120), button("Add", (520, top + 20, 700, top + 100)), text=name)
+
+    def named(page):
+        page.roots[0].desc = "Oolong"
+        return page
+
+    target = describe(rows(["Green tea", "Oolong", "Rooibos"]), *button_of_row(1))
+    with pytest.raises(NotFound):
+        locate(target, named(rows(["Green tea", "Black tea", "Rooibos"])))
+    assert locate(target, screen(bar("Oolong", 240), button("Add", (520, 900, 700, 980)))).point[1] < 360
