@@ -87,7 +87,8 @@ class Session:
         self.id = ""
         """Empty before its start, and after its end."""
         self._tell = tell
-        self._lost = ""
+        self._lost = {"": "it has ended"}
+        """Why each session was lost, by its id. An answer about one may come after the next one has started."""
         self._used = time.monotonic()
         self._ended = threading.Event()
         user, key = endpoint.credentials or (None, None)
@@ -128,6 +129,7 @@ class Session:
     def end(self) -> None:
         """End the session, even one that seems lost: its server may still hold the phone."""
         self._ended.set()
+        self._lost[""] = self._lost.get(self.id, "it has ended")
         ending, self.id = self.id, ""
         if ending:
             try:
@@ -155,10 +157,11 @@ class Session:
 
     def insist(self, attempt: Callable[[], T]) -> T:
         """Repeat what is harmless until it gets an answer. A server that gives none has lost its session."""
+        session = self.id
         try:
             return self._until_answered(attempt, self.timeouts.recovery)
         except (Unreachable, Silence) as failure:
-            raise self._lose(str(failure)) from None
+            raise self._lose(session, str(failure)) from None
         except NoAnswer as failure:
             raise DeviceError(f"{self.name} gives no usable answer: {failure}") from None
 
@@ -186,30 +189,32 @@ class Session:
             raise DeviceError(f"{self.name} started no session: {failure}") from None
         if not (isinstance(answer, dict) and isinstance(answer.get("sessionId"), str)):
             raise DeviceError(f"{self.name} started no session: {self._shown(json.dumps(answer))}")
-        self.id, self._lost, self._used, self._ended = answer["sessionId"], "", time.monotonic(), threading.Event()
-        threading.Thread(target=self._keep_alive, args=[self._ended], name="replay-appium", daemon=True).start()
+        self._lost.pop(answer["sessionId"], None)
+        self.id, self._used, self._ended = answer["sessionId"], time.monotonic(), threading.Event()
+        threading.Thread(
+            target=self._keep_alive, args=[self.id, self._ended], name="replay-appium", daemon=True
+        ).start()
 
-    def _keep_alive(self, ended: threading.Event) -> None:
-        while not ended.wait(_HEARTBEAT_SECONDS) and not self._lost:
+    def _keep_alive(self, session: str, ended: threading.Event) -> None:
+        while not ended.wait(_HEARTBEAT_SECONDS) and session not in self._lost:
             idle = time.monotonic() - self._used
             if idle > _LONGEST_IDLE and self.endpoint.cloud:
-                self._lose(f"it was ended after {_LONGEST_IDLE // 60} minutes with nothing to do")
+                self._lose(session, f"it was ended after {_LONGEST_IDLE // 60} minutes with nothing to do")
                 self.end()
             elif idle >= _HEARTBEAT_SECONDS / 2:
                 with suppress(DeviceError):
                     self._call("GET", "/appium/settings", {}, 0)
 
     def _call(self, method: str, path: str, body: Mapping[str, Any], lasting: float) -> Any:
-        if self._lost or not self.id:
-            raise self._lose("it has ended")
+        if (session := self.id) in self._lost:
+            raise self._lose(session, "it has ended")
         try:
-            return self._send(method, f"/session/$sessionId{path}", {**body, "sessionId": self.id}, lasting)
+            return self._send(method, f"/session/$sessionId{path}", {**body, "sessionId": session}, lasting)
         except SessionLost as failure:
-            raise self._lose(str(failure)) from None
+            raise self._lose(session, str(failure)) from None
 
-    def _lose(self, reason: str) -> SessionLost:
-        self._lost = self._lost or reason
-        return SessionLost(f"the session on {self.name} is lost: {self._lost}")
+    def _lose(self, session: str, reason: str) -> SessionLost:
+        return SessionLost(f"the session on {self.name} is lost: {self._lost.setdefault(session, reason)}")
 
     def _send(self, method: str, route: str, body: dict[str, Any], lasting: float = 0) -> Any:
         self._connection.add_command(command := f"{method} {route}", method, route)  # type: ignore[no-untyped-call]

@@ -6,6 +6,7 @@ import signal
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -68,6 +69,25 @@ def test_a_person_is_told_of_a_lost_session_and_then_gets_a_new_one(lab):
     with pytest.raises(DeviceError, match="is lost"):
         device.read(pixels=False)
     assert device.read(pixels=False).roots and len(server.sessions) == 1
+
+
+def test_a_late_answer_about_a_lost_session_does_not_lose_the_next_one(lab):
+    server, device = lab.serve(), lab.open()
+    asked, renewed = threading.Event(), threading.Event()
+
+    def answer_late():
+        asked.set()
+        renewed.wait(30)
+        raise Failure("A session is either terminated or not started", "invalid session id", 404)
+
+    server.before["getScreenshot"] = answer_late
+    with ThreadPoolExecutor(1) as pool:
+        late = pool.submit(device.reader.picture)
+        assert asked.wait(30)
+        device.session.start({})
+        renewed.set()
+        assert "is lost" in str(late.exception())
+    assert device.session.call("GET", "/source")
 
 
 def test_a_session_is_ended_when_its_start_fails_or_is_interrupted(lab):
