@@ -54,8 +54,6 @@ class StepContext:
     """A step has changed something that is put back at the end."""
     typed: dict[str, str] = field(default_factory=dict)
     """What the recording has typed so far, and what this run typed for it."""
-    asserted: set[str] = field(default_factory=set)
-    """The texts that an assertion or a wait has found on the screen."""
     changed: Unverified | None = None
     """The first changed outcome that a renewing run has gone on past."""
     scrolls: bool = True

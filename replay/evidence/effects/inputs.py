@@ -8,9 +8,10 @@ from replay.evidence.effects.change import change_between, touched_names
 from replay.evidence.effects.claims import as_written
 from replay.evidence.effects.effect import Transition
 from replay.evidence.masks import SERIAL
-from replay.evidence.page import Item
+from replay.evidence.page import Item, page_of
 from replay.evidence.text import fold, has_words, numbers
 from replay.evidence.touch import control_at
+from replay.screen import Point, Screen
 from replay.translations.cldr import is_time, money_spans
 
 
@@ -83,3 +84,11 @@ class Inputs:
         labels = [*self._typed, *self._picked, *(control.labels if control and not is_sole else ())]
         phrases = [label for label in labels if is_time(label)]
         return [{int(number) for number in numbers(phrase) if len(number) <= 2} for phrase in phrases]
+
+
+def typed_text(after: Screen, point: Point | None) -> str | None:
+    """What the field that a recorded step typed into came to hold. The keyboard may have moved it."""
+    values = [one for one in page_of(after).items if one.is_value and one.node.role == "field"]
+    touched = (one for one in values if point and one.node.bounds.holds(point))
+    field = next((one for one in values if one.node.focused), None) or next(touched, None)
+    return field.text if field else None

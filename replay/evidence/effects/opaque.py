@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from replay.base.errors import Unverified
 from replay.evidence.align import align
+from replay.evidence.compare import compare, squeezed
 from replay.evidence.controls import is_in_web_page
 from replay.evidence.effects.change import change_between
 from replay.evidence.effects.claims import claims_of
 from replay.evidence.effects.drawn import drawn_texts, page_surface, read_drawn
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.findings import Finding, Kind
+from replay.evidence.effects.inputs import typed_text
 from replay.evidence.effects.judge import Judge
 from replay.evidence.effects.outcome import SHOWN, Line, Outcome
 from replay.evidence.page import STATES, Item, page_of, unplaced_item
@@ -39,12 +41,22 @@ def judge_alike(outcome: Outcome, recorded: Transition, live: Transition) -> tup
 
 
 def is_typed_text(finding: Finding, recorded: Transition | None, live: Transition) -> bool:
-    """Whether a new drawn text stands in the field that the step typed into, whose outline and caret OCR reads too."""
+    """Whether a new drawn text is what the step typed into a web page's field.
+
+    OCR reads the field's outline and caret with it, and a narrow field shows only a part. A secret cannot be compared,
+    so any text on its line counts, and the step that types it is unchecked.
+    """
     if not (finding.kind is Kind.NEW and finding.seen and live.point and recorded and recorded.point):
         return False
-    control = control_at(recorded.before, recorded.point)
-    is_level = finding.seen.box.top <= live.point[1] < finding.seen.box.bottom
-    return is_level and control is not None and control.role == "field" and is_in_web_page(control.node)
+    control, seen = control_at(recorded.before, recorded.point), finding.seen
+    if not (control and control.role == "field" and is_in_web_page(control.node)):
+        return False
+    typed = typed_text(recorded.after, recorded.point) or ""
+    if typed == control.node.text or not seen.box.top <= live.point[1] < seen.box.bottom:
+        return False
+    text = live.typed.get(typed, typed)
+    is_part = squeezed(seen.text.strip("|[]"), drawn=True) in squeezed(text, drawn=True)
+    return is_part or "•" in text or compare(text, seen.text, drawn=True).verdict != "different"
 
 
 def _as_drawn(

@@ -66,7 +66,8 @@ def require_ready(context: StepContext, state: StepState, screen: Screen, *, out
     def is_expected(item: Item) -> bool:
         standing = context.screens.standing
         recorded = standing[0].effect.recording if standing else None
-        return item.text in context.asserted or (recorded is not None and item.key in page_of(recorded.after).keys)
+        is_recorded = recorded is not None and item.key in page_of(recorded.after).keys
+        return is_recorded or item.text in context.screens.asserted
 
     why = absence.unready(screen)
     left = max(_SPLASH_SECONDS, state.deadline.seconds) - _since_action(context)

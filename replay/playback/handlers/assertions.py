@@ -180,7 +180,7 @@ def _await_shown(context: StepContext, state: StepState, target: Target, *, scro
         state.found(match := resolved.match)
         if is_sliver(match, screen):
             raise Conflict(f"too little of {show(target)} shows", candidates=[Candidate("what shows", match.box)])
-        context.asserted.update(one.text for one in page_of(screen).items if one.node is match.node)
+        context.screens.asserted.update(one.text for one in page_of(screen).items if one.node is match.node)
         return "it is visible"
 
     state.effect = context.poller.until(state, shown)

@@ -54,6 +54,8 @@ class ScreenCache:
         """The step whose own action was the last thing done, if that action leaves nothing gliding."""
         self.standing: tuple[steps.ActionStep, Transition] | None = None
         """The step whose outcome has been verified and must still hold, with what it was verified on."""
+        self.asserted: set[str] = set()
+        """The texts that an assertion or a wait has found since the last action."""
         self._spare: Callable[[], Pixels | None] | None = None
         self._css: frozenset[str] = frozenset()
         ask_css(device, self._css)
@@ -74,6 +76,7 @@ class ScreenCache:
         self._recent.clear()
         self.latest, self.acted_at = None, self.clock.now()
         self.actor, self.standing, self._readings = None, None, 0
+        self.asserted = set()
 
     @contextmanager
     def aside(self) -> Iterator[None]:

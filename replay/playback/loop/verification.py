@@ -8,6 +8,7 @@ from replay.base.text import normalise
 from replay.evidence.effects.effect import Effect, Transition, Verdict
 from replay.evidence.effects.failure import OutcomeDiffers
 from replay.evidence.effects.findings import FAULTS, Finding, Kind
+from replay.evidence.effects.inputs import typed_text
 from replay.evidence.effects.readings import changed
 from replay.evidence.effects.verify import findings_of, needs_pixels, verdict_of
 from replay.evidence.page import page_of
@@ -16,7 +17,6 @@ from replay.playback.context import StepContext
 from replay.playback.events import Difference
 from replay.playback.loop.scroll_search import ScrollSearch
 from replay.playback.state import Again, StepState
-from replay.scenario.snapshots.outcomes import typed_text
 from replay.scenario.steps import OPPOSITE, ActionStep, Press, Type
 from replay.screen import Screen
 

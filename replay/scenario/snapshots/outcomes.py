@@ -10,6 +10,7 @@ from replay.base.text import normalise
 from replay.evidence import thresholds
 from replay.evidence.effects.describe import summary_of
 from replay.evidence.effects.effect import Effect
+from replay.evidence.effects.inputs import typed_text
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome
 from replay.evidence.effects.propose import History
 from replay.evidence.effects.written import written_parts
@@ -21,7 +22,6 @@ from replay.evidence.text import has_words, replace_words
 from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, Step, Type
 from replay.scenario.variables import ENVIRONMENT, escape, fill, map_texts, names_in, spelling, substitute
-from replay.screen import Point, Screen
 
 T = TypeVar("T")
 
@@ -43,14 +43,6 @@ def history_of(earlier: Sequence[Step], store: SnapshotStore, values: Iterable[s
             familiar.update(page_of(store.load(action.snapshot or "").before).keys)
     labels = (label for step in recorded for one in step.targets.values() for label in (one.text or one.desc, one.row))
     return History(typed, [label for label in labels if isinstance(label, str)], familiar)
-
-
-def typed_text(after: Screen, point: Point | None) -> str | None:
-    """What the field that a recorded step typed into came to hold. The keyboard may have moved it."""
-    values = [one for one in page_of(after).items if one.is_value and one.node.role == "field"]
-    touched = (one for one in values if point and one.node.bounds.holds(point))
-    field = next((one for one in values if one.node.focused), None) or next(touched, None)
-    return field.text if field else None
 
 
 def variables_near(steps: Sequence[Step], index: int, variables: Mapping[str, str]) -> dict[str, str]:

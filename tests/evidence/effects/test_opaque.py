@@ -1,5 +1,6 @@
 """A page that one run has as nodes, and the other only as pixels."""
 
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -7,6 +8,9 @@ import pytest
 import replay
 from replay.base.errors import Unverified
 from replay.evidence.effects.effect import Act, Transition
+from replay.evidence.effects.findings import Kind
+from replay.evidence.effects.outcome import Outcome
+from replay.evidence.effects.verify import findings_of
 from replay.evidence.reconcile.switches import drawn_state
 from replay.screen.node import WebFacts
 from tests.evidence.drawing import node, repainted, screen, text
@@ -61,3 +65,21 @@ def test_a_switch_with_no_node_is_told_by_its_recorded_looks():
     states = [drawn_state(switch(fill, 500), (305, 534), looks) for fill in ("white", "blue", "red")]
     assert states == [False, True, None]
     assert drawn_state(switch("white"), (305, 900), looks) is None
+
+
+def test_a_drawn_field_may_show_what_was_typed_and_nothing_else_beside_it():
+    def form(value, beside="", view=True):
+        field = node("EditText", (40, 270, 340, 330), text=value, clickable=True, focused=bool(value))
+        parts = text("Your name", (40, 200, 680, 260)), field, text(beside, (400, 270, 700, 330))
+        shown = screen(node("WebView", VIEW, *parts, web=WebFacts(page="A")), drawn=True)
+        return shown if view else screen(node("WebView", VIEW)).with_pixels(shown.pixels)
+
+    effect = replay.describe_effect(form(""), form("Ada Byron"), step=Act("type", (200, 300)))
+    effect = replace(effect, recording=replace(effect.recording, outcome=Outcome()))
+
+    def new_texts(after):
+        found = findings_of(effect, Transition(form("", view=False), after, (200, 300)))
+        return [one.seen.text for one in found if one.kind is Kind.NEW]
+
+    assert new_texts(form("Ada Byron|", view=False)) == []
+    assert new_texts(form("Ada Byron", "Name is taken", view=False)) == ["Name is taken"]

@@ -44,6 +44,17 @@ def test_a_lone_notice_is_waited_out_unless_it_was_expected(device, play, step):
     assert result.status == "passed" and not result.steps[-1].notes
 
 
+def test_a_notice_that_was_expected_before_an_action_is_waited_out_after_it(device, play):
+    def saves():
+        device.show(*notice("Please wait"))
+        later = device.readings + 5
+        device.on_read = lambda: device.readings > later and device.show(*notice("Error"))
+
+    device.show(label("Please wait"), Control("Save", on_tap=saves))
+    result = play("- assert_visible: Please wait\n- tap: Save\n- assert_not_visible: Error", using={"timeout": 5})
+    assert (result.status, len(result.steps)) == ("failed", 3)
+
+
 def test_words_with_an_emoji_are_looked_for_as_a_dump_gives_them(device, play):
     device.show(label("Upload failed .."), CLOSE)
     assert "is visible" in play('- assert_not_visible: "Upload failed 😢"').failure.reason
