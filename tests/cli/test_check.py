@@ -142,7 +142,7 @@ def test_a_second_check_opens_no_snapshot_and_still_finds_each_change(check, che
     checkout.write_text(text)
     first = check({})
     with monkeypatch.context() as patch:
-        patch.delattr(SnapshotStore, "load")
+        patch.delattr(SnapshotStore, "verify")
         assert check({}) == first
     assert first[0] == 0 and "confirmed" in first[1]
 
@@ -157,6 +157,19 @@ def test_a_second_check_opens_no_snapshot_and_still_finds_each_change(check, che
     checkout.write_text(text)
     (tmp_path / "state" / "checked.json").write_text('{"cut": [[1')
     assert check({}) == first
+
+
+def test_a_target_is_looked_for_again_only_once_it_is_edited_or_masked(check, checkout, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr(SnapshotStore, "load")
+        assert "13 recorded targets confirmed" in check({})[1]
+    text = checkout.read_text()
+    checkout.write_text(text.replace("{text: Add, row: Desk Lamp}", "{text: Add}"))
+    assert "Add was edited" in check({})[1]
+    checkout.write_text(text)
+    Path("pyproject.toml").write_text('[tool.android-replay.privacy]\nmask_text = ["Desk Lamp"]\n')
+    assert main(["redact"]) == 0
+    assert "13 recorded targets confirmed" not in check({})[1]
 
 
 @pytest.mark.parametrize("rows", ["rows.csv", "[{a: 1}, {a: 2}, {a: 3}]"])

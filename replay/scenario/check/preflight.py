@@ -103,8 +103,6 @@ class Preflight:
         self.warnings: dict[tuple[Place, str], None] = {}
         """What stops no run, but is most likely a mistake."""
         self.objection: Objection | None = None
-        self.has_sound_snapshots: Callable[[Path], bool] = lambda _: False
-        """Whether the snapshots of this file are known to be sound already."""
         self._settings = settings
         self._used: set[str] = set()
         self._used_by: dict[Path, set[str]] = {}
@@ -200,8 +198,7 @@ class Preflight:
                 self._visit_flow(step, known, callers)
             else:
                 self._used.add(_UNKNOWN)  # Only a run can name this sub-flow, so it may use anything.
-        if self._snapshots:
-            self._check_snapshot(step)
+        self._check_snapshot(step)
 
     def _expect_script(self, step: Step, known: dict[str, str]) -> None:
         self._used.add(_UNKNOWN)
@@ -318,14 +315,19 @@ class Preflight:
 
     def _check_snapshot(self, step: Step) -> None:
         if isinstance(step, ActionStep) and step.snapshot and step.place:
-            if (step.place.path, step.snapshot) not in self._verified and not self.has_sound_snapshots(step.place.path):
+            if self._snapshots and (step.place.path, step.snapshot) not in self._verified:
                 self._verified.add((step.place.path, step.snapshot))
-                try:
-                    SnapshotStore.of(self._settings, step.place.path).verify(step.snapshot)
-                except BadFile as error:
-                    raise BadFile(str(error), step.place) from None
+                verify_snapshot(step.snapshot, step.place, SnapshotStore.of(self._settings, step.place.path))
         elif any(target.drawn and not target.recording for target in step.targets.values()):
             raise BadFile("a `drawn` target is known only by its recorded pixels, so it needs `snapshot`", step.place)
+
+
+def verify_snapshot(reference: str, place: Place, store: SnapshotStore) -> None:
+    """Raise a BadFile at the step's place if a file of its snapshot is missing, damaged or of a newer format."""
+    try:
+        store.verify(reference)
+    except BadFile as error:
+        raise BadFile(str(error), place) from None
 
 
 def images_in(value: object) -> list[Path]:

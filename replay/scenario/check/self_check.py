@@ -14,14 +14,14 @@ from replay.evidence.selectors.target import Target
 from replay.scenario.check.cache import CheckCache
 from replay.scenario.check.fix import stray_snapshots, strays
 from replay.scenario.check.functions import is_stub
-from replay.scenario.check.preflight import Preflight, images_in
+from replay.scenario.check.preflight import Preflight, images_in, verify_snapshot
 from replay.scenario.load import is_test, load_scenario
 from replay.scenario.model import Scenario
 from replay.scenario.paths import DRAFT_SUFFIX, baseline_folder
 from replay.scenario.prepare import anchor_paths, attach_snapshot
 from replay.scenario.problems import Problems
 from replay.scenario.settings import Settings
-from replay.scenario.snapshots.authorship import is_summary_stale
+from replay.scenario.snapshots.authorship import is_as_recorded, is_summary_stale
 from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, AssertScreenshot, Call, Step, walk
 from replay.scenario.variables import fill, names_in
@@ -44,8 +44,7 @@ class CheckResult:
 
 def check_files(paths: Sequence[Path], settings: Settings) -> CheckResult:
     """Every problem of these files, and of the sub-flows that they run."""
-    checker, cache = Preflight(settings, for_run=False), CheckCache(settings)
-    checker.has_sound_snapshots = lambda path: cache.confirmed(path) is not None
+    checker, cache = Preflight(settings, for_run=False, snapshots=False), CheckCache(settings)
     scenarios: dict[Path, Scenario] = {}
     for path in with_progress(paths, "reading files"):
         with checker.problems:
@@ -132,8 +131,13 @@ def _steps_with_bases(scenario: Scenario) -> Iterator[tuple[Step, Step | None]]:
 
 def _check_snapshot(step: ActionStep, place: Place, store: SnapshotStore) -> Iterator[str | None]:
     """The notes on a step's snapshot, and None for each target that is confirmed."""
+    assert step.snapshot
+    verify_snapshot(step.snapshot, place, store)
     if is_summary_stale(step, store):
         yield "its outcome was edited, and decides; --fix draws `expect` from it again"
+    if is_as_recorded(step, store):
+        yield from (None for target in step.targets.values() if not names_in(target))
+        return
     for target in attach_snapshot(step, store).targets.values():
         if target.recording and not names_in(target):
             yield _confirm(anchor_paths(fill(target, {}), place.path.parent), place)

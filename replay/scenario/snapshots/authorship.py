@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from replay.evidence.effects.effect import Effect
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.selectors.authorship import key_digests, part_digests
 from replay.scenario.snapshots.migration import migrated
@@ -31,7 +32,7 @@ def load_snapshot(step: ActionStep, store: SnapshotStore) -> Snapshot:
 def with_outcome(step: ActionStep, snapshot: Snapshot, outcome: Outcome) -> tuple[ActionStep, Snapshot]:
     """The step with its `expect` drawn from this outcome, and the snapshot that goes with it."""
     derived = recorders_digests(step, snapshot)
-    if step.expect is None or not (step.expect or part_digests(step.expect) & derived):
+    if not (step.expect is not None and _sums_up(step.expect, derived)):
         return step, replace(snapshot, outcome=outcome)
     expect, summary = summarised(step.expect, derived, outcome)
     derived = derived - part_digests(step.expect) | summary
@@ -42,9 +43,27 @@ def is_summary_stale(step: ActionStep, store: SnapshotStore) -> bool:
     """Whether `expect` has a part of the recorder's for which the outcome has no line any longer."""
     if not step.snapshot or step.expect is None or (outcome := store.outcome(step.snapshot)) is None:
         return False
-    snapshot = store.load(step.snapshot)
-    fresh = with_outcome(step, snapshot, outcome)[0].expect
-    return fresh is not None and not part_digests(step.expect) <= part_digests(fresh)
+    parts = part_digests(step.expect)
+    derived = parts.intersection(store.manifest(step.snapshot).derived or ())
+    return _sums_up(step.expect, derived) and not parts <= part_digests(summarised(step.expect, derived, outcome)[0])
+
+
+def _sums_up(expect: Effect, derived: frozenset[str]) -> bool:
+    """Whether `expect` is drawn from the outcome. An `expect: nothing` that a person wrote is not."""
+    return bool(expect or part_digests(expect) & derived)
+
+
+def is_as_recorded(step: ActionStep, store: SnapshotStore) -> bool:
+    """Whether the step has just the keys that the recorder wrote, and its screen has lost nothing since.
+
+    The recorder found each target on that screen, or marked the step for review.
+    """
+    assert step.snapshot
+    manifest = store.manifest(step.snapshot)
+    if step.review is not None or manifest.outcome is None or digests_of(step) != frozenset(manifest.derived or ()):
+        return False
+    lacks_pixels = not manifest.before.picture and any(target.drawn for target in step.targets.values())
+    return not (lacks_pixels or store.is_masked(step.snapshot))
 
 
 def title_of(step: Step) -> str:

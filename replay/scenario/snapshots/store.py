@@ -25,6 +25,7 @@ from replay.evidence.effects.outcome import Outcome
 from replay.evidence.selectors.describe import touched_control
 from replay.scenario.paths import snapshot_folder
 from replay.scenario.privacy.outcomes import changed_texts, hide_in_outcome
+from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Keep, Settings
 from replay.scenario.snapshots import pictures
 from replay.scenario.snapshots.manifest import PART_NAME, Manifest, StoredScreen, read_manifest
@@ -173,11 +174,18 @@ class SnapshotStore:
             raise BadFile(f"this outcome is missing; {_RESTORE}", Place(path))
         return read_outcome(path)
 
+    def manifest(self, reference: str) -> Manifest:
+        return self.home_of(reference)._manifest(reference)
+
+    def is_masked(self, reference: str) -> bool:
+        """Whether a text is masked in the tree from before the step."""
+        return MASK.encode() in self.home_of(reference)._read_part(self.manifest(reference).before.tree)
+
     def outcome_path(self, reference: str) -> Path:
         return self._manifest_path(reference).with_suffix(".yaml")
 
     def is_format_1(self, reference: str) -> bool:
-        return self.home_of(reference)._manifest(reference).outcome is None
+        return self.manifest(reference).outcome is None
 
     def verify(self, reference: str) -> None:
         """Raise what `load` would for a missing, damaged or newer file, without parsing trees or pictures."""
