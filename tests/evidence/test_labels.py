@@ -76,7 +76,7 @@ def test_a_text_is_readable_if_most_of_its_letters_are_known():
 @pytest.mark.parametrize("toolkit", TOOLKITS)
 @pytest.mark.parametrize(
     "labels",
-    ["Lock/Unlock", "Follow/Following", "Allow/Don't allow", "Aktivieren/Deaktivieren", "Pay 25/Pay 250"],
+    ["Lock/Unlock", "Follow/Following", "Allow/Don't allow", "Aktivieren/Deaktivieren", "Pay 25/Pay 250", "Yes/No"],
 )
 def test_a_stale_label_is_a_conflict_however_near_it_is(toolkit, labels):
     one, other = labels.split("/")

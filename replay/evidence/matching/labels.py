@@ -159,7 +159,8 @@ def _with_numbers_masked(label: str, member: Features) -> str:
         return ANY
     label = _BADGE.sub(lambda badge: re.sub(r"\d+\+?", NUMBER, badge[0]), label)
     # React and web pages give a button no class of its own.
-    is_slot = control.interactive and not member.listed and is_running(label) and not is_duration(label)
+    is_choice = is_running(label) or control.node.role != "text"
+    is_slot = control.interactive and not is_row and is_choice and not is_duration(label)
     if not (is_button or is_slot) and words(unmasked_part(without_times(label))):
         label = without_times(label)
     if not control.interactive or (is_row and words(label)):

@@ -35,13 +35,18 @@ def changed_question(old: Features, new: Features, screens: ScreenPair) -> Chang
     return ChangedTerms(was.control.label, now.control.label, decides)
 
 
+def changed_figure(old: Features, new: Features) -> ChangedTerms | None:
+    """One of a control's several lines that has another number now, in any unit. A row's details do not count."""
+    if len(old.labels) < 2 or old.listed:
+        return None
+    lost = (one for one in old.labels if one not in new.labels and not is_running(one))
+    pairs = ((one, other) for one in lost for other in new.labels if other not in old.labels)
+    changed = (ChangedTerms(*two) for two in pairs if words(two[0]) == words(two[1]) and any(map(numbers, two)))
+    return next(changed, None)
+
+
 def changed_sum(old: Features, new: Features) -> ChangedTerms | None:
     """A total or a price that is no longer as recorded. Other rows of a list are other items, and do not count."""
-    own = [(one, other) for one in old.labels for other in new.labels if one != old.name and not old.listed]
-    for one, other in (pair for pair in own if pair[0] not in new.labels and not is_running(pair[0])):
-        # A button's further lines may say how many, in any unit.
-        if words(one) == words(other) != () and numbers(one) != numbers(other):
-            return ChangedTerms(one, other)
     was, now = _figures(old), _figures(new)
     for text in (text for text in was if text not in now):
         alike = [other for other in now if words(other) == words(text) and other not in was and amounts(other)]

@@ -225,7 +225,9 @@ def _unreadable(
 
 
 def _is_legible(reading: ocr.TextLine) -> bool:
-    return reading.confidence >= thresholds.LEGIBLE_CONFIDENCE and not is_short(reading.text)
+    """Whether it is surely text. Two letters are, as in "No", if OCR has no doubt of either."""
+    is_word = reading.least >= thresholds.SURE_OF_LETTERS and sum(map(str.isalpha, reading.text)) > 1
+    return reading.confidence >= thresholds.LEGIBLE_CONFIDENCE and (is_word or not is_short(reading.text))
 
 
 def is_short(text: str) -> bool:

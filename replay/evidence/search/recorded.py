@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from replay.base.errors import NotFound
+from replay.evidence import thresholds
 from replay.evidence.controls import Control, control_of
 from replay.evidence.matching.features import Features
 from replay.evidence.matching.icons import IconComparer
 from replay.evidence.matching.ranking import ScoredCandidate, rank
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.matching.terms import ChangedTerms, changed_question, changed_sum
+from replay.evidence.matching.terms import ChangedTerms, changed_figure, changed_question, changed_sum
 from replay.evidence.risk import is_risky
 from replay.evidence.search.gaps import find_drawn, find_in_new_gap
 from replay.evidence.search.match import Match
@@ -124,12 +125,14 @@ def _explained(
 
 
 def _with_terms(match: Match, scored: ScoredCandidate, question: ChangedTerms | None) -> Match:
-    """The match, marked with `other_terms` if a sum on its page or a line of its dialog is not as recorded."""
+    """The match, marked with `other_terms` if its own figure, a sum on its page or its dialog is not as recorded."""
     old, new = scored.old, scored.new
-    terms = question or changed_sum(old, new)
-    if terms is None:
+    figure, box = changed_figure(old, new), old.control.box
+    if (terms := question or figure or changed_sum(old, new)) is None:
         return match
-    drift = match.drift or question is not None or is_risky(new.control, new.index.screen)
+    # The number on an icon or a tab is a badge. That on a wide button is a part of what it says.
+    is_button = old.control.role != "tab" and box.width > thresholds.WIDE_BOX * box.height
+    drift = match.drift or bool(question or (figure and is_button)) or is_risky(new.control, new.index.screen)
     return replace(match, drift=drift, other_terms=True, explanation=f"{match.explanation}; the screen shows {terms}")
 
 

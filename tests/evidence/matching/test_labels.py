@@ -193,11 +193,21 @@ def test_another_total_beside_a_risky_button_is_drift():
     assert found(recorded, with_button("Pay", "Total $15.00")).drift
 
 
-def test_another_number_on_a_buttons_second_line_stops_a_risky_step():
-    def redeem(count):
-        return with_one("View", f"Redeem\n{count} points", "", "desc")
+@pytest.mark.parametrize(("one", "other"), [("10 GB", "100 GB"), ("500", "5000"), ("12 May", "21 May")])
+@pytest.mark.parametrize("lines", ["Redeem\n{}", "{}\nRedeem"])
+def test_another_number_on_a_buttons_other_line_is_drift_and_stops_a_risky_step(lines, one, other):
+    match = found(*(with_one("View", lines.format(figure), "", "desc") for figure in (one, other)))
+    assert match.other_terms and match.drift
 
-    assert found(redeem(500), redeem(900)).other_terms
+
+def test_another_number_on_an_icons_badge_is_no_drift():
+    recorded, live = (with_one("View", f"Basket\n{count}", "", "desc", ICON) for count in (2, 3))
+    assert not found(recorded, live).drift
+
+
+@pytest.mark.parametrize("kind", ["Button", "ViewGroup"])
+def test_a_day_on_a_button_of_any_toolkit_is_checked(kind):
+    assert not found(with_one(kind, "Book for 12 May", "book"), with_one(kind, "Book for 21 May", "book"))
 
 
 def test_a_rows_name_is_not_found_as_the_detail_of_another():
