@@ -187,7 +187,8 @@ def project(tmp_path, monkeypatch):
 
 
 def shows_ink(picture):
-    colours = Image.open(io.BytesIO(picture)).convert("RGB").getcolors(1 << 24)
+    image = Image.open(io.BytesIO(picture)).convert("RGB")
+    colours = image.getcolors(image.width * image.height)
     return any(math.dist(colour, INK) < 60 for _, colour in colours)
 
 
