@@ -107,7 +107,7 @@ def _control_tree(screen: Screen) -> ControlTree:
     while pending:
         node, view, outer = pending.pop()
         box = node.bounds.clip(view)
-        is_speck = outer is None and max(box.width, box.height) <= speck and not (node.children or node.clickable)
+        is_speck = outer is None and max(box.width, box.height) <= speck and not node.children
         if node.visible and not (box.empty or (is_speck and node.role == "text")):
             found.boxes[node] = box
             owner = _owner(node, box, outer, largest, view)

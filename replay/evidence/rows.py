@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from replay.base.text import normalise
 from replay.evidence import thresholds
-from replay.evidence.controls import Control, caption, control_of, shown_boxes
+from replay.evidence.controls import Control, caption, control_of, is_in_web_page, shown_boxes
 from replay.screen import Node, Screen
 
 _ADAPTED = ("RecyclerView", "ListView", "GridView")
@@ -165,6 +165,8 @@ def _items(parent: Node, first_label: dict[Node, Node]) -> set[Node]:
     """The children of a list, or those that repeat one layout."""
     if _is_list(parent):
         return set(parent.children)
+    if _is_table_row(parent):
+        return set()
     layouts = {
         child: _layout(child, first_label[child])
         for child in parent.children
@@ -173,6 +175,13 @@ def _items(parent: Node, first_label: dict[Node, Node]) -> set[Node]:
     counts = Counter(layouts.values())
     repeated = {layout[:2] for layout, count in counts.items() if count > 1}
     return {child for child in parent.children if child.children and (child.class_name, child.id) in repeated}
+
+
+def _is_table_row(node: Node) -> bool:
+    """Whether its children are the cells of one row of a web page's table. They are alike, but are no rows."""
+    first, last = node.children[0].bounds, node.children[-1].bounds
+    in_table = any(holder.class_name.endswith("GridView") for holder in islice(node.ancestors(), 2))
+    return in_table and first.top == last.top and first != last and is_in_web_page(node)
 
 
 def _is_described_row(node: Node) -> bool:

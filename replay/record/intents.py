@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from replay.base.errors import UnderKeyboard
+from replay.base.errors import NotFound, UnderKeyboard
 from replay.device import actions
 from replay.evidence.controls import Control, shown_boxes
+from replay.evidence.effects.readings import changed
 from replay.evidence.masks import ANY
 from replay.evidence.matching.captions import wheel_of
-from replay.evidence.selectors.describe import describe, risky_control_at, touched_control
+from replay.evidence.risk import is_command
+from replay.evidence.search.gaps import is_told_at
+from replay.evidence.selectors.describe import describe, describe_drawn, risky_control_at, touched_control
 from replay.evidence.selectors.inventory import InventoryEntry
 from replay.evidence.selectors.naming import selector_for
 from replay.evidence.selectors.select import find_all
@@ -137,6 +140,8 @@ def _tap(point: Point, before: Screen, after: Screen) -> Intent | None:
         return None
     if (outside := _outside_dialog(point, before, after)) is not None:
         return outside
+    if drawn := _words_drawn_over(point, before, after):
+        return Intent(steps.Tap(target=describe_drawn(drawn, before, point), risky=is_command(drawn)), (point,))
     target = describe(before, *point)
     control = touched_control(before, point)
     # A switch whose label tells its state has another afterwards, so that label is a value.
@@ -222,6 +227,28 @@ def _enclosing(screen: Screen, point: Point, size: tuple[int, int]) -> Node | No
     inner = node_at(screen, point)
     around = (inner, *inner.ancestors()) if inner else ()
     return next((node for node in around if node.bounds.width >= size[0] and node.bounds.height >= size[1]), None)
+
+
+def _words_drawn_over(point: Point, before: Screen, after: Screen) -> str:
+    """The words that took the touch, if they have no node and are drawn over a control that has one. Else empty.
+
+    A web page's menu or a game's dialog can be missing from the tree. The control under it was not what was meant.
+    """
+    control = touched_control(before, point)
+    if control is None or before.pixels is None or before.secure or not changed(before, after, point):
+        return ""
+    from replay.evidence.reconcile.labels import Drawn, draws_text, read_label
+    from replay.evidence.vision.spot import describe_spot
+
+    if any(read_label(before.pixels, part).drawn is Drawn.SAME for part in filter(draws_text, control.parts)):
+        return ""
+    try:
+        spot = describe_spot(before, point)
+    except NotFound:
+        return ""
+    # A button may draw other words than it is called by, but not beyond its own bounds.
+    is_foreign = spot.is_text and (not control.box.contains(spot.box) or conflict_at(before, point))
+    return spot.name if is_foreign and not is_told_at(spot.name, before, point) else ""
 
 
 def conflict_at(screen: Screen, point: Point) -> str:

@@ -85,7 +85,8 @@ class Recorder(RecordedScenario):
         self._reach(getattr(intent.step, "target", None), needed=self._scrolled in ("left", "right"))
         index = self.position
         step = self._finished(intent, masked_before, masked_after, review, index)
-        if step.expect == Effect() and intent.points and (conflict := conflict_at(before, intent.points[0])):
+        is_idle = step.expect == Effect() and not any(target.drawn for target in step.targets.values())
+        if is_idle and intent.points and (conflict := conflict_at(before, intent.points[0])):
             # With this snapshot, a replay would take the cover for the control's own look, and check nothing.
             entry = self._write(replace(step, expect=None, snapshot=None, review=conflict), index)
             self._latest = None

@@ -4,17 +4,19 @@ from dataclasses import replace
 
 from replay.base.errors import NotFound, Refusal
 from replay.evidence import thresholds
+from replay.evidence.compare import compare
 from replay.evidence.controls import Control, controls
 from replay.evidence.matching.features import index_of
 from replay.evidence.page import page_of
 from replay.evidence.search.match import Match
 from replay.evidence.search.written import region_of
+from replay.evidence.selectors.describe import touched_control
 from replay.evidence.selectors.naming import candidate
 from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Recording, Target
 from replay.evidence.system import is_system
 from replay.evidence.touch import canvases, control_at, is_surface
-from replay.screen import Rect, Screen
+from replay.screen import Point, Rect, Screen
 
 
 def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
@@ -25,13 +27,26 @@ def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
     match = find_recorded(recording, screen, within=region)
     control = control_at(screen, match.point)
     is_another = control is not None and control.box != region and not is_surface(control, screen)
-    if control and is_another and _is_known(control, recording.screen, screen):
+    if control and is_another and touched_control(recording.screen, recording.point):
+        # The recorded words were drawn over a control, so these may be too, unless they are the control's own.
+        is_another = is_told_at(target.drawn or "", screen, match.point)
+    elif control and is_another:
+        is_another = _is_known(control, recording.screen, screen)
+    if control and is_another:
         raise NotFound(
             f"{show(target)} is not on the screen",
             seen="a like picture, but the tree says that it is another control",
             candidates=[candidate(control.node, screen, match.explanation)],
         )
     return match
+
+
+def is_told_at(drawn: str, screen: Screen, point: Point) -> bool:
+    """Whether a node at the point has these drawn words, or a text that holds them."""
+    control = control_at(screen, point)
+    near = (one for one in page_of(screen).all_items if one.box.holds(point) or (control and one.node in control.parts))
+    verdicts = (compare(one.text, form, drawn=True).verdict for one in near for form in (drawn, f"…{drawn}…"))
+    return any(verdict != "different" for verdict in verdicts)
 
 
 def find_in_new_gap(recording: Recording, control: Control, screen: Screen) -> Match | None:

@@ -7,13 +7,14 @@ from replay.evidence.search.locate import resolve
 from replay.evidence.search.scrolling import Scroll, axis_of
 from replay.evidence.selectors.target import Target
 from replay.evidence.visible import is_hidden
-from replay.screen import Node, Rect, Screen
+from replay.screen import Node, Screen
 
 
 def way_out(target: Target, screen: Screen) -> Scroll | None:
-    """The scroll that would move a covered control towards the middle of its list. None if that would not help.
+    """The scroll that would move a covered control to a free part of its list. None if that would not help.
 
-    Floating buttons and sticky bars stand at the ends of a list. A dialog or a scrim covers its middle as well.
+    Floating buttons and sticky bars stand at the ends of a list, so the control goes to the middle or, if it is there
+    already, to where it was recorded. A dialog or a scrim covers those places as well.
     """
     try:
         match = resolve(target, screen)
@@ -25,14 +26,17 @@ def way_out(target: Target, screen: Screen) -> Scroll | None:
     if holder is None:
         return None
     view = boxes[holder]
-    offset = match.box.centre[1] - view.centre[1]
-    if 4 * abs(offset) < view.height or not _middle_shows(holder, view, screen):
+    now, goal = match.box.centre[1], view.centre[1]
+    if 4 * abs(now - goal) < view.height:
+        recording = target.recording
+        goal = recording.point[1] * screen.size[1] // recording.screen.size[1] if recording else now
+    if abs(now - goal) <= match.box.height or not _shows_at(goal, holder, screen):
         return None
-    return Scroll(holder, view, "vertical", forward=offset > 0)
+    return Scroll(holder, view, "vertical", forward=now > goal)
 
 
-def _middle_shows(holder: Node, view: Rect, screen: Screen) -> bool:
+def _shows_at(height: int, holder: Node, screen: Screen) -> bool:
     inside = set(holder.walk())
     labelled = (control for control in controls(screen) if control.labels and control.node in inside)
-    middle = min(labelled, key=lambda control: abs(control.box.centre[1] - view.centre[1]), default=None)
-    return middle is not None and not is_hidden(middle.node, screen)
+    nearest = min(labelled, key=lambda control: abs(control.box.centre[1] - height), default=None)
+    return nearest is not None and not is_hidden(nearest.node, screen)

@@ -20,7 +20,15 @@ def describe(screen: Screen, x: int, y: int) -> Target:
     if not screen.bounds.holds(point):
         raise NotFound(f"the point {x}, {y} is outside the screen of {screen.size[0]} × {screen.size[1]}")
     control = touched_control(screen, point)
-    target = labelled_selector(control, screen) if control else _describe_gap(screen, point)
+    return _recorded(labelled_selector(control, screen) if control else _describe_gap(screen, point), screen, point)
+
+
+def describe_drawn(words: str, screen: Screen, point: Point) -> Target:
+    """A target for the words that are drawn at the point, whatever the tree has there."""
+    return _recorded(Target(drawn=words), screen, point)
+
+
+def _recorded(target: Target, screen: Screen, point: Point) -> Target:
     return replace(target, recording=Recording(screen, point, frozenset(key_digests(target).values())))
 
 

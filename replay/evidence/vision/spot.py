@@ -30,6 +30,7 @@ class Spot:
     box: Rect
     name: str
     """Its text, or else a plain word for it."""
+    is_text: bool
 
 
 def describe_spot(screen: Screen, point: Point) -> Spot:
@@ -37,7 +38,8 @@ def describe_spot(screen: Screen, point: Point) -> Spot:
     segments = segment(screen)
     region = touched_region(segments, point).box
     kind = "picture" if max(region.width, region.height) >= thresholds.PATCH * DP else "icon"
-    return Spot(segments.to_screen(region), words_in(screen, region) or kind)
+    words = words_in(screen, region)
+    return Spot(segments.to_screen(region), words or kind, bool(words))
 
 
 def words_in(screen: Screen, region: Rect) -> str:
