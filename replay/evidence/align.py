@@ -88,7 +88,8 @@ def align(
         del found.replaced[one]
         found.same[one], found.origins[other] = other, one
     # Last come masks that are not in their place. `{any}` would fit every text, so it pairs only in its place.
-    _pair_loosely(found, [one for one in found.lost if has_mask(one.text) and "{any}" not in one.text], fits)
+    unpaired = (one for one in old if one not in found.same)
+    _pair_loosely(found, [one for one in unpaired if has_mask(one.text) and "{any}" not in one.text], fits)
     return found
 
 
@@ -124,6 +125,7 @@ def _pair_loosely(found: Alignment, lost: list[Item], fits: Fits) -> None:
             (other for other in sorted(added, key=lambda two: two.icon != one.icon) if fits(one, other)), None
         ):
             added.remove(twin)
+            found.replaced.pop(one, None)
             found.same[one], found.origins[twin] = twin, one
 
 

@@ -251,8 +251,14 @@ def _innermost(nodes: list[Node]) -> list[Node]:
 
 
 def _without_echoes(nodes: list[Node], screen: Screen) -> list[Node]:
-    """The nodes without those whose wrapper is among them too, as it is if it repeats their id or words."""
-    found = set(nodes)
+    """The nodes without those that only repeat another of them.
+
+    A control's wrapper stands for its parts. A web page's cell, which is named after the control in it, does not.
+    """
+    takers = {node for node in nodes if (control := control_of(node, screen)) and control.interactive}
+    cells = {holder for node in takers for holder in node.ancestors() if holder.text == node.text != ""}
+    found = set(nodes) - (cells - takers)
+    nodes = [node for node in nodes if node in found]
     return [node for node in nodes if found.isdisjoint(_wrappers(node, screen)[1:]) and not _echoes_parent(node, found)]
 
 
