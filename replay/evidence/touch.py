@@ -2,9 +2,10 @@
 
 from replay.evidence import thresholds
 from replay.evidence.controls import Control, control_of, controls, shown_boxes
+from replay.evidence.reconcile.layers import open_drawer
 from replay.evidence.rows import scrollers
 from replay.evidence.system import is_system
-from replay.screen import Node, Point, Rect, Screen
+from replay.screen import Node, Point, Screen
 
 
 def control_at(screen: Screen, point: Point) -> Control | None:
@@ -119,16 +120,5 @@ def _is_over(upper: Node, lower: Node) -> bool:
 
 
 def _is_behind_drawer(node: Node, point: Point) -> bool:
-    branch = node
-    for parent in node.ancestors():
-        if parent.class_name.endswith("DrawerLayout"):
-            drawers = [child for child in parent.children if _is_drawer(child, parent.bounds)]
-            if branch not in drawers and any(drawer.bounds.holds(point) for drawer in drawers):
-                return True
-        branch = parent
-    return False
-
-
-def _is_drawer(node: Node, layout: Rect) -> bool:
-    at_side = node.bounds.left == layout.left or node.bounds.right == layout.right
-    return node.visible and bool(node.children) and at_side and node.bounds.width < layout.width
+    path = (node, *node.ancestors())
+    return any(drawer not in path and drawer.bounds.holds(point) for drawer in filter(None, map(open_drawer, path[1:])))

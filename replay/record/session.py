@@ -20,6 +20,7 @@ from replay.playback.approver import Approver
 from replay.playback.cases import cases_of
 from replay.playback.dictionary import dictionary_of
 from replay.playback.events import Event, Listener, ScenarioResult, StepFinished
+from replay.playback.handlers.text.action_key import enter_action
 from replay.playback.handlers.text.code_boxes import code_boxes
 from replay.playback.player import Player
 from replay.record.alignment import Alignment
@@ -196,7 +197,7 @@ class RecordingSession:
             typed = read_settled(self.device, settings, before)
             between, entered = list[Screen](), None
             if enter:
-                self.device.perform(actions.PressKey("enter"))
+                self.device.perform(enter_action(typed))
                 *between, entered = readings_until_still(self.device, settings, typed)
             self._last = entered or typed
             with self.history.retyping():

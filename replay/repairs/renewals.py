@@ -47,7 +47,7 @@ def renewals(
     has_stayed = not difference.is_late and _has_stayed(snapshot.transition, live)
     choices = _if_varying(found, snapshot, live, screens.variables)
     # The texts of another page are no new wordings of those that stood in their places.
-    is_elsewhere = has_stayed or (not difference.is_late and why.startswith("another page opened"))
+    is_elsewhere = has_stayed or difference.refusal.is_elsewhere
     if len(found) <= _MOST_LINES and not (is_reordered or is_elsewhere):
         for one, varies in zip(found, choices, strict=True):
             yield replace(blank, edits=(one.now,), varies=varies, doubt=one.doubt)

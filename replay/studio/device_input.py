@@ -4,6 +4,7 @@ from replay.base.errors import UsageError
 from replay.device import actions
 from replay.evidence.search.locate import show
 from replay.evidence.selectors.target import Target
+from replay.playback.handlers.text.action_key import enter_action
 from replay.record.assertions import AssertionKind, assertion_for, target_to_read
 from replay.record.fields import focused_field
 from replay.record.intents import conflict_at
@@ -32,7 +33,7 @@ def act(session: StudioSession, action: actions.Action, seen: Frame | None = Non
             raise UsageError("keys of the soft keyboard are not recorded; type into the box below the screen")
         elif not recording.act(action, before):
             if seen and isinstance(action, actions.Swipe):
-                session.notify("That only scrolled, which needs no step: a replay scrolls to its target by itsession.")
+                session.notify("That only scrolled, which needs no step: a replay scrolls to its target by itself.")
         elif points and not isinstance(action, actions.Swipe):
             doubt = conflict_at(before, points[0]) or doubt_about(before, points[0])
             session.notify(doubt[:1].upper() + doubt[1:], "warning")
@@ -46,7 +47,9 @@ def type_text(session: StudioSession, seen: Frame, text: str, *, enter: bool, se
         if secret or is_card_number(text) or is_secret_field(field, before, session.settings.privacy):
             session.view.secrets.add(text, typed=True)
         if recording is None:
-            _send_unrecorded(session, before, *(actions.SetText(field, text), actions.PressKey("enter"))[: 1 + enter])
+            typed = _send_unrecorded(session, before, actions.SetText(field, text))
+            if enter:
+                _send_unrecorded(session, typed, enter_action(typed))
             return
         recorded = recording.type(field, text, before, enter=enter, secret=session.view.secrets.is_secret(text))
         session.notify("; ".join(recorded.warnings), "warning")
@@ -80,14 +83,14 @@ def add_assertion(session: StudioSession, kind: AssertionKind, target: Target) -
         recording.add_assertion(step)
 
 
-def _send_unrecorded(session: StudioSession, before: Screen, *sent: actions.Action) -> None:
+def _send_unrecorded(session: StudioSession, before: Screen, action: actions.Action) -> Screen:
+    """Send the action, and return the screen that it led to."""
     recording = session.recording
     if recording and not session.paused:
         session.notify("That was sent to the device, and not recorded.", "warning")
     if recording:
         recording.alignment.lose("it was used while nothing was recorded")
-    for action in sent:
-        before = perform(session.view, session.settings, action, before)
+    return perform(session.view, session.settings, action, before)
 
 
 def _field_meant(now: Screen, seen: Frame) -> Node:

@@ -53,6 +53,13 @@ def test_a_step_that_expects_nothing_is_unchecked_and_fails_a_strict_run(device,
     assert play(steps, using={"strict": True}).failure.kind == "NotApproved"
 
 
+def test_the_next_touch_does_not_overtake_one_that_shows_nothing(device, play):
+    times = []
+    device.show(*(Control(name, on_tap=lambda: times.append(device.clock.now())) for name in ("Arm", "Go")))
+    assert play("- {tap: Arm, expect: nothing}\n- {tap: Go, expect: nothing}").status == "passed"
+    assert times[1] - times[0] >= 0.3
+
+
 def test_a_moving_target_is_touched_only_once_it_rests(device, play):
     button = device.leads_to("Save", label("Saved"))
     device.show(button)

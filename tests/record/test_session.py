@@ -1,5 +1,6 @@
 import pytest
 
+from replay import virtual
 from replay.base.errors import AppError, Refusal, UsageError
 from replay.record.fields import focused_field
 from replay.record.session import RecordingSession
@@ -49,3 +50,11 @@ def test_a_code_that_was_shown_before_it_was_typed_is_taken_out_of_earlier_steps
     store = session.recorder.writer.store
     stored = [node.text for name in store.references() for node in store.load(name).after.nodes]
     assert "quince" not in session.recorder.path.read_text() + " ".join(stored)
+
+
+def test_enter_is_recorded_with_the_key_that_a_replay_presses(settings, connect):
+    device, phone = connect("samsung")
+    session = RecordingSession.start(device, settings, settings.scenarios / "enter.yaml", virtual.PACKAGE)
+    screen = session.look()
+    session.type(next(node for node in screen.nodes if node.id == "password"), "quince", screen, enter=True)
+    assert phone.actions[-1].target == "key:action"

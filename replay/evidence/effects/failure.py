@@ -24,6 +24,8 @@ class OutcomeDiffers(Unverified):
     """The step's outcome did not show. A repair is made from its findings."""
 
     findings: Sequence[Finding] = ()
+    is_elsewhere = False
+    """Another page has opened than in the recording."""
 
     @property
     def is_final(self) -> bool:
@@ -52,6 +54,7 @@ def refusal_for(findings: Sequence[Finding], live: Transition, *, action: str = 
         and not _is_expected(title, findings)
     ):
         refusal = OutcomeDiffers(f"another page opened: {title.text[:_LONGEST]}", expected=expected, seen=told(change))
+        refusal.is_elsewhere = True
     else:
         refusal = _for_faults(faults, change)
     refusal.findings = findings

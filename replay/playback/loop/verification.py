@@ -20,6 +20,9 @@ from replay.playback.state import Again, StepState
 from replay.scenario.steps import OPPOSITE, ActionStep, Press, Type
 from replay.screen import Screen
 
+# Android's usual transition.
+_REACTION_SECONDS = 0.3
+
 
 def with_pixels_for_effect(context: StepContext, step: ActionStep, screen: Screen) -> Screen:
     """The screen, with a screenshot if the step's effect is judged by comparing pixels from before and after."""
@@ -32,8 +35,23 @@ def await_effect(context: StepContext, state: StepState, step: ActionStep, befor
     """Wait for the stated effect or, if the step states none, for any real change."""
     if step.expect is None and not step.effect.outcome:
         _await_change(context, state, before)
-    elif not await_stated_effect(context, state, step, before, needs_proof=bool(step.effect.outcome)):
+        return
+    if not (step.effect or step.effect.outcome):
+        _outlast_reaction(context, state)
+    if not await_stated_effect(context, state, step, before, needs_proof=bool(step.effect.outcome)):
         leave_unchecked(context, state)
+
+
+def _outlast_reaction(context: StepContext, state: StepState) -> None:
+    """Read until the app has had time to answer an action that should show nothing.
+
+    Otherwise an error would come after the check, and the next touch could overtake this one.
+    """
+    screens = context.screens
+    while (left := screens.acted_at + _REACTION_SECONDS - context.clock.now()) > 0:
+        state.saw(screens.read(pixels=False))
+        screens.pause(min(left, _REACTION_SECONDS / 3))
+        screens.latest = None
 
 
 def await_stated_effect(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from replay import Unverified, describe_effect, verify
+from replay import Unverified, describe, describe_effect, locate, verify
 from replay.evidence.align import align
 from replay.evidence.edges import Edges
 from replay.evidence.effects.effect import Act, Transition
@@ -182,3 +182,38 @@ def test_a_list_need_not_repeat_what_was_typed_on_an_earlier_page():
     effect = describe_effect(BASKET, orders, step=TAP, history=History(typed=["ana@example.com"]))
     live = Transition(BASKET, orders, typed={"ana@example.com": "bo@example.com"})
     assert not verify_step(effect, live).unchecked
+
+
+def table(*lines):
+    """A web page's table. The first cell of each row holds a link, and is named after it."""
+
+    def row(top, first, *others):
+        link = text(first, (10, top + 20, 150, top + 80), clickable=True)
+        cells = [node("View", (0, top, 180, top + 100), link, text=first)]
+        for at, words in enumerate(others, 1):
+            box = (180 * at, top, 180 * at + 180, top + 100)
+            cells.append(node("View", box, text(words, (box[0] + 10, top + 20, box[0] + 150, top + 80)), text=words))
+        return node("View", (0, top, 720, top + 100), *cells)
+
+    grid = node("GridView", (0, 200, 720, 800), *(row(200 + 100 * at, *line) for at, line in enumerate(lines)))
+    return screen(node("WebView", (0, 0, *SIZE), text("Orders", (20, 30, 300, 90)), grid))
+
+
+def test_the_cells_of_a_table_belong_to_its_row_and_a_cell_is_no_twin_of_its_link():
+    shown = table(("Open", "Ada", "Paid"), ("Open", "Ben", "Sent"))
+    assert len({one.row for one in page_of(shown).items if one.row}) == 2
+    target = describe(shown, 80, 350)
+    assert (target.row, target.index) == ("Ben", None)
+    assert locate(target, table(("Open", "Ben", "Sent"), ("Open", "Ada", "Paid"))).point[1] < 300
+
+
+def test_a_mask_finds_its_text_although_another_has_come_into_its_place():
+    def items(*texts):
+        return page_of(screen(*(text(one, (20, 100 * at, 700, 100 * at + 60)) for at, one in enumerate(texts)))).items
+
+    pairs = align(items("Total", "#{number}", "Ada"), items("Total", "Status", "#7831", "Ada"))
+    assert [one.text for one in pairs.added] == ["Status"] and not (pairs.lost or pairs.replaced)
+
+
+def test_a_label_of_one_pixel_is_no_text_of_the_page_even_if_it_takes_touches():
+    assert page_of(screen(text("Search term", (10, 110, 12, 112), clickable=True))).items == []

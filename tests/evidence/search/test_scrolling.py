@@ -67,6 +67,17 @@ def test_a_row_under_a_bar_is_scrolled_out_but_not_one_under_a_scrim():
     assert way_out(Target(text="Izmir"), dimmed) is None
 
 
+def test_a_row_that_is_covered_in_the_middle_is_scrolled_to_where_it_was_recorded():
+    def form(top, *layers):
+        rows = (button(name, (0, top + 120 * at, 720, top + 120 * at + 120)) for at, name in enumerate(CITIES[:6]))
+        return screen(node("ScrollView", (0, 0, 720, 1280), *rows, scrollable=True), *layers, drawn=True)
+
+    menu = button("Settings", (0, 0, 720, 620))
+    assert not way_out(describe(form(860), 360, 920), form(500, menu)).forward
+    assert way_out(describe(form(500), 360, 560), form(500, menu)) is None
+    assert way_out(Target(text="Accra"), form(500, menu)) is None
+
+
 def test_a_stroke_on_a_row_keeps_clear_of_a_floating_button():
     page = under(button("New", (580, 1150, 700, 1270)))
     assert uncovered_part(locate(Target(text="Izmir"), page)) == (0, 1160, 580, 1280)

@@ -1,6 +1,7 @@
 """The soft keyboard's action key. Key code 66 does not always fire an app's listener for Done or Search."""
 
 from replay.base.text import normalise
+from replay.device.actions import PressKey, Tap
 from replay.screen import Node, Screen
 
 # Gboard names the key. Other keyboards only describe it, in the phone's language.
@@ -11,6 +12,11 @@ _WORDS = (
     "|готово далее поиск отправить|完成 前往 下一步 搜索 发送|完了 次へ 検索 送信|완료 이동 다음 검색 보내기"
 )
 _NAMES = frozenset(_WORDS.replace("|", " ").split())
+
+
+def enter_action(screen: Screen) -> Tap | PressKey:
+    """A tap on the keyboard's action key or, if that is not known, the Enter key."""
+    return Tap(key.bounds.centre) if (key := action_key(screen)) else PressKey("enter")
 
 
 def action_key(screen: Screen) -> Node | None:

@@ -11,7 +11,7 @@ from replay.evidence.selectors.target import Target
 from replay.evidence.typed import reads_back
 from replay.playback.context import StepContext
 from replay.playback.handlers.registry import handles
-from replay.playback.handlers.text.action_key import action_key
+from replay.playback.handlers.text.action_key import enter_action
 from replay.playback.handlers.text.code_boxes import CodeBoxes, code_boxes
 from replay.playback.handlers.text.drawn import drawn_field, type_drawn
 from replay.playback.handlers.text.fields import same_field
@@ -61,14 +61,13 @@ def _press_action_key(context: StepContext, state: StepState) -> Screen:
     keyboards.add(state.before.keyboard if state.before else None)
 
     def press(screen: Screen) -> Screen | Again:
-        key = action_key(screen)
         keyboards.add(screen.keyboard)
         # The windows may list a keyboard before the tree has its keys.
         if screen.keyboard and not keyboards.is_settled():
             return Again("the keyboard is coming up", Conflict("the keyboard does not hold still"))
         # The next step's screenshot is known to be current by how it differs from this one.
         context.screens.pictured(screen, worth_waiting=lambda: False)
-        context.screens.act(state, actions.Tap(key.bounds.centre) if key else actions.PressKey("enter"), second=True)
+        context.screens.act(state, enter_action(screen), second=True)
         return screen
 
     return context.poller.until(state, press)
