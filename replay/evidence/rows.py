@@ -12,6 +12,8 @@ from replay.screen import Node, Screen
 
 _ADAPTED = ("RecyclerView", "ListView", "GridView")
 _BARE = "android.view.View"
+TURNING = ("ViewFlipper", "ViewSwitcher", "TextSwitcher", "ViewAnimator")
+"""The classes that show their children in turn."""
 
 
 @dataclass(frozen=True)

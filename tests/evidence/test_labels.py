@@ -44,6 +44,8 @@ def page(toolkit, claimed, drawn=None, *, face=None, title="Newsletter", size=32
         ],
         "flutter": [node("View", TITLE, desc=title), node("Button", BUTTON, desc=claimed, clickable=True)],
     }
+    if toolkit == "react":  # Its button repeats the words of its label.
+        toolkit, nodes["compose"][1].desc = "compose", claimed
     return screen(*nodes[toolkit]).with_pixels(repainted(screen(drawn=True), draw).pixels)
 
 
@@ -112,11 +114,12 @@ def test_a_label_that_cannot_be_read_is_found_in_another_look_and_refused_under_
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
-def test_the_recorded_picture_tells_a_stale_label_that_cannot_be_read(script):
+@pytest.mark.parametrize("toolkit", [*TOOLKITS, "react"])
+def test_the_recorded_picture_tells_a_stale_label_that_cannot_be_read(toolkit, script):
     face, title, label, opposite, _ = SCRIPTS[script]
-    target = describe(page("views", label, face=face, title=title), *BUTTON.centre)
+    target = describe(page(toolkit, label, face=face, title=title), *BUTTON.centre)
     with pytest.raises(Conflict, match="other text"):
-        locate(target, page("views", label, opposite, face=face, title=title))
+        locate(target, page(toolkit, label, opposite, face=face, title=title))
 
 
 def test_another_face_on_the_whole_page_is_no_other_label():

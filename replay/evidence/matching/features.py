@@ -8,9 +8,9 @@ from itertools import islice, pairwise
 from typing import TypeVar
 
 from replay.evidence import thresholds
-from replay.evidence.controls import Control, controls, label_lines
+from replay.evidence.controls import Control, controls, is_in_web_page, label_lines
 from replay.evidence.matching.captions import caption_of, heading_of, text_beside, text_under, wheel_of
-from replay.evidence.rows import is_accessory, list_of, row_of, row_texts, scrollers
+from replay.evidence.rows import TURNING, is_accessory, is_pager, list_of, row_of, row_texts, scrollers
 from replay.evidence.stability import is_generated, is_passing, is_running
 from replay.evidence.system import is_system
 from replay.evidence.text import fold, punctuation, words
@@ -176,7 +176,18 @@ class Features:
 
     @cached_property
     def accessory(self) -> bool:
-        return is_accessory(self.control, self.index.screen)
+        """Whether it is a row's button or switch. The links that name the rows of a web page's table are not."""
+        is_link = self.peers.all_named and is_in_web_page(self.control.node)
+        return not is_link and is_accessory(self.control, self.index.screen)
+
+    @cached_property
+    def is_slide(self) -> bool:
+        """Whether it is a picture with no text that fills a banner, which may turn to another with the same nodes."""
+        box, screen = self.control.box, self.index.screen
+        around = islice(self.control.node.ancestors(), 2)
+        banners = (one.bounds for one in around if one.scrollable or is_pager(one) or one.class_name.endswith(TURNING))
+        fills = any(one.area < 2 * box.area and 2 * one.area < screen.bounds.area for one in banners)
+        return fills and not self.drawn and min(box.width, box.height) > thresholds.PHOTO * screen.dp
 
     @cached_property
     def row(self) -> tuple[str, ...]:

@@ -26,6 +26,8 @@ class IconComparer:
             return [signals.SAME_FRAME] * (likeness >= thresholds.SAME_ICON)
         if old.emoji:
             return [signals.OTHER_LOOK if self.differ(old, new) else signals.SAME_LOOK]
+        if self._is_other_slide(old, new):
+            return [signals.UNSEEN_LOOK]
         if likeness < thresholds.OTHER_ICON:
             is_item = _is_large(old) and old.listed and len(old.twins) > 1 and not (old.row_key or old.labels)
             return [] if _stretched(old, new) else [signals.UNSEEN_LOOK if is_item else signals.OTHER_LOOK]
@@ -41,11 +43,13 @@ class IconComparer:
 
     def differ(self, old: Features, new: Features) -> bool:
         likeness = self._likeness(old, new)
-        return (
-            likeness is not None
-            and old.kind != "field"
-            and (likeness < thresholds.SAME_ICON or self._has_better_twin(old, new))
-        )
+        if likeness is None or old.kind == "field":
+            return False
+        return likeness < thresholds.SAME_ICON or self._has_better_twin(old, new) or self._is_other_slide(old, new)
+
+    def _is_other_slide(self, old: Features, new: Features) -> bool:
+        """Whether a banner shows another picture. One that the edge of its page cuts cannot be compared."""
+        return old.is_slide and not _is_cut(old, new) and self._in_colour(old, new) < thresholds.OTHER_ICON
 
     def _has_better_twin(self, old: Features, new: Features) -> bool:
         """Whether a twin of the live control looks plainly more like the recorded one.
@@ -70,12 +74,12 @@ class IconComparer:
         return compare_shapes(mine, theirs) if mine else None
 
     def _in_colour(self, one: Features, other: Features) -> float:
-        from replay.evidence.matching.pictures import emoji_likeness, photo_likeness
+        from replay.evidence.matching.pictures import banner_likeness, emoji_likeness, photo_likeness
         from replay.evidence.vision.foreground import crop
 
         if (one, other) not in self._known:
             crops = [crop(each.index.screen.pixels, picture_box(each)) for each in (one, other)]  # type: ignore[arg-type]
-            measure = emoji_likeness if one.emoji else photo_likeness
+            measure = emoji_likeness if one.emoji else banner_likeness if one.is_slide else photo_likeness
             self._known[one, other] = measure(*crops) if all(each.size for each in crops) else 0.0
         return self._known[one, other]
 
@@ -106,6 +110,16 @@ def _stretched(old: Features, new: Features) -> bool:
 def _is_at_edge(member: Features) -> bool:
     box, view = member.control.box, member.scroller.bounds if member.scroller else None
     return view is not None and (box.top <= view.top or box.bottom >= view.bottom)
+
+
+def _is_cut(old: Features, new: Features) -> bool:
+    """Whether one of the two has lost height, in dp and for its width, at the edge of a page that scrolls."""
+    lower, higher = sorted((old, new), key=lambda one: one.control.box.height / one.index.screen.dp)
+    box, whole = lower.control.box, higher.control.box
+    shares = box.height / lower.index.screen.dp / (whole.height / higher.index.screen.dp), whole.width / box.width
+    has_lost = max(shares[0], shares[1] * box.height / whole.height) < thresholds.CUT_PROPORTION
+    pages = (one.bounds for one in lower.control.node.ancestors() if one.scrollable)
+    return has_lost and any(box.top <= page.top or box.bottom >= page.bottom for page in pages)
 
 
 def has_picture(member: Features) -> bool:

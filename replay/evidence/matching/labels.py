@@ -9,6 +9,7 @@ from replay.evidence.masks import ANY, NUMBER, SERIAL, has_mask, unmasked_part, 
 from replay.evidence.matching.features import Features
 from replay.evidence.page import page_of
 from replay.evidence.risk import is_command
+from replay.evidence.rows import TURNING
 from replay.evidence.selectors.authorship import key_digests
 from replay.evidence.selectors.select import label_fits
 from replay.evidence.selectors.target import Regex, Target, Text
@@ -21,7 +22,6 @@ _VALUE_ID = re.compile("city|location|url|value|selected|current|hint|nick_?name
 _SEARCH_ID = re.compile("search|query", re.IGNORECASE)
 _SUGGESTION = re.compile("(search ).+", re.IGNORECASE)
 _STATUS = re.compile(r"(?:not |un)?(?:selected|checked|read)|new\b.*|on|off|.*\d.*|[已未]?选[中择定]", re.IGNORECASE)
-_TURNING = ("ViewFlipper", "ViewSwitcher", "TextSwitcher", "ViewAnimator")
 _ADDRESS = re.compile(r"\w+://\S+|www\.\S+|\S+@\S+\.\w+")
 _SPACING = re.compile(r"(?<!\d) | (?!\d)|(?<=[^\W\d])-(?=[^\W\d])|[\ue000-\uf8ff]")
 _BADGE = re.compile(r" ?\((?:\d+\+?|\{number\})\)$")
@@ -113,7 +113,7 @@ def _shows_a_value(member: Features) -> bool:
         return False
     label = member.sources[member.name][1]
     holders = (part.parent for part in control.parts if part.text and part.parent)
-    if _ADDRESS.fullmatch(label) or any(holder.class_name.endswith(_TURNING) for holder in holders):
+    if _ADDRESS.fullmatch(label) or any(holder.class_name.endswith(TURNING) for holder in holders):
         return True
     is_shown = member.kind == "plain" and member.drawn == set(member.labels) == {member.name}
     noun = (_is_bar(member) and _SEARCH_ID.search(member.id)) or (is_shown and _VALUE_ID.search(member.id))

@@ -16,14 +16,24 @@ def photo_likeness(one: Array, other: Array) -> float:
     """From 0 to 1. The edge of a list may cut either, so the shorter is held against each end of the longer."""
     width = 2 * _SIDE
     sizes = ((width, max(1, round(width * len(crop) / crop.shape[1]))) for crop in (one, other))
-    small = (
-        cv2.resize(crop, size, interpolation=cv2.INTER_AREA) for crop, size in zip((one, other), sizes, strict=True)
-    )
-    short, long = sorted((cv2.GaussianBlur(crop, (0, 0), 1).astype(np.float32) for crop in small), key=len)
+    short, long = sorted(map(_blurred, (one, other), sizes), key=len)
     if 3 * len(short) < len(long) or min(short.std(axis=(0, 1)).max(), long.std(axis=(0, 1)).max()) < _PLAIN:
         return 0.0
     # Cards that share a frame differ in a part only, so the worst patch decides.
     return max(_agreement(short, end) for end in (long[: len(short)], long[-len(short) :]))
+
+
+def banner_likeness(one: Array, other: Array) -> float:
+    """From 0 to 1. A banner of another shape stretches its picture, or shows more of it around the same middle."""
+    tall, wide = sorted((one, other), key=lambda crop: crop.shape[1] / crop.shape[0])
+    share = (tall.shape[1] / tall.shape[0]) / (wide.shape[1] / wide.shape[0])
+    down, across = (round(side * (1 - share) / 2) for side in (tall.shape[0], wide.shape[1]))
+    views = (tall, wide), (tall[down : len(tall) - down], wide), (tall, wide[:, across : wide.shape[1] - across])
+    return max(_agreement(*(_blurred(crop, (2 * _SIDE, _SIDE)) for crop in pair)) for pair in views)
+
+
+def _blurred(rgb: Array, size: tuple[int, int]) -> Array:
+    return cv2.GaussianBlur(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA), (0, 0), 1).astype(np.float32)
 
 
 def emoji_likeness(one: Array, other: Array) -> float:

@@ -57,7 +57,7 @@ class ScoredCandidate:
     @property
     def named(self) -> bool:
         """Whether an id or a label singles it out, so that its picture need not be compared."""
-        if self.old.emoji:
+        if self.old.emoji or self.old.is_slide:
             return False
         if signals.SAME_LABEL in self.signals:
             return len(self.old.twins) == 1 or signals.SAME_ROW in self.signals

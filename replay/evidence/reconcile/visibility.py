@@ -135,9 +135,8 @@ def _compare_letters(live: ShownControl, recorded: ShownControl, label: Node) ->
     if alike >= thresholds.SAME_LETTERS:
         return PixelCheck()
     # Another phone may have another face. That shows in the page's other texts as well.
-    others = (
-        node for node in live.screen.nodes if node is not label and (draws_text(node) or _has_only_description(node))
-    )
+    apart = (node for node in live.screen.nodes if not node.bounds.overlaps(live.box))
+    others = (node for node in apart if draws_text(node) or (node.desc and node.role in ("button", "view")))
     kin = (node for node in others if not ocr.can_read(node.text or node.desc))
     known = [
         fit for node in islice(kin, thresholds.LOOKED_AT) if (fit := _letters_alike(live, recorded, node)) is not None
@@ -192,13 +191,14 @@ def _has_only_description(node: Node) -> bool:
 
 
 def _described_neighbour(live: ShownControl) -> ShownControl | None:
-    """A plain label that has only a description, if the control is a button.
+    """A plain label whose description is drawn, if the control is a button.
 
     With no recording, it shows whether this toolkit draws descriptions. The button cannot, since its own words may be
     lacking.
     """
     labels = (node for node in live.node.root.walk() if _has_only_description(node) and not node.clickable)
-    label = next((node for node in labels if node is not live.node), None) if live.node.role == "button" else None
+    first = islice(labels, thresholds.LABELS_READ) if live.node.role == "button" else ()
+    label = next((node for node in first if node is not live.node and _is_drawn(live, node)), None)
     return replace(live, node=label) if label else None
 
 

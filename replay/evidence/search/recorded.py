@@ -88,7 +88,7 @@ def _unchanged(old: Features, screens: ScreenPair) -> Features | None:
     if control is None:
         return None
     new = screens.new.of[control]
-    is_pictured = old.emoji or (len(old.twins) > 1 and not old.row_key)
+    is_pictured = old.emoji or old.is_slide or (len(old.twins) > 1 and not old.row_key)
     return None if is_pictured and IconComparer().differ(old, new) else new
 
 

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from replay.base.deadline import Deadline
 from replay.base.text import quoted
+from replay.device.protocol import ScreenChanged
 from replay.evidence.compare import NO_ENTRY
 from replay.evidence.effects.failure import OutcomeDiffers
+from replay.evidence.effects.findings import Kind
 from replay.evidence.effects.verify import check_still_holds
 from replay.evidence.selectors.select import find_all
 from replay.playback.context import StepContext
@@ -15,32 +18,49 @@ from replay.screen import Screen
 
 # These may change the app from outside.
 _OUTSIDE = (steps.Call, steps.Script, steps.Http, steps.Shell)
+_REDRAW_SECONDS = 1.0
 
 
 def check_last_step(context: StepContext, state: StepState) -> None:
     """Raise OutcomeDiffers if the last verified outcome no longer holds.
 
-    An app may show a step's effect at once, and the server's refusal a moment later.
+    An app may show a step's effect at once, and the server's refusal a moment later. Texts that are only missing get
+    time to come back, since a page may be redrawing. If they do, ScreenChanged has the step look at the page anew.
     """
+    screens, first = context.screens, context.screens.latest
+    patience = Deadline(_REDRAW_SECONDS, context.clock)
+    while difference := _late_difference(context, state):
+        if patience.passed or any(one.kind not in (Kind.MISSING, Kind.LEFT) for one in difference.refusal.findings):
+            screens.standing, state.difference = None, difference
+            raise difference.refusal
+        screens.pause(_REDRAW_SECONDS / 10)
+        state.saw(screens.read(pixels=False))
+    if screens.latest is not first and not state.acted:
+        state.deadline.refund(patience.seconds - patience.left)
+        raise ScreenChanged("the page was redrawn just before the action")
+
+
+def _late_difference(context: StepContext, state: StepState) -> Difference | None:
+    """How the latest reading differs from the last verified outcome. None if that still holds."""
     standing, now = context.screens.standing, context.screens.latest
     if standing is None or now is None:
-        return
+        return None
     step, verified = standing
     following = _recorded_before(state.step) if state.step is not step else None
     is_as_verified = (verified.after.fingerprint, verified.after.toast) == (now.fingerprint, now.toast)
     if is_as_verified or (
         following is None and state.step is not step and _has_awaited(state.step, verified.after, now)
     ):
-        return
+        return None
     live = replace(verified, after=now, between=context.screens.since_action(now).between)
     try:
         unknown = check_still_holds(step.effect, live, following)
     except OutcomeDiffers as refusal:
-        context.screens.standing, state.difference = None, Difference(step, live, refusal, is_late=True)
-        raise
+        return Difference(step, live, refusal, is_late=True)
     if unknown:
         state.outcome = "unchecked"
         state.note(f"not checked: {quoted(unknown[0], 60)} came before this step, and {NO_ENTRY}")
+    return None
 
 
 def release_last_step(context: StepContext, state: StepState) -> None:

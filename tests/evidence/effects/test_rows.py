@@ -188,11 +188,12 @@ def table(*lines):
     """A web page's table. The first cell of each row holds a link, and is named after it."""
 
     def row(top, first, *others):
-        link = text(first, (10, top + 20, 150, top + 80), clickable=True)
+        words = text(first, (10, top + 20, 150, top + 80))
+        link = node("View", words.bounds, words, desc=first, clickable=True)
         cells = [node("View", (0, top, 180, top + 100), link, text=first)]
-        for at, words in enumerate(others, 1):
+        for at, other in enumerate(others, 1):
             box = (180 * at, top, 180 * at + 180, top + 100)
-            cells.append(node("View", box, text(words, (box[0] + 10, top + 20, box[0] + 150, top + 80)), text=words))
+            cells.append(node("View", box, text(other, (box[0] + 10, top + 20, box[0] + 150, top + 80)), text=other))
         return node("View", (0, top, 720, top + 100), *cells)
 
     grid = node("GridView", (0, 200, 720, 800), *(row(200 + 100 * at, *line) for at, line in enumerate(lines)))
@@ -205,6 +206,11 @@ def test_the_cells_of_a_table_belong_to_its_row_and_a_cell_is_no_twin_of_its_lin
     target = describe(shown, 80, 350)
     assert (target.row, target.index) == ("Ben", None)
     assert locate(target, table(("Open", "Ben", "Sent"), ("Open", "Ada", "Paid"))).point[1] < 300
+
+
+def test_the_number_in_a_link_that_names_its_row_is_not_masked():
+    shown = table(*((f"editor0{number}", "Active") for number in range(5)))
+    assert describe(shown, 80, 350).text == "editor01"
 
 
 def test_a_mask_finds_its_text_although_another_has_come_into_its_place():

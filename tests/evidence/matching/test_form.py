@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from replay import Refusal, describe, locate
 from replay.screen import Rect
@@ -137,6 +137,21 @@ def test_a_card_without_words_is_known_by_its_picture():
     recorded = gallery(range(8))
     assert Rect(370, 1080, 700, 1280).holds(touch(recorded, (500, 950), gallery(range(8), top=400)))
     assert not touch(recorded, (500, 300), gallery([0, 20, *range(2, 8)]))
+
+
+@pytest.mark.parametrize(("holder", "name"), [("ViewPager", ""), ("RecyclerView", "Advert"), ("ViewFlipper", "")])
+@pytest.mark.parametrize("width", [680, 560])
+def test_a_slide_without_words_is_known_by_its_picture_in_a_banner_of_any_width(holder, name, width):
+    def banner(seed, width):
+        box = Rect(20, 200, 20 + width, 520)
+        slide = node("ImageView", box, id="slide", desc=name, clickable=True)
+        made = screen(text("Deals", TITLE), node(holder, box, slide, scrollable=holder != "ViewFlipper"), drawn=True)
+        image = made.pixels.image.copy()
+        image.paste(ImageOps.fit(photo(seed, (900, 320)), (width, 320)), box[:2])
+        return made.with_pixels(Pixels.of(image))
+
+    assert touch(banner(1, 680), (300, 350), banner(1, width))
+    assert not touch(banner(1, 680), (300, 350), banner(2, width))
 
 
 def test_a_photo_that_is_named_by_its_time_is_known_by_its_picture():

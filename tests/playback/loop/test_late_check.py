@@ -49,6 +49,19 @@ def test_a_late_refusal_fails_in_any_language(settings, taps, reason):
     assert club.tapped == ["Join"]
 
 
+@pytest.mark.parametrize("comes_back", [True, False])
+@pytest.mark.parametrize("taps", [("Join",), ("Join", "Done")], ids=["at the end", "before the next touch"])
+def test_a_text_that_is_missing_while_the_page_is_redrawn_gets_time_to_come_back(settings, taps, comes_back):
+    def redraw(club):
+        club.page("Joined")
+        club.controls[1].text, later = "", club.readings + 3
+        club.on_read = lambda: comes_back and club.readings == later and club.page("Joined")
+
+    scenario = load_scenario(start(settings, *taps, device=Club()).recorder.path)
+    result = Player(club := Club(redraw), replace(settings, timeout=5), clock=club.clock).play(scenario)
+    assert (result.status, club.tapped) == (("passed", list(taps)) if comes_back else ("failed", ["Join"]))
+
+
 def test_a_written_wait_may_need_the_app_to_go_on(settings):
     path = start(settings, "Join", device=Club()).recorder.path
     path.write_text(path.read_text() + "  - wait_for: Welcome aboard\n")
