@@ -14,6 +14,7 @@ from replay.evidence.risk import is_command, is_risky
 from replay.evidence.selectors.describe import describe, risky_control_at, touched_control
 from replay.evidence.system import is_keyboard
 from replay.playback.events import Event, StepStarted
+from replay.playback.handlers.text.action_key import enter_action
 from replay.record.fields import focused_field
 from replay.record.live.keys import soft_key
 from replay.scenario.privacy.masking import hidden_texts
@@ -88,7 +89,7 @@ def risk_of(action: actions.Action, screen: Screen | None, app: str | None) -> s
             return f"delete the data of {action.package}"
         case actions.Install() | actions.Uninstall():
             return "install or remove an app"
-        case actions.PressKey("enter") if screen:
+        case _ if screen and action in (actions.PressKey("enter"), enter_action(screen)):
             return _risk_of_enter(screen)
         case actions.Swipe() if screen:  # As in "slide to pay". A scroll does not fling.
             return _risk_at(action.start, screen) if action.fling and touched_control(screen, action.start) else ""

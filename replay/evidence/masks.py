@@ -14,9 +14,11 @@ _MASKS = re.compile(f"({'|'.join(map(re.escape, (TIME, NUMBER, ANY)))})")
 _NUMBER = re.compile(r"[-−+]?\d+(?:[.,:/'’ -]\d+)*|[a-z\d_-]*\d[a-z\d_-]*", re.IGNORECASE)
 _PIECES = re.compile(r"\{\w+\}|[a-zA-Z]*\d[a-zA-Z\d]*(?:[.,:/-]\d+)*|[^\W\d]+|.")
 _LONGEST_VALUE = 80
-# A number with a sign that names it, a code of capitals and digits, or a digest. A bare number may be an amount.
+# A number with a sign that names it, a code of capitals and digits, or a digest. A bare number counts only if it is
+# long, not round, and stands apart, since it may be an amount or the end of a phone number.
 SERIAL = re.compile(
-    r"(?<=[#№])\d+ | (?<=[#№]\ )\d+ | (?<=No\ )\d{3,} | (?<![\w.,])\d{6,}(?![\w.,]\d)"
+    r"(?<=[#№])\d+ | (?<=[#№]\ )\d+ | (?<=No\ )\d{3,} "
+    r"| (?<![\w.,])(?<!\d\ )\d{6,}(?<!00)(?!\w|[.,]\d)"
     r"| \b(?=[A-Z-]*\d)(?=[\d-]*[A-Z][\d-]*[A-Z]|[A-Z]-?\d{4})(?!\d+[A-Z]+\b)[A-Z\d-]{6,}\b"
     r"| \b(?=[a-f-]*\d)(?=[\d-]*[a-f])[a-f\d][a-f\d-]{7,}\b",
     re.VERBOSE,

@@ -52,6 +52,13 @@ def is_pager(node: Node) -> bool:
     return node.class_name.endswith(("Pager", "Pager2"))
 
 
+def turns_pages(node: Node) -> bool:
+    """Whether it is a pager, or the RecyclerView inside a ViewPager2, which fills it and shows one page."""
+    parent = node.parent
+    wrapped = parent is not None and is_pager(parent) and parent.bounds == node.bounds
+    return is_pager(node) or (wrapped and [child.bounds for child in node.children] == [node.bounds])
+
+
 def _find_scrollers(screen: Screen) -> frozenset[Node]:
     marked = {node for node in screen.nodes if node.scrollable}
     filled = (node for node in screen.nodes if node.class_name == _BARE and _is_filled_with_rows(node, screen))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from replay.device.actions import Swipe
 from replay.evidence.controls import shown_boxes
 from replay.evidence.matching.labels import start_of
-from replay.evidence.rows import is_pager, scrollers
+from replay.evidence.rows import scrollers, turns_pages
 from replay.evidence.search.recorded import recorded_control
 from replay.evidence.search.scrolling import is_wide_block
 from replay.evidence.selectors.naming import selector_for
@@ -28,10 +28,10 @@ def scroll_of(swipe: Swipe, before: Screen, after: Screen) -> Direction | None:
     boxes = shown_boxes(before)
     under = [node for node, box in boxes.items() if _scrolls(node, before) and box.holds(swipe.start)]
     under = [node for node in under if not is_system(node, before)]
-    if not under or _is_no_list(under[-1], vertical):
+    if not under or _is_no_list(under[-1]):
         return None
     for container in reversed(under):
-        later = None if _is_no_list(container, vertical) else _same_container(container, after)
+        later = None if _is_no_list(container) else _same_container(container, after)
         sideways = _is_strip(container, before) or is_wide_block(container)
         if later and _scrolled(container, later, way, before) and (vertical or sideways):
             return OPPOSITE[way]
@@ -53,14 +53,9 @@ def _scrolls(node: Node, screen: Screen) -> bool:
     return node in scrollers(screen) or node.role == "web"
 
 
-def _is_no_list(node: Node, vertical: bool) -> bool:
-    """Whether the node or its parent is a pager or a chooser of values.
-
-    A ViewPager's page may be a list, since it turns only sideways. The list in a ViewPager2 turns the pages either way.
-    """
-    is_page = vertical and node.parent is not None and node.parent.class_name.endswith("ViewPager")
-    parts = (node,) if is_page else (node, node.parent)
-    return any(is_pager(part) or part.class_name.endswith(_NOT_LISTS) for part in parts if part)
+def _is_no_list(node: Node) -> bool:
+    """Whether the node turns pages, or is a chooser of values or a part of one."""
+    return turns_pages(node) or any(part.class_name.endswith(_NOT_LISTS) for part in (node, node.parent) if part)
 
 
 def _is_strip(container: Node, screen: Screen) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from replay.evidence.masks import common_mask, fits_masks, without_times
+from replay.evidence.masks import SERIAL, common_mask, fits_masks, without_times
 
 
 @pytest.mark.parametrize(
@@ -21,6 +21,14 @@ from replay.evidence.masks import common_mask, fits_masks, without_times
 def test_a_mask_keeps_the_other_words_and_fits_its_own_text(text, mask):
     assert without_times(text).rstrip(".") == mask
     assert fits_masks(mask, text) and not fits_masks(mask, f"{text}, with errors")
+
+
+@pytest.mark.parametrize(
+    ("text", "serials"),
+    [("Order 482113", ["482113"]), ("Tổng 125500đ", []), ("Total 120000", []), ("Sent to +44 7700 900123", [])],
+)
+def test_a_long_number_that_may_be_an_amount_or_a_phone_number_is_no_serial(text, serials):
+    assert SERIAL.findall(text) == serials
 
 
 def test_two_takes_give_one_mask():

@@ -9,7 +9,7 @@ from typing import Literal
 from replay.evidence import thresholds
 from replay.evidence.controls import control_of, is_in_web_page, shown_boxes
 from replay.evidence.matching.screen_pair import ScreenPair
-from replay.evidence.rows import is_accessory, is_pager, row_of, scrollers
+from replay.evidence.rows import is_accessory, is_pager, row_of, scrollers, turns_pages
 from replay.evidence.selectors.select import find_all
 from replay.evidence.selectors.target import Target
 from replay.evidence.system import is_system
@@ -37,9 +37,7 @@ class Scroll:
 def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     """The containers to search, the likeliest first. Pagers and choosers of values are left out."""
     boxes = shown_boxes(screen)
-    found = [
-        node for node in boxes if _scrolls(node, screen) and not _turns_pages(node) and not is_system(node, screen)
-    ]
+    found = [node for node in boxes if _scrolls(node, screen) and not turns_pages(node) and not is_system(node, screen)]
     found.sort(key=lambda node: (axis_of(node, screen) != "vertical", -boxes[node].area))
     if holders := set(find_all(target.within, screen) if target.within else ()):
         around = {ancestor for holder in holders for ancestor in holder.ancestors()}
@@ -52,7 +50,7 @@ def scroll_plan(target: Target, screen: Screen) -> list[Scroll]:
     if is_in_web_page(touched):
         # A WebView without nodes does not say whether it scrolls.
         found += [gap.node for gap in canvases(screen) if gap.node.role == "web" and gap.node not in found]
-    homes = [node for node in touched.ancestors() if _scrolls(node, recording.screen) and not _turns_pages(node)]
+    homes = [node for node in touched.ancestors() if _scrolls(node, recording.screen) and not turns_pages(node)]
     screens = ScreenPair(recording.screen, screen)
     plan = []
     for node in _for_homes(found, homes, recording.screen, screen):
@@ -134,13 +132,6 @@ def _whole_length(node: Node, axis: Axis, screen: Screen) -> float:
 
 def _scrolls(node: Node, screen: Screen) -> bool:
     return node in scrollers(screen) and not node.class_name.endswith(_VALUE_CHOOSERS) and node.role != "field"
-
-
-def _turns_pages(node: Node) -> bool:
-    """Whether it is a pager, or the RecyclerView inside a ViewPager2, which fills it and shows one page."""
-    parent = node.parent
-    wrapped = parent is not None and is_pager(parent) and parent.bounds == node.bounds
-    return is_pager(node) or (wrapped and [child.bounds for child in node.children] == [node.bounds])
 
 
 def _for_homes(found: list[Node], homes: list[Node], recorded: Screen, live: Screen) -> list[Node]:
