@@ -174,10 +174,12 @@ class DevicePool:
 
         settings = load_settings(self._project).appium
         endpoint = endpoint_of(name, settings)
+        backup = None
         if not endpoint.cloud:  # A second session on a phone ends the first. A cloud gives each its own phone.
-            stack.enter_context(Lease(None, endpoint.lease).hold(name, seconds, self._on_wait))
+            backup = (lease := Lease(None, endpoint.lease)).backup
+            stack.enter_context(lease.hold(name, seconds, self._on_wait))
         tell = self._on_wait or (lambda _: None)
-        device = AppiumDevice(endpoint, settings, self._timeouts, tell, steady=steady, attended=attended)
+        device = AppiumDevice(endpoint, settings, self._timeouts, tell, steady=steady, attended=attended, backup=backup)
         device.when_closed(stack.pop_all().close)
         device.when_closed(partial(self._open.pop, device, None))
         self._open[device] = None

@@ -4,21 +4,17 @@ import base64
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-from replay.base.deadline import Deadline
 from replay.base.errors import DeviceError, UsageError
 from replay.base.files import file_name
 from replay.device.android.system.controls import Radio, media_folder
 from replay.device.android.system.notifications import Notification
 from replay.device.appium.apps import SessionApps
-from replay.device.appium.reader import Reader
 from replay.device.appium.session import Session
 from replay.device.appium.support import NO_KILL, NO_REVERSE
+from replay.device.appium.switches import NIGHT, Switches
 
-_RADIOS = {"airplane": "airplaneMode", "wifi": "wifi", "data": "data"}
-_RADIO_SECONDS = 5.0
 _NOTIFICATION_TEXTS = ("title", "bigTitle", "text", "bigText", "subText")
 _VIDEO = {"timeLimit": 1800, "bitRate": 1_000_000, "forceRestart": True}
 
@@ -26,9 +22,9 @@ _VIDEO = {"timeLimit": 1800, "bitRate": 1_000_000, "forceRestart": True}
 class SessionControls:
     """The controls over Appium. Each call is safe to repeat, so it is retried until confirmed."""
 
-    def __init__(self, session: Session, reader: Reader, apps: SessionApps) -> None:
+    def __init__(self, session: Session, switches: Switches, apps: SessionApps) -> None:
         self._session = session
-        self._reader = reader
+        self._switches = switches
         self._apps = apps
         self._undo: dict[str, Callable[[], object]] = {}
 
@@ -41,27 +37,13 @@ class SessionControls:
         self._undo.clear()
 
     def radio_is_on(self, radio: Radio) -> bool:
-        return bool(self._session.ask("getConnectivity", services=[_RADIOS[radio]])[_RADIOS[radio]])
+        return self._switches.get(radio) == "on"
 
     def set_radio(self, radio: Radio, on: bool) -> None:
-        was_on = self.radio_is_on(radio)
-        self._undo.setdefault(radio, lambda: self._switch(radio, was_on))
-        self._switch(radio, on)
+        self._switch(radio, "on" if on else "off")
 
     def set_dark(self, dark: bool) -> None:
-        if "dark" not in self._undo:
-            earlier = self.night_mode()
-            self._undo["dark"] = lambda: self.set_night_mode(earlier)
-        self.set_night_mode("yes" if dark else "no")
-
-    def night_mode(self) -> str:
-        return str(self._session.ask("getUiMode", mode="night"))
-
-    def set_night_mode(self, mode: str) -> None:
-        self._session.ask("setUiMode", mode="night", value=mode)
-        if self.night_mode() != mode:
-            raise DeviceError(f"{self._session.name} refused to set its night mode to {mode}")
-        self._reader.traits = replace(self._reader.traits, dark=mode == "yes")
+        self._switch(NIGHT, "yes" if dark else "no")
 
     def set_location(self, latitude: float, longitude: float) -> None:
         def reset() -> None:
@@ -118,10 +100,10 @@ class SessionControls:
     def film(self) -> "SessionVideo":
         return SessionVideo(self._session)
 
-    def _switch(self, radio: Radio, on: bool) -> None:
-        self._session.ask("setConnectivity", **{_RADIOS[radio]: on})
-        if not Deadline(_RADIO_SECONDS).wait_for(lambda: self.radio_is_on(radio) == on, pause=0.2):
-            raise DeviceError(f"{self._session.name} refused to switch {radio} {'on' if on else 'off'}")
+    def _switch(self, name: str, value: str) -> None:
+        earlier = self._switches.get(name)
+        self._undo.setdefault(name, lambda: self._switches.set(name, earlier))
+        self._switches.set(name, value)
 
     def _copy(self, text: str) -> None:
         self._session.ask("setClipboard", content=base64.b64encode(text.encode()).decode(), contentType="plaintext")

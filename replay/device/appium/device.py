@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 from babel.core import get_global, parse_locale
 
@@ -13,6 +14,7 @@ from replay.base.traits import Configuration, DeviceInfo, modern_tag
 from replay.device import actions
 from replay.device.actions import Action, Input
 from replay.device.android.dialogs import CLOSING_SECONDS, Leftovers, error_dialog
+from replay.device.android.system.backup import SettingsBackup
 from replay.device.appium.apps import SessionApps
 from replay.device.appium.controls import SessionControls
 from replay.device.appium.endpoint import Endpoint
@@ -22,6 +24,7 @@ from replay.device.appium.logs import QUIET_LOG, SessionLog
 from replay.device.appium.reader import Reader, is_blacked_out
 from replay.device.appium.session import Session
 from replay.device.appium.support import why_no_configuration
+from replay.device.appium.switches import NIGHT, Switches
 from replay.device.appium.windows import UNKNOWN_PROCESS
 from replay.device.failures import NoAnswer, NotSent
 from replay.device.protocol import ScreenChanged, Trouble
@@ -53,6 +56,7 @@ class AppiumDevice:
         *,
         steady: bool,
         attended: bool,
+        backup: Path | None = None,
     ) -> None:
         """`attended` is for the studio and agents, whose next look after a lost session starts a new one."""
         self.name = endpoint.name
@@ -62,7 +66,8 @@ class AppiumDevice:
         self.serves_one_test = bool(endpoint.cloud) and not settings.share_session
         self._input = SessionInput(session, self.reader)
         self._apps = SessionApps(session)
-        self.controls = SessionControls(session, self.reader, self._apps)
+        self._switches = Switches(session, self.reader, SettingsBackup(backup))
+        self.controls = SessionControls(session, self._switches, self._apps)
         self._leftovers = Leftovers(closes=steady)
         self._steady = steady
         self._attended = attended
@@ -156,10 +161,10 @@ class AppiumDevice:
         if language != self._language:
             self._change_language(language)
         if configuration.dark is not None:
-            self._own_night_mode = self._own_night_mode or self.controls.night_mode()
-            self.controls.set_night_mode("yes" if configuration.dark else "no")
+            self._own_night_mode = self._own_night_mode or self._switches.get(NIGHT)
+            self._switches.set(NIGHT, "yes" if configuration.dark else "no")
         elif self._own_night_mode:
-            self.controls.set_night_mode(self._own_night_mode)
+            self._switches.set(NIGHT, self._own_night_mode)
             self._own_night_mode = None
         if configuration.rotation is not None:
             self._rotate(configuration.rotation % 4)
@@ -199,6 +204,7 @@ class AppiumDevice:
         self.controls.forget()
         self._tests, self._failures = self._tests[-1:], []
         self.reader.prepare()
+        self._switches.restore_leftovers()
         self._own_language = self._own_language or self.traits.locale
 
     def _revive(self) -> None:
@@ -229,7 +235,7 @@ class AppiumDevice:
 
     def _restore_look(self) -> None:
         if self._own_night_mode:
-            self.controls.set_night_mode(self._own_night_mode)
+            self._switches.set(NIGHT, self._own_night_mode)
         if self._own_rotation is not None:
             self._turn(self._own_rotation)
         self._own_night_mode = self._own_rotation = self._rotation = None

@@ -55,6 +55,7 @@ class Reader:
         self._black_is_secure = black_is_secure
         self._workers = ThreadPoolExecutor(4, "replay-appium")
         self.traits = DeviceInfo()
+        self.android_id = ""
         self.lists_windows = True
         """Whether `mobile: listWindows` is usable. It came in 6.5, at first with no kinds and no order."""
         self._secure = False
@@ -179,6 +180,7 @@ class Reader:
         info, turned = self._session.mobile("deviceInfo"), self.source().rotation % 2
         try:
             width, height = map(int, info["realDisplaySize"].split("x"))
+            self.android_id = str(info.get("androidId", ""))
             return DeviceInfo(
                 model=info["model"],
                 manufacturer=info["manufacturer"],

@@ -219,3 +219,17 @@ def test_a_configuration_is_applied_and_put_back(lab):
 )
 def test_languages_as_java_and_appium_write_them(java, tag, capabilities):
     assert _tag(java) == tag and " ".join(_language_capabilities(tag).values()) == capabilities
+
+
+def test_the_next_run_restores_what_a_killed_one_left_unless_someone_has_changed_it(lab):
+    server, killed = lab.serve(), lab.open()
+    killed.controls.set_radio("wifi", False)
+    killed.controls.set_radio("airplane", True)
+    killed.controls.set_dark(True)
+    killed.session.ask("setUiMode", mode="night", value="auto")
+    server.lose_sessions()
+    killed.close()
+    assert lab.phone.settings["global"]["airplane_mode_on"] == "1"
+    controls = lab.open().controls
+    assert (controls.radio_is_on("airplane"), controls.radio_is_on("wifi")) == (False, True)
+    assert lab.phone.settings["other"]["night"] == "auto"

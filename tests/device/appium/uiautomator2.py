@@ -183,6 +183,7 @@ class UiAutomator2:
     def mobile_deviceInfo(self):
         with self.system as system:
             return {
+                "androidId": system.config.settings["secure"]["android_id"],
                 "manufacturer": self.shell("getprop", "ro.product.manufacturer"),
                 "model": self.shell("getprop", "ro.product.model"),
                 "apiVersion": str(system.profile.api),
