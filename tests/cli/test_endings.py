@@ -76,3 +76,17 @@ def test_results_that_cannot_be_saved_change_no_verdict(capsys):
     assert printed.err.count("the saved run is incomplete") == 1
     done = subprocess.run([*PYTEST, "scenarios/b.yaml"], capture_output=True, text=True, timeout=120)
     assert done.returncode == 0 and "the saved run is incomplete" in done.stdout and "Traceback" not in done.stderr
+
+
+def test_a_signal_ends_the_mcp_server_while_its_input_is_open():
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello})
+    command = [sys.executable, "-m", "replay", "mcp", "--device", "virtual:phone"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            print(request, file=process.stdin, flush=True)
+            assert "serverInfo" in process.stdout.readline()
+            process.terminate()
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
