@@ -20,7 +20,7 @@ from replay.scenario.model import Scenario
 from replay.scenario.paths import DRAFT_SUFFIX, baseline_folder
 from replay.scenario.prepare import anchor_paths, attach_snapshot
 from replay.scenario.problems import Problems
-from replay.scenario.settings import Settings
+from replay.scenario.settings import Privacy, Settings
 from replay.scenario.snapshots.authorship import is_as_recorded, is_summary_stale
 from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, AssertScreenshot, Call, Step, walk
@@ -104,7 +104,7 @@ def _check_file(
             # An override that keeps its step's snapshot is expected to differ from it.
             if known is None and step.snapshot and step.snapshot != getattr(base, "snapshot", None):
                 try:
-                    for note in _check_snapshot(step, step.place, store):
+                    for note in _check_snapshot(step, step.place, store, settings.privacy):
                         findings.notes += [(step.place, note)] if note else []
                         confirmed += [] if note else [step.place]
                         is_sound &= not note
@@ -129,13 +129,13 @@ def _steps_with_bases(scenario: Scenario) -> Iterator[tuple[Step, Step | None]]:
     return ((step, bases.get(id(step))) for step in steps)
 
 
-def _check_snapshot(step: ActionStep, place: Place, store: SnapshotStore) -> Iterator[str | None]:
+def _check_snapshot(step: ActionStep, place: Place, store: SnapshotStore, privacy: Privacy) -> Iterator[str | None]:
     """The notes on a step's snapshot, and None for each target that is confirmed."""
     assert step.snapshot
     verify_snapshot(step.snapshot, place, store)
     if is_summary_stale(step, store):
         yield "its outcome was edited, and decides; --fix draws `expect` from it again"
-    if is_as_recorded(step, store):
+    if is_as_recorded(step, store, privacy):
         yield from (None for target in step.targets.values() if not names_in(target))
         return
     for target in attach_snapshot(step, store).targets.values():

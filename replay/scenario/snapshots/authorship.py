@@ -5,6 +5,7 @@ from dataclasses import replace
 from replay.evidence.effects.effect import Effect
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.selectors.authorship import key_digests, part_digests
+from replay.scenario.settings import Privacy
 from replay.scenario.snapshots.migration import migrated
 from replay.scenario.snapshots.outcomes import summarised
 from replay.scenario.snapshots.store import Snapshot, SnapshotStore
@@ -53,7 +54,7 @@ def _sums_up(expect: Effect, derived: frozenset[str]) -> bool:
     return bool(expect or part_digests(expect) & derived)
 
 
-def is_as_recorded(step: ActionStep, store: SnapshotStore) -> bool:
+def is_as_recorded(step: ActionStep, store: SnapshotStore, privacy: Privacy) -> bool:
     """Whether the step has just the keys that the recorder wrote, and its screen has lost nothing since.
 
     The recorder found each target on that screen, or marked the step for review.
@@ -62,8 +63,10 @@ def is_as_recorded(step: ActionStep, store: SnapshotStore) -> bool:
     manifest = store.manifest(step.snapshot)
     if step.review is not None or manifest.outcome is None or digests_of(step) != frozenset(manifest.derived or ()):
         return False
-    lacks_pixels = not manifest.before.picture and any(target.drawn for target in step.targets.values())
-    return not (lacks_pixels or store.is_masked(step.snapshot))
+    # A mask over a canvas leaves no trace in the tree.
+    may_lack_pixels = bool(privacy.mask or privacy.mask_text) or not manifest.before.picture
+    is_drawn = any(target.drawn for target in step.targets.values())
+    return not ((is_drawn and may_lack_pixels) or store.is_masked(step.snapshot))
 
 
 def title_of(step: Step) -> str:

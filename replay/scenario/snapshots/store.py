@@ -1,18 +1,13 @@
 """The snapshots of one scenario.
 
-Each step has a small manifest, and its outcome beside it. Trees and pictures are files named by their content,
-so equal ones are stored once.
+Each step has a small manifest, and its outcome beside it. `screen_files` holds the trees and the pictures.
 """
 
-import gzip
-import hashlib
 import os
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -22,26 +17,19 @@ from replay.base.files import HALF_WRITTEN, read_bytes, state_folder, write_whol
 from replay.base.text import quoted
 from replay.evidence.effects.effect import Transition
 from replay.evidence.effects.outcome import Outcome
-from replay.evidence.selectors.describe import touched_control
 from replay.scenario.paths import snapshot_folder
-from replay.scenario.privacy.outcomes import changed_texts, hide_in_outcome
+from replay.scenario.privacy.outcomes import hide_in_outcome
 from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Keep, Settings
-from replay.scenario.snapshots import pictures
-from replay.scenario.snapshots.manifest import PART_NAME, Manifest, StoredScreen, read_manifest
+from replay.scenario.snapshots.manifest import Manifest, read_manifest
 from replay.scenario.snapshots.outcome_file import outcome_text, read_outcome, rewrite_outcome
+from replay.scenario.snapshots.screen_files import RESTORE, ScreenFiles, digest_of
 from replay.scenario.values import SNAPSHOT
-from replay.screen import Point, Rect, Screen
-from replay.screen.hierarchy import parse_hierarchy, write_hierarchy
-from replay.screen.pixels import Pixels
+from replay.screen import Point, Screen
 
 REFERENCE = re.compile(r"[a-z_]+-[0-9a-f]{8}")
 
-_TREE = "xml.gz"
-_PICTURE = "webp"
-_GZIP_WINDOW = 31
 _LOCK_SECONDS = 120
-_RESTORE = "`replay check --fix` restores it from git; or record the step again, or delete its `snapshot` key"
 _homes: dict[tuple[Path, str], Path] = {}
 
 
@@ -71,6 +59,7 @@ class SnapshotStore:
         self.folder = folder
         self._project = project
         self.keep = keep
+        self._screens = ScreenFiles(folder, keep)
 
     @classmethod
     def of(cls, settings: Settings, scenario_path: Path) -> Self:
@@ -99,7 +88,7 @@ class SnapshotStore:
         """Hold this from saving a snapshot until its scenario names it, so that nobody takes it for unused."""
         from filelock import FileLock, Timeout
 
-        name = _digest(os.fsencode(os.path.realpath(self.folder)))
+        name = digest_of(os.fsencode(os.path.realpath(self.folder)))
         lock = FileLock(state_folder() / "snapshots" / f"{name}.lock", is_singleton=True)
         try:
             lock.acquire(_LOCK_SECONDS)
@@ -124,8 +113,8 @@ class SnapshotStore:
     ) -> str:
         """Store screens that are already masked. `title` names the step at the top of the outcome's file."""
         touched = tuple((int(x), int(y)) for x, y in points)
-        stored_after = self._store_screen(after, touched) if after else None
-        stored_before, digests = self._store_screen(before, touched), tuple(sorted(derived))
+        stored_after = self._screens.store(after, touched) if after else None
+        stored_before, digests = self._screens.store(before, touched), tuple(sorted(derived))
         manifest = Manifest(action, touched, stored_before, stored_after, digests, outcome is not None)
         return self._add(manifest, None if outcome is None else outcome_text(outcome, title or action).encode())
 
@@ -161,9 +150,9 @@ class SnapshotStore:
         if (home := self.home_of(reference)) is not self:
             return home.load(reference)
         manifest = self._manifest(reference)
-        after = self._load_screen(manifest.after) if manifest.after else None
+        after = self._screens.load(manifest.after) if manifest.after else None
         derived = None if manifest.derived is None else frozenset(manifest.derived)
-        before, outcome = self._load_screen(manifest.before), self.outcome(reference)
+        before, outcome = self._screens.load(manifest.before), self.outcome(reference)
         return Snapshot(manifest.action, before, after, manifest.points, derived, outcome, manifest.outcome is None)
 
     def outcome(self, reference: str) -> Outcome | None:
@@ -171,7 +160,7 @@ class SnapshotStore:
         if not home._manifest(reference).outcome:
             return None
         if not (path := home.outcome_path(reference)).exists():
-            raise BadFile(f"this outcome is missing; {_RESTORE}", Place(path))
+            raise BadFile(f"this outcome is missing; {RESTORE}", Place(path))
         return read_outcome(path)
 
     def manifest(self, reference: str) -> Manifest:
@@ -179,7 +168,7 @@ class SnapshotStore:
 
     def is_masked(self, reference: str) -> bool:
         """Whether a text is masked in the tree from before the step."""
-        return MASK.encode() in self.home_of(reference)._read_part(self.manifest(reference).before.tree)
+        return MASK.encode() in self.home_of(reference)._screens.read_part(self.manifest(reference).before.tree)
 
     def outcome_path(self, reference: str) -> Path:
         return self._manifest_path(reference).with_suffix(".yaml")
@@ -191,7 +180,7 @@ class SnapshotStore:
         """Raise what `load` would for a missing, damaged or newer file, without parsing trees or pictures."""
         home = self.home_of(reference)
         for name in home._manifest(reference).parts():
-            home._read_part(name)
+            home._screens.read_part(name)
         self.outcome(reference)
 
     def files(self, reference: str) -> list[Path]:
@@ -221,8 +210,8 @@ class SnapshotStore:
         with self.locked():
             for reference in self.references():
                 old, hidden = self._manifest(reference), dict[str, str]()
-                after = self._rewrite_screen(old.after, old.points, change, hidden) if old.after else None
-                new = replace(old, before=self._rewrite_screen(old.before, old.points, change, hidden), after=after)
+                after = self._screens.rewrite(old.after, old.points, change, hidden) if old.after else None
+                new = replace(old, before=self._screens.rewrite(old.before, old.points, change, hidden), after=after)
                 # The outcome goes first: once the screens are masked, nothing tells what it must lose.
                 is_hidden = old.outcome and hide_in_outcome(self.outcome_path(reference), hidden, scrub)
                 if new != old:
@@ -254,7 +243,9 @@ class SnapshotStore:
             else:
                 manifests += [path, *filter(Path.exists, [self.outcome_path(reference)])]
         others = sorted(path for path in self.folder.glob("*") if path.name not in needed)
-        return manifests + [path for path in others if HALF_WRITTEN.fullmatch(path.name) or self._is_our_part(path)]
+        return manifests + [
+            path for path in others if HALF_WRITTEN.fullmatch(path.name) or self._screens.is_our_part(path)
+        ]
 
     def delete(self, unused: list[Path]) -> list[Path]:
         """Delete what `unused` listed under the same lock. Only `pruning` knows which snapshots are used."""
@@ -276,7 +267,7 @@ class SnapshotStore:
         """
         encoded, seed = manifest.encode(), outcome or b""
         while True:
-            reference = f"{manifest.action}-{_digest(encoded + seed)[:8]}"
+            reference = f"{manifest.action}-{digest_of(encoded + seed)[:8]}"
             files = {self.outcome_path(reference): outcome, self._manifest_path(reference): encoded}
             if all(not path.exists() or read_bytes(path, limits.TREE_BYTES) == one for path, one in files.items()):
                 break
@@ -294,114 +285,5 @@ class SnapshotStore:
     def _manifest(self, reference: str) -> Manifest:
         path = self._manifest_path(reference)
         if not path.exists():
-            raise BadFile(f"this snapshot is missing; {_RESTORE}", Place(path))
+            raise BadFile(f"this snapshot is missing; {RESTORE}", Place(path))
         return read_manifest(path)
-
-    def _store_screen(self, screen: Screen, points: Sequence[Point]) -> StoredScreen:
-        picture = None
-        crops: list[tuple[Rect, str]] = []
-        if screen.pixels and self.keep != "none":
-            # A page that DevTools gave may have to be found by its pixels on another phone.
-            is_drawn = self.keep == "screens" and (
-                any(node.web for node in screen.nodes) or any(touched_control(screen, at) is None for at in points)
-            )
-            for box in dict.fromkeys(pictures.crop_box(screen.pixels.size, point) for point in points if not is_drawn):
-                crops.append((box, self._store_part(pictures.crop(screen.pixels, box), _PICTURE)))
-            if self.keep == "screens":
-                reduce = pictures.reduce_sharply if is_drawn else pictures.reduce
-                picture = self._store_part(reduce(screen.pixels), _PICTURE)
-        return StoredScreen(
-            tree=self._store_part(write_hierarchy(screen.roots, screen.rotation), _TREE),
-            picture=picture,
-            crops=tuple(crops),
-            size=screen.size,
-            density=screen.density,
-            keyboard=screen.keyboard,
-            package=screen.package,
-            activity=screen.activity,
-            toast=screen.toast,
-            windows=tuple(screen.windows),
-        )
-
-    def _load_screen(self, stored: StoredScreen) -> Screen:
-        xml = self._read_part(stored.tree)
-        try:
-            screen = _parse_screen(xml, replace(stored, picture=None, crops=()))
-        except BadFile as error:
-            raise BadFile(error.problem, Place(self.folder / stored.tree)) from None
-        if not (stored.picture or stored.crops):
-            return screen
-        reduced = self._read_part(stored.picture) if stored.picture else None
-        crops = tuple((box, self._read_part(name)) for box, name in stored.crops)
-        return _with_pixels(screen, pictures.assemble(stored.size, reduced, crops))
-
-    def _rewrite_screen(
-        self, stored: StoredScreen, points: Sequence[Point], change: Callable[[Screen], Screen], hidden: dict[str, str]
-    ) -> StoredScreen:
-        """The stored screen after `change`. Each text that changes is added to `hidden`, with what it has become."""
-        screen = self._load_screen(stored)
-        changed = change(screen)
-        hidden |= changed_texts(screen, changed)
-        result = stored if changed is screen else self._store_screen(changed, points)
-        if changed.pixels is screen.pixels:
-            result = replace(result, picture=stored.picture, crops=stored.crops)
-        picture = result.picture if stored.picture and self.keep == "screens" else None
-        return replace(result, picture=picture, crops=() if self.keep == "none" else result.crops)
-
-    def _store_part(self, content: bytes, suffix: str) -> str:
-        # A tree is named before it is compressed, since zlib's output differs between machines.
-        path = self.folder / f"{_digest(content)}.{suffix}"
-        if not self._is_our_part(path):
-            write_whole(path, gzip.compress(content, mtime=0) if suffix == _TREE else content)
-        return path.name
-
-    def _read_part(self, name: str) -> bytes:
-        path = self.folder / name
-        if not path.exists():
-            raise BadFile(f"this part of a snapshot is missing, as can happen in a merge; {_RESTORE}", Place(path))
-        content = read_bytes(path, limits.TREE_BYTES)
-        if name.endswith(_TREE):
-            try:
-                content = zlib.decompressobj(_GZIP_WINDOW).decompress(content, limits.TREE_BYTES)
-            except zlib.error:
-                content = b""
-        if not name.startswith(_digest(content)):
-            raise BadFile("is damaged: its content is not what was recorded; restore it or record again", Place(path))
-        return content
-
-    def _is_our_part(self, path: Path) -> bool:
-        """Whether the file is named by the digest of its content, which shows that we wrote it."""
-        if not PART_NAME.fullmatch(path.name) or path.is_symlink():
-            return False
-        try:
-            self._read_part(path.name)
-        except BadFile:
-            return False
-        return True
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
-
-
-# A step's "after" is the next step's "before". The cache is small so that a long scenario takes no more memory.
-@lru_cache(maxsize=4)
-def _parse_screen(xml: bytes, stored: StoredScreen) -> Screen:
-    roots, rotation = parse_hierarchy(xml)
-    return Screen(
-        roots,
-        stored.size,
-        rotation,
-        density=stored.density,
-        keyboard=stored.keyboard,
-        windows=stored.windows,
-        package=stored.package,
-        activity=stored.activity,
-        toast=stored.toast,
-    )
-
-
-# The same object for the same parts, so that what was worked out from a screen is found again.
-@lru_cache(maxsize=4)
-def _with_pixels(screen: Screen, pixels: Pixels) -> Screen:
-    return screen.with_pixels(pixels)
