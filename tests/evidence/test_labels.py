@@ -131,3 +131,18 @@ def test_another_face_on_the_whole_page_is_no_other_label():
 def test_legible_words_in_the_place_of_a_label_that_cannot_be_read_are_a_conflict():
     with pytest.raises(Conflict, match="Newsletter"):
         locate(Target(text="Продолжить"), page("views", "Продолжить", "Newsletter"))
+
+
+def test_lines_that_the_side_of_the_screen_cuts_are_no_other_words():
+    def cut(*lines):
+        def draw(pen):
+            pen.rectangle((560, 600, 720, 740), "#2f4fd0")
+            for at, line in enumerate(lines):
+                pen.text((590, 640 + 60 * at), line, "white", ImageFont.load_default(36), anchor="lm")
+
+        shown = screen(text("Payments", TITLE), button("Registered settlements", (560, 600, 720, 740)))
+        return shown.with_pixels(repainted(screen(text("Payments", TITLE), drawn=True), draw).pixels)
+
+    assert locate(Target(text="Registered settlements"), cut("Registered", "settlements"))
+    with pytest.raises(Conflict):
+        locate(Target(text="Registered settlements"), cut("Withdraw", "everything"))

@@ -106,6 +106,8 @@ def read_label(pixels: Pixels, node: Node) -> DrawnLabel:
     choices = [ocr.joined(worded[start:]) for start in range(len(worded) - 1)] + readings
     judged = (_judged(node, claims, one, is_whole=len(readings) == len(lines) and not is_cut) for one in choices)
     found = next(filter(None, judged), None)
+    if found and found.is_near and any(_reaches_side(line, pixels) for line in lines):
+        return DrawnLabel(Drawn.SAME, found.text)  # The side of the screen has cut a part off each line.
     if (is_cut or not found or found.is_near) and (wider := _overflow(pixels, node, lines)):
         again = _judged(node, claims, wider, is_whole=True)
         is_unsure = again is None or (again.is_near and again.drawn is Drawn.SAME)
@@ -117,6 +119,10 @@ def read_label(pixels: Pixels, node: Node) -> DrawnLabel:
         if found := next(filter(None, slower), None):
             return found
     return DrawnLabel(Drawn.OTHER if legible else Drawn.UNCLEAR, legible)
+
+
+def _reaches_side(line: Rect, pixels: Pixels) -> bool:
+    return min(line.left, pixels.size[0] - line.right) < thresholds.EDGE_REACH
 
 
 def _first_lines(pixels: Pixels, lines: list[Rect]) -> Iterator[ocr.TextLine]:

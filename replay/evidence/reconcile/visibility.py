@@ -97,7 +97,9 @@ def _is_backdrop(control: ShownControl) -> bool:
 
 def _check_labels(live: ShownControl, recorded: ShownControl | None, labels: list[Node]) -> PixelCheck:
     label = labels[0]
-    if recorded and (compared := _compare_letters(live, recorded, label)):
+    # A squarish button may draw an icon and have its name for a text.
+    is_wide = measures.is_wide(label.bounds) or measures.is_wide(live.box)
+    if recorded and is_wide and (compared := _compare_letters(live, recorded, label)):
         return compared
     first = read_label(live.pixels, label)
     if first.drawn is Drawn.SAME:
@@ -117,7 +119,7 @@ def _check_labels(live: ShownControl, recorded: ShownControl | None, labels: lis
         flat = f"a flat {_colour(live, label.bounds)} where {quoted(label.text)} should be"
         return PixelCheck(_NOT_DRAWN, flat, True)
     # OCR often fails on a character or two, such as the count on a badge. An icon's text may be only its name.
-    if is_short(label.text) or not (recorded or measures.is_wide(label.bounds) or measures.is_wide(live.box)):
+    if is_short(label.text) or not (recorded or is_wide):
         return _check_picture(live, recorded)
     # It should be legible, so it takes a close neighbour to excuse it, or with no recording a drawing in its frame.
     nearby = _check_neighbours(live, recorded)
