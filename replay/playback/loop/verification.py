@@ -165,12 +165,17 @@ class _OutcomeCheck:
 
         The page is scrolled back afterwards, so that the next step finds it as this one left it.
         """
-        first = self._live.after
-        with self._context.screens.aside():
+        screens, first = self._context.screens, self._live.after
+        acted_at = screens.acted_at
+        with screens.aside():
             for direction in dict.fromkeys(one.beyond.direction for one in self._beyond_the_edge() if one.beyond):
                 wanted = [one for one in self._beyond_the_edge() if one.beyond and one.beyond.direction == direction]
                 if wanted:
                     self._scroll_to(wanted, first)
+        has_gone_on = screens.acted_at == acted_at and screens.current().fingerprint != first.fingerprint
+        if has_gone_on and not self._state.deadline.passed:
+            # The page went on by itself before any swipe, so all of it is judged again.
+            return self._context.poller.until(self._state, self._shows) or self._scrolled_verdict()
         return self._judged()
 
     def _scroll_to(self, wanted: list[Finding], first: Screen) -> None:

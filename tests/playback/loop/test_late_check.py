@@ -89,6 +89,21 @@ def test_a_key_line_below_the_edge_is_scrolled_to(settings, total, status):
     assert small.first == 0 if status == "passed" else total in result.failure.seen
 
 
+@pytest.mark.parametrize(("total", "status"), [("$107.00", "passed"), ("$1070.00", "failed")])
+def test_a_key_line_that_comes_into_view_by_itself_just_before_the_swipe_is_judged(settings, total, status):
+    class Shrinking(Receipt):
+        receipts = 0
+
+        def read(self, *, pixels):
+            self.receipts += self.is_paid
+            self.rows = 5 if self.receipts < 3 else 9
+            return super().read(pixels=pixels)
+
+    scenario = load_scenario(start(settings, "Pay", device=Receipt("$107.00", rows=9)).recorder.path)
+    result = Player(small := Shrinking(total, rows=5), replace(settings, timeout=2), clock=small.clock).play(scenario)
+    assert result.steps[-1].status == status
+
+
 def test_a_key_line_below_the_edge_and_beside_it_is_unchecked(settings):
     scenario = load_scenario(start(settings, "Pay", device=Receipt("Total", rows=9, beside="$107.00")).recorder.path)
     result = Player(Receipt("Total", rows=5, width=600), replace(settings, timeout=2)).play(scenario)
