@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
 
+from rapidfuzz.distance import LCSseq
+
 from replay.base.text import normalise
 from replay.evidence import thresholds
 from replay.evidence.compare import compare
-from replay.evidence.controls import control_of
+from replay.evidence.controls import control_of, controls
 from replay.evidence.masks import has_mask
 from replay.evidence.rows import row_of
 from replay.evidence.system import is_system
@@ -159,6 +161,23 @@ class Translator:
 
 # Locating and verifying ask about the same two screens many times.
 translator_for = lru_cache(maxsize=4)(Translator)
+
+
+def has_same_layout(recorded: Screen, live: Screen) -> bool:
+    """Whether the screen with fewer controls has nearly all of them in the order and the make of the other's.
+
+    A page keeps those in another language. Another page, or another part of a long one, only has other words too.
+    """
+    sides = [[one for one in controls(screen) if not is_system(one.node, screen)] for screen in (recorded, live)]
+    has_ids = all(
+        any(one.node.id and not one.node.resource_id.startswith("android:") for one in side) for side in sides
+    )
+    makes = (
+        [(one.node.id * has_ids, one.node.class_name, one.interactive) for one in side if one.interactive or one.labels]
+        for side in sides
+    )
+    mine, theirs = makes
+    return LCSseq.similarity(mine, theirs) >= thresholds.SAME_LAYOUT * min(len(mine), len(theirs))
 
 
 def reworded(recorded: Screen, live: Screen, wordings: Wordings) -> Screen:

@@ -10,7 +10,7 @@ from replay.evidence.effects.effect import Transition
 from replay.evidence.masks import unmasked_part
 from replay.evidence.page import Item, page_of
 from replay.evidence.text import fold, script_of, words
-from replay.evidence.translation import translator_for
+from replay.evidence.translation import has_same_layout, translator_for
 from replay.screen import Screen
 
 
@@ -33,7 +33,8 @@ class Language:
         if _is_translated(recorded.before, live.before):
             return True
         kept, others = (len({one.key for one in side if _is_wording(one)}) for side in (before.same, before.replaced))
-        if others >= thresholds.FEWEST_REWORDED and others >= thresholds.REWORDED_TO_KEPT * kept:
+        is_reworded = others >= thresholds.FEWEST_REWORDED and others >= thresholds.REWORDED_TO_KEPT * kept
+        if is_reworded and has_same_layout(recorded.before, live.before):
             return True
         # A page of names and numbers does not show its language, and neither does one with hardly a word.
         if _is_translated(recorded.after, live.after):

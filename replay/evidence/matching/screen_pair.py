@@ -11,7 +11,7 @@ from replay.evidence.matching.labels import LabelCheck, check_for
 from replay.evidence.page import page_of
 from replay.evidence.selectors.target import Target
 from replay.evidence.text import script_of, words
-from replay.evidence.translation import Translated, reworded, translator_for
+from replay.evidence.translation import Translated, has_same_layout, reworded, translator_for
 from replay.screen import Screen
 from replay.translations.wordings import STARTING, Wordings
 
@@ -110,6 +110,8 @@ class ScreenPair:
             return True
         if len(_names(self.old) - _names(self.new)) < thresholds.FEWEST_TRANSLATED:
             return False
+        if not has_same_layout(self._recorded, self.new.screen):
+            return False
         texts = align(*(page_of(index.screen).items for index in (self.old, self.new)))
         pairs = [(old, new) for old, new in texts.replaced.items() if is_name(old.text) and is_name(new.text)]
         gone, fresh = {old.key for old, _ in pairs}, {new.key for _, new in pairs}
@@ -119,7 +121,8 @@ class ScreenPair:
             or _overlap(_words(gone), _words(fresh)) >= thresholds.FEW_NAMES_KEPT
         ):
             return False
-        kept = len({one.key for one in texts.same if is_name(one.text) and not one.row})
+        # The names of products and people stay in any language. Those of a menu or a side bar do not.
+        kept = len({one.key for one in texts.same if is_name(one.text) and not one.feed})
         changed = len({old.key for old, _ in pairs if not old.feed or self.same_pattern})
         if _alphabet(gone) != _alphabet(fresh):
             return changed > kept or (self.kept < thresholds.FEW_NAMES_KEPT and script_of(gone) != script_of(fresh))

@@ -148,17 +148,20 @@ def _lies_ahead(touched: Node, container: Node, axis: Axis, screens: ScreenPair)
     """Whether the control is likelier to be further on than further back, by the rows that both screens show."""
     place = span_of(touched.bounds, axis)[0]
     marks = _landmarks_in(container, screens)
-    ahead = 2 * sum(span_of(mark, axis)[0] <= place for mark in marks) >= len(marks)
+    ahead = 2 * sum(span_of(mark, axis)[0] <= place for mark, _ in marks) >= len(marks)
     return ahead != (axis == "horizontal" and screens.mirrored)
 
 
 def _shows_row(touched: Node, container: Node, screens: ScreenPair) -> bool:
-    return any(mark.top <= touched.bounds.centre[1] < mark.bottom for mark in _landmarks_in(container, screens))
+    """Whether the container shows the control's row. A strip of it at the screen's edge may lack the control."""
+    level = (pair for pair in _landmarks_in(container, screens) if pair[0].is_level_with(touched.bounds))
+    return any(now.height >= thresholds.CUT_PROPORTION * was.height * screens.scale for was, now in level)
 
 
-def _landmarks_in(container: Node, screens: ScreenPair) -> list[Rect]:
-    """The recorded places of the controls that the live container shows."""
-    return [old.control.box for old, new in screens.landmarks.items() if container in new.control.node.ancestors()]
+def _landmarks_in(container: Node, screens: ScreenPair) -> list[tuple[Rect, Rect]]:
+    """The recorded and the live box of each control that the live container shows."""
+    pairs = screens.landmarks.items()
+    return [(old.control.box, new.control.box) for old, new in pairs if container in new.control.node.ancestors()]
 
 
 def span_of(box: Rect, axis: Axis) -> tuple[int, int]:

@@ -75,6 +75,8 @@ DIALOG_CONTROLS = 12
 
 FEWEST_TRANSLATED = 2
 """One label in other words is a rename, not a translation."""
+SAME_LAYOUT = 0.8
+"""A translated page keeps this share of its controls at least. A longer text may push a few off the screen."""
 FEWEST_IN_ONE_ALPHABET = 4
 """Where the letters do not show another language, fewer texts in other words may be another dialog."""
 TRANSLATED_TO_KEPT = 3

@@ -167,6 +167,24 @@ def test_only_a_whole_page_in_another_language_is_found_without_a_dictionary_and
     assert (match.drift if match else False) is is_found
 
 
+def test_another_page_or_another_part_of_a_long_one_is_no_translation():
+    def page(*parts):
+        boxes = ((40, 100 + 110 * at, 680, 200 + 110 * at) for at in range(len(parts)))
+        made = (
+            node(*part[:1], box, id="line", text=part[1], clickable=True)
+            for part, box in zip(parts, boxes, strict=True)
+        )
+        return screen(*made, button(parts[0][1][::-1].title(), (40, 900, 680, 1000), id="go"))
+
+    recorded = page(*(("TextView", one) for one in ("Tools", "Sync issues", "Post alerts", "Deploy", "Plan work")))
+    other = page(
+        ("TextView", "Sessions"), *(("CheckBox", one) for one in ("Laptop", "Tablet", "Kiosk")), ("TextView", "Hide")
+    )
+    translated = page(*(("TextView", one) for one in ("Alat", "Selaraskan", "Kirim tanda", "Sebarkan", "Rencana")))
+    assert found(recorded, other, (300, 950)) is None
+    assert found(recorded, translated, (300, 950)).drift
+
+
 def dialog(question):
     buttons = button("OK", BUTTON, id="yes"), button("Cancel", (40, 500, 680, 600))
     return screen(node("LinearLayout", (20, 80, 700, 620), text(question, TITLE), *buttons))

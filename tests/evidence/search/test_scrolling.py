@@ -119,6 +119,12 @@ def test_a_table_is_searched_for_the_row_and_then_for_the_column(shown, first):
     assert scroll_plan(target, table_page(*shown.split()))[0].axis == first
 
 
+def test_a_strip_of_the_row_at_the_edge_is_scrolled_in_before_the_table_goes_sideways():
+    target, live = describe(table_page("Kyoto Japan", "Lima Peru"), 500, 350), table_page("Kyoto", "Lima")
+    live.nodes[-1].bounds = live.nodes[-1].bounds._replace(bottom=320)
+    assert scroll_plan(target, live)[0].axis == "vertical"
+
+
 @pytest.mark.parametrize(("bottom", "axis"), [(420, "horizontal"), (1200, "vertical")], ids=["strip", "grid"])
 def test_things_side_by_side_scroll_sideways_only_if_they_fill_their_container(bottom, axis):
     chips = (button(city, (20 + 230 * at, 310, 230 + 230 * at, 410)) for at, city in enumerate(CITIES[:3]))
