@@ -187,7 +187,9 @@ class Features:
         around = islice(self.control.node.ancestors(), 2)
         banners = (one.bounds for one in around if one.scrollable or is_pager(one) or one.class_name.endswith(TURNING))
         fills = any(one.area < 2 * box.area and 2 * one.area < screen.bounds.area for one in banners)
-        return fills and not self.drawn and min(box.width, box.height) > thresholds.PHOTO * screen.dp
+        # Flutter gives the words of a card as its description.
+        is_picture = not self.labels or (not self.drawn and any(part.role == "image" for part in self.control.parts))
+        return fills and is_picture and min(box.width, box.height) > thresholds.PHOTO * screen.dp
 
     @cached_property
     def row(self) -> tuple[str, ...]:

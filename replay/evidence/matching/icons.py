@@ -26,7 +26,7 @@ class IconComparer:
             return [signals.SAME_FRAME] * (likeness >= thresholds.SAME_ICON)
         if old.emoji:
             return [signals.OTHER_LOOK if self.differ(old, new) else signals.SAME_LOOK]
-        if self._is_other_slide(old, new):
+        if likeness < thresholds.SAME_ICON and self._is_other_slide(old, new):
             return [signals.UNSEEN_LOOK]
         if likeness < thresholds.OTHER_ICON:
             is_item = _is_large(old) and old.listed and len(old.twins) > 1 and not (old.row_key or old.labels)
@@ -45,7 +45,7 @@ class IconComparer:
         likeness = self._likeness(old, new)
         if likeness is None or old.kind == "field":
             return False
-        return likeness < thresholds.SAME_ICON or self._has_better_twin(old, new) or self._is_other_slide(old, new)
+        return likeness < thresholds.SAME_ICON or self._has_better_twin(old, new)
 
     def _is_other_slide(self, old: Features, new: Features) -> bool:
         """Whether a banner shows another picture. One that the edge of its page cuts cannot be compared."""

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from replay import Refusal, describe, locate
 from replay.screen import Rect
@@ -152,6 +152,20 @@ def test_a_slide_without_words_is_known_by_its_picture_in_a_banner_of_any_width(
 
     assert touch(banner(1, 680), (300, 350), banner(1, width))
     assert not touch(banner(1, 680), (300, 350), banner(2, width))
+
+
+def test_a_card_of_words_in_a_banner_is_no_picture_and_may_change_its_colours():
+    def banner(ground, ink, right):
+        card = node("View", (20, 200, right, 520), desc="Order 17\nOn its way", clickable=True)
+        made = screen(text("Deals", TITLE), node("View", card.bounds, card, scrollable=True), drawn=True)
+
+        def draw(pen):
+            pen.rectangle(card.bounds, ground)
+            pen.multiline_text((60, 280), card.desc, ink, ImageFont.load_default(36))
+
+        return repainted(made, draw)
+
+    assert touch(banner("#eeeeee", "black", 700), (300, 350), banner("#222222", "white", 560))
 
 
 def test_a_photo_that_is_named_by_its_time_is_known_by_its_picture():
