@@ -109,6 +109,8 @@ class Session:
         started: Future[None] = Future()
 
         def create() -> None:
+            if not started.set_running_or_notify_cancel():
+                return
             try:
                 self._create(capabilities)
             except BaseException as error:
@@ -116,14 +118,15 @@ class Session:
             else:
                 started.set_result(None)
 
-        # An executor's thread would keep a second Ctrl-C from ending the process.
-        threading.Thread(target=create, name="replay-appium-start", daemon=True).start()
         try:
+            # An executor's thread would keep a second Ctrl-C from ending the process.
+            threading.Thread(target=create, name="replay-appium-start", daemon=True).start()
             started.result()
         except KeyboardInterrupt:
-            self._tell(f"waiting for {self.name} to start its session, so that it can be ended")
-            started.exception()
-            self.end()
+            if not started.cancel():
+                self._tell(f"waiting for {self.name} to start its session, so that it can be ended")
+                started.exception()
+                self.end()
             raise
 
     def end(self) -> None:
