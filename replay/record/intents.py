@@ -248,7 +248,7 @@ def _words_drawn_over(point: Point, before: Screen, after: Screen) -> str:
         return ""
     # A button may draw other words than it is called by, but not beyond its own bounds.
     is_foreign = spot.is_text and (not control.box.contains(spot.box) or conflict_at(before, point))
-    return spot.name if is_foreign and not is_told_at(spot.name, before, point) else ""
+    return spot.name if is_foreign and not is_told_at(spot.name, before, spot.box) else ""
 
 
 def conflict_at(screen: Screen, point: Point) -> str:

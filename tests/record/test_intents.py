@@ -77,6 +77,17 @@ def test_words_that_are_drawn_over_a_control_are_recorded_and_not_that_control()
             locate(step.target, live)
 
 
+def test_a_link_that_is_read_with_its_sentence_is_still_recorded_as_itself():
+    link = node("View", (236, 480, 330, 520), desc="terms", clickable=True)
+
+    def sentence(pen):
+        pen.text((40, 500), "I have read the terms of sale", "black", ImageFont.load_default(30), anchor="lm")
+
+    before = repainted(screen(link, drawn=True), sentence)
+    step = intent_of(Tap((280, 500)), before, screen(text("Terms", (40, 100, 680, 200)), drawn=True)).step
+    assert step.target == Target(desc="terms")
+
+
 def test_a_button_that_draws_other_words_inside_its_bounds_is_still_recorded_as_itself():
     banner = node("ImageButton", (300, 440, 700, 560), desc="Offer of the week", clickable=True)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from replay.base.errors import NotFound, Refusal
 from replay.evidence import thresholds
-from replay.evidence.compare import compare
+from replay.evidence.compare import compare, squeezed
 from replay.evidence.controls import Control, controls
 from replay.evidence.matching.features import index_of
 from replay.evidence.page import page_of
@@ -16,7 +16,7 @@ from replay.evidence.selectors.show import show
 from replay.evidence.selectors.target import Recording, Target
 from replay.evidence.system import is_system
 from replay.evidence.touch import canvases, control_at, is_surface
-from replay.screen import Point, Rect, Screen
+from replay.screen import Rect, Screen
 
 
 def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
@@ -29,7 +29,7 @@ def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
     is_another = control is not None and control.box != region and not is_surface(control, screen)
     if control and is_another and touched_control(recording.screen, recording.point):
         # The recorded words were drawn over a control, so these may be too, unless they are the control's own.
-        is_another = is_told_at(target.drawn or "", screen, match.point)
+        is_another = is_told_at(target.drawn or "", screen, match.box)
     elif control and is_another:
         is_another = _is_known(control, recording.screen, screen)
     if control and is_another:
@@ -41,12 +41,17 @@ def find_drawn(target: Target, recording: Recording, screen: Screen) -> Match:
     return match
 
 
-def is_told_at(drawn: str, screen: Screen, point: Point) -> bool:
-    """Whether a node at the point has these drawn words, or a text that holds them."""
-    control = control_at(screen, point)
-    near = (one for one in page_of(screen).all_items if one.box.holds(point) or (control and one.node in control.parts))
-    verdicts = (compare(one.text, form, drawn=True).verdict for one in near for form in (drawn, f"…{drawn}…"))
-    return any(verdict != "different" for verdict in verdicts)
+def is_told_at(drawn: str, screen: Screen, box: Rect) -> bool:
+    """Whether a node at the box has these drawn words, more than them, or a part of them.
+
+    OCR reads a checkbox with its label, and a link with the sentence around it.
+    """
+    control, read = control_at(screen, box.centre), squeezed(drawn, drawn=True)
+    items = page_of(screen).all_items
+    near = [one.text for one in items if one.box.overlaps(box) or (control and one.node in control.parts)]
+    verdicts = (compare(text, form, drawn=True).verdict for text in near for form in (drawn, f"…{drawn}…"))
+    parts = (squeezed(text, drawn=True) for text in near)
+    return any(verdict != "different" for verdict in verdicts) or any(len(one) > 1 and one in read for one in parts)
 
 
 def find_in_new_gap(recording: Recording, control: Control, screen: Screen) -> Match | None:
