@@ -144,6 +144,8 @@ def test_the_set_up_a_group_data_rows_and_an_offer_need_no_yaml(person, app, tmp
         person.expect_steps(3 if into == "group" else 2)
     page.get_by_role("button", name="Tap “Add eggs”").click()
     person.press("Delete: step 2.2")
+    expect(page.get_by_role("button", name="Tap “Add eggs”")).to_have_count(0)
+    person.wait()  # The answer closes whichever step is open.
     page.get_by_role("region", name="Set-up").get_by_role("button", name="Start the app").click()
     person.press("Add after: step setup.1")
     page.get_by_label("Kind of step").select_option("type")
@@ -159,6 +161,7 @@ def test_the_set_up_a_group_data_rows_and_an_offer_need_no_yaml(person, app, tmp
     page.get_by_role("button", name="This may vary").first.click()
     expect(page.locator(".verdict")).to_contain_text("Accepted")
     person.on_step(2, "Unpack")
+    person.wait()
     person.press("Unpack: Set-up")
     person.expect_steps(4)
     person.on_step(4, "Risky")
