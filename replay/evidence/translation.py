@@ -172,11 +172,10 @@ def has_same_layout(recorded: Screen, live: Screen) -> bool:
     has_ids = all(
         any(one.node.id and not one.node.resource_id.startswith("android:") for one in side) for side in sides
     )
-    makes = (
+    mine, theirs = (
         [(one.node.id * has_ids, one.node.class_name, one.interactive) for one in side if one.interactive or one.labels]
         for side in sides
     )
-    mine, theirs = makes
     return LCSseq.similarity(mine, theirs) >= thresholds.SAME_LAYOUT * min(len(mine), len(theirs))
 
 

@@ -33,7 +33,7 @@ def load_snapshot(step: ActionStep, store: SnapshotStore) -> Snapshot:
 def with_outcome(step: ActionStep, snapshot: Snapshot, outcome: Outcome) -> tuple[ActionStep, Snapshot]:
     """The step with its `expect` drawn from this outcome, and the snapshot that goes with it."""
     derived = recorders_digests(step, snapshot)
-    if not (step.expect is not None and _sums_up(step.expect, derived)):
+    if step.expect is None or not _sums_up(step.expect, derived):
         return step, replace(snapshot, outcome=outcome)
     expect, summary = summarised(step.expect, derived, outcome)
     derived = derived - part_digests(step.expect) | summary
@@ -57,7 +57,7 @@ def _sums_up(expect: Effect, derived: frozenset[str]) -> bool:
 def is_as_recorded(step: ActionStep, store: SnapshotStore, privacy: Privacy) -> bool:
     """Whether the step has just the keys that the recorder wrote, and its screen has lost nothing since.
 
-    The recorder found each target on that screen, or marked the step for review.
+    The recorder has looked for each target on that screen, and warned of any that it did not find.
     """
     assert step.snapshot
     manifest = store.manifest(step.snapshot)
