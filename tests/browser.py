@@ -4,18 +4,19 @@ import shutil
 
 import pytest
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell has no user interface to start, and takes half of the time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+PROGRAM = next(filter(None, map(shutil.which, _NAMES)), None)
 
 
 @pytest.fixture(scope="module")
 def browser():
     # One for each module: Playwright keeps an event loop running on this thread until it stops.
     sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    program = next(filter(None, map(shutil.which, _NAMES)), None)
-    if program is None:
+    if PROGRAM is None:
         pytest.skip(f"no browser is on PATH (looked for {', '.join(_NAMES)})")
     with sync_api.sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, timeout=120_000)
+        chromium = playwright.chromium.launch(executable_path=PROGRAM, timeout=120_000)
         yield chromium
         chromium.close()
 

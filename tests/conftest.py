@@ -24,6 +24,10 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 # For the workers and what they start. They share the cores, and glibc would give each picture's memory back at once.
 os.environ |= {"OMP_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
+# The projects that tests run pytest in use none of these plugins, and each takes a while to start or to end.
+os.environ["PYTEST_ADDOPTS"] = "-p no:anyio -p no:faker -p no:hypothesispytest -p no:unraisableexception"
+# By default, Python looks for garbage after every 700 new objects, and one reading of a screen makes more than that.
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)

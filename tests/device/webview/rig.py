@@ -6,7 +6,6 @@ Their tree is a bare WebView. The socket's name and the description of each view
 import base64
 import io
 import json
-import shutil
 import socket
 import subprocess
 import threading
@@ -26,10 +25,10 @@ from replay.virtual.faults import parse_spec
 from replay.virtual.phone import VirtualPhone
 from replay.virtual.ui.view import Editor, View
 from replay.virtual.ui.widgets import column, even
+from tests.browser import PROGRAM
 from tests.rig import eventually
 
 PACKAGE = "com.example.web"
-PROGRAM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 # A WebView keeps all of a page's frames in one process.
 _FLAGS = """--headless --no-sandbox --no-first-run --disable-gpu --hide-scrollbars --remote-debugging-port=0
     --disable-site-isolation-trials --disable-background-networking --disable-component-update --disable-extensions
@@ -72,11 +71,7 @@ class Chromium:
         """`site` and `other_site` are two origins of the pages beside this file."""
         self.folder, self._stack = folder, ExitStack()
         self.site, self.other_site = self._serve(), self._serve()
-        flags = [
-            *_FLAGS.split(),
-            f"--user-data-dir={folder}",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        ]
+        flags = [*_FLAGS.split(), f"--user-data-dir={folder}", _ONLY_LOOPBACK]
         process = self._stack.enter_context(subprocess.Popen([PROGRAM, *flags], stderr=subprocess.DEVNULL))
         self._stack.callback(process.terminate)
         told = folder / "DevToolsActivePort"
