@@ -13,7 +13,7 @@ from pathlib import Path
 
 from replay import Refusal, Screen, describe, locate
 from replay.evidence.matching.features import index_of
-from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import show
 from replay.evidence.touch import control_at
 
 FLOWS = Path(os.environ.get("REPLAY_SHARED") or Path(__file__).parents[2] / "shared") / "flows"

@@ -34,8 +34,8 @@ from replay.playback.events import Event, ScenarioResult, StepStarted
 from replay.playback.player import Player
 from replay.scenario.load import load_scenario
 from replay.scenario.settings import load_settings
-from replay.virtual.android.resources import resource_table
 from replay.virtual.checkout import EMAIL, FAR, NAME, NEAR, PIN
+from replay.virtual.shell.archives import resource_table
 from tests.agent.client import Agent
 from tests.agent.test_checkout import in_picture
 from tests.device.appium.servers import FakeAppium, HangUp, real_appium, why_no_appium

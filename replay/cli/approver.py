@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from replay.base.errors import Refusal
-from replay.base.prompt import read_line
+from replay.base.terminal import read_line
 from replay.base.text import printable
 from replay.playback.approver import Choice, Request
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from replay.base.errors import BadFile, UsageError
 from replay.base.files import from_here
-from replay.base.progress import with_progress
+from replay.base.terminal import with_progress
 from replay.base.text import counted, printable
 from replay.scenario.problems import Problems
 

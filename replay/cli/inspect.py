@@ -150,7 +150,7 @@ def _saved_variables(tree: Path | None) -> dict[str, str]:
 
 def _inventory(screen: "Screen", scrub: Scrub) -> dict[str, Any]:
     from replay.evidence.selectors.inventory import inventory
-    from replay.evidence.selectors.show import show
+    from replay.evidence.selectors.target import show
     from replay.evidence.selectors.weakness import weakness
 
     controls = [

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from replay.base.errors import UsageError
 from replay.base.files import from_here
-from replay.base.prompt import read_line
-from replay.base.text import printable, quoted
+from replay.base.terminal import read_line
+from replay.base.text import counted, printable, quoted
 from replay.cli import connect
 from replay.device.protocol import Device, shell_of
 from replay.device.specs import is_appium
@@ -178,7 +178,7 @@ def _foreground_app(device: "Device") -> str:
 
 def _summarise(recorder: "Recorder", transcript: "Transcript") -> None:
     say, count = transcript.say, len(recorder.steps)
-    say(f"\nSaved {count} step{'s' if count > 1 else ''} in {from_here(recorder.path)}.")
+    say(f"\nSaved {counted(count, 'step')} in {from_here(recorder.path)}.")
     doubted = [str(number) for number, step in enumerate(recorder.steps, 1) if getattr(step, "review", None)]
     if doubted:
         say(f"To review: step {', '.join(doubted)}. Check each in the file, then delete its `review` key.")

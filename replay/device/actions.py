@@ -1,10 +1,10 @@
-"""What can be done to a device. Each is sent at most once."""
+"""What can be done to a device. Each is sent at most once, and only to the screen that it was chosen on."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from replay.screen import Node, Point, Rect
+from replay.screen import Node, Point, Rect, Screen
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,3 +134,24 @@ def points_of(action: Action) -> list[Point]:
         case SetText(node) if node:
             return [node.bounds.centre]
     return []
+
+
+def still_applies(action: Input, chosen_on: Screen, now: Screen) -> bool:
+    """Whether an action that was chosen on one reading may still go out after a later one."""
+    is_same_page = _windows_and_focus(chosen_on) == _windows_and_focus(now)
+    return is_same_page and all(_row_at(chosen_on, point) == _row_at(now, point) for point in points_of(action))
+
+
+def _windows_and_focus(screen: Screen) -> object:
+    windows = [(window.title, window.frame) for window in screen.windows if window.kind != "toast"]
+    focus = {node.bounds for node in screen.nodes if node.focused}
+    return screen.rotation, screen.activity, windows, focus
+
+
+def _row_at(screen: Screen, point: Point) -> object:
+    """All that lies level with the point, since a row's button is known by the label beside it."""
+    return {
+        (node.class_name, node.resource_id, node.text, node.desc, node.bounds, node.checked, node.enabled)
+        for node in screen.nodes
+        if node.bounds.top <= point[1] < node.bounds.bottom
+    }

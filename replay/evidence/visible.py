@@ -12,8 +12,7 @@ from replay.evidence.search.match import Match
 from replay.evidence.search.written import written_matches
 from replay.evidence.selectors.css import require_answer
 from replay.evidence.selectors.select import find_all, label_fits, text_fits
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.screen import Node, Rect, Screen
 
 

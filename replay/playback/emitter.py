@@ -1,8 +1,12 @@
 """The record of one scenario's run. All that the step loop says leaves through here, and is scrubbed on the way."""
 
+import linecache
+import os
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 from typing import Any, TypeVar
 
 from replay.base.deadline import Deadline
@@ -26,12 +30,13 @@ from replay.playback.loop.rest import settled
 from replay.playback.numbering import STEPS, Number
 from replay.playback.state import StepState
 from replay.playback.step_results import failure_of, heading_of, result_of, scrub_error
-from replay.playback.step_secrets import note_secrets
+from replay.scenario.privacy.everyday import is_common
+from replay.scenario.privacy.fields import secret_values
 from replay.scenario.privacy.masking import all_text, scrubber
 from replay.scenario.privacy.pads import is_secret_key
-from replay.scenario.privacy.secrets import Secrets
-from replay.scenario.steps import DoubleTap, Step, Tap
-from replay.scenario.variables import map_texts
+from replay.scenario.privacy.secrets import RunSecrets, Secrets
+from replay.scenario.steps import DoubleTap, Step, Tap, Type
+from replay.scenario.variables import ENVIRONMENT, map_leaves, map_texts, names_in, spelling
 from replay.screen import Screen
 
 Completion = Callable[[ScenarioResult], ScenarioResult]
@@ -224,3 +229,38 @@ def _scrubbed_again(said: Said, scrub: Callable[[str], str]) -> Said:
     failure = texts.pop("failure", None)
     texts = map_texts(texts, lambda text, _: scrub(text))
     return replace(said, **texts, **({"failure": _scrubbed_again(failure, scrub)} if failure else {}))
+
+
+def note_secrets(secrets: RunSecrets, written: Step, step: Step, variables: Mapping[str, str]) -> Secrets:
+    """Add what has a secret's name by now, and return the common secrets that were put into the step.
+
+    `step` is `written` with its variables filled in. In its own result, those common values are the secret.
+    """
+    arguments = secret_values(getattr(step, "arguments", {}))
+    for value in (*secret_values(variables), *arguments):
+        secrets.add(value)
+    common = secrets.common_in(chain(arguments, _put_into(written, variables)))
+    if isinstance(step, Type) and step.text in common:
+        secrets.add(step.text, typed=True)
+    if isinstance(step, Tap):
+        # A test may spell a PIN with one tap for each digit.
+        digits = "".join(value for value in secrets.values if value.isdigit())
+        common |= {
+            text for text in (_put_into(written, variables) if digits else ()) if len(text) == 1 and text in digits
+        }
+    return Secrets(common)
+
+
+def _put_into(written: Step, variables: Mapping[str, str]) -> Iterator[str]:
+    """The texts of the step that its file does not spell out, and so may be made from a secret."""
+    path = written.place.path if written.place else Path()
+    source = "".join(linecache.getlines(str(path)))
+    if path.suffix == ".py":
+        texts: list[str] = []
+        map_leaves(written, lambda item: texts.append(item) if isinstance(item, str) else None)
+        yield from (text for text in texts if f'"{text}"' not in source and f"'{text}'" not in source)
+    for name in (*names_in(written), *written.variables_asked):
+        if name.startswith(ENVIRONMENT):
+            yield os.environ.get(name.removeprefix(ENVIRONMENT), "")
+        elif (value := variables.get(spelling(name, variables) or "", "")) not in source or is_common(value):
+            yield value

@@ -20,7 +20,7 @@ def change_step(session: RecordingSession, index: int, step: steps.Step) -> None
     old = recorder.step(index)
     _hand_on_secret(recorder, index, old, step)
     if dump_step(step) != dump_step(old):
-        _require_no_secret(recorder, dump_step(step))
+        recorder.require_no_secret(dump_step(step))
     with session.alignment.through("a step was changed"), session.history.correcting(f"the change to step {index + 1}"):
         _replace(recorder, old, step)
 
@@ -30,7 +30,7 @@ def insert_step(session: RecordingSession, index: int, step: steps.Step) -> None
     recorder, history = session.recorder, session.history
     if not 0 <= index <= len(recorder.steps):
         raise UsageError(f"there is no step {index}")
-    _require_no_secret(recorder, dump_step(step))
+    recorder.require_no_secret(dump_step(step))
     with session.alignment.through("a step was added"), history.correcting(f"the new step {index + 1}"):
         recorder.writer.splice(index, 0, [step])
         history.move_to(recorder.position + (index <= recorder.position))
@@ -40,14 +40,14 @@ def change_inner_step(session: RecordingSession, old: steps.Step, new: steps.Ste
     """Replace a step in the set-up, the tear-down or a block. None deletes it."""
     assert old.place
     if new is not None:
-        _require_no_secret(session.recorder, dump_step(new))
+        session.recorder.require_no_secret(dump_step(new))
     with _editing(session, f"the {'deletion of' if new is None else 'change to'} {old.caption}") as draft:
         draft.delete_step(old.place) if new is None else draft.replace_step(old.place, new)
 
 
 def insert_inner_step(session: RecordingSession, earlier: steps.Step, step: steps.Step) -> None:
     assert earlier.place
-    _require_no_secret(session.recorder, dump_step(step))
+    session.recorder.require_no_secret(dump_step(step))
     with _editing(session, f"the new step {step.caption}") as draft:
         draft.insert_beside(earlier.place, [step], behind=True)
 
@@ -56,7 +56,7 @@ def change_data(session: RecordingSession, rows: Sequence[Mapping[str, str]]) ->
     if table := session.recorder.writer.scenario.table:
         raise UsageError(f"the rows are in {table.as_posix()}; change them there")
     for row in rows:
-        _require_no_secret(session.recorder, "\n".join(row.values()))
+        session.recorder.require_no_secret("\n".join(row.values()))
     with _editing(session, "the change to the data rows") as draft:
         draft.set_data(rows)
 
@@ -74,7 +74,7 @@ def change_outcome(session: RecordingSession, step: steps.Step, outcome: Outcome
     if not (isinstance(step, steps.ActionStep) and step.snapshot):
         raise UsageError("that step was not recorded, so it has no outcome")
     names_in(outcome)  # It refuses a `${` that is no variable.
-    _require_no_secret(recorder, outcome_text(outcome, ""))
+    recorder.require_no_secret(outcome_text(outcome, ""))
     new, snapshot = with_outcome(step, load_snapshot(step, store), outcome)
     with session.history.correcting(f"the change to the outcome of {step.caption}"):
         _replace(recorder, step, new)
@@ -85,11 +85,6 @@ def _replace(recorder: Recorder, old: steps.Step, new: steps.Step) -> None:
     assert old.place
     edit.replace_step(old.place, new)
     recorder.reload()
-
-
-def _require_no_secret(recorder: Recorder, text: str) -> None:
-    if recorder.registry.secrets.found_in(text):
-        raise UsageError("that holds a secret; write ${env:NAME} in its place")
 
 
 def _hand_on_secret(recorder: Recorder, index: int, old: steps.Step, new: steps.Step) -> None:

@@ -10,8 +10,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from replay.base.errors import UsageError
 from replay.device import actions
 from replay.evidence.effects.effect import Act, Effect
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.evidence.selectors.weakness import weakness
 from replay.record import events
 from replay.record.events import RecordedStep, StepRemoved, StepWritten
@@ -145,6 +144,11 @@ class RecordedScenario:
 
     def scrub(self, text: str) -> str:
         return self.registry.scrub(text)
+
+    def require_no_secret(self, text: str) -> None:
+        """Raise a UsageError if what a person wrote for the scenario holds a secret."""
+        if self.registry.secrets.found_in(text):
+            raise UsageError("that holds a secret; write ${env:NAME} in its place")
 
     def personal_texts(self) -> list[PersonalText]:
         return self._leaks.personal_texts()

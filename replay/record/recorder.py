@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from replay.base.errors import UsageError
 from replay.device import actions
 from replay.evidence.controls import control_of, shown_boxes
 from replay.evidence.effects.effect import Act, Effect, Transition
@@ -14,6 +13,7 @@ from replay.evidence.effects.outcome import Outcome
 from replay.evidence.risk import is_command
 from replay.evidence.selectors.describe import describe
 from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.weakness import own_refusal
 from replay.evidence.touch import clear_point
 from replay.record.events import RecordedStep
 from replay.record.fields import counterpart, field_at
@@ -93,7 +93,7 @@ class Recorder(RecordedScenario):
             self.writer.tidy()
             return entry
         entry = self._write(step, index)
-        self._latest = LastAction(index, action, before, after, review, field if intent.points else None)
+        self._latest = LastAction(index, action, before, after, step.review, field if intent.points else None)
         return entry
 
     @locked
@@ -139,7 +139,8 @@ class Recorder(RecordedScenario):
             template = self.registry.declare(now or field, text, "", reuse=reuse).reference
         masked_before, masked_typed, masked_after = self._masked(before, typed, entered or typed)
         point = _point_on(field, before) if field else None
-        into = escape(describe(masked_before, *point)) if point else None
+        target = describe(masked_before, *point) if point else None
+        into, review = escape(target), review or _doubt_about(target)
         step: ActionStep = steps.Type(text=template, into=into, enter=bool(entered), risky=is_command(key_label))
         if not text and into and not entered:
             step = steps.Clear(target=into)
@@ -227,8 +228,7 @@ class Recorder(RecordedScenario):
 
     def add(self, step: Step, screen: Screen | None = None) -> RecordedStep:
         """Add a written step, such as an assertion. Its texts are templates."""
-        if self.registry.secrets.found_in(dump_step(step)):
-            raise UsageError("that step holds a secret; write ${env:NAME} in its place")
+        self.require_no_secret(dump_step(step))
         must_show = not (isinstance(step, steps.AssertNotVisible) or getattr(step, "gone", False))
         self._reach(getattr(step, "target", None), needed=must_show and not isinstance(step, ActionStep))
         if screen is not None:
@@ -253,7 +253,7 @@ class Recorder(RecordedScenario):
             step = replace(step, expect=step.expect if intent.checks_itself else effect, recording=effect.recording)
         step = self.registry.referring(step)
         snapshot = self._save(step, before, after, intent.points) if intent.needs_snapshot else None
-        return replace(step, review=review, snapshot=snapshot)
+        return replace(step, review=review or _doubt_about(*intent.step.targets.values()), snapshot=snapshot)
 
     def _derived_again(self, latest: LastAction, old: ActionStep, after: Screen) -> ActionStep:
         before, typed, after = self._masked(latest.before, latest.typed or latest.before, after)
@@ -292,6 +292,12 @@ class Recorder(RecordedScenario):
         way, self._scrolled = self._scrolled, None
         if way and needed and target and target.drawn is None:
             self._write(steps.ScrollTo(target=anchor_for(target), direction=way), self.position)
+
+
+def _doubt_about(*targets: Target | None) -> str | None:
+    """The reason to mark a step whose target is not found on its own screen. `replay check` searches for those."""
+    is_lost = any(own_refusal(target) for target in targets if target)
+    return "its target is not found again on the screen that it was recorded on" if is_lost else None
 
 
 def _point_on(field: Node, screen: Screen) -> Point:

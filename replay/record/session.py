@@ -228,8 +228,7 @@ class RecordingSession:
     ) -> RecordedStep:
         """Take a written step of any kind, such as `generate` or `run`, and add it as it is."""
         self.alignment.require()
-        if self.recorder.registry.secrets.found_in(dump_step(step)):
-            raise UsageError("that step holds a secret; write ${env:NAME} in its place")
+        self.recorder.require_no_secret(dump_step(step))
         self.values.put_in()
         step = self.values.referring(step)
 

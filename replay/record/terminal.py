@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TextIO
 
 from replay.base.errors import Refusal, UsageError
-from replay.base.prompt import read_line
+from replay.base.terminal import read_line
 from replay.base.text import printable, quoted
 from replay.evidence.selectors.select import find_all
 from replay.evidence.selectors.target import Target

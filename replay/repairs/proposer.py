@@ -2,20 +2,22 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from replay.base.errors import ReplayError
+from replay.base.errors import Candidate, Refusal, ReplayError
 from replay.base.text import printable
+from replay.evidence.controls import shown_boxes
 from replay.evidence.effects.outcome import Outcome
 from replay.evidence.effects.written import written_parts
 from replay.evidence.risk import is_command
+from replay.evidence.search.locate import find_all, resolve
+from replay.evidence.selectors.target import Target
 from replay.evidence.translation import translator_for
 from replay.playback.events import Event, ScenarioFinished, StepFinished
 from replay.record.outcomes.effects import carried_over
-from replay.repairs.candidates import narrowed
 from replay.repairs.finished_step import (
     as_written,
     blank_proposal,
@@ -30,13 +32,16 @@ from replay.repairs.proposal import STAYED, Proposal, fields_of, is_saved, propo
 from replay.repairs.refit import Unrepairable, repaired_target
 from replay.repairs.renamed import Renaming, renamed
 from replay.repairs.renewals import renewals
+from replay.scenario.load import parse_target
 from replay.scenario.privacy.secrets import MASK
 from replay.scenario.settings import Settings
 from replay.scenario.snapshots.authorship import title_of, with_outcome
 from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, Step
-from replay.scenario.variables import escape, names_in
+from replay.scenario.variables import escape, fill, names_in
 from replay.screen import Point, Screen
+
+_SINGLE_KEYS = ("id", "row", "role", "within")
 
 
 class Proposer:
@@ -220,3 +225,24 @@ def _repaired(written: ActionStep, taken: ActionStep, before: Screen, points: tu
         for (name, target), point in zip(taken.targets.items(), points, strict=False)
     }
     return replace(written, **changes)
+
+
+def narrowed(written: Target, taken: Target, candidate: Candidate, screen: Screen) -> Target | None:
+    """`written` with further keys that pick this candidate, or None. `taken` is `written` with variables filled in."""
+    for extra in _additions(taken, candidate, screen):
+        with suppress(Refusal):
+            if resolve(replace(taken, point=None, **fill(extra, {})), screen).box == candidate.box:
+                return replace(written, **extra)
+    return None
+
+
+def _additions(taken: Target, candidate: Candidate, screen: Screen) -> Iterator[dict[str, Any]]:
+    """The keys that might be added: the fewest first, and a position last, since a list's order may change."""
+    if candidate.selector:
+        own = vars(parse_target(candidate.selector))
+        new = {key: value for key, value in own.items() if value is not None and getattr(taken, key) is None}
+        new.pop("index", None)
+        yield from ({key: new[key]} for key in _SINGLE_KEYS if key in new)
+        yield new
+    boxes = shown_boxes(screen)
+    yield from ({"index": at} for at, node in enumerate(find_all(taken, screen)) if boxes[node] == candidate.box)

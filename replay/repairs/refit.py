@@ -6,8 +6,7 @@ from typing import Any
 from replay.base.errors import ReplayError
 from replay.evidence.search.recorded import is_recorded
 from replay.evidence.selectors.describe import describe, written_keys
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Recording, Target
+from replay.evidence.selectors.target import Recording, Target, show
 from replay.scenario.privacy.secrets import MASK
 from replay.scenario.variables import escape
 from replay.screen import Point, Screen

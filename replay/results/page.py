@@ -26,8 +26,7 @@ from replay.results.folders import REPORT
 from replay.results.proposed import Sighting, is_language_specific, lines_of, sightings
 from replay.results.reader import SavedRun, SavedTry, read_run
 from replay.results.records import Record, to_record
-from replay.results.screens import GLANCE, SCREENS, load_screen
-from replay.results.videos import video_addresses
+from replay.results.screens import GLANCE, SCREENS, load_screen, video_addresses
 from replay.scenario.settings import load_settings
 from replay.screen.pixels import Pixels
 

@@ -1,16 +1,20 @@
-"""The screens of a saved run: NAME.xml, NAME.png, and NAME.json for what only a live device knows."""
+"""The screens of a saved run: NAME.xml, NAME.png, NAME.json for what only a live device knows, and NAME.mp4."""
 
+import base64
 import hashlib
 import io
 import json
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
-from replay.base.files import write_whole
+from replay.base.errors import BadFile
+from replay.base.files import read_bytes, write_whole
 from replay.base.serialise import read_document
-from replay.results.records import FORMAT
+from replay.results.records import FORMAT, Record
 from replay.screen import Rect, Screen, Window
 from replay.screen.hierarchy import write_hierarchy
 from replay.screen.pixels import Pixels
@@ -18,6 +22,7 @@ from replay.screen.pixels import Pixels
 SCREENS = "screens"
 GLANCE = ".webp"
 _GLANCE_SIDE = 640
+_STORED_NAME = re.compile(r"[0-9a-f]{16}\.mp4")
 
 
 @dataclass(frozen=True)
@@ -96,3 +101,15 @@ def _digest(*parts: bytes) -> str:
     for part in parts:
         digest.update(part)
     return digest.hexdigest()[:16]
+
+
+def video_addresses(run: Path, videos: Sequence[Record], room: int) -> dict[str, str]:
+    """By each clip's name, what the page plays: the clip itself while there is room, and then a link to its file."""
+    addresses = {}
+    for name in (name for video in videos for name in video.get("clips", ()) if _STORED_NAME.fullmatch(str(name))):
+        addresses[name] = f"{SCREENS}/{name}"
+        with suppress(BadFile):
+            content = read_bytes(run / SCREENS / name, room)
+            addresses[name] = f"data:video/mp4;base64,{base64.b64encode(content).decode()}"
+            room -= len(content)
+    return addresses

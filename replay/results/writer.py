@@ -16,7 +16,7 @@ from pathlib import Path
 from replay.base import limits
 from replay.base.errors import BadFile, Place, ReplayError
 from replay.base.files import read_bytes, write_whole
-from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import show
 from replay.playback.events import (
     Event,
     LateSecrets,

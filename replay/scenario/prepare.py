@@ -27,7 +27,6 @@ from replay.scenario.snapshots.store import SnapshotStore
 from replay.scenario.steps import ActionStep, AssertColor, Assign, Condition, DeviceFilter, Popup, RunFlow, Step
 from replay.scenario.values import COLOR
 from replay.scenario.variables import fill, look_up, map_leaves, spelling
-from replay.scenario.versions import at_least, at_most, number_of
 from replay.screen import Screen
 
 T = TypeVar("T")
@@ -128,13 +127,13 @@ def device_matches(wanted: DeviceFilter, traits: DeviceInfo) -> bool:
 
 def _version_matches(wanted: DeviceFilter, version: str) -> bool:
     lowest, highest = wanted.min_app_version, wanted.max_app_version
-    if (wanted.app_version and not version) or ((lowest or highest) and not number_of(version)):
+    if (wanted.app_version and not version) or ((lowest or highest) and not _number_of(version)):
         found = f"its version is {quoted(version)}" if version else "it has none or is not installed"
         raise UsageError(f"this depends on the number of the app's version, but {found}")
     return (
         _name_matches(wanted.app_version, version)
-        and (lowest is None or at_least(version, lowest))
-        and (highest is None or at_most(version, highest))
+        and (lowest is None or _at_least(version, lowest))
+        and (highest is None or _at_most(version, highest))
     )
 
 
@@ -179,3 +178,24 @@ def _respell(step: Step, variables: Mapping[str, str]) -> Step:
     elif isinstance(step, Assign):
         changes["values"] = known(step.values)
     return replace(step, **changes)
+
+
+def _at_least(version: str, lowest: str) -> bool:
+    wanted = _numbers(lowest)
+    return _numbers(version) + (0,) * len(wanted) >= wanted
+
+
+def _at_most(version: str, highest: str) -> bool:
+    """Whether the version is no higher than `highest`. `2` takes in `2.9`."""
+    wanted = _numbers(highest)
+    return _numbers(version)[: len(wanted)] <= wanted
+
+
+def _number_of(version: str) -> str:
+    """`2.10` of `v2.10-beta`; empty if it has none."""
+    found = re.search(r"[0-9]{1,18}(\.[0-9]{1,18})*", version)
+    return found[0] if found else ""
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, _number_of(version).split(".")))

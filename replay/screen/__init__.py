@@ -2,7 +2,6 @@
 
 from replay.screen.geometry import Point, Rect
 from replay.screen.node import Node
-from replay.screen.screen import Screen
-from replay.screen.window import Window
+from replay.screen.screen import Screen, Window
 
 __all__ = ["Node", "Point", "Rect", "Screen", "Window"]

@@ -2,9 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from replay.screen.geometry import Rect
-from replay.screen.roles import role_of
+
+# The first ending that fits wins, so longer names come before the ones that they end in.
+_ROLE_BY_ENDING = (
+    (("EditText", "AutoCompleteTextView"), "field"),
+    (("Switch", "SwitchCompat", "SwitchMaterial", "ToggleButton"), "switch"),
+    (("CheckBox", "CheckedTextView"), "checkbox"),
+    (("RadioButton",), "radio"),
+    (("Button",), "button"),
+    (("SeekBar", "RatingBar", "Slider"), "slider"),
+    (("ProgressBar",), "progress"),
+    (("Spinner",), "dropdown"),
+    (("$Tab", "TabView"), "tab"),
+    (("TextView", "Chronometer", "TextClock"), "text"),
+    (("ImageView", ".Image"), "image"),
+    (("WebView",), "web"),
+    (("RecyclerView", "ListView", "GridView", "ScrollView", "ViewPager"), "list"),
+)
+
+ROLES = (*(role for _, role in _ROLE_BY_ENDING), "view")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,3 +127,13 @@ class Node:
             node = pending.pop()
             yield node
             pending.extend(reversed(node.children))
+
+
+@lru_cache(maxsize=4096)
+def role_of(class_name: str, *, checkable: bool, scrollable: bool) -> str:
+    for endings, role in _ROLE_BY_ENDING:
+        if class_name.endswith(endings):
+            return role
+    if checkable:
+        return "checkbox"
+    return "list" if scrollable else "view"

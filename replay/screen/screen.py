@@ -5,22 +5,42 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Literal, Self, TypeVar, cast
 
 from replay.base import limits
 from replay.base.collector import collector_paused
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes
-from replay.screen.geometry import Rect
+from replay.screen.geometry import Point, Rect
 from replay.screen.hierarchy import parse_hierarchy
 from replay.screen.node import Node
 from replay.screen.pixels import Pixels
-from replay.screen.window import Window
 from replay.translations.catalogue import Dictionary
 
 T = TypeVar("T")
 
 _USUAL_WIDTH_DP = 390
+WindowKind = Literal["app", "keyboard", "status bar", "navigation bar", "toast", "overlay", "wallpaper"]
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """A window that is being shown. Dialogs and pop-ups of an app are of kind "app"."""
+
+    title: str
+    package: str
+    frame: Rect
+    kind: WindowKind = "app"
+    touch_regions: tuple[Rect, ...] | None = None
+    """Where it takes touches: None for its whole frame, empty for nowhere."""
+    modal: bool = False
+    """It also takes the touches outside its frame, as a dialog does."""
+    focused: bool = False
+    secure: bool = False
+
+    def takes_touch(self, point: Point) -> bool:
+        regions = (self.frame,) if self.touch_regions is None else self.touch_regions
+        return any(region.holds(point) for region in regions)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from replay.base.errors import UsageError
 from replay.base.text import quoted
 from replay.base.yaml_text import inline
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome, Section
-from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import show
 from replay.scenario.language import codecs
 from replay.scenario.language.records import COMMON_KEYS, KeySpec, TargetCodec, keys_of, step_keys
 from replay.scenario.language.schema import field_help, summary

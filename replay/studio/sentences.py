@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from replay.evidence.selectors.show import show, show_text
-from replay.evidence.selectors.target import Regex, Target
+from replay.evidence.selectors.target import Regex, Target, show, show_text
 from replay.scenario import steps
 
 _SENTENCES = {

@@ -146,3 +146,17 @@ def test_lines_that_the_side_of_the_screen_cuts_are_no_other_words():
     assert locate(Target(text="Registered settlements"), cut("Registered", "settlements"))
     with pytest.raises(Conflict):
         locate(Target(text="Registered settlements"), cut("Withdraw", "everything"))
+
+
+def test_the_name_of_an_icon_button_is_not_compared_as_letters():
+    def with_icon(bars):
+        titled, box = page("views", label, face=face, title=title), Rect(300, 300, 400, 400)
+
+        def draw(pen):
+            for at in range(bars):
+                pen.rectangle((325 + 20 * at, 325, 335 + 20 * at, 375), "black")
+
+        return screen(text(title, TITLE), button("Меню", box)).with_pixels(repainted(titled, draw).pixels)
+
+    face, title, label, *_ = SCRIPTS["russian"]
+    assert locate(describe(with_icon(3), 350, 350), with_icon(2)).node.text == "Меню"

@@ -8,7 +8,7 @@ from replay.base.errors import DeliveryUnknown
 from replay.device import actions
 from replay.device.protocol import ScreenChanged, Trouble
 from replay.screen import Node, Rect
-from replay.screen.window import Window
+from replay.screen.screen import Window
 from tests.playback.scripted import APP, Control, field, label
 
 

@@ -2,9 +2,14 @@ import pytest
 
 from replay import virtual
 from replay.base.errors import AppError, Refusal, UsageError
+from replay.device.actions import Tap
 from replay.record.fields import focused_field
+from replay.record.recorder import Recorder
 from replay.record.session import RecordingSession
+from replay.scenario.check.self_check import check_files
 from replay.scenario.load import parse_step
+from replay.scenario.steps import Launch
+from tests.evidence.drawing import SIZE, node, screen, text
 from tests.playback.scripted import label
 from tests.record.notes import Notes, start, tap
 
@@ -58,3 +63,13 @@ def test_enter_is_recorded_with_the_key_that_a_replay_presses(settings, connect)
     screen = session.look()
     session.type(next(node for node in screen.nodes if node.id == "password"), "quince", screen, enter=True)
     assert phone.actions[-1].target == "key:action"
+
+
+def test_a_target_that_its_own_screen_does_not_give_is_marked_and_is_an_error_in_a_check(settings):
+    path, canvas = settings.scenarios / "flow.yaml", screen(node("View", (0, 0, *SIZE), id="board"))
+    recorder = Recorder.begin(settings, path, "app", Launch())
+    recorder.record(Tap((300, 500)), canvas, screen(text("Your move", (40, 100, 680, 200))))
+    recorder.amend(screen(text("Your move now", (40, 100, 680, 200))))
+    assert "not found again" in recorder.steps[-1].review
+    (error,) = check_files([path], settings).errors
+    assert "its snapshot" in str(error)

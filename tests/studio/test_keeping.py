@@ -145,7 +145,6 @@ def test_the_set_up_a_group_data_rows_and_an_offer_need_no_yaml(person, app, tmp
     page.get_by_role("button", name="Tap “Add eggs”").click()
     person.press("Delete: step 2.2")
     expect(page.get_by_role("button", name="Tap “Add eggs”")).to_have_count(0)
-    person.wait()  # The answer closes whichever step is open.
     page.get_by_role("region", name="Set-up").get_by_role("button", name="Start the app").click()
     person.press("Add after: step setup.1")
     page.get_by_label("Kind of step").select_option("type")

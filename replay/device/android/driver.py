@@ -10,16 +10,16 @@ from typing import Any
 from replay.base.errors import DeviceError
 from replay.base.traits import Configuration, DeviceInfo
 from replay.device import actions
-from replay.device.actions import Action, Input
+from replay.device.actions import Action, Input, still_applies
 from replay.device.adb.claims import Claim
 from replay.device.adb.identity import current_user
 from replay.device.adb.link import Lines, Link
 from replay.device.android.automator.client import Automator
-from replay.device.android.camera import Camera
 from replay.device.android.dialogs import LeftoverDialogs
 from replay.device.android.lockscreen import unlock
 from replay.device.android.logs import Logcat
 from replay.device.android.reader import Reader, Reading
+from replay.device.android.screenshots import Camera
 from replay.device.android.system import packages
 from replay.device.android.system.apps import Apps, checked_package
 from replay.device.android.system.backup import SettingsBackup
@@ -33,7 +33,6 @@ from replay.device.android.touch import TouchInput
 from replay.device.android.video import remove_videos
 from replay.device.failures import NoAnswer, NotSent, at_most_once
 from replay.device.protocol import ScreenChanged, Trouble
-from replay.device.staleness import still_applies
 from replay.screen import Screen
 from replay.screen.pixels import Pixels
 

@@ -15,9 +15,8 @@ from replay.base.errors import BadFile
 from replay.device.adb.link import Link
 from replay.device.android.automator.client import Automator
 from replay.device.android.automator.selectors import selector
-from replay.device.android.camera import Camera
 from replay.device.android.lockscreen import unlock
-from replay.device.android.pictures import fit
+from replay.device.android.screenshots import Camera, fit
 from replay.device.android.system.clipboard import close_preview, shows_preview
 from replay.device.android.windows import Glance, WindowLister, WindowState, read_glance, read_windows
 from replay.device.failures import NoAnswer

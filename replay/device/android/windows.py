@@ -9,7 +9,7 @@ from typing import NamedTuple
 from replay.device.adb.link import Link, Words
 from replay.device.failures import NoAnswer
 from replay.screen import Rect, Window
-from replay.screen.window import WindowKind
+from replay.screen.screen import WindowKind
 
 _DISPLAYS, _WINDOWS = ("dumpsys", "window", "displays"), ("dumpsys", "window", "windows")
 

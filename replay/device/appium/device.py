@@ -12,7 +12,7 @@ from replay.base.errors import DeliveryUnknown, DeviceError, UsageError
 from replay.base.text import one_line
 from replay.base.traits import Configuration, DeviceInfo, modern_tag
 from replay.device import actions
-from replay.device.actions import Action, Input
+from replay.device.actions import Action, Input, still_applies
 from replay.device.android.dialogs import CLOSING_SECONDS, Leftovers, error_dialog
 from replay.device.android.system.backup import SettingsBackup
 from replay.device.appium.apps import SessionApps
@@ -28,7 +28,6 @@ from replay.device.appium.switches import NIGHT, Switches
 from replay.device.appium.windows import UNKNOWN_PROCESS
 from replay.device.failures import NoAnswer, NotSent
 from replay.device.protocol import ScreenChanged, Trouble
-from replay.device.staleness import still_applies
 from replay.device.timeouts import Timeouts
 from replay.scenario.settings import Appium
 from replay.screen import Node, Screen

@@ -1,14 +1,14 @@
 """From a device's name and the settings to a server's address, its credentials and the capabilities of a session."""
 
+import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from replay.base.errors import BadFile, UsageError
 from replay.base.text import quoted
-from replay.device.appium.clouds import Cloud, cloud_asked_by, cloud_at
 from replay.device.specs import ALL, refuse_credentials
 from replay.scenario.privacy.secrets import Secrets
 from replay.scenario.problems import suggestion
@@ -36,6 +36,63 @@ _DEFAULTS = {
     # It ends the session of a run that was killed. A run that lives keeps its session busy.
     "appium:newCommandTimeout": 90,
 }
+
+
+class Cloud(NamedTuple):
+    domain: str
+    options: str
+    """The capability that holds its own options."""
+    credentials: tuple[str, str]
+    """The environment variables of the user and the key."""
+    name_script: Callable[[str], str]
+    verdict_script: Callable[[str, str], str]
+    """Makes the script that reports `passed` or `failed`, with the reason."""
+
+
+def _call(prefix: str, action: str, **arguments: str) -> str:
+    return f"{prefix}: {json.dumps({'action': action, 'arguments': arguments})}"
+
+
+CLOUDS = (
+    Cloud(
+        "browserstack.com",
+        "bstack:options",
+        ("BROWSERSTACK_USERNAME", "BROWSERSTACK_ACCESS_KEY"),
+        lambda name: _call("browserstack_executor", "setSessionName", name=name),
+        lambda status, why: _call("browserstack_executor", "setSessionStatus", status=status, reason=why),
+    ),
+    Cloud(
+        "saucelabs.com",
+        "sauce:options",
+        ("SAUCE_USERNAME", "SAUCE_ACCESS_KEY"),
+        lambda name: f"sauce:job-name={name}",
+        lambda status, _: f"sauce:job-result={status}",
+    ),
+    Cloud(
+        "lambdatest.com",
+        "lt:options",
+        ("LT_USERNAME", "LT_ACCESS_KEY"),
+        lambda name: f"lambda-name={name}",
+        lambda status, why: _call("lambda-hook", "setTestStatus", status=status, remark=why),
+    ),
+    Cloud(
+        "testingbot.com",
+        "tb:options",
+        ("TB_KEY", "TB_SECRET"),
+        lambda name: f"tb:test-name={name}",
+        lambda status, _: f"tb:test-result={status}",
+    ),
+)
+
+
+def cloud_at(host: str) -> Cloud | None:
+    return next((cloud for cloud in CLOUDS if f".{host}".endswith(f".{cloud.domain}")), None)
+
+
+def cloud_asked_by(capabilities: Iterable[str]) -> Cloud | None:
+    """The cloud whose options are among the capabilities. This finds one behind a company's own address."""
+    names = {name.lower() for name in capabilities}
+    return next((cloud for cloud in CLOUDS if cloud.options in names), None)
 
 
 @dataclass(frozen=True)

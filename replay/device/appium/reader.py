@@ -12,7 +12,7 @@ from replay.base.deadline import Deadline
 from replay.base.errors import BadFile, DeviceError
 from replay.base.traits import DeviceInfo, modern_tag
 from replay.device.android.lockscreen import Locked
-from replay.device.android.pictures import fit, whole_picture
+from replay.device.android.screenshots import fit, whole_picture
 from replay.device.android.system.clipboard import CLOSE_DIALOGS, shows_preview
 from replay.device.appium.failures import Refused
 from replay.device.appium.logs import SessionLog

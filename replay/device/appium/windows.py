@@ -7,7 +7,7 @@ from typing import Any
 from replay.device.android.windows import is_more_than_a_strip
 from replay.evidence.system import is_bar, is_keyboard, is_system
 from replay.screen import Node, Rect, Screen, Window
-from replay.screen.window import WindowKind
+from replay.screen.screen import WindowKind
 
 UNKNOWN_PROCESS = "something"
 """Only the log tells which process an error dialog is about."""

@@ -13,7 +13,7 @@ from replay.evidence.effects.outcome import Line
 from replay.evidence.effects.readings import changed
 from replay.evidence.matching.captions import caption_of
 from replay.evidence.page import Item, Page
-from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import show
 from replay.evidence.text import words
 
 _TOLD = 3

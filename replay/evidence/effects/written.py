@@ -14,8 +14,7 @@ from replay.evidence.page import page_of
 from replay.evidence.selectors.authorship import part_digest
 from replay.evidence.selectors.css import require_answer
 from replay.evidence.selectors.select import find_all
-from replay.evidence.selectors.show import show, show_text
-from replay.evidence.selectors.target import Regex, Target
+from replay.evidence.selectors.target import Regex, Target, show, show_text
 from replay.evidence.visible import fits_message, visible
 from replay.screen import Node, Screen
 

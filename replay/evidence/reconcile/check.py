@@ -14,8 +14,7 @@ from replay.evidence.search.match import EvidenceKind, Match
 from replay.evidence.search.recorded import is_recorded
 from replay.evidence.selectors.naming import candidate
 from replay.evidence.selectors.select import text_fits
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.evidence.touch import control_at
 from replay.screen import Node, Rect, Screen
 

@@ -12,8 +12,7 @@ from replay.evidence.search.match import Match
 from replay.evidence.search.written import region_of
 from replay.evidence.selectors.describe import touched_control
 from replay.evidence.selectors.naming import candidate
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Recording, Target
+from replay.evidence.selectors.target import Recording, Target, show
 from replay.evidence.system import is_system
 from replay.evidence.touch import canvases, control_at, is_surface
 from replay.screen import Rect, Screen

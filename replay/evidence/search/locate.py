@@ -15,8 +15,7 @@ from replay.evidence.selectors.authorship import key_digests
 from replay.evidence.selectors.describe import written_keys
 from replay.evidence.selectors.naming import candidate, selector_for
 from replay.evidence.selectors.select import find_all
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.screen import Node, Screen
 
 __all__ = ["find_all", "locate", "resolve", "selector_for", "show"]

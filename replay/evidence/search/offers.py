@@ -18,8 +18,7 @@ from replay.evidence.rows import row_texts
 from replay.evidence.search.gaps import new_gaps
 from replay.evidence.selectors.naming import candidate
 from replay.evidence.selectors.select import NAMES, find_choices
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.evidence.text import caseless, fold, has_words, numbers, words
 from replay.evidence.thresholds import signals
 from replay.screen import Screen

@@ -19,8 +19,7 @@ from replay.evidence.search.touch_point import carried_point
 from replay.evidence.search.written import at_point
 from replay.evidence.selectors.naming import candidate, labelled_selector
 from replay.evidence.selectors.select import STATES, find_choices, state_of
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Recording, Regex, Target
+from replay.evidence.selectors.target import Recording, Regex, Target, show
 from replay.evidence.thresholds import signals
 from replay.evidence.touch import control_at
 from replay.screen import Screen

@@ -10,8 +10,7 @@ from replay.evidence.search.scrolling import cut_part
 from replay.evidence.selectors.css import require_answer
 from replay.evidence.selectors.naming import candidate
 from replay.evidence.selectors.select import find_choices, names_a_node
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.evidence.touch import clear_point, taker_of
 from replay.screen import Node, Rect, Screen
 

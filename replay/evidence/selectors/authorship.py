@@ -7,8 +7,7 @@ import hashlib
 from dataclasses import fields
 
 from replay.evidence.effects.effect import Effect
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 
 KEYS = tuple(field.name for field in fields(Target) if field.compare)
 

@@ -9,8 +9,7 @@ from replay.evidence.controls import Control, controls
 from replay.evidence.reconcile.check import reconcile
 from replay.evidence.search.match import Match
 from replay.evidence.selectors.naming import selector_for
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.evidence.system import is_system
 from replay.screen import Screen
 

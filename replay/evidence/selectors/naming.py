@@ -13,8 +13,7 @@ from replay.evidence.matching.features import index_of
 from replay.evidence.matching.labels import label_key
 from replay.evidence.rows import is_accessory, list_of, row_texts
 from replay.evidence.selectors.select import beside, find_all, find_choices, nearest
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.evidence.stability import is_generated, is_passing, is_ticking, is_volatile
 from replay.evidence.text import fold, is_legible
 from replay.screen import Node, Screen

@@ -10,8 +10,8 @@ _GIVE_ID = "an android:id (in Compose a testTag, with testTagsAsResourceId)"
 
 def weakness(target: Target) -> str | None:
     """One sentence that names the fix, or None for a sound target."""
-    if problem := _not_found_again(target):
-        return problem
+    if refusal := own_refusal(target):
+        return f"a replay will refuse it even on this very screen ({refusal.reason}); give the control {_GIVE_ID}"
     if target.drawn is not None:
         return "only its pixels identify it, as the UI tree has nothing there; expose it to accessibility services"
     if target.point is not None:
@@ -25,10 +25,11 @@ def weakness(target: Target) -> str | None:
     return None
 
 
-def _not_found_again(target: Target) -> str | None:
+def own_refusal(target: Target) -> Refusal | None:
+    """Why a recorded target is not found on the screen that it was recorded on. None if it is found."""
     try:
         if target.recording:
             resolve(target, target.recording.screen)
     except Refusal as refusal:
-        return f"a replay will refuse it even on this very screen ({refusal.reason}); give the control {_GIVE_ID}"
+        return refusal
     return None

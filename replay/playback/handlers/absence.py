@@ -6,8 +6,7 @@ from replay.base.errors import Candidate, Unverified
 from replay.base.text import quoted
 from replay.evidence import absence
 from replay.evidence.page import Item, page_of
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.evidence.visible import fits_message, literal, visible
 from replay.playback.context import StepContext
 from replay.playback.handlers.registry import handles

@@ -9,8 +9,7 @@ from replay.evidence.effects.messages import has_shown
 from replay.evidence.page import page_of
 from replay.evidence.search.locate import show
 from replay.evidence.selectors.select import STATES, state_of, text_fits
-from replay.evidence.selectors.show import show_text
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show_text
 from replay.evidence.visible import is_sliver, literal, visible
 from replay.playback.context import StepContext
 from replay.playback.handlers.absence import assert_not_visible, require_ready

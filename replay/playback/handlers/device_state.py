@@ -7,7 +7,7 @@ from replay.base.text import quoted
 from replay.device import actions
 from replay.device.android.system.controls import Controls, Radio, controls_of
 from replay.evidence.selectors.select import text_fits
-from replay.evidence.selectors.show import show_text
+from replay.evidence.selectors.target import show_text
 from replay.evidence.system import shows_shade
 from replay.playback.context import StepContext
 from replay.playback.handlers import system

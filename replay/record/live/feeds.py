@@ -13,7 +13,6 @@ from replay.base.errors import DeviceError
 from replay.device.protocol import CameraDevice, Device, ToastDevice, shell_of
 from replay.record.live.pictures import TimedPicture, is_unchanged
 from replay.record.live.timeline import TimedScreen
-from replay.record.live.toasts import Toasts
 from replay.record.live.touches import Touch
 from replay.record.rest import read_timed
 from replay.record.touch.decoder import Decoder
@@ -34,6 +33,41 @@ _SLOW_READING_SECONDS = 0.45
 _TRANSITION_SECONDS = 0.3
 # A tree can change with no pixel changing, as when a web page hands over its nodes. So a rest lasts this many readings.
 _LONGEST_REST = 2
+
+
+class Toasts:
+    """Takes each toast from the device as soon as it is seen, and whenever a finger lands."""
+
+    def __init__(self, device: ToastDevice) -> None:
+        self._device = device
+        self._lock = threading.Lock()
+        self._latest = "", -math.inf
+        self._taken = "", -math.inf
+        """One that no reading has reported yet, and when it was taken."""
+
+    def take_before_touch(self) -> None:
+        """Take the toast as a finger lands. No app answers before it lifts, so this toast is of an earlier touch."""
+        with self._lock:
+            if text := self._device.take_toast():
+                self._taken = text, time.monotonic()
+
+    def add_to(self, reading: TimedScreen) -> TimedScreen:
+        """The reading with the latest toast, and the time of the reading that first had it."""
+        if new := self._new_in(reading):
+            self._latest = new, reading.ended
+        text, toasted = self._latest
+        screen = reading.screen if text == reading.screen.toast else replace(reading.screen, toast=text)
+        return replace(reading, screen=screen, toasted=toasted)
+
+    def _new_in(self, reading: TimedScreen) -> str:
+        seen = reading.screen.toast
+        with self._lock:
+            (taken, when), self._taken = self._taken, ("", -math.inf)
+            if taken and when >= reading.began:
+                return taken  # What the touch brought stays on the device, for the next reading.
+            if seen and (later := self._device.take_toast()) != seen:
+                self._taken = later, -math.inf
+        return seen or taken
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,7 @@ from replay.record.live.timeline import (
     TouchedScreen,
     has_answered,
 )
-from replay.record.live.touch_reader import TouchReader, presses_key
-from replay.record.live.touches import Touch, Unreplayable
+from replay.record.live.touches import Touch, TouchReader, Unreplayable, presses_key
 from replay.record.live.typing import Typing
 from replay.record.live.unseen import LastStep, UnseenKeys
 from replay.record.recorder import Recorder

@@ -9,8 +9,7 @@ from replay.evidence.system import is_keyboard
 from replay.evidence.touch import node_at
 from replay.record.fields import content, counterpart, field_at, fields_of, focused_field
 from replay.record.live.timeline import TimedScreen, Timeline, TouchedScreen
-from replay.record.live.touch_reader import TouchReader
-from replay.record.live.touches import Touch
+from replay.record.live.touches import Touch, TouchReader
 from replay.record.recorder import Recorder
 from replay.screen import Node, Point, Screen
 

@@ -16,8 +16,7 @@ from replay.evidence.effects.outcome import SECTIONS, Line, Outcome
 from replay.evidence.effects.propose import History, Proposal
 from replay.evidence.masks import has_mask, unmasked_part
 from replay.evidence.page import Item, page_of
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Regex
+from replay.evidence.selectors.target import Regex, show
 from replay.playback.loop import prompts
 from replay.record.outcomes.edits import differences, edited
 from replay.scenario.snapshots.outcomes import filled, templated

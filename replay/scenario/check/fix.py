@@ -11,7 +11,7 @@ from pathlib import Path
 
 from replay.base.errors import BadFile, Place
 from replay.base.files import shown_path, write_whole
-from replay.base.progress import with_progress
+from replay.base.terminal import with_progress
 from replay.base.text import counted
 from replay.scenario import edit
 from replay.scenario.load import load_scenario, yaml_files

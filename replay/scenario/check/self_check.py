@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from replay.base.errors import BadFile, Place, Refusal, UsageError
-from replay.base.progress import with_progress
+from replay.base.terminal import with_progress
 from replay.evidence.search.locate import resolve
 from replay.evidence.search.recorded import is_recorded
 from replay.evidence.selectors.css import css_in

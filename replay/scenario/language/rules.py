@@ -9,7 +9,7 @@ from replay.evidence.effects.effect import Effect
 from replay.evidence.selectors.target import Target
 from replay.scenario import steps
 from replay.scenario.values import Between, Fraction, Language, OneOf, OrVariable, Package, Pending
-from replay.screen.roles import ROLES
+from replay.screen.node import ROLES
 
 BORROWED_TYPES: Mapping[type, dict[str, Any]] = {
     Target: {

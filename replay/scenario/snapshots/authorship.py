@@ -57,7 +57,7 @@ def _sums_up(expect: Effect, derived: frozenset[str]) -> bool:
 def is_as_recorded(step: ActionStep, store: SnapshotStore, privacy: Privacy) -> bool:
     """Whether the step has just the keys that the recorder wrote, and its screen has lost nothing since.
 
-    The recorder has looked for each target on that screen, and warned of any that it did not find.
+    The recorder has looked for each target on that screen, and marked the step for review if it missed one.
     """
     assert step.snapshot
     manifest = store.manifest(step.snapshot)

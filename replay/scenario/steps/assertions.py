@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from replay.evidence.selectors.show import show, show_text
-from replay.evidence.selectors.target import Target, Text
+from replay.evidence.selectors.target import Target, Text, show, show_text
 from replay.scenario.steps.common import Step
 from replay.scenario.steps.conditions import Condition
 from replay.scenario.values import Between, Color, Fraction, Package

@@ -7,8 +7,7 @@ from typing import Annotated, ClassVar
 
 from replay.base.errors import Place
 from replay.evidence.effects.effect import Effect, Transition
-from replay.evidence.selectors.show import show, show_text
-from replay.evidence.selectors.target import Regex, Target, Text
+from replay.evidence.selectors.target import Regex, Target, Text, show, show_text
 from replay.scenario.steps.conditions import Condition, DeviceFilter
 from replay.scenario.values import Note, OrVariable, Seconds, SnapshotName, VariableName
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from replay.evidence.selectors.show import show
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show
 from replay.scenario.steps.common import ActionStep
 from replay.scenario.values import Between, Fraction, KeyName, OnOff, OrVariable, Times
 

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from replay.evidence.selectors.show import show, show_text
-from replay.evidence.selectors.target import Target
+from replay.evidence.selectors.target import Target, show, show_text
 from replay.scenario.steps.common import Step
 
 

@@ -57,9 +57,14 @@ function stepActions(step, index, number, { steps, revision }) {
   const where = { revision, number, ...(isTop ? { index } : { inner: step.inner }) };
   const action = (label, act, more) =>
     button(label, once(act), { "aria-label": `${label}: step ${number}`, "data-key": label, ...more });
+  // A step that the person opens before the answer comes stays open.
+  const thenChoose = (key, name, request) => async () => {
+    const opened = chosen;
+    if ((await send(name, request)) && chosen === opened) choose(key);
+  };
   const move = (label, to) =>
-    action(label, async () => (await send("swap", { revision, index: Math.min(index, to) })) && choose(to), { disabled: !steps[to] && "" });
-  const thenLeave = (name) => async () => (await send(name, where)) && choose(null);
+    action(label, thenChoose(to, "swap", { revision, index: Math.min(index, to) }), { disabled: !steps[to] && "" });
+  const thenLeave = (name) => thenChoose(null, name, where);
   return html(
     "div",
     { class: "actions row" },

@@ -6,8 +6,7 @@ from textwrap import dedent
 import pytest
 
 from replay import virtual
-from replay.device.appium.clouds import CLOUDS
-from replay.device.appium.endpoint import CREDENTIALS
+from replay.device.appium.endpoint import CLOUDS, CREDENTIALS
 from replay.device.pool import DevicePool
 from replay.device.timeouts import Timeouts
 from replay.playback.player import Player

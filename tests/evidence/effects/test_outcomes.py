@@ -10,7 +10,7 @@ from replay import Target, Unverified, describe_effect, verify
 from replay.evidence.absence import sightings
 from replay.evidence.effects.effect import Act, Transition
 from replay.evidence.effects.verify import check_still_holds, findings_of, verdict_of
-from replay.evidence.selectors.show import show
+from replay.evidence.selectors.target import show
 from tests.evidence.drawing import button, button_of_row, node, repainted, rows, screen, text
 
 TAP = Act("tap", (360, 1150))

@@ -5,9 +5,8 @@ from dataclasses import replace
 import pytest
 
 from replay import NotFound, describe, locate
-from replay.evidence.search.locate import show
 from replay.evidence.selectors.authorship import key_digests
-from replay.evidence.selectors.target import Recording, Target
+from replay.evidence.selectors.target import Recording, Target, show
 from replay.translations.catalogue import Catalogue, Dictionary
 from tests.evidence.drawing import button, node, screen, text
 
@@ -297,3 +296,20 @@ def test_a_card_without_a_label_is_known_by_the_controls_in_it():
     match = found(card("Edit", "Share"), card("Edit", "Share", height=400), (300, 550))
     assert match.box == (0, 300, 720, 700)
     assert found(card("Edit", "Share"), card("Allow", "Later", height=400), (300, 550)) is None
+
+
+def test_a_side_bar_that_keeps_its_words_shows_that_the_language_is_the_same():
+    def page(lines, side):
+        boxes = ((0, 100 + 110 * at, 200, 200 + 110 * at) for at in range(len(side)))
+        links = (
+            node("LinearLayout", box, text(one, box), clickable=True) for one, box in zip(side, boxes, strict=True)
+        )
+        body = (text(one, (240, 100 + 110 * at, 680, 200 + 110 * at), id="line") for at, one in enumerate(lines))
+        menu = node("FrameLayout", (0, 100, 200, 900), *links)
+        return screen(menu, *body, button(lines[0][::-1].title(), (240, 900, 680, 1000), id="go"))
+
+    side = ("Inbox", "Teams", "Billing", "Reports", "Archive", "Support")
+    recorded = page(("Tools", "Sync issues", "Post alerts", "Deploy", "Plan work"), side)
+    lines = ("Alat", "Selaraskan", "Kirim tanda", "Sebarkan", "Rencana")
+    assert found(recorded, page(lines, side), (300, 950)) is None
+    assert found(recorded, page(lines, ("Kotak", "Regu", "Tagihan", "Laporan", "Arsip", "Bantuan")), (300, 950)).drift

@@ -1,4 +1,4 @@
-"""Telling how far a long job has come."""
+"""The terminal: reading what a person types, and telling how far a long job has come."""
 
 import sys
 import time
@@ -11,6 +11,21 @@ _QUIET_SECONDS = 2.0
 _TERMINAL_SECONDS = 0.2
 _LOG_SECONDS = 10.0
 _ERASE = "\r\x1b[K"
+
+
+def read_line() -> str:
+    """One line of standard input, or "" if there is none.
+
+    It is read unbuffered where possible: a thread that is left holding the buffer's lock makes Python abort at exit.
+    """
+    raw = getattr(getattr(sys.stdin, "buffer", None), "raw", None)
+    try:
+        if raw is None:
+            return sys.stdin.readline() if sys.stdin else ""
+        line: bytes = raw.readline()
+    except (OSError, ValueError):
+        return ""
+    return line.decode(sys.stdin.encoding or "utf-8", errors="replace")
 
 
 def with_progress(items: Collection[T], doing: str) -> Iterator[T]:
