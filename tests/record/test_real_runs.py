@@ -15,6 +15,8 @@ from replay.repairs.review import Review
 from replay.scenario.load import load_scenario
 from replay.screen import Screen
 
+pytestmark = pytest.mark.benchmark
+
 
 @pytest.mark.parametrize("number", range(10))
 def test_a_real_run_replays_on_its_other_take(project, connect, shared, number):

@@ -92,8 +92,8 @@ def _known_letters() -> frozenset[str]:
     return frozenset(models.alphabet())
 
 
-# A step reads the same unchanged line on every attempt, and so does the next step.
-@lru_cache(maxsize=128)
+# A step reads the same unchanged line on every attempt, and so do the next step and the next test.
+@lru_cache(maxsize=512)
 def _decode(line: bytes) -> tuple[str, float, float]:
     likelihoods = models.recognise(np.frombuffer(line, np.uint8).reshape(_LINE_HEIGHT, -1, 3))
     best = likelihoods.argmax(axis=1)
