@@ -160,3 +160,13 @@ def test_the_name_of_an_icon_button_is_not_compared_as_letters():
 
     face, title, label, *_ = SCRIPTS["russian"]
     assert locate(describe(with_icon(3), 350, 350), with_icon(2)).node.text == "Меню"
+
+
+@pytest.mark.parametrize("script", ["latin", "korean"])
+def test_a_touch_is_on_the_label_that_is_read_there_and_not_on_a_smaller_link_of_the_page_behind(script):
+    face, title, label, *_ = SCRIPTS.get(script, (None, "News", "Reports"))
+    drawer = page("views", label, face=face, title=title)
+    # Its box holds the lower ends of the drawer's letters.
+    behind = button("Ferry times", (290, 752, 440, 790))
+    both = screen(text(title, TITLE), button(label, BUTTON), behind).with_pixels(drawer.pixels)
+    assert describe(both, 360, 760).text == label

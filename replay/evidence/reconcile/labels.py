@@ -50,15 +50,15 @@ def draws_text(node: Node) -> bool:
 def drawn_at(pixels: Pixels, rivals: list[list[Node]], point: Point) -> list[bool]:
     """For the parts of each control at the point, whether it may be the one that shows there.
 
-    A line in a script that OCR does not know is never plainly hidden, but it loses to one that is read under the
-    finger. A squarish button does not, since it may draw an icon and have its name for a text.
+    A line that cannot be made out loses to one that is read under the finger. A squarish button does not, since it
+    may draw an icon and have its name for a text.
     """
     labels = [next(filter(draws_text, parts), None) for parts in rivals]
     read = {label: read_label(pixels, label).drawn for label in labels if label}
     is_decided = any(drawn is Drawn.SAME and label.bounds.holds(point) for label, drawn in read.items())
 
     def may_show(label: Node) -> bool:
-        is_beaten = is_decided and measures.is_wide(label.bounds) and not ocr.can_read(label.text)
+        is_beaten = is_decided and measures.is_wide(label.bounds)
         return read[label] is Drawn.SAME or (read[label] is Drawn.UNCLEAR and not is_beaten)
 
     return [label is None or may_show(label) for label in labels]
