@@ -9,7 +9,7 @@ from replay.evidence.page import page_of
 from replay.evidence.stability import is_advert, is_running
 from replay.evidence.touch import control_at, is_surface
 from replay.evidence.vision import foreground
-from replay.evidence.vision.similarity import likeness
+from replay.evidence.vision.similarity import difference, likeness
 from replay.screen import Point, Rect, Screen
 
 
@@ -79,7 +79,9 @@ def is_redrawn_as_recorded(recorded: Transition | None, live: Transition) -> boo
     def alike(one: Screen, other: Screen) -> float:
         if not (one.pixels and other.pixels):
             return 0.0
-        if _is_blank(one, near) and _is_blank(other, there):
+        # `likeness` compares a drawing on a ground. A blank box has no drawing, and one with several areas no ground.
+        is_same = difference(one.pixels, near, other.pixels, there) <= thresholds.SAME_PATCH
+        if is_same or (_is_blank(one, near) and _is_blank(other, there)):
             return 1.0
         return likeness(one.pixels, near, other.pixels, there)
 
@@ -88,7 +90,6 @@ def is_redrawn_as_recorded(recorded: Transition | None, live: Transition) -> boo
 
 
 def _is_blank(screen: Screen, box: Rect) -> bool:
-    """Whether the box has one colour. `likeness` cannot compare two such boxes."""
     area = foreground.crop(screen.pixels, box.clip(screen.bounds)) if screen.pixels else None
     return area is not None and area.size > 0 and int(np.ptp(area, axis=(0, 1)).max()) <= thresholds.CHANGED_CONTRAST
 

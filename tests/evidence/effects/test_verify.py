@@ -9,8 +9,8 @@ from replay.evidence.effects.effect import Act, Effect, Transition
 from replay.evidence.effects.messages import has_shown
 from replay.evidence.effects.picture import is_redrawn_as_recorded
 from replay.evidence.effects.readings import changed
-from replay.evidence.search.locate import show
-from tests.evidence.drawing import SHAPES, button, button_of_row, node, repainted, rows, screen, text
+from replay.evidence.selectors.target import show
+from tests.evidence.drawing import SHAPES, SIZE, button, button_of_row, node, repainted, rows, screen, text
 
 TEAS = ["Green tea", "Black tea", "Oolong", "Rooibos"]
 
@@ -164,3 +164,19 @@ def test_a_spot_that_began_as_recorded_must_be_redrawn_as_recorded(recorded_star
 
     recorded = Transition(canvas(recorded_start), canvas("bolt"), (360, 640))
     assert is_redrawn_as_recorded(recorded, Transition(canvas(live_start), canvas(live_end), (360, 640))) is expected
+
+
+def test_a_spot_with_the_recorded_pixels_is_as_recorded_although_it_has_no_one_ground():
+    def page(ground, edge=None):
+        def draw(pen):
+            pen.rectangle((0, 0, *SIZE), ground)
+            pen.ellipse((345, 585, 375, 615), "#20a080")
+            if edge is not None:
+                pen.rectangle((edge, 620, *SIZE), "#505050")
+
+        return repainted(screen(drawn=True), draw)
+
+    # One pixel to the side decides which of the two colours has more of the spot's border.
+    recorded = Transition(page("white"), page("#101820", 274), (360, 640))
+    assert is_redrawn_as_recorded(recorded, replace(recorded, after=page("#101820", 275)))
+    assert not is_redrawn_as_recorded(recorded, replace(recorded, after=page("#101820")))
