@@ -102,6 +102,8 @@ class Edges:
             return self._beyond_unknown_view(item, view) if axis == "vertical" else None
         if axis == "vertical" and all(self._is_half_empty(home) for _, home in mates):
             return None
+        if axis == "vertical" and (found := self._beyond_rows(item, [one for one, _ in mates], mates[0][1])):
+            return found
         if axis == "horizontal":
             mates = [pair for pair in mates if pair[0].box.is_level_with(item.box)] or mates
         earlier = [pair for pair in mates if span_of(pair[0].box, axis)[0] <= start]
@@ -118,6 +120,25 @@ class Edges:
             foot = max(twin[0] + (start - was[0]) * self._growth, twin[1] + (start - was[1]) * self._growth)
             if side == 1 and foot + ((end - start) * self._growth if self._is_resized else 1) >= last:
                 return Beyond(home, _WAYS[axis][1])
+        return None
+
+    def _beyond_rows(self, item: Item, mates: list[Item], home: Node) -> Beyond | None:
+        """Where to scroll for a row that comes before or after all the rows like it that both pages show.
+
+        A grid has more columns on a wider screen. Its cells then keep their order, but not their distances.
+        """
+        if (row := item.row) is None or not self._is_resized:
+            return None
+        pairs = ((one.row, self._marks[one].row) for one in mates)
+        kind = row.class_name, row.id
+        shown = {own.order: twin.bounds for own, twin in pairs if own and twin and (own.class_name, own.id) == kind}
+        top, bottom = self._room(home, "vertical")
+        if shown and row.order > max(shown):
+            foot = shown[max(shown)].bottom + (item.box.bottom - row.bounds.top) * self._scale
+            return Beyond(home, "down") if foot >= bottom else None
+        if shown and row.order < min(shown):
+            head = shown[min(shown)].top - (row.bounds.bottom - item.box.top) * self._scale
+            return Beyond(home, "up") if head <= top else None
         return None
 
     def _is_half_empty(self, home: Node) -> bool:

@@ -134,3 +134,26 @@ def test_a_text_for_screen_readers_alone_is_no_part_of_the_page():
     effect = describe_effect(web_page(1280, *FORM), page(text("Bulk actions", (20, 300, 22, 302))))
     assert [line.text for _, line in effect.outcome.lines("key", "shows")] == ["All teams"]
     assert verify(effect, web_page(1280, *FORM), page(text("Search term", (20, 400, 22, 402))))
+
+
+TEAS = ("Assam", "Bancha", "Ceylon", "Darjeeling", "Earl Grey", "Genmaicha", "Hojicha", "Jasmine", "Keemun")
+
+
+def grid(columns, names):
+    def cell(at, name):
+        left, top = 720 * (at % columns), 100 + 200 * (at // columns)
+        box = (left, top, left + 720, min(top + 200, 1280))
+        return node("LinearLayout", box, text(name, (left + 20, top + 20, left + 500, top + 80)), id="cell")
+
+    cells = (cell(at, name) for at, name in enumerate(names) if 200 * (at // columns) < 1100)
+    listed = node("ScrollView", (0, 100, 720 * columns, 1280), *cells, scrollable=True)
+    return screen(text("Teas", (20, 10, 500, 90)), listed, size=(720 * columns, 1280))
+
+
+@pytest.mark.parametrize(("recorded", "live"), [(3, 1), (1, 3), (2, 1)])
+def test_a_grid_with_other_columns_shows_more_or_fewer_of_the_same_cells(recorded, live):
+    effect = describe_effect(screen(size=(720 * recorded, 1280)), grid(recorded, TEAS))
+    assert verify(effect, screen(size=(720 * live, 1280)), grid(live, TEAS))
+    for wrong in (TEAS[:4], (*TEAS[:2], "Sold out", *TEAS[3:])):
+        with pytest.raises(Unverified):
+            verify(effect, screen(size=(720 * live, 1280)), grid(live, wrong))
