@@ -117,7 +117,7 @@ class Proposal:
         is_telling = bool(numbers(item.text)) or item.checked is not None or page is not self._page
         is_repeated = sum(one.key == item.key and not one.icon for one in page.items) > 1
         needs_row = (is_repeated and is_telling) or (is_new and self._is_in_touched_row(item))
-        line = Line(text=self.masked(as_written(item)), row=self._row_name(item, page) if needs_row else None)
+        line = Line(text=self.masked(as_written(item)), row=self.row_name(item, page) if needs_row else None)
         states = {"checked": item.checked, "selected": item.selected or None} if is_new else {}
         return replace(line, **{**states, **self._turned.get(item, {})})  # type: ignore[arg-type]
 
@@ -291,7 +291,7 @@ class Proposal:
         """A line for each sum of money in a list whose rows are otherwise not compared."""
         for one in self._page.items:
             is_uncompared = one.feed in self._lists and one not in self._brought and not self._scrolled_view
-            if is_uncompared and not one.icon and money_spans(one.text) and (row := self._row_name(one, self._page)):
+            if is_uncompared and not one.icon and money_spans(one.text) and (row := self.row_name(one, self._page)):
                 yield Line(text=self.masked(as_written(one)), row=row)
 
     def _gone(self) -> list[Line]:
@@ -380,7 +380,7 @@ class Proposal:
 
     # Names for rows and regions
 
-    def _row_name(self, item: Item, page: Page) -> str | None:
+    def row_name(self, item: Item, page: Page) -> str | None:
         """A steady text of the item's row that the page has only once, or None."""
         names = (text for text in texts_in_row(item, page) if words(text) and len(text) <= thresholds.LONGEST_LABEL)
         steady = (text for text in names if self.masked(text) == text and "•" * 3 not in text and not money_spans(text))

@@ -1,7 +1,7 @@
 """How an outcome would have to be edited for another run of its step to pass."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,8 +11,8 @@ from replay.evidence.effects.findings import FAULTS, Finding, Kind
 from replay.evidence.effects.outcome import SECTIONS, Line, Outcome, Section
 from replay.evidence.effects.propose import History, Proposal
 from replay.evidence.masks import ANY, common_mask, unmasked_part
-from replay.evidence.page import STATES
-from replay.evidence.text import numbers
+from replay.evidence.page import STATES, page_of
+from replay.evidence.text import fold, numbers
 from replay.scenario.snapshots.outcome_file import dump_line, parse_line
 from replay.scenario.snapshots.outcomes import templated
 from replay.scenario.variables import escape, fill, names_in
@@ -58,15 +58,22 @@ def differences(
     own = {id(line): pair for (_, line), pair in zip(taken.lines(*SECTIONS), written.lines(*SECTIONS), strict=True)}
     proposal = Proposal(live, "tap", History(typed=list(live.typed.values())))
 
+    def as_line(text: str) -> str:
+        return templated(Outcome(key=(Line(text=text),)), variables or {}).key[0].text
+
     def line_for(finding: Finding, like: Line | None = None) -> Line:
         assert finding.seen
         text = proposal.masked(as_written(replace(finding.seen, text=scrub(finding.seen.text))))
-        return replace(
-            like or Line(text=""), text=templated(Outcome(key=(Line(text=text),)), variables or {}).key[0].text
-        )
+        return replace(like or Line(text=""), text=as_line(text))
 
-    found = []
-    for finding in (one for one in findings if one.kind in FAULTS):
+    faults, found = [one for one in findings if one.kind in FAULTS], list[LineDifference | None]()
+    for missing, new in _in_other_rows(faults):
+        if new.seen and id(missing.line) in own and (row := proposal.row_name(new.seen, page_of(live.after))):
+            section, old = own[id(missing.line)]
+            moved = Edit(section, dump_line(old), dump_line(replace(old, row=as_line(scrub(row)))))
+            found.append(LineDifference(moved, None, "a text is in another row", bool(money_spans(new.seen.text))))
+            faults = [one for one in faults if one is not missing and one is not new]
+    for finding in faults:
         if finding.line and id(finding.line) in own:
             section, old = own[id(finding.line)]
             found.append(_of_line(finding, section, old, line_for(finding, old) if finding.seen else None))
@@ -74,6 +81,16 @@ def differences(
             found.append(_of_other_text(finding, line_for(finding)))
     counts = Counter(one for one in found if one and one.now.old != one.now.new)
     return [one if one.now.old else replace(one, now=_added(one.now, count, written)) for one, count in counts.items()]
+
+
+def _in_other_rows(faults: list[Finding]) -> Iterator[tuple[Finding, Finding]]:
+    """Each line that is missing from its row, with the same text where that is new."""
+    new = [one for one in faults if one.kind is Kind.NEW]
+    for missing in faults:
+        text = missing.line.text if missing.kind is Kind.MISSING and missing.line and missing.line.row else None
+        if twin := next((one for one in new if text and one.seen and one.seen.key == fold(text)), None):
+            new.remove(twin)
+            yield missing, twin
 
 
 def _added(edit: Edit, count: int, outcome: Outcome) -> Edit:
