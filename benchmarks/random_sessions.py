@@ -131,13 +131,14 @@ def is_right(step, move, folder):
     before, after = (true_screen(capture, folder) for capture in (move.before, move.after))
     target = getattr(step, "target", None) or getattr(step, "into", None)
     try:
-        if move.box and not (target and move.box.holds(replay.locate(target, before).point)):
+        point = replay.locate(target, before).point if move.box and target else None
+        if move.box and not (point and move.box.holds(point)):
             return False
         # A capture holds no toast.
         if step.expect and (effect := step.effect).outcome is not None:
             outcome = replace(effect.outcome, briefly=(), may=(*effect.outcome.may, *effect.outcome.briefly))
             effect = replace(effect, recording=replace(effect.recording, outcome=outcome))
-            replay.verify(effect, before, after)
+            replay.verify(effect, before, after, point=point)
     except replay.Refusal:
         return False
     return True

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from replay.base import limits
+from replay.base.collector import note_allocation
 from replay.base.errors import BadFile, Place
 from replay.base.files import read_bytes
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 _PNG = b"\x89PNG"
+_BYTES_PER_PIXEL = 4
 # What is looked at next lies around what was looked at first.
 _SHARE_BELOW = 0.1
 # A higher box is cut from the whole picture, which is kept.
@@ -88,6 +90,7 @@ class Pixels:
 
     @cached_property
     def image(self) -> "Image.Image":
+        note_allocation(_BYTES_PER_PIXEL * self.size[0] * self.size[1])
         top, self._top = self._top, None
         return _as_rgb(top) if top and top.size == self.size else self._draw()
 
