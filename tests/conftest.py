@@ -24,8 +24,6 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 # For the workers and what they start. They share the cores, and glibc would give each picture's memory back at once.
 os.environ |= {"OMP_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
-# The projects that tests run pytest in use none of these plugins, and each takes a while to start or to end.
-os.environ["PYTEST_ADDOPTS"] = "-p no:anyio -p no:faker -p no:hypothesispytest -p no:unraisableexception"
 # By default, Python looks for garbage after every 700 new objects, and one reading of a screen makes more than that.
 gc.set_threshold(100_000)
 
@@ -36,8 +34,11 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    """Or each full garbage collection would go through all the modules and tests again."""
+    # Or each full garbage collection would go through all the modules and tests again.
     gc.freeze()
+    # The projects that tests run pytest in use none of these plugins, and each takes a while to start or to end.
+    # This is set only now, so that our own workers keep them.
+    os.environ["PYTEST_ADDOPTS"] = "-p no:anyio -p no:faker -p no:hypothesispytest -p no:unraisableexception"
 
 
 @pytest.fixture
